@@ -1,0 +1,1 @@
+"""The science: corpora in, learning curves and scores out. No database, no screen."""

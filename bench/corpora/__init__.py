@@ -1,0 +1,1 @@
+"""Files to a `Corpus`: readers, column roles, the audit and the catalog."""

@@ -1,0 +1,1 @@
+"""A `Corpus` to a matrix: tokens, counts and weights."""

@@ -1,0 +1,1 @@
+"""Frames in, tables and charts out. Screen and export share this code."""

@@ -1,0 +1,1 @@
+"""The DuckDB registry: stored curves, queries over them, and the job queue."""

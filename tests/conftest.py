@@ -1,0 +1,26 @@
+import os
+from pathlib import Path
+
+import pytest
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+def need(present, reason):
+    """Skip a test that lacks something from outside the repository. In CI nothing may skip."""
+    if not present:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    need(SHARED.is_dir(), "needs the real corpora in ../shared")
+    return SHARED
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Every test gets an empty data folder of its own, without the shipped results."""
+    monkeypatch.setenv("TEXTGAUGE_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("TEXTGAUGE_REFERENCE", "off")
+    return tmp_path / "home"

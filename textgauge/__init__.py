@@ -1,0 +1,1 @@
+"""Measure how many labels and words a text classification corpus needs."""

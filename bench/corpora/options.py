@@ -1,0 +1,22 @@
+"""What the user may say about a source. Whatever is left unset is worked out from the files."""
+
+from dataclasses import dataclass
+
+NO_COLUMN = "none"
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """A column is given by its name, or by its number from 1."""
+
+    text_columns: tuple[str, ...] = ()
+    label_column: str | None = None  # or several 0/1 columns, separated by commas
+    split_column: str | None = None  # "none" to use no split
+    id_column: str | None = None
+    by: str | None = None  # each value of this column is scored by itself
+    label_separator: str | None = None  # between the labels in one cell; "none" never splits
+    label_names: str | None = None  # a file with the name of label 0 on its first line, and so on
+    encoding: str | None = None
+    delimiter: str | None = None
+    header: bool | None = None
+    sheet: str | None = None

@@ -1,0 +1,87 @@
+"""Headless Chromium, and the few moves that every Streamlit page needs."""
+
+import shutil
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect, sync_playwright
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+LAPTOP = {"width": 1366, "height": 850}
+NARROW = {"width": 420, "height": 850}
+PATIENCE_MS = 90_000  # the first job on a machine compiles the kernels
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@contextmanager
+def launch_chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def watched_context(browser, viewport=LAPTOP, **options):
+    """A fresh browser profile. Fails at the end if any of its pages reached beyond loopback."""
+    outside = []
+
+    def note_request(request):
+        url = urlsplit(request.url)
+        if url.scheme not in ("data", "blob") and url.hostname != "127.0.0.1":
+            outside.append(request.url)
+
+    def note_blocked(message):
+        if "Content Security Policy" in message.text:
+            outside.append(message.text)
+
+    with browser.new_context(viewport=viewport, **options) as context:
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("request", note_request)
+        context.on("console", note_blocked)
+        context.on("page", lambda page: page.on("websocket", note_request))
+        yield context
+    assert not outside, f"the page reached beyond loopback: {outside}"
+
+
+def settle(page):
+    """Wait until the page is drawn in full, and fail if it shows an exception.
+
+    A click takes a moment to start a redraw, so first `expect` something that the click causes.
+    """
+    page.wait_for_function(
+        """() => document.querySelector('[data-test-script-state="notRunning"]')
+            && document.querySelector('[data-testid="stMain"] [data-testid="stElementContainer"]')
+            && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]')"""
+    )
+    assert page.get_by_test_id("stException").count() == 0, page.inner_text("body")
+
+
+def visit(page, url):
+    page.goto(url)
+    settle(page)
+
+
+def choose(page, label, option):
+    """Pick an option of the select box with this label."""
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def screenshot(page, path):
+    """The whole page. Streamlit scrolls inside the window, so the window is made to fit."""
+    size = page.viewport_size
+    height = page.get_by_test_id("stMain").evaluate("main => main.scrollHeight")
+    page.set_viewport_size({**size, "height": max(height, size["height"])})
+    page.screenshot(path=path, animations="disabled")
+    page.set_viewport_size(size)

@@ -31,9 +31,12 @@ _SIGN_OF_MARKUP = re.compile(
     r"|center|blockquote|title|head|body|html|script|style)>"
     r"|br ?/>|html[\s>]|body[\s>]|!doctype\s|\?xml\s|a\s++href|img\s++\w++\s*+=))"
 )
-_UNSEEN = re.compile(r"<(?:!--.*?(?:--!?>|\Z)|(script|style)[\s>].*?(?:</\1\s*>|\Z))", re.I | re.S)
+# An unclosed comment is left to _TAG: old pages often end one with a bare ">".
+_UNSEEN = re.compile(
+    r"<(?:!--(?:[^<-]++|<(?!!--)|-(?!->))*+-->|(script|style)[\s>].*?(?:</\1\s*>|\Z))", re.I | re.S
+)
 _TAG_INSIDE_WORD = re.compile(r"</?(?:b|i|u|em|strong|font|big|small|wbr)(?:\s[^<>]*+)?>", re.I)
-_TAG = re.compile(r"<(?:/?[A-Za-z][\w:-]*+(?:[\s/][^<>]*+)?|[!?][^<>]*+)>")
+_TAG = re.compile(r"<(?:/?[A-Za-z][\w:-]*+(?:[\s/=][^<>]*+)?|[!?][^<>]*+)>")
 _ENTITY = re.compile(r"&(?:[A-Za-z]\w{1,30}|#\d{1,7}|#[xX][\dA-Fa-f]{1,6});")
 
 

@@ -14,7 +14,8 @@ class ReadOptions:
     split_column: str | None = None  # "none" to use no split
     id_column: str | None = None
     by: str | None = None  # each value of this column is scored by itself
-    label_separator: str | None = None  # between the labels in one cell; "none" never splits
+    label_separator: str | None = None  # between the labels in one cell
+    exact_labels: bool = False  # never split a cell, or join "Spam" with "spam" or 1.0 with 1
     label_names: str | None = None  # a file with the name of label 0 on its first line, and so on
     encoding: str | None = None
     delimiter: str | None = None

@@ -1,0 +1,107 @@
+"""A table's values as the text that people read, for the screen, Markdown and LaTeX alike."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from dashboard.report.columns import describe, format_value, is_missing
+from dashboard.report.glossary import Column
+from dashboard.report.marks import MARKS, row_marks
+from dashboard.report.table import Table
+
+MISSING = "–"
+AT_LEAST = "≥"
+_TIED = "="
+_NAMING = ("problem", "group", "corpus")  # the first of these that is shown carries a row's marks
+
+
+class Cell(NamedTuple):
+    value: str
+    spread: str = ""  # "(0.06)" or "[0.31, 0.39]"
+    marks: str = ""
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, self))
+
+
+@dataclass(frozen=True)
+class ShownColumn:
+    name: str
+    entry: Column
+    cells: list[Cell]
+
+    @property
+    def numeric(self) -> bool:
+        return self.entry.digits is not None
+
+
+def shown_columns(table: Table) -> list[ShownColumn]:
+    """The table's columns in words, without the rows' marks."""
+    return [ShownColumn(name, describe(name), _cells(table, name)) for name in table.columns]
+
+
+def marked_columns(table: Table) -> list[ShownColumn]:
+    """The same with the marks' signs beside each row's name."""
+    columns = shown_columns(table)
+    naming = next((name for name in _NAMING if name in table.columns), table.columns[0])
+    cells = columns[table.columns.index(naming)].cells
+    for row, marks in enumerate(row_marks(table.frame)):
+        if marks:
+            cells[row] = cells[row]._replace(marks="".join(mark.sign for mark in marks))
+    return columns
+
+
+def legend(columns: list[ShownColumn]) -> list[str]:
+    """A sentence for each sign that appears in the columns."""
+    numbers = [cell for column in columns if column.numeric for cell in column.cells]
+    starts = {cell.value[:1] for cell in numbers} | {cell.spread[:1] for cell in numbers}
+    signs = {sign for column in columns for cell in column.cells for sign in cell.marks}
+    meanings = {
+        "(": "Standard deviations are in parentheses.",
+        "[": "95% intervals are in brackets.",
+        AT_LEAST: f"{AT_LEAST} At least: a lower bound, from a curve that was still rising.",
+        _TIED: f"{_TIED} Tied.",
+        MISSING: f"{MISSING} Not defined.",
+    }
+    return [sentence for start, sentence in meanings.items() if start in starts] + [
+        f"{m.sign} {m.words.capitalize()}: {m.reason}." for m in MARKS if m.sign in signs
+    ]
+
+
+def _cells(table: Table, name: str) -> list[Cell]:
+    frame, entry = table.frame, describe(name)
+
+    def values(column: str, default: Any = None) -> list[Any]:
+        return frame[column].tolist() if column in frame else [default] * len(frame)
+
+    if entry.digits is None:
+        return [Cell(format_value(name, value)) for value in values(name)]
+
+    # A table of unlike figures says row by row how many digits each has.
+    usual = values("digits", entry.digits) if entry.digits else [0] * len(frame)
+    places = [table.digits if own and table.digits is not None else int(own) for own in usual]
+    sign, flag = (_TIED, "tied") if name == "rank" else (f"{AT_LEAST} ", f"{name}_at_least")
+    texts = [
+        MISSING
+        if is_missing(value)
+        else (sign if flagged else "") + format_value(name, value, digits=digits)
+        for value, flagged, digits in zip(values(name), values(flag), places, strict=True)
+    ]
+    spreads = [""] * len(frame)
+    if table.spreads.get(name) == "sd":
+        sd = f"{name}_sd"
+        own_digits = describe(sd).style == "factor"
+        spreads = [
+            ""
+            if is_missing(value)
+            else f"({format_value(sd, value, digits=None if own_digits else digits)})"
+            for value, digits in zip(values(sd), places, strict=True)
+        ]
+    elif table.spreads.get(name) == "interval":
+        ends = zip(values(f"{name}_low"), values(f"{name}_high"), places, strict=True)
+        spreads = [
+            ""
+            if is_missing(low) or is_missing(high)
+            else f"[{format_value(name, low, digits=d)}, {format_value(name, high, digits=d)}]"
+            for low, high, d in ends
+        ]
+    return list(map(Cell, texts, spreads))

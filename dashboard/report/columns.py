@@ -1,0 +1,110 @@
+"""Column names and values in words, the same on screen, in the terminal and on paper."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import pandas as pd
+
+from bench.methods import METHODS
+from dashboard.report.glossary import GLOSSARY, Column
+
+NOT_DEFINED = "not defined"
+COMPANIONS = ("_low", "_high", "_sd", "_at_least")  # endings of columns that qualify another
+SYMBOLS = {column.symbol: column.latex for column in GLOSSARY.values() if "_" in column.symbol}
+
+_GEOMETRIC_MEANS = ("labels_needed", "features_needed")
+_METHOD_WORDS = {name: method.title for name, method in METHODS.items()}
+_MEASURE_WORDS = {
+    name: column.symbol or column.title.lower()
+    for name, column in GLOSSARY.items()
+    if column.digits is not None
+}
+_WORDS = {
+    "method": _METHOD_WORDS,
+    "x_method": _METHOD_WORDS,
+    "y_method": _METHOD_WORDS,
+    "curve": {**_METHOD_WORDS, "feedback-off": "Without feedback", "feedback-on": "With feedback"},
+    "learner": {"svm": "SVM", "committee": "Committee", "tree": "Tree"},
+    "scope": {"pooled": "pooled", "within": "within corpora", "corpus": "one corpus"},
+    "x": _MEASURE_WORDS,
+    "y": _MEASURE_WORDS,
+    "measure": _MEASURE_WORDS,
+}
+
+
+@cache
+def describe(name: str) -> Column:
+    """The glossary's entry for a column, or for one derived from it, such as `I_pc_low`."""
+    if name in GLOSSARY:
+        return GLOSSARY[name]
+    ending = next((end for end in (*COMPANIONS, "_corrected") if name.endswith(end)), None)
+    if ending is None:
+        raise KeyError(f"The glossary has no column {name!r}.")
+    stem = name.removesuffix(ending)
+    base = describe(stem)
+    if ending == "_corrected":
+        return replace(
+            base,
+            title=f"{base.title}, corrected",
+            definition=f"{base.definition} Chance is subtracted from F1 first.",
+            symbol=base.symbol and f"{base.symbol}*",
+            latex=base.latex and f"{base.latex[:-1]}^*$",
+        )
+    if ending == "_at_least":
+        return Column(f"{base.title} is a lower bound", "The curve was still rising at its end.")
+    if ending == "_sd" and stem in _GEOMETRIC_MEANS:
+        return Column(f"{base.title}, deviation", "The geometric deviation.", 1, style="factor")
+    words, definition = {
+        "_low": ("low", "The lower end of the 95% interval."),
+        "_high": ("high", "The upper end of the 95% interval."),
+        "_sd": ("deviation", "The standard deviation."),
+    }[ending]
+    return Column(f"{base.title}, {words}", definition, base.digits, style=base.style)
+
+
+def is_missing(value: Any) -> bool:
+    return value is None or value is pd.NA or (isinstance(value, float) and value != value)
+
+
+def format_value(
+    name: str, value: Any, *, at_least: bool = False, digits: int | None = None
+) -> str:
+    """One value of a column in words: "0.35", "at least 1,400", "yes", "not defined"."""
+    column = describe(name)
+    if column.digits is None:
+        return _format_words(name, value)
+    if is_missing(value):
+        return NOT_DEFINED
+    number = _format_number(float(value), column, column.digits if digits is None else digits)
+    return f"at least {number}" if at_least else number
+
+
+def format_cell(row: Mapping[str, Any] | pd.Series, name: str) -> str:
+    """A row's value, marked if the row says that it is a lower bound."""
+    return format_value(name, row[name], at_least=bool(row.get(f"{name}_at_least", False)))
+
+
+def format_interval(row: Mapping[str, Any] | pd.Series, name: str) -> str:
+    """The value's 95% interval, such as "310 to 520", or "" if it has none."""
+    ends = [row.get(f"{name}_low"), row.get(f"{name}_high")]
+    return "" if any(map(is_missing, ends)) else " to ".join(format_value(name, e) for e in ends)
+
+
+def _format_words(name: str, value: Any) -> str:
+    if isinstance(value, str):
+        return _WORDS[name].get(value, value) if name in _WORDS else value
+    if is_missing(value):
+        return ""
+    if pd.api.types.is_bool(value):
+        return "yes" if value else "no"
+    return ", ".join(value) if pd.api.types.is_list_like(value) else str(value)
+
+
+def _format_number(value: float, column: Column, digits: int) -> str:
+    if column.style == "percent":
+        return f"{value:z,.{digits}%}"
+    if column.style == "p-value" and value < 10**-digits:
+        return f"<{10**-digits:.{digits}f}"
+    return f"{'×' if column.style == 'factor' else ''}{value:z,.{digits}f}"

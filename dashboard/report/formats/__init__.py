@@ -1,0 +1,32 @@
+"""The six formats of a table."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from dashboard.report.formats.data import to_csv, to_json, to_parquet, to_xlsx
+from dashboard.report.formats.latex import to_latex
+from dashboard.report.formats.markdown import to_markdown
+from dashboard.report.table import Table
+
+
+class Format(NamedTuple):
+    title: str
+    extension: str
+    mime: str
+    write: Callable[[Table], bytes]
+    text: bool = True
+
+
+_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+FORMATS = {
+    "latex": Format("LaTeX", "tex", "application/x-tex", to_latex),
+    "markdown": Format("Markdown", "md", "text/markdown", to_markdown),
+    "csv": Format("CSV", "csv", "text/csv", to_csv),
+    "xlsx": Format("Excel", "xlsx", _XLSX, to_xlsx, text=False),
+    "json": Format("JSON", "json", "application/json", to_json),
+    "parquet": Format("Parquet", "parquet", "application/vnd.apache.parquet", to_parquet, False),
+}
+
+
+def render(table: Table, format: str) -> bytes:
+    return FORMATS[format].write(table)

@@ -1,0 +1,28 @@
+"""A table in GitHub's Markdown, lined up so that it also reads as plain text."""
+
+import re
+
+from dashboard.report.cells import legend, marked_columns
+from dashboard.report.table import Table
+
+_MARKUP = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
+
+
+def to_markdown(table: Table) -> bytes:
+    shown = marked_columns(table)
+    columns = []
+    for column in shown:
+        header = column.entry.symbol or column.entry.title
+        cells = [str(cell) if column.numeric else _escape(str(cell)) for cell in column.cells]
+        width = max(3, len(header), *map(len, cells))
+        pad = str.rjust if column.numeric else str.ljust
+        rule = "-" * (width - 1) + (":" if column.numeric else "-")
+        columns.append([pad(text, width) for text in (header, rule, *cells)])
+    rows = "\n".join(f"| {' | '.join(row)} |" for row in zip(*columns, strict=True))
+    parts = (_escape(table.caption), rows, " ".join(legend(shown)))
+    return ("\n\n".join(filter(None, parts)) + "\n").encode()
+
+
+def _escape(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", _CONTROL.sub(" ", text))

@@ -1,0 +1,220 @@
+"""The tables on offer, each a function from results to a `Table`."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from dashboard.report.captions import describe_setting
+from dashboard.report.columns import describe
+from dashboard.report.table import Table
+
+if TYPE_CHECKING:
+    from registry.queries import Results
+
+_INSTANCES, _FEATURES = ("I_pc", "n_i", "C_i"), ("F_pc", "n_f", "C_f")
+_SIX = (*_INSTANCES, *_FEATURES)
+_KINDS = {**dict.fromkeys(_INSTANCES, "Instances"), **dict.fromkeys(_FEATURES, "Features")}
+_PAIR = ["analysis", "x_method", "y_method", "x", "y"]
+_AT_12_AND_32 = ("f1_12_without", "f1_32_without", "f1_12_with")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    title: str
+    caption: str
+    frame: Callable[["Results"], pd.DataFrame]
+    columns: tuple[str, ...]
+    spreads: Mapping[str, str] = field(default_factory=dict)
+    uses_measures: bool = True  # so depends on the view's methods, threshold and correction
+    for_print: bool = True  # not so long that only programs read it
+
+    def __call__(self, results: "Results") -> Table:
+        frame = self.frame(results).reset_index(drop=True)
+        columns = list(self.columns)
+        if "rank" in columns and results.view.measure not in columns:
+            columns.insert(columns.index("labels_needed"), results.view.measure)
+        if "splits" in frame and frame["splits"][frame["splits"] > 0].nunique() > 1:
+            columns.append("splits")
+        caption = self.caption.format(measure=describe(results.view.measure).label)
+        if self.name != "replication":  # whose rows each have their own protocol
+            caption += f" {describe_setting(results, measures=self.uses_measures)}"
+        return Table(self.name, caption, frame, tuple(columns), self.spreads, _KINDS)
+
+
+def _with_standing(frame: pd.DataFrame, results: "Results") -> pd.DataFrame:
+    """With the marks that each corpus has on the leaderboard."""
+    marks = [name for name in ("ranked", "provisional", "complete") if name not in frame]
+    return frame.merge(results.leaderboard()[["corpus", *marks]], on="corpus", how="left")
+
+
+def _groups(results: "Results") -> pd.DataFrame:
+    """Each grouped corpus's subsets, and below them the corpus as a whole."""
+    groups, board = _with_standing(results.groups(), results), results.leaderboard()
+    wholes = board[board["corpus"].isin(groups["corpus"])].assign(group="all subsets")
+    rows = pd.concat([groups, wholes[groups.columns]]) if len(groups) else groups
+    return rows.sort_values("corpus", kind="stable")
+
+
+def _pooled(correlations: pd.DataFrame) -> pd.DataFrame:
+    """The pooled rows, with r within corpora beside each: the gaps between them can mislead."""
+    names = {f"pearson{end}": f"pearson_within{end}" for end in ("", "_low", "_high")}
+    within = correlations.loc[correlations["scope"] == "within", [*_PAIR, *names]]
+    pooled = correlations[correlations["scope"] == "pooled"].drop(columns=["scope", "corpus"])
+    return pooled.merge(within.rename(columns=names), on=_PAIR, how="left")
+
+
+def _method_correlations(results: "Results") -> pd.DataFrame:
+    pooled = _pooled(results.correlations())
+    return pooled[(pooled["x"] == "I_pc") & (pooled["y"] == "F_pc")]
+
+
+def _intervals(*names: str) -> dict[str, str]:
+    return dict.fromkeys(names, "interval")
+
+
+# fmt: off
+_RECIPES = (
+    Recipe(
+        "leaderboard", "Leaderboard",
+        "Corpora from easiest to hardest. Ranks go by: {measure}. Scores are means over learnable "
+        "problems, geometric for labels and features needed.",
+        lambda results: results.leaderboard(),
+        ("rank", "corpus", "labels_needed", "features_needed", "max_f1", "ceiling", "pool",
+         "learnable_problems", "all_problems"),
+        _intervals("labels_needed"),
+    ),
+    Recipe(
+        "problems", "Problems",
+        "Difficulty of each problem, one class against the rest.",
+        lambda results: results.problems(),
+        ("corpus", "problem", "positives", "max_f1", "labels_needed", "features_needed", "I_pc",
+         "F_pc"),
+    ),
+    Recipe(
+        "corpora", "Corpora (Madani et al., Table 2)",
+        "The corpora: M documents, N features, and the mean MaxF1 of a linear SVM over the "
+        "learnable problems.",
+        lambda results: results.leaderboard(),
+        ("corpus", "domain", "documents", "features", "learnable_problems", "scored_problems",
+         "all_problems", "max_f1"),
+        uses_measures=False,
+    ),
+    Recipe(
+        "difficulty", "Difficulty of corpora (Madani et al., Table 3)",
+        "Instance and feature complexity, as means over each corpus's learnable problems. "
+        "Higher is harder.",
+        lambda results: results.leaderboard().sort_values(
+            ["ranked", "I_pc"], ascending=[False, True], kind="stable"
+        ),
+        ("corpus", *_SIX),
+        dict.fromkeys(_SIX, "sd"),
+    ),
+    Recipe(
+        "subsets", "Difficulty by subset (Madani et al., Table 4)",
+        "Complexity by subset, as means over each subset's learnable problems.",
+        _groups,
+        ("corpus", "group", "documents", "learnable_problems", "max_f1", "C_i", "C_f"),
+        dict.fromkeys(("C_i", "C_f"), "sd"),
+    ),
+    Recipe(
+        "feedback-by-corpus", "Feature feedback by corpus (Madani et al., Table 5)",
+        "F1 with actively chosen documents alone and with feature feedback, as means over "
+        "learnable problems.",
+        lambda results: _with_standing(results.feedback_by_corpus(), results).sort_values(
+            "C_f", kind="stable"
+        ),
+        ("corpus", "C_f", *_AT_12_AND_32, "feedback_gain", "speed_up"),
+        _intervals("feedback_gain"),
+    ),
+    Recipe(
+        "feedback", "Feature feedback by problem",
+        "Problems by the measured gain from feature feedback.",
+        lambda results: results.feedback(),
+        ("corpus", "problem", "feedback_gain", "verdict", "C_f"),
+        _intervals("feedback_gain"),
+    ),
+    Recipe(
+        "method-correlations", "Instances against features (Madani et al., section 5.1)",
+        "Correlation of I_pc and F_pc over n learnable problems, by the ways of choosing labels "
+        "and features.",
+        _method_correlations,
+        ("x_method", "y_method", "n", "pearson", "pearson_within", "lower_bounds"),
+        _intervals("pearson"),
+    ),
+    Recipe(
+        "correlations", "Correlations",
+        "Correlations over n learnable problems, pooled and within corpora.",
+        lambda results: _pooled(results.correlations()),
+        ("x", "x_method", "y", "y_method", "n", "pearson", "pearson_within"),
+        _intervals("pearson"),
+    ),
+    Recipe(
+        "correlations-by-corpus", "Correlations in each corpus",
+        "Correlations over the n learnable problems of each corpus.",
+        lambda results: results.correlations().query("scope == 'corpus'"),
+        ("corpus", "x", "x_method", "y", "y_method", "n", "pearson"),
+        for_print=False,
+    ),
+    Recipe(
+        "rank-agreement", "Agreement between methods",
+        "Agreement between two methods on one measure, over n learnable problems.",
+        lambda results: _pooled(results.rank_agreement()),
+        ("x", "x_method", "y_method", "n", "pearson", "pearson_within", "spearman"),
+    ),
+    Recipe(
+        "active-random", "Active against random labels (Bednár)",
+        "F1 with actively chosen labels, and the random labels that it takes to match it.",
+        lambda results: _with_standing(results.labels_to_match(), results),
+        ("corpus", "learner", "average", "active_labels", "f1", "random_f1", "random_labels"),
+        _intervals("f1"),
+        uses_measures=False,
+    ),
+    Recipe(
+        "micro-macro", "Micro and macro F1 curves (Bednár)",
+        "Micro and macro F1 over all categories, by the number of labels.",
+        lambda results: results.micro_macro(),
+        ("corpus", "method", "size", "micro_f1", "macro_f1"),
+        dict.fromkeys(("micro_f1", "macro_f1"), "sd"),
+        uses_measures=False, for_print=False,
+    ),
+    Recipe(
+        "mean-curves", "Mean curves",
+        "Each problem's curves, averaged over splits.",
+        lambda results: results.mean_curves(),
+        ("corpus", "problem", "curve", "size", "max_f1", "f1"),
+        _intervals("max_f1"),
+        uses_measures=False, for_print=False,
+    ),
+    Recipe(
+        "curves", "Raw curves",
+        "Every stored point of every curve.",
+        lambda results: results.curves(),
+        ("corpus", "problem", "curve", "split", "start", "size", "max_f1", "f1"),
+        uses_measures=False, for_print=False,
+    ),
+    Recipe(
+        "replication", "Replication of the two papers",
+        "The claims of Madani, Raghavan and Jones and of Bednár, beside the same figures from "
+        "these results.",
+        lambda results: results.replication(),
+        ("claim", "published", "ours", "protocol", "holds"),
+        _intervals("ours"),
+    ),
+)
+# fmt: on
+TABLES = {recipe.name: recipe for recipe in _RECIPES}
+
+
+def why_empty(results: "Results", name: str) -> str:
+    """The cause and the cure, for a table or figure with nothing in it."""
+    if not results.corpora().empty:
+        return (
+            f"The stored results give nothing for {name}. It may need other corpora, or methods "
+            "that have not been run: textgauge score --methods all adds them."
+        )
+    stored = ", ".join(results.protocols()["protocol"])
+    cure = f"Protocols with results: {stored}." if stored else "Score one with textgauge score."
+    return f"No corpus matches under the protocol {results.view.protocol}. {cure}"

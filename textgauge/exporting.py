@@ -1,0 +1,163 @@
+"""Export a table, a figure or the paper kit: the one path of the command and the Python API."""
+
+import os
+from collections.abc import Collection, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from bench.errors import TextgaugeError
+
+if TYPE_CHECKING:
+    from registry.queries import Results
+
+KIT = "kit"
+_FIGURE_FORMATS = ("pdf", "svg", "png")
+
+
+class Export(NamedTuple):
+    content: bytes
+    text: bool
+    warning: str = ""
+
+
+def export(
+    name: str,
+    output: str | os.PathLike[str] | None = None,
+    *,
+    format: str | None = None,
+    corpora: str | Iterable[str] = (),
+    columns: str | Iterable[str] = (),
+    sort: str | None = None,
+    descending: bool = False,
+    top: int | None = None,
+    digits: int | None = None,
+    spread: str | None = None,
+    caption: str | None = None,
+    label: str | None = None,
+    width: int = 1,
+    home: str | os.PathLike[str] | None = None,
+    **view: Any,
+) -> str | bytes:
+    """Return a table, a figure or the "kit", and write it to `output` if that is given.
+
+    format: csv, json, latex, markdown, xlsx or parquet; for a figure pdf, svg or png. By default
+        the one that `output` ends in, else csv or pdf. Text formats come back as `str`.
+    corpora: only these; all by default.
+    columns, sort, descending, top: the table's columns in order, and its rows.
+    digits, spread ("none", "sd", "interval"), caption, label: for LaTeX and Markdown.
+    width: a figure's, 1 or 2 columns.
+    view: protocol, instance_method, feature_method, threshold, corrected, measure, language
+        and domain.
+    """
+    from registry.database import Registry
+    from registry.queries import Results, View
+
+    chosen = (corpora,) if isinstance(corpora, str) else tuple(corpora)
+    results = Results(Registry(Path(home) if home else None), View(corpora=chosen, **view))
+    made = make_export(
+        results,
+        name,
+        Path(output) if output else None,
+        format=format,
+        width=width,
+        columns=columns,
+        sort=sort,
+        descending=descending,
+        top=top,
+        digits=digits,
+        spread=spread,
+        caption=caption,
+        label=label,
+    )
+    return made.content.decode() if made.text else made.content
+
+
+def make_export(
+    results: "Results",
+    name: str,
+    output: Path | None,
+    *,
+    format: str | None,
+    width: int,
+    columns: str | Iterable[str],
+    **choices: Any,
+) -> Export:
+    """Make the file whole, and only then write it, so that an error leaves `output` as it was."""
+    from dashboard.report.tables import TABLES
+
+    names = columns.split(",") if isinstance(columns, str) else columns
+    choices["columns"] = [column.strip() for column in names if column.strip()]
+    format = format.lower() if format else None
+    ending = output.suffix.lower().removeprefix(".") if output else ""
+    if name in TABLES and (format or ending) not in _FIGURE_FORMATS:
+        made = _table(results, name, format, ending, choices)
+    elif name == KIT:
+        from dashboard.report.kit import build_kit
+
+        _refuse_table_choices(name, choices)
+        _choose(name, format, "", ["zip"])
+        made = Export(build_kit(results), text=False)
+    else:
+        made = _figure(results, name, format, ending, width, choices)
+    if output:
+        try:
+            output.expanduser().write_bytes(made.content)
+        except OSError as error:
+            raise TextgaugeError(
+                f"Cannot write {output}: {error.strerror}. Name a file in a folder that exists "
+                "and that you may write to."
+            ) from error
+    return made
+
+
+def _table(
+    results: "Results", name: str, format: str | None, ending: str, choices: dict[str, Any]
+) -> Export:
+    from dashboard.report.formats import FORMATS, render
+    from dashboard.report.tables import TABLES, why_empty
+
+    by_ending = {entry.extension: key for key, entry in FORMATS.items()}
+    format = _choose(name, format, by_ending.get(ending, ending), ["csv", *FORMATS])
+    table = TABLES[name](results).arrange(**choices)
+    warning = why_empty(results, name) if table.frame.empty else ""
+    return Export(render(table, format), FORMATS[format].text, warning)
+
+
+def _figure(
+    results: "Results",
+    name: str,
+    format: str | None,
+    ending: str,
+    width: int,
+    choices: dict[str, Any],
+) -> Export:
+    from dashboard.report.figures import FIGURES, render_figure
+    from dashboard.report.tables import TABLES, why_empty
+
+    if name not in FIGURES:
+        raise TextgaugeError(
+            f"There is no {'figure' if name in TABLES else 'table or figure'} {name!r}. "
+            f"Tables: {', '.join(TABLES)}. Figures: {', '.join(FIGURES)}. Everything: {KIT}."
+        )
+    _refuse_table_choices(name, choices)
+    format = _choose(name, format, ending, _FIGURE_FORMATS)
+    if width not in (1, 2):
+        raise TextgaugeError(f"A figure cannot be {width} columns wide. Use 1 or 2.")
+    chart = FIGURES[name].build(results)
+    if chart is None:
+        raise TextgaugeError(why_empty(results, name))
+    return Export(render_figure(chart, format, width), text=format == "svg")
+
+
+def _choose(name: str, format: str | None, implied: str, offered: Collection[str]) -> str:
+    """The format asked for, else the one that the file's name implies, else the first."""
+    if format and format not in offered:
+        known = ", ".join(dict.fromkeys(offered))
+        raise TextgaugeError(f"{name} does not come in the format {format!r}. Use one of: {known}.")
+    return format or (implied if implied in offered else next(iter(offered)))
+
+
+def _refuse_table_choices(name: str, choices: dict[str, Any]) -> None:
+    for option, value in choices.items():
+        if value:
+            raise TextgaugeError(f"The option {option} is for tables, not {name}. Leave it out.")

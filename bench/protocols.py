@@ -26,7 +26,7 @@ class TermRules:
 @dataclass(frozen=True)
 class Protocol:
     base: str
-    terms: TermRules = TermRules()  # noqa: RUF009  (frozen, so safe to share)
+    terms: TermRules = TermRules()
     min_documents: int = 2  # a term in fewer documents is left out
     idf: bool = True
     own_split: bool = False  # the corpus's train and test parts, with labels chosen in batches

@@ -25,17 +25,21 @@ if TYPE_CHECKING:
 STYLED_ROWS = 300  # with more, a Styler takes longer than a redraw may
 FULL_HEIGHT_ROWS = 30
 _OWN_TINT = "background-color: rgba(31, 99, 181, 0.14)"
-_ICON = ":material/download:"
+DOWNLOAD_ICON = ":material/download:"
 
 
 def show_table(table: Table, *, key: str | None = None, selectable: bool = False) -> int | None:
     """Draw a table with its download menu. Returns the position of the row that was clicked."""
     key = key or table.name
     row = draw_table(table, key=key, selectable=selectable)
-    with st.popover("Download table", icon=_ICON, type="tertiary", key=f"{key}-menu"):
+    table_menu(table, key=key)
+    return row
+
+
+def table_menu(table: Table, *, key: str) -> None:
+    with st.popover("Download table", icon=DOWNLOAD_ICON, type="tertiary", key=f"{key}-menu"):
         for name in FORMATS:
             table_button(table, name, FORMATS[name].title, key=f"{key}-{name}", width="stretch")
-    return row
 
 
 def table_button(table: Table, format: str, label: str, **options: Any) -> None:
@@ -51,7 +55,9 @@ def chart_menu(chart: "alt.TopLevelMixin | Callable[[], Any]", name: str) -> Non
     def make(format: str, columns: int) -> bytes:
         return figures.render_figure(chart() if callable(chart) else chart, format, columns)
 
-    with st.popover("Download figure", icon=_ICON, type="tertiary", key=f"{name}-figure-menu"):
+    with st.popover(
+        "Download figure", icon=DOWNLOAD_ICON, type="tertiary", key=f"{name}-figure-menu"
+    ):
         for columns, words in ((1, "One column wide"), (2, "Two columns wide")):
             st.caption(words)
             with st.container(horizontal=True):

@@ -27,6 +27,8 @@ def export(
     format: str | None = None,
     corpora: str | Iterable[str] = (),
     columns: str | Iterable[str] = (),
+    problems: str | Iterable[str] = (),
+    learnable: bool = False,
     sort: str | None = None,
     descending: bool = False,
     top: int | None = None,
@@ -43,7 +45,8 @@ def export(
     format: csv, json, latex, markdown, xlsx or parquet; for a figure pdf, svg or png. By default
         the one that `output` ends in, else csv or pdf. Text formats come back as `str`.
     corpora: only these; all by default.
-    columns, sort, descending, top: the table's columns in order, and its rows.
+    columns: the table's, in order.
+    problems, learnable, sort, descending, top: its rows.
     digits, spread ("none", "sd", "interval"), caption, label: for LaTeX and Markdown.
     width: a figure's, 1 or 2 columns.
     view: protocol, instance_method, feature_method, threshold, corrected, measure, language
@@ -52,8 +55,9 @@ def export(
     from registry.database import Registry
     from registry.queries import Results, View
 
-    chosen = (corpora,) if isinstance(corpora, str) else tuple(corpora)
-    results = Results(Registry(Path(home) if home else None), View(corpora=chosen, **view))
+    results = Results(
+        Registry(Path(home) if home else None), View(corpora=_several(corpora), **view)
+    )
     made = make_export(
         results,
         name,
@@ -61,6 +65,8 @@ def export(
         format=format,
         width=width,
         columns=columns,
+        problems=_several(problems),
+        learnable=learnable,
         sort=sort,
         descending=descending,
         top=top,
@@ -70,6 +76,10 @@ def export(
         label=label,
     )
     return made.content.decode() if made.text else made.content
+
+
+def _several(names: str | Iterable[str]) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names)
 
 
 def make_export(
@@ -132,6 +142,7 @@ def _figure(
     choices: dict[str, Any],
 ) -> Export:
     from dashboard.report.figures import FIGURES, render_figure
+
     from dashboard.report.tables import TABLES, why_empty
 
     if name not in FIGURES:

@@ -36,6 +36,8 @@ class Table:
         self,
         *,
         columns: Sequence[str] = (),
+        problems: Sequence[str] = (),
+        learnable: bool = False,
         sort: str | None = None,
         descending: bool = False,
         top: int | None = None,
@@ -46,7 +48,10 @@ class Table:
     ) -> "Table":
         """The table with a user's choices applied. Marks survive any choice of columns."""
         self._check([*columns, *([sort] if sort else [])], top, digits, spread)
-        frame, shown = self.frame, tuple(dict.fromkeys(columns)) or self.columns
+        frame, shown = (
+            self._rows(problems, learnable),
+            tuple(dict.fromkeys(columns)) or self.columns,
+        )
         if sort:
             frame = frame.sort_values(sort, ascending=not descending, kind="stable", key=_order)
         elif descending:
@@ -66,6 +71,21 @@ class Table:
             caption=caption or self.caption,
             label=label or self.label,
         )
+
+    def _rows(self, problems: Sequence[str], learnable: bool) -> pd.DataFrame:
+        frame = self.frame
+        if (problems and "problem" not in frame) or (learnable and "learnable" not in frame):
+            raise TextgaugeError(
+                f"The rows of {self.name} cannot be chosen in that way. Choose corpora instead."
+            )
+        if problems:
+            if unknown := set(problems) - set(frame["problem"].unique()):
+                raise TextgaugeError(
+                    f"There is no problem {min(unknown)!r} in these corpora. "
+                    "textgauge export problems lists them."
+                )
+            frame = frame[frame["problem"].isin(problems)]
+        return frame[frame["learnable"]] if learnable else frame
 
     def _check(
         self, names: Sequence[str], top: int | None, digits: int | None, spread: str | None

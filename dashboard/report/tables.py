@@ -29,7 +29,7 @@ class Recipe:
     columns: tuple[str, ...]
     spreads: Mapping[str, str] = field(default_factory=dict)
     uses_measures: bool = True  # so depends on the view's methods, threshold and correction
-    for_print: bool = True  # not so long that only programs read it
+    in_kit: bool = True
 
     def __call__(self, results: "Results") -> Table:
         frame = self.frame(results).reset_index(drop=True)
@@ -156,7 +156,7 @@ _RECIPES = (
         "Correlations over the n learnable problems of each corpus.",
         lambda results: results.correlations().query("scope == 'corpus'"),
         ("corpus", "x", "x_method", "y", "y_method", "n", "pearson"),
-        for_print=False,
+        in_kit=False,
     ),
     Recipe(
         "rank-agreement", "Agreement between methods",
@@ -178,7 +178,7 @@ _RECIPES = (
         lambda results: results.micro_macro(),
         ("corpus", "method", "size", "micro_f1", "macro_f1"),
         dict.fromkeys(("micro_f1", "macro_f1"), "sd"),
-        uses_measures=False, for_print=False,
+        uses_measures=False, in_kit=False,
     ),
     Recipe(
         "mean-curves", "Mean curves",
@@ -186,14 +186,14 @@ _RECIPES = (
         lambda results: results.mean_curves(),
         ("corpus", "problem", "curve", "size", "max_f1", "f1"),
         _intervals("max_f1"),
-        uses_measures=False, for_print=False,
+        uses_measures=False, in_kit=False,
     ),
     Recipe(
         "curves", "Raw curves",
         "Every stored point of every curve.",
         lambda results: results.curves(),
         ("corpus", "problem", "curve", "split", "start", "size", "max_f1", "f1"),
-        uses_measures=False, for_print=False,
+        uses_measures=False, in_kit=False,
     ),
     Recipe(
         "replication", "Replication of the two papers",
@@ -202,6 +202,7 @@ _RECIPES = (
         lambda results: results.replication(),
         ("claim", "published", "ours", "protocol", "holds"),
         _intervals("ours"),
+        in_kit=False,
     ),
 )
 # fmt: on

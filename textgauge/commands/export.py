@@ -28,6 +28,8 @@ def export(
         Path | None, Option("--output", "-o", help="The file to write; else standard output.")
     ] = None,
     columns: Annotated[str, Option(help="The columns in order, such as corpus,I_pc,F_pc.")] = "",
+    problem: Annotated[list[str] | None, Option(help="Only this problem; may be repeated.")] = None,
+    learnable: Annotated[bool, Option("--learnable", help="Only learnable problems.")] = False,
     sort: Annotated[str | None, Option(help="The column to order the rows by.")] = None,
     descending: Annotated[bool, Option("--descending", help="Largest first.")] = False,
     top: Annotated[int | None, Option(help="Only so many rows.")] = None,
@@ -70,6 +72,8 @@ def export(
         format=format,
         width=width,
         columns=columns,
+        problems=problem or (),
+        learnable=learnable,
         sort=sort,
         descending=descending,
         top=top,
@@ -93,6 +97,7 @@ def export(
 
 def _offer() -> str:
     from dashboard.report.figures import FIGURES
+
     from dashboard.report.tables import TABLES
     from textgauge.exporting import KIT
 

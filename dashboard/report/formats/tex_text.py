@@ -19,10 +19,12 @@ _GREEK = (
 )
 _SIGNS = (
     "≥ geq ≤ leq ≠ neq ≈ approx ± pm × times ÷ div · cdot ∞ infty → rightarrow ← leftarrow "
-    "↔ leftrightarrow ↑ uparrow ↓ downarrow ∈ in ∩ cap ∪ cup ¬ neg • bullet ◊ diamond"
+    "↔ leftrightarrow ↑ uparrow ↓ downarrow ∈ in ∩ cap ∪ cup ¬ neg • bullet ◊ diamond ∘ circ "
+    # As text these would come from a bitmap font, which publishers refuse.
+    "† dagger ‡ ddagger § mathsection ¶ mathparagraph $ mathdollar"
 )
 _LETTERS = (
-    "ß ss æ ae Æ AE œ oe Œ OE ø o Ø O ł l Ł L ı i … dots § S ¶ P £ pounds € texteuro † dag ‡ ddag "
+    "ß ss æ ae Æ AE œ oe Œ OE ø o Ø O ł l Ł L ı i … dots £ pounds € texteuro "
     "° textdegree © textcopyright ® textregistered ¿ textquestiondown ¡ textexclamdown "
     "\\ textbackslash ~ textasciitilde ^ textasciicircum < textless > textgreater | textbar"
 )
@@ -34,7 +36,7 @@ def _commands(pairs: str, template: str) -> dict[str, str]:
 
 
 _REPLACEMENTS = {
-    **{sign: f"\\{sign}" for sign in "&%$#_{}"},
+    **{sign: f"\\{sign}" for sign in "&%#_{}"},
     # In braces, these cannot be read as an argument of the command that ends the row before.
     **{sign: f"{{{sign}}}" for sign in "[]*`"},
     **_commands(f"{_GREEK} {_SIGNS}", r"\ensuremath{\%s}"),
@@ -119,3 +121,9 @@ def wrap(text: str, limit: float) -> list[str]:
                     lines.append("")
                 lines[-1] += part
     return [line.strip() for line in lines]
+
+
+def escape_breakable(name: str) -> str:
+    """For running text: a long name may break over lines, without a hyphen."""
+    pieces = (r"\allowbreak{}".join(map(escape, wrap(word, 8))) for word in name.split())
+    return " ".join(pieces)

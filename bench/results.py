@@ -1,5 +1,6 @@
 """What a study yields. These are the stored facts; every score is derived from them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -47,6 +48,16 @@ class Curve:
     true_positives: NDArray[np.int32]
     false_positives: NDArray[np.int32]
     false_negatives: NDArray[np.int32]
+
+    def point(self, position: int, size: int) -> "Curve":
+        """One of the points, as a curve at another size."""
+        values = [column[[position]] for column in vars(self).values()]
+        return Curve(np.array([size], np.int32), *values[1:])
+
+    @staticmethod
+    def joined(parts: Sequence["Curve"]) -> "Curve":
+        columns = zip(*(vars(part).values() for part in parts), strict=True)
+        return Curve(*map(np.concatenate, columns))
 
 
 @dataclass(frozen=True, eq=False)

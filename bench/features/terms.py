@@ -121,5 +121,7 @@ def _fingerprints(matrix: sparse.csr_array, names: Sequence[str]) -> NDArray[np.
     """The sum, modulo 2^64, of each value times a hash of its term."""
     digests = b"".join([blake2b(name.encode(), digest_size=8).digest() for name in names])
     values = matrix.data if holds_counts(matrix) else matrix.data.astype("<f4").view("<u4")
-    whole = sparse.csr_array((values.astype(np.uint64), matrix.indices, matrix.indptr), matrix.shape)
+    whole = sparse.csr_array(
+        (values.astype(np.uint64), matrix.indices, matrix.indptr), matrix.shape
+    )
     return whole @ np.frombuffer(digests, "<u8")

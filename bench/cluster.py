@@ -1,0 +1,81 @@
+"""Run units of work on a Dask cluster. Workers only compute; results return to the caller."""
+
+from collections.abc import Generator, Sequence
+from itertools import groupby, islice
+from typing import Any
+
+from bench.errors import TextgaugeError
+from bench.features.dataset import Dataset
+from bench.methods import METHODS
+from bench.results import Run
+from bench.units import Unit, run_unit
+
+_CONNECT_SECONDS = 10
+_WORKER_SECONDS = 60
+_UNITS_AHEAD = 4  # per thread of the cluster
+
+
+def run_on_cluster(
+    work: Sequence[tuple[Dataset, Unit]], address: str
+) -> Generator[list[Run], None, None]:
+    with _connect(address) as client:
+        from distributed import KilledWorker, as_completed
+
+        def submissions() -> Generator[Any, None, None]:
+            for dataset, units in groupby(work, key=lambda item: item[0]):
+                # A task, unlike scattered data, is made again if the workers that hold it die.
+                # Each worker fetches it once, and drops it after its last unit.
+                shared = client.submit(_identity, dataset, pure=False)
+                for _, unit in units:
+                    yield client.submit(_run, shared, *unit, pure=False)
+
+        waiting = submissions()
+        running = as_completed(islice(waiting, _UNITS_AHEAD * sum(client.nthreads().values())))
+        try:
+            for future in running:
+                running.update(islice(waiting, 1))
+                yield future.result()
+        except KilledWorker as error:
+            raise TextgaugeError(
+                "Several of the cluster's workers died on the same unit of work. "
+                "Give them more memory and run the command again: finished results are kept."
+            ) from error
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise TextgaugeError(
+            "Running on a cluster needs Dask. Install textgauge with its `cluster` extra."
+        ) from error
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise TextgaugeError(
+            f"No Dask scheduler answers at {address}. Start one, or leave out the scheduler."
+        ) from error
+    try:
+        client.wait_for_workers(1, timeout=_WORKER_SECONDS)
+        same = all(versions == _versions() for versions in client.run(_versions).values())
+    except (TimeoutError, ImportError) as error:
+        client.close()
+        raise TextgaugeError(
+            f"The scheduler at {address} has no worker with textgauge installed. Start one."
+        ) from error
+    if not same:
+        client.close()
+        raise TextgaugeError("A worker has another release of textgauge. Install this one on all.")
+    return client
+
+
+def _versions() -> dict[str, int]:
+    return {name: method.version for name, method in METHODS.items()}
+
+
+def _identity(dataset: Dataset) -> Dataset:
+    return dataset
+
+
+def _run(dataset: Dataset, *unit: Any) -> list[Run]:
+    return run_unit(dataset, Unit(*unit))

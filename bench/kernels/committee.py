@@ -1,0 +1,86 @@
+"""A committee of perceptrons, one in each lane.
+
+Member m scores f = w_m . x + 0.1 b_m. It sees a document `repeats[document, m]` times, and each
+time that y f <= 0 it adds y x to w_m and y to b_m. Both kernels report, for each document, y times
+the number of updates that it caused: the dual coefficient of the members' summed score.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bench.kernels.compiling import inlined, kernel
+from bench.kernels.gram import Gram, gram_row
+from bench.kernels.lanes import LANES, any_not_positive, load, spread, store
+from bench.kernels.nearest import empty_pool, move_and_tabulate, tabulate, take_nearest
+from bench.kernels.rows import (
+    Floats,
+    Indices,
+    Rows,
+    Signs,
+    add_lanes,
+    dot_lanes,
+    fetch_row,
+    squared_norm,
+)
+
+MEMBERS = LANES
+BIAS_SQUARED = np.float32(0.1)
+Repeats = NDArray[np.uint8]
+
+
+@inlined
+def _show(
+    x: Rows, document: int, sign: int, repeats: Repeats, weights: Floats, scratch: Floats
+) -> np.float32:
+    """Show one document to every member. The last row of `weights` holds the b_m."""
+    y, biases = np.float32(sign), (len(weights) - 1) * LANES
+    scores = dot_lanes(x, document, weights) + spread(BIAS_SQUARED) * load(weights, biases)
+    margins = spread(y) * scores
+    if not any_not_positive(margins):
+        return np.float32(0)
+    store(scratch, 0, margins)
+    gain = squared_norm(x, document) + BIAS_SQUARED
+    total = np.float32(0)
+    for member in range(MEMBERS):
+        needed = max(np.floor(-scratch[member] / gain) + np.float32(1), np.float32(0))
+        scratch[member] = min(needed, np.float32(repeats[document, member]))
+        total += scratch[member]
+    if total > 0:
+        steps = spread(y) * load(scratch, 0)
+        add_lanes(x, document, steps, weights)
+        store(weights, biases, load(weights, biases) + steps)
+    return y * total
+
+
+@kernel
+def teach(x: Rows, y: Signs, repeats: Repeats, documents: Indices, weights: Floats) -> Floats:
+    """Show the documents in order. `weights` has shape (x.width + 1, MEMBERS)."""
+    coefficients = np.empty(len(documents), np.float32)
+    scratch = np.empty(MEMBERS, np.float32)
+    for i, document in enumerate(documents):
+        fetch_row(x, documents[min(i + 2, len(documents) - 1)])
+        coefficients[i] = _show(x, document, y[document], repeats, weights, scratch)
+    return coefficients
+
+
+@kernel
+def ask_and_teach(
+    x: Rows, gram: Gram, y: Signs, repeats: Repeats, pair: Indices, weights: Floats
+) -> tuple[Indices, Floats]:
+    """Uncertainty sampling through the whole pool, one document at a time, after the pair."""
+    documents = np.empty(np.count_nonzero(y), np.int64)
+    coefficients = np.empty(len(documents), np.float32)
+    scratch, spare = np.empty(MEMBERS, np.float32), np.empty(gram.kept.shape[1], np.float32)
+    scores, table = empty_pool(y, gram.size, len(spare))
+    scores[pair[0]] = scores[pair[1]] = np.inf
+    total = bias = np.float32(0)
+    tabulate(scores, bias, table)
+    for step in range(len(documents)):
+        document = pair[step] if step < 2 else take_nearest(scores, bias, table)
+        coefficient = _show(x, document, y[document], repeats, weights, scratch)
+        documents[step], coefficients[step] = document, coefficient
+        if coefficient != 0:
+            total += coefficient
+            bias = BIAS_SQUARED * total
+            move_and_tabulate(scores, coefficient, gram_row(gram, x, document, spare), bias, table)
+    return documents, coefficients

@@ -1,0 +1,64 @@
+"""How kernels are compiled, and where the machine code is kept.
+
+Kernels are serial and release the GIL, so threads run them side by side. They use no fast-math:
+every sum has a fixed order, and so results do not depend on the processor's vector width.
+"""
+
+import hashlib
+import os
+import sys
+from collections.abc import Callable
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from platformdirs import user_cache_path
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+_HERE = Path(__file__).parent
+
+
+@cache
+def _cache_folder() -> Path | None:
+    """A folder for this state of all the kernels: numba misses edits to a callee's file."""
+    sources = [(str(path), path.stat().st_mtime_ns) for path in sorted(_HERE.glob("*.py"))]
+    state = hashlib.sha256(repr((sources, version("numba"), sys.version)).encode()).hexdigest()
+    chosen = os.environ.get("NUMBA_CACHE_DIR")
+    for parent in (
+        [Path(chosen)] if chosen else [_HERE / "__pycache__", user_cache_path("textgauge")]
+    ):
+        folder = parent / f"kernels-{state[:12]}"
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError:
+            continue
+        if os.access(folder, os.W_OK):
+            return folder
+    return None
+
+
+def is_cached() -> bool:
+    """Whether an earlier run has left compiled learners."""
+    folder = _cache_folder()
+    return folder is not None and any(folder.glob("*/svm.*.nbi"))
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use, and keep the code if any folder will take it."""
+    import numba
+
+    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    if folder := _cache_folder():
+        setting = vars(numba.config)["CACHE_DIR"]
+        vars(numba.config)["CACHE_DIR"] = str(folder)
+        compiled.enable_caching()
+        vars(numba.config)["CACHE_DIR"] = setting
+    return cast(Function, compiled)
+
+
+def inlined(function: Function) -> Function:
+    """A part of a kernel's inner loop: a real call would count references to every array."""
+    import numba
+
+    return cast(Function, numba.njit(forceinline=True, error_model="numpy")(function))

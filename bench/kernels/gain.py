@@ -1,0 +1,56 @@
+"""Information gain of a feature's presence, and the other per-feature statistics."""
+
+import numpy as np
+
+from bench.kernels.compiling import inlined, kernel
+from bench.kernels.rows import Doubles, Floats
+
+
+@inlined
+def k_log_k(largest: int) -> Doubles:
+    table = np.zeros(largest + 1)
+    for k in range(2, largest + 1):
+        table[k] = k * np.log(k)
+    return table
+
+
+@inlined
+def _entropy(table: Doubles, positives: int, negatives: int) -> float:
+    return table[positives + negatives] - (table[positives] + table[negatives])
+
+
+@inlined
+def gain(table: Doubles, a: int, b: int, positives: int, negatives: int) -> np.float32:
+    """In nats, for a feature in `a` positives and `b` negatives.
+
+    Single precision lets gains that are equal on paper tie in fact.
+    """
+    left = _entropy(table, a, b) + _entropy(table, positives - a, negatives - b)
+    nats = (_entropy(table, positives, negatives) - left) / (positives + negatives)
+    return np.float32(nats if nats > 1e-12 else 0.0)
+
+
+@kernel
+def information_gains(positive: Doubles, both: Doubles, positives: int, negatives: int) -> Floats:
+    """From the column moments of the positives and of all the documents."""
+    table = k_log_k(positives + negatives)
+    gains = np.empty(len(both), np.float32)
+    for feature in range(len(both)):
+        a = int(positive[feature, 0])
+        gains[feature] = gain(table, a, int(both[feature, 0]) - a, positives, negatives)
+    return gains
+
+
+@kernel
+def max_fisher_ratio(positive: Doubles, both: Doubles, positives: int, negatives: int) -> float:
+    """The largest (mu_1 - mu_2)^2 / (sigma_1^2 + sigma_2^2), or -1 if no feature varies."""
+    best = -1.0
+    for feature in range(len(both)):
+        mean_1 = positive[feature, 1] / positives
+        mean_2 = (both[feature, 1] - positive[feature, 1]) / negatives
+        square_1 = positive[feature, 2] / positives
+        square_2 = (both[feature, 2] - positive[feature, 2]) / negatives
+        variance = (square_1 - mean_1 * mean_1) + (square_2 - mean_2 * mean_2)
+        if variance > 1e-12:
+            best = max(best, (mean_1 - mean_2) ** 2 / variance)
+    return best

@@ -1,0 +1,171 @@
+"""Sixteen float32 values that kernels handle as one: a cache line, and a few vector registers.
+
+numba does not vectorise a short inner loop by itself. With this type, one pass over a sparse
+document serves all the members of a committee, or all the points of a curve.
+`+` and `*` work lane by lane. Positions count the elements of a C-contiguous array.
+"""
+
+import operator
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, overload, register_model
+from numpy.typing import NDArray
+
+LANES = 16
+_INT, _BYTE = ir.IntType(32), ir.IntType(8)
+_VECTOR, _BITS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(_INT, LANES)
+
+
+def aligned_zeros(rows: int) -> NDArray[np.float32]:
+    """An array of shape (rows, LANES) in which each row is one cache line."""
+    padded = np.zeros((rows + 1) * LANES, np.float32)
+    first = -padded.ctypes.data % (4 * LANES) // 4
+    return padded[first : first + rows * LANES].reshape(rows, LANES)
+
+
+class LanesType(types.Type):
+    def __init__(self) -> None:
+        super().__init__(name="Lanes")
+
+
+_LANES = LanesType()
+
+
+@register_model(LanesType)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, lanes_type: LanesType) -> None:
+        super().__init__(manager, lanes_type, _VECTOR)
+
+
+def _address(context: Any, builder: Any, signature: Any, args: Any, target: Any = None) -> Any:
+    """The address of element `args[1]` of the array `args[0]`."""
+    data = context.make_array(signature.args[0])(context, builder, args[0]).data
+    element = builder.gep(data, [args[1]])
+    return element if target is None else builder.bitcast(element, target.as_pointer())
+
+
+def _call(builder: Any, name: str, returns: Any, *args: Any) -> Any:
+    function_type = ir.FunctionType(returns, [arg.type for arg in args])
+    return builder.call(cgutils.get_or_insert_function(builder.module, function_type, name), args)
+
+
+@intrinsic
+def load(_: Any, array: Any, position: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load(_address(context, builder, signature, args, _VECTOR), align=4)
+
+    return _LANES(array, types.intp), generate
+
+
+@intrinsic
+def store(_: Any, array: Any, position: Any, lanes: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.store(args[2], _address(context, builder, signature, args, _VECTOR), align=4)
+
+    return types.void(array, types.intp, _LANES), generate
+
+
+@intrinsic
+def spread(_: Any, value: Any) -> Any:
+    """The value in every lane."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        first = builder.insert_element(_VECTOR(None), args[0], _INT(0))
+        return builder.shuffle_vector(first, first, _BITS(None))
+
+    return _LANES(types.float32), generate
+
+
+@intrinsic
+def any_not_positive(_: Any, lanes: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        mask = builder.bitcast(
+            builder.fcmp_ordered("<=", args[0], _VECTOR(None)), ir.IntType(LANES)
+        )
+        return builder.icmp_unsigned("!=", mask, mask.type(0))
+
+    return types.boolean(_LANES), generate
+
+
+def _magnitudes(builder: Any, lanes: Any) -> Any:
+    """Absolute values as bits, which sort as the floats do and compare faster."""
+    return builder.and_(builder.bitcast(lanes, _BITS), _BITS([0x7FFFFFFF] * LANES))
+
+
+@intrinsic
+def nearer_zero(_: Any, magnitudes: Any, lanes: Any) -> Any:
+    """min(magnitudes, |lanes|), lane by lane."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        bits = builder.bitcast(args[0], _BITS), _magnitudes(builder, args[1])
+        return builder.bitcast(_call(builder, f"llvm.smin.v{LANES}i32", _BITS, *bits), _VECTOR)
+
+    return _LANES(_LANES, _LANES), generate
+
+
+@intrinsic
+def least(_: Any, magnitudes: Any) -> Any:
+    """The smallest of values that are not negative."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        bits = builder.bitcast(args[0], _BITS)
+        smallest = _call(builder, f"llvm.vector.reduce.smin.v{LANES}i32", _INT, bits)
+        return builder.bitcast(smallest, ir.FloatType())
+
+    return types.float32(_LANES), generate
+
+
+@intrinsic
+def first_with_magnitude(_: Any, lanes: Any, magnitude: Any) -> Any:
+    """The first lane whose absolute value is that of `magnitude`'s lane, or LANES if none is."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        equal = builder.icmp_signed("==", *(_magnitudes(builder, arg) for arg in args))
+        first = builder.cttz(builder.bitcast(equal, ir.IntType(LANES)), ir.IntType(1)(0))
+        return builder.zext(first, context.get_value_type(types.intp))
+
+    return types.intp(_LANES, _LANES), generate
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, position: Any) -> Any:
+    """Start to bring an element into the cache. A position past the end does no harm."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        address = _address(context, builder, signature, args, _BYTE)
+        _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT(0), _INT(3), _INT(1))
+
+    return types.void(array, types.intp), generate
+
+
+@intrinsic
+def fence(_: Any) -> Any:
+    """Keep reads and writes on their side of this point, as other threads see them."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.fence("acq_rel")
+
+    return types.void(), generate
+
+
+def _define(operation: Any, instruction: str) -> None:
+    @intrinsic
+    def apply(_: Any, left: Any, right: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            return getattr(builder, instruction)(*args)
+
+        return _LANES(_LANES, _LANES), generate
+
+    def choose(left, right):  # type: ignore[no-untyped-def]  # noqa: ANN001, ANN202
+        # numba wants this signature and the lambda's to be equal, annotations included.
+        return (lambda left, right: apply(left, right)) if left == right == _LANES else None
+
+    overload(operation, jit_options={"forceinline": True})(choose)
+
+
+_define(operator.add, "fadd")
+_define(operator.mul, "fmul")

@@ -1,0 +1,157 @@
+"""A sparse matrix as bare arrays, and loops over its rows."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from bench.kernels.compiling import inlined, kernel
+from bench.kernels.lanes import LANES, load, prefetch, spread, store
+
+Floats = NDArray[np.float32]
+Doubles = NDArray[np.float64]
+Indices = NDArray[np.int64]
+Signs = NDArray[np.int8]
+ONE, TWO, THREE, FOUR = (np.uint64(k) for k in range(1, 5))  # a plain 1 would make an index signed
+
+
+class Rows(NamedTuple):
+    """Compressed rows. Indices are unsigned, which spares numba a test for negative ones."""
+
+    starts: NDArray[np.uint64]
+    columns: NDArray[np.uint32]
+    values: Floats
+    width: int
+
+    @classmethod
+    def of(cls, matrix: sparse.csr_array) -> "Rows":
+        columns = matrix.indices.astype(np.int32, copy=False).view(np.uint32)
+        values = matrix.data.astype(np.float32, copy=False)
+        return cls(matrix.indptr.astype(np.uint64), columns, values, int(matrix.shape[1]))
+
+    def to_scipy(self) -> sparse.csr_array:
+        end = int(self.starts[-1])
+        parts = self.values[:end], self.columns[:end].view(np.int32), self.starts.astype(np.int32)
+        return sparse.csr_array(parts, shape=(len(self.starts) - 1, self.width))
+
+
+@inlined
+def fetch_row(x: Rows, row: int) -> None:
+    """Start to load a row that is about to be visited out of order."""
+    start = np.int64(x.starts[row])
+    for k in range(start, min(np.int64(x.starts[row + 1]), start + 16 * LANES), LANES):
+        prefetch(x.columns, k)
+        prefetch(x.values, k)
+
+
+@inlined
+def dot(x: Rows, row: int, w: Floats) -> np.float32:
+    """x[row] . w, in four sums so that the additions overlap."""
+    k, end = x.starts[row], x.starts[row + 1]
+    a = b = c = d = np.float32(0)
+    while k + THREE < end:
+        a += x.values[k] * w[x.columns[k]]
+        b += x.values[k + ONE] * w[x.columns[k + ONE]]
+        c += x.values[k + TWO] * w[x.columns[k + TWO]]
+        d += x.values[k + THREE] * w[x.columns[k + THREE]]
+        k += FOUR
+    while k < end:
+        a += x.values[k] * w[x.columns[k]]
+        k += ONE
+    return (a + b) + (c + d)
+
+
+@inlined
+def add(x: Rows, row: int, factor: Any, w: Floats) -> None:
+    """w += factor * x[row]"""
+    scale = np.float32(factor)
+    for k in range(x.starts[row], x.starts[row + 1]):
+        w[x.columns[k]] += scale * x.values[k]
+
+
+@inlined
+def squared_norm(x: Rows, row: int) -> np.float32:
+    total = np.float32(0)
+    for k in range(x.starts[row], x.starts[row + 1]):
+        total += x.values[k] * x.values[k]
+    return total
+
+
+@inlined
+def dot_lanes(x: Rows, row: int, weights: Floats) -> Any:
+    """x[row] @ weights, for weights of shape (width, LANES)."""
+    total = spread(0)
+    for k in range(x.starts[row], x.starts[row + 1]):
+        total = total + spread(x.values[k]) * load(weights, x.columns[k] * LANES)
+    return total
+
+
+@inlined
+def add_lanes(x: Rows, row: int, factors: Any, weights: Floats) -> None:
+    """weights += outer(x[row], factors)"""
+    for k in range(x.starts[row], x.starts[row + 1]):
+        position = x.columns[k] * LANES
+        store(weights, position, load(weights, position) + spread(x.values[k]) * factors)
+
+
+@kernel
+def dot_rows(x: Rows, rows: Indices, w: Floats) -> Floats:
+    """x[rows] @ w"""
+    out = np.empty(len(rows), np.float32)
+    for i, row in enumerate(rows):
+        fetch_row(x, rows[min(i + 2, len(rows) - 1)])
+        out[i] = dot(x, row, w)
+    return out
+
+
+@kernel
+def add_rows(x: Rows, rows: Indices, factors: Floats, w: Floats) -> None:
+    """w += factors @ x[rows]"""
+    for i, row in enumerate(rows):
+        if factors[i] != 0:
+            add(x, row, factors[i], w)
+
+
+@kernel
+def column_moments(x: Rows, rows: Indices, sign: float, moments: Doubles) -> None:
+    """Add, or take away, the rows' count, sum and sum of squares in each row of `moments`."""
+    for row in rows:
+        for k in range(x.starts[row], x.starts[row + 1]):
+            column, value = x.columns[k], np.float64(x.values[k])
+            moments[column, 0] += sign
+            moments[column, 1] += sign * value
+            moments[column, 2] += sign * value * value
+
+
+@kernel
+def ranked_copy(x: Rows, rows: Indices, rank: NDArray[np.uint32], width: int) -> Rows:
+    """x[rows], with each column renamed to its rank and only the first `width` ranks kept."""
+    room = 1
+    for row in rows:
+        room += np.int64(x.starts[row + 1] - x.starts[row])
+    starts = np.zeros(len(rows) + 1, np.uint64)
+    columns, values = np.empty(room, np.uint32), np.empty(room, np.float32)
+    end = np.uint64(0)
+    for i, row in enumerate(rows):
+        fetch_row(x, rows[min(i + 2, len(rows) - 1)])
+        for k in range(x.starts[row], x.starts[row + 1]):
+            column = rank[x.columns[k]]
+            columns[end], values[end] = column, x.values[k]
+            end += np.uint64(column < width)
+        starts[i + 1] = end
+    return Rows(starts, columns, values, width)
+
+
+@kernel
+def narrow(x: Rows, width: int) -> Rows:
+    """The first `width` columns, packed into the arrays of `x`, which is used up."""
+    start = end = np.uint64(0)
+    for row in range(len(x.starts) - 1):
+        stop = x.starts[row + 1]
+        for k in range(start, stop):
+            column = x.columns[k]
+            x.columns[end], x.values[end] = column, x.values[k]
+            end += np.uint64(column < width)
+        start, x.starts[row + 1] = stop, end
+    return Rows(x.starts, x.columns, x.values, width)

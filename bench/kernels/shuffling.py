@@ -1,0 +1,17 @@
+"""Shuffling inside kernels, from a state that the caller holds (SplitMix64)."""
+
+import numpy as np
+
+from bench.kernels.compiling import inlined
+from bench.kernels.rows import Indices
+
+
+@inlined
+def shuffle(items: Indices, state: np.uint64) -> np.uint64:
+    for last in range(len(items) - 1, 0, -1):
+        state += np.uint64(0x9E3779B97F4A7C15)
+        bits = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+        bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+        other = ((bits >> np.uint64(32)) * np.uint64(last + 1)) >> np.uint64(32)
+        items[last], items[other] = items[other], items[last]
+    return state

@@ -1,0 +1,1 @@
+"""The three learners, and the ways of feeding them that several methods share."""

@@ -1,0 +1,29 @@
+"""SVM uncertainty sampling with and without feature feedback (Madani et al., section 6.1).
+
+With each query the oracle is asked about the unasked features of highest information gain on the
+labelled set. It accepts those of highest gain on the whole training part, and an accepted feature
+is scaled by 10 in every document.
+"""
+
+import numpy as np
+
+from bench.learners import svm
+from bench.results import Outcome
+from bench.splits import training_ranking
+from bench.trial import Trial
+
+POINTS = np.array([2, 4, 8, 12, 16, 32, 42])
+QUESTIONS = 10
+RELEVANT = 32
+
+
+def run(trial: Trial) -> Outcome:
+    relevant = np.zeros(trial.dataset.x.width, np.bool_)
+    relevant[trial.split.once(training_ranking).order[:RELEVANT]] = True
+    without = svm.sample_one_by_one(trial, POINTS)
+    helped = svm.sample_one_by_one(trial, POINTS, relevant, QUESTIONS)
+    return Outcome(
+        {"feedback-off": without.curve, "feedback-on": helped.curve},
+        svm.ceiling(trial),
+        accepted_words=tuple(trial.dataset.vocabulary[feature] for feature in helped.accepted),
+    )

@@ -1,0 +1,14 @@
+"""The SVM asks for the label of the pool document nearest its hyperplane."""
+
+from bench.learners import svm
+from bench.results import Outcome
+from bench.trial import LABEL_CAP, Trial
+
+
+def run(trial: Trial) -> Outcome:
+    sizes = trial.label_counts(LABEL_CAP)
+    if trial.dataset.protocol.own_split:
+        curve = svm.curve_in_batches(trial, sizes, active=True)
+    else:
+        curve = svm.sample_one_by_one(trial, sizes).curve
+    return Outcome({"svm-active": curve}, svm.ceiling(trial))

@@ -1,0 +1,26 @@
+"""The SVM on all training documents and features, and the cheap proxies for difficulty.
+
+Outlier count: features whose information gain is over 3 standard deviations above the mean.
+Fisher ratio: the largest (mu_1 - mu_2)^2 / (sigma_1^2 + sigma_2^2) among features that vary.
+"""
+
+import numpy as np
+
+from bench.kernels.gain import max_fisher_ratio
+from bench.learners import svm
+from bench.results import Outcome
+from bench.splits import training_ranking
+from bench.trial import Trial
+
+
+def run(trial: Trial) -> Outcome:
+    fit, ranking = trial.split.once(svm.fit_full), trial.split.once(training_ranking)
+    gains, fisher_ratio = ranking.gains.astype(np.float64), max_fisher_ratio(*ranking.moments)
+    return Outcome(
+        {"svm-full": fit.curve},
+        svm.ceiling(trial),
+        support_vectors=fit.support_vectors,
+        outlier_count=int(np.count_nonzero(gains > gains.mean() + 3 * gains.std())),
+        fisher_ratio=fisher_ratio if fisher_ratio >= 0 else None,
+        confused_with=trial.judge.confusions(fit.scores),
+    )

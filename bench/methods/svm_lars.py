@@ -1,0 +1,46 @@
+"""An SVM on the features that first enter the L1 path of the squared-hinge SVM.
+
+Unlike information gain, this order passes over a feature that repeats what earlier ones say.
+"""
+
+import numpy as np
+from scipy import sparse
+
+from bench.kernels.l1_path import entry_points
+from bench.kernels.rows import Floats, Indices, Rows
+from bench.learners import svm
+from bench.learners.features import feature_curve
+from bench.results import Outcome
+from bench.splits import Split
+from bench.trial import Trial, doublings
+
+FEATURE_CAP = 1024
+GRID_RATIO = 0.9
+
+
+def run(trial: Trial) -> Outcome:
+    order, y = trial.split.once(lars_order), trial.y[trial.order]
+
+    def fit(x: Rows) -> Floats:
+        learner = svm.Svm(x, y)
+        learner.learn(np.arange(len(y)))
+        return (learner.alpha * y).astype(np.float32)
+
+    curve = feature_curve(trial, order, doublings(min(len(order), FEATURE_CAP)), fit, 1.0)
+    return Outcome({"svm-lars": curve}, svm.ceiling(trial))
+
+
+def lars_order(split: Split) -> Indices:
+    """Features by entry. Those still outside at the end follow by gradient, and copies last."""
+    x = split.dataset.x.to_scipy()[split.pool]
+    signed = sparse.hstack([x, sparse.csr_array(np.ones((x.shape[0], 1), np.float32))], "csr")
+    signed.data *= np.repeat(split.y[split.pool], np.diff(signed.indptr))
+    postings = signed.T.tocsr()
+    # Any mix of equal columns is a solution, so only the first of them may enter.
+    sketch = (postings @ np.random.default_rng(0).random(x.shape[0]))[:-1]
+    original = np.zeros(len(sketch), np.bool_)
+    original[np.unique(sketch, return_index=True)[1]] = True
+    entries, pulls = entry_points(
+        Rows.of(signed), Rows.of(postings), original, FEATURE_CAP, GRID_RATIO
+    )
+    return np.lexsort((-pulls, entries, ~original))

@@ -1,0 +1,10 @@
+"""The SVM is given the pool in random order."""
+
+from bench.learners import svm
+from bench.results import Outcome
+from bench.trial import LABEL_CAP, Trial
+
+
+def run(trial: Trial) -> Outcome:
+    curve = svm.curve_in_batches(trial, trial.label_counts(LABEL_CAP), active=False)
+    return Outcome({"svm-random": curve}, svm.ceiling(trial))

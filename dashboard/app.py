@@ -1,17 +1,38 @@
 """The dashboard's entry script: the frame around every page."""
 
+import logging
+from pathlib import Path
+
 import streamlit as st
 
 from bench.errors import TextgaugeError
-from dashboard.navigation import SECTIONS, page
+from dashboard import access, sidebar
+from dashboard.navigation import PAGES, SECTIONS, page
 from dashboard.text import escape
+from registry.queries import View
 
-st.set_page_config(page_icon=":material/speed:", layout="wide")
-current = st.navigation(
-    {section: [page(name) for name in names] for section, names in SECTIONS.items()}, expanded=True
-)
-st.set_page_config(page_title=f"{current.title} · textgauge")
-try:
+FOLDER = Path(__file__).parent
+UNEXPECTED = "This page could not be drawn. The dashboard's terminal shows the cause."
+
+
+def show() -> None:
+    pages = {section: [page(name) for name in names] for section, names in SECTIONS.items()}
+    current = st.navigation(pages, position="top")
+    st.set_page_config(page_title=f"{current.title} · textgauge")
+    settings = next(entry.settings for entry in PAGES.values() if entry.title == current.title)
+    with st.sidebar:
+        view = View() if settings == "none" else sidebar.choose_view(filters=settings == "all")
+    st.session_state["view"] = view
     current.run()
-except TextgaugeError as error:
-    st.error(escape(error), icon=":material/error:")
+
+
+icon = (FOLDER / "icon.svg").read_text()
+st.set_page_config(page_icon=icon, layout="wide", initial_sidebar_state=250)
+st.logo((FOLDER / "logo.svg").read_text(), icon_image=icon)
+try:
+    show()
+except Exception as error:
+    is_explained = isinstance(error, TextgaugeError) and access.is_private()  # it may name paths
+    if not is_explained:
+        logging.getLogger(__name__).exception("A page failed")
+    st.error(escape(error) if is_explained else UNEXPECTED, icon=":material/error:")

@@ -1,6 +1,8 @@
 """The registry, and its results under the visitor's settings, shared between redraws."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -21,10 +23,16 @@ def view() -> View:
 
 def results(**changes: Any) -> Results:
     """Results for the sidebar's view, with any of its fields changed."""
+    return results_for(replace(view(), **changes))
+
+
+def results_for(view: View) -> Results:
     current = registry()
-    return _results(current.home, current.revision(), replace(view(), **changes))
+    return _snapshot(current.home, current.revision())(view)
 
 
-@st.cache_resource(max_entries=16, show_spinner=False, hash_funcs={View: repr})
-def _results(home: Path, revision: object, view: View) -> Results:
-    return Results(Registry(home), view)
+@st.cache_resource(max_entries=1, show_spinner=False)
+def _snapshot(home: Path, revision: str) -> Callable[[View], Results]:
+    """All views of one revision share the rows that any of them has read."""
+    everything = Results(Registry(home))
+    return lru_cache(32)(lambda view: everything.with_view(**asdict(view)))

@@ -1,0 +1,137 @@
+"""Learning curves over labels or features, on a logarithmic axis."""
+
+from collections.abc import Sequence
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from dashboard.report.charts import style
+from dashboard.report.charts.style import INK, MUTED, PALETTE, Chart
+from dashboard.report.columns import describe, format_value
+
+AXIS_TITLES = {"labels": "Labelled documents", "features": "Features kept"}
+SHARE_TITLE = "Share of the best F1"
+HEIGHT = 290
+
+
+def curves(
+    frame: pd.DataFrame,
+    value: str = "max_f1",
+    *,
+    axis: str = "labels",
+    colours: Sequence[str] = PALETTE,
+    target: tuple[float, str] | None = None,
+    title: str | None = None,
+) -> Chart | None:
+    """One line with its band for each `series`. `target` is a level to mark, and its words."""
+    frame = frame[frame[value].notna()]
+    if frame.empty:
+        return None
+    names = list(frame["series"].unique())
+    data = frame[["series"]].assign(
+        size=frame["size"].astype(float),
+        value=frame[value].astype(float),
+        low=frame[f"{value}_low"].astype(float).clip(lower=0),
+        high=frame[f"{value}_high"].astype(float),
+    )
+    data, tooltip = style.with_tooltips(data, frame, [value])
+    tooltip[:0] = [
+        {"field": "series", "type": "nominal", "title": "Curve"},
+        {"field": "size", "type": "quantitative", "title": AXIS_TITLES[axis], "format": ",d"},
+    ]
+    x, y = _axes(data, value, axis, title)
+    points, lines = (style.series_channels(names, colours, lines=kind) for kind in (False, True))
+    # Where points are dense, one mark for each doubling is enough to tell the lines apart.
+    doubling = np.floor(np.log2(data["size"]))
+    layers = [
+        alt.Chart(data.dropna(subset="low"))
+        .mark_area(opacity=0.16)
+        .encode(x=x, y={**y, "field": "low"}, y2="high", color=lines["color"]),
+        alt.Chart(data).mark_line(strokeWidth=1.8).encode(x=x, y=y, **lines),
+        alt.Chart(data.groupby(["series", doubling]).head(1))
+        .mark_point(filled=True, size=42, opacity=1)
+        .encode(x=x, y=y, tooltip=tooltip, **points),
+    ]
+    layers += _level(*target) if target else []
+    return style.finish(layers, HEIGHT, f"{y['title']} by {x['title']}: {', '.join(names)}")
+
+
+def method_curves(
+    frame: pd.DataFrame, axis: str, view_method: str, threshold: float
+) -> Chart | None:
+    """Mean curves of one problem or corpus, with the level that `view_method` must reach."""
+    frame = frame.sort_values("method", key=lambda methods: methods != view_method, kind="stable")
+    levels = frame.loc[frame["method"] == view_method, "target"].dropna()
+    target = (float(levels.iloc[0]), threshold_words(threshold)) if len(levels) else None
+    return curves(by_curve(frame), axis=axis, target=target)
+
+
+def by_curve(frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.assign(series=[format_value("curve", curve) for curve in frame["curve"]])
+
+
+def micro_macro(frame: pd.DataFrame) -> Chart | None:
+    """Bednár's figure for one learner: both averages, active against random, with deviations."""
+    parts = []
+    for average in ("micro", "macro"):
+        f1, sd = frame[f"{average}_f1"], frame[f"{average}_f1_sd"]
+        series = f"{average.capitalize()}, " + frame["selection"]
+        parts.append(frame.assign(series=series, f1=f1, f1_low=f1 - sd, f1_high=f1 + sd))
+    colours = (PALETTE[0], PALETTE[5], PALETTE[3], PALETTE[1])
+    return curves(pd.concat(parts, ignore_index=True), "f1", colours=colours)
+
+
+def bundle(frame: pd.DataFrame, mean: pd.DataFrame, axis: str, threshold: float) -> Chart | None:
+    """Every problem's curve as a share of its ceiling, thin and grey behind the corpus's mean."""
+    chart = curves(
+        mean.assign(series="Mean of the problems in " + mean["corpus"]),
+        "share",
+        axis=axis,
+        colours=[style.corpus_colour(corpus) for corpus in mean["corpus"][:1]],
+        target=(threshold, threshold_words(threshold)),
+    )
+    if chart is None:
+        return None
+    data = frame[["problem"]].assign(
+        size=frame["size"].astype(float), value=frame["share"].astype(float)
+    )
+    thin = (
+        alt.Chart(data)
+        .mark_line(color=MUTED, strokeWidth=0.8, opacity=0.7, clip=True)
+        .encode(
+            x={"field": "size", "type": "quantitative"},
+            y={"field": "value", "type": "quantitative"},
+            detail="problem:N",
+            tooltip=[{"field": "problem", "type": "nominal", "title": "Problem"}],
+        )
+    )
+    return style.finish([thin, *chart.layer], HEIGHT, chart.description)
+
+
+def threshold_words(threshold: float) -> str:
+    return f"{threshold * 100:g}% of the best"
+
+
+def _axes(data: pd.DataFrame, value: str, axis: str, title: str | None) -> tuple[dict, dict]:
+    x = style.log_quantity("size", f"{AXIS_TITLES[axis]}, log scale", data["size"])
+    share = value == "share"
+    y = style.quantity(
+        "value",
+        title or (SHARE_TITLE if share else describe(value).label),
+        axis={"format": ".0%" if share else ".1f"},
+        domain=[0, 1.08 if share else 1],
+        nice=False,
+        clamp=True,
+    )
+    return x, y
+
+
+def _level(level: float, words: str) -> list[alt.Chart]:
+    base = alt.Chart(pd.DataFrame({"value": [level], "words": [words]})).encode(y="value:Q")
+    return [
+        base.mark_rule(color=INK, opacity=0.6, strokeDash=[3, 3]),
+        base.mark_text(align="left", baseline="bottom", x=4, dy=-3, color=INK, fontSize=11).encode(
+            text="words:N"
+        ),
+    ]

@@ -1,0 +1,118 @@
+"""One point a problem, with the fitted line and its correlation."""
+
+from collections.abc import Sequence
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from dashboard.report.charts import style
+from dashboard.report.charts.style import INK, MUTED, Chart
+from dashboard.report.columns import describe, format_cell, format_interval, is_missing
+
+OTHERS = "Other corpora"
+
+
+def scatter(
+    problems: pd.DataFrame,
+    fits: pd.DataFrame,
+    x: str,
+    y: str,
+    highlights: Sequence[str] | None = None,
+    *,
+    log_x: bool = False,
+    fit_each: bool = False,
+) -> Chart | None:
+    """The learnable problems, grey but for the `highlights`. Lower bounds are hollow.
+
+    `fits` is the frame of `correlation(x, y)`.
+    """
+    frame = plotted(problems, x, y)
+    if frame.empty:
+        return None
+    present = set(frame["corpus"])
+    chosen = style.default_highlights(frame) if highlights is None else highlights
+    names = [name for name in chosen if name in present]
+    frame = frame.sort_values("corpus", key=lambda corpora: corpora.isin(names), kind="stable")
+    shown = frame["corpus"].isin(names)
+    bounds = frame.filter([f"{x}_at_least", f"{y}_at_least"]).any(axis=1)
+    data = frame[["corpus", "problem"]].assign(
+        x=frame[x].astype(float),
+        y=frame[y].astype(float),
+        series=frame["corpus"].where(shown, OTHERS),
+        solid=np.where(bounds, 0.0, np.where(shown, 0.85, 0.4)),
+        area=np.where(shown, 48, 20),
+    )
+    data, tooltip = style.with_tooltips(data, frame, ["corpus", "problem", x, y])
+    legend = names if shown.all() else [OTHERS, *names]
+    colours = [style.corpus_colour(name) if name in names else MUTED for name in legend]
+    axes = {"x": _axis("x", x, data["x"], log_x), "y": _axis("y", y, data["y"], False)}
+    channels = style.series_channels(legend, colours)
+    layers = [
+        alt.Chart(data)
+        .mark_point(filled=True, opacity=1, strokeWidth=0.9, cursor="pointer")
+        .encode(
+            stroke={**channels["color"], "legend": None},
+            fillOpacity={"field": "solid", "type": "quantitative", "scale": None},
+            size={"field": "area", "type": "quantitative", "scale": None},
+            tooltip=tooltip,
+            **axes,
+            **channels,
+        )
+        .add_params(style.pick(data))
+    ]
+    if data["y"].min() < 0:
+        layers.append(alt.Chart(data[:1]).mark_rule(color=MUTED).encode(y=alt.datum(0)))
+    pooled = fits[fits["scope"] == "pooled"]
+    each = fits[(fits["scope"] == "corpus") & fits["corpus"].isin(names if fit_each else [])]
+    if len(lines := _fitted_lines(pd.concat([pooled, each]), data)):
+        layers.append(
+            alt.Chart(lines)
+            .mark_line(strokeWidth=1.6)
+            .encode(
+                detail="corpus:N",
+                stroke={"field": "colour", "type": "nominal", "scale": None},
+                **axes,
+            )
+        )
+    chart = style.finish(layers, 380, f"{describe(y).label} against {describe(x).label}")
+    return style.noted(chart.resolve_scale(stroke="independent"), _summary(fits))
+
+
+def plotted(problems: pd.DataFrame, x: str, y: str) -> pd.DataFrame:
+    """The problems that a correlation of `x` and `y` rests on."""
+    return problems[problems["learnable"]].dropna(subset=[x, y])
+
+
+def _axis(field: str, column: str, values: pd.Series, log: bool) -> dict[str, object]:
+    title = describe(column).label
+    if log:
+        return style.log_quantity(field, f"{title}, log scale", values)
+    return style.quantity(field, title, zero=False, nice=False, padding=10)
+
+
+def _fitted_lines(fits: pd.DataFrame, data: pd.DataFrame) -> pd.DataFrame:
+    """Each line over the range of its own points, in short steps so that a log axis bends it."""
+    lines = []
+    for fit in fits.dropna(subset="slope").to_dict("records"):
+        pooled = fit["scope"] == "pooled"
+        own = data["x"] if pooled else data.loc[data["corpus"] == fit["corpus"], "x"]
+        xs = own.min() + (own.max() - own.min()) * np.linspace(0, 1, 60) ** 2
+        line = pd.DataFrame({"x": xs, "y": fit["intercept"] + fit["slope"] * xs})
+        line["corpus"] = "" if pooled else fit["corpus"]
+        line["colour"] = INK if pooled else style.corpus_colour(fit["corpus"])
+        lines.append(line[line["y"].between(data["y"].min(), data["y"].max())])
+    return pd.concat(lines) if lines else pd.DataFrame()
+
+
+def _summary(fits: pd.DataFrame) -> str:
+    by_scope = {fit["scope"]: fit for fit in fits.to_dict("records")}
+    pooled, within = by_scope["pooled"], by_scope.get("within")
+    interval = format_interval(pooled, "pearson")
+    words = "r is not defined"
+    if not is_missing(pooled["pearson"]):
+        words = f"r = {format_cell(pooled, 'pearson')}" + (f" ({interval})" if interval else "")
+    words += f", n = {format_cell(pooled, 'n')}"
+    if within and not is_missing(within["pearson"]):
+        words += f"; within corpora {format_cell(within, 'pearson')}"
+    return words

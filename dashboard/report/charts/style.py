@@ -1,0 +1,144 @@
+"""What all charts share: colours, shapes, axes and legends."""
+
+import json
+import zlib
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import altair as alt
+import pandas as pd
+
+from dashboard.report.columns import describe, format_value
+
+Chart = alt.LayerChart
+
+INK = "currentColor"  # the page's own text colour
+MUTED = "#8a94a3"
+# Okabe and Ito's palette for colour-blind readers. Its yellow and black would vanish on one
+# background or the other, so a violet stands in for them.
+PALETTE = ("#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#9468e0")
+SHAPES = (
+    "circle",
+    "square",
+    "triangle-up",
+    "diamond",
+    "cross",
+    "triangle-down",
+    "M0,-1.2L.3,-.4L1.15,-.37L.48,.16L.7,.97L0,.5L-.7,.97L-.48,.16L-1.15,-.37L-.3,-.4Z",  # a star
+    "triangle-left",
+)
+DASHES = ([1, 0], [7, 3], [2, 2], [9, 3, 2, 3], [4, 4], [12, 3], [2, 5], [6, 2, 2, 2, 2, 2])
+PAPER_CORPORA = (
+    "20newsgroups",
+    "reuters10",
+    "webkb",
+    "rcv1_subsets",
+    "techtc100",
+    "tdt2",
+    "enron_williams_part",
+)
+PICK = "pick"  # the selection that a click on a mark makes
+
+
+def corpus_colour(corpus: str) -> str:
+    """From the name alone, so the same in every chart. The papers' corpora all differ."""
+    if corpus in PAPER_CORPORA:
+        return PALETTE[PAPER_CORPORA.index(corpus)]
+    return PALETTE[zlib.crc32(corpus.encode()) % len(PALETTE)]
+
+
+def default_highlights(frame: pd.DataFrame) -> list[str]:
+    """All the corpora if they are few, else the user's own and the papers', one to a colour."""
+    names = list(frame["corpus"].unique())
+    if len(names) <= len(PALETTE):
+        return names
+    own = frame.loc[frame["origin"] != "reference", "corpus"].unique()
+    papers = [name for name in PAPER_CORPORA if name in names]
+    first_of_colour: dict[str, str] = {}
+    for name in [*papers, *own] if len(own) > len(PALETTE) else [*own, *papers]:
+        first_of_colour.setdefault(corpus_colour(name), name)
+    return list(first_of_colour.values())
+
+
+def series_channels(
+    names: Sequence[str], colours: Sequence[str] = PALETTE, *, lines: bool = False
+) -> dict[str, Any]:
+    """Colour, shape and, for lines, dash by the column `series`, under one legend."""
+    longest = min(max(map(len, names), default=0), 34)
+    legend = {
+        "title": None,
+        "orient": "top",
+        "direction": "horizontal",
+        "columns": {"expr": f"clamp(floor(width / {6 * longest + 40}), 1, {len(names)})"},
+        "labelLimit": 230,
+        "columnPadding": 14,
+        "symbolOpacity": 1,
+        "offset": 8,
+    }
+
+    def channel(values: Sequence[Any], legend: dict[str, Any] | None) -> dict[str, Any]:
+        cycled = [values[position % len(values)] for position in range(len(names))]
+        scale = {"domain": list(names), "range": cycled}
+        return {"field": "series", "type": "nominal", "scale": scale, "legend": legend}
+
+    other = {"strokeDash": channel(DASHES, None)} if lines else {"shape": channel(SHAPES, legend)}
+    return {"color": channel(colours, legend), **other}
+
+
+def quantity(field: str, title: str, *, axis: Any = None, **scale: Any) -> dict[str, Any]:
+    axis = {"tickCount": 6, "labelOverlap": True, "labelSeparation": 6, **(axis or {})}
+    return {"field": field, "type": "quantitative", "title": title, "scale": scale, "axis": axis}
+
+
+def log_quantity(field: str, title: str, values: pd.Series, **axis: Any) -> dict[str, Any]:
+    """A logarithmic axis that hugs `values`, with ticks at round numbers."""
+    low, high = max(float(values.min()), 1) / 1.15, max(float(values.max()), 2) * 1.15
+    steps = (1,) if high / low > 3000 else (1, 3) if high / low > 100 else (1, 2, 5)
+    ticks = [step * 10**power for power in range(9) for step in steps]
+    axis = {"values": [tick for tick in ticks if low <= tick <= high], "format": ",d", **axis}
+    return quantity(field, title, axis=axis, type="log", domain=[low, high], nice=False, clamp=True)
+
+
+def is_among(names: Iterable[str]) -> str:
+    """A Vega expression that is true for these labels of an axis."""
+    return f"indexof({json.dumps(list(names))}, datum.value) >= 0"
+
+
+def worded(frame: pd.DataFrame, column: str) -> list[str]:
+    """A column as people read it, lower bounds marked."""
+    bounds = frame.get(f"{column}_at_least", [False] * len(frame))
+    pairs = zip(frame[column], bounds, strict=True)
+    return [format_value(column, value, at_least=bound) for value, bound in pairs]
+
+
+def with_tooltips(
+    data: pd.DataFrame, frame: pd.DataFrame, columns: Iterable[str]
+) -> tuple[pd.DataFrame, list[dict[str, str]]]:
+    """`data` with the wording of these columns of `frame`, and the tooltip that shows it."""
+    shown = [column for column in dict.fromkeys(columns) if column in frame]
+    return data.assign(**{f"{column}_words": worded(frame, column) for column in shown}), [
+        {"field": f"{column}_words", "type": "nominal", "title": describe(column).label}
+        for column in shown
+    ]
+
+
+def pick(frame: pd.DataFrame) -> alt.Parameter:
+    return alt.selection_point(PICK, fields=[key for key in ("corpus", "problem") if key in frame])
+
+
+def noted(chart: Chart | None, words: str) -> Chart | None:
+    """With a line of small print in its corner, which stays with it in a file."""
+    if chart is not None:
+        look = {"orient": "bottom", "anchor": "end", "fontSize": 12, "fontWeight": 400, "offset": 6}
+        chart.title = {"text": words, "color": INK, **look}
+    return chart
+
+
+def finish(layers: Sequence[Any], height: int, description: str) -> Chart:
+    """`height` is that of the plot: axes and legends add to it."""
+    return alt.LayerChart(
+        layer=list(layers),
+        height=height,
+        description=description,
+        autosize={"type": "fit-x", "contains": "padding"},
+    )

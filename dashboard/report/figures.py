@@ -1,0 +1,209 @@
+"""The figures on offer, which between them cover the results figures of both papers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import pandas as pd
+
+from bench.methods import METHODS
+from dashboard.report.charts import curves, rows
+from dashboard.report.charts.drawing import FORMATS, render_figure
+from dashboard.report.charts.scatter import plotted, scatter
+from dashboard.report.charts.style import PAPER_CORPORA, Chart, noted
+from dashboard.report.columns import COMPANIONS, describe
+from registry.queries import Results
+from registry.queries.view import FEATURE_METHODS
+
+__all__ = ["FIGURES", "FORMATS", "Figure", "render_figure"]
+
+MAX_PROBLEM_ROWS = 40  # more would not fit on a page
+_SCATTER_KEY = "Each point is a learnable problem, hollow if a lower bound. The line is the fit."
+
+
+@dataclass(frozen=True)
+class Figure:
+    title: str
+    caption: str
+    data: Callable[[Results], pd.DataFrame]
+    draw: Callable[[pd.DataFrame, Results], Chart | None]
+
+    def build(self, results: Results) -> Chart | None:
+        """The chart, or None if these results have nothing for it."""
+        frame = self.data(results)
+        return None if frame.empty else self.draw(frame, results)
+
+
+def _ranking(board: pd.DataFrame, results: Results) -> Chart | None:
+    return rows.intervals(rows.with_ranks_in_names(board), results.view.measure)
+
+
+def _profiles(board: pd.DataFrame, _: Results) -> Chart | None:
+    series = {name: describe(name).label for name in ("I_pc", "F_pc")}
+    board = board.sort_values(["ranked", "I_pc"], ascending=[False, True], kind="stable")
+    return rows.side_by_side(board, series, "Profile complexity, from 0 (easy) to 1")
+
+
+def _featured(results: Results, *methods: str | None) -> str | None:
+    """For a figure of one corpus: a paper's own if there is one, else that of most problems."""
+    corpora = results.corpora()
+    able = corpora.loc[[set(methods) <= set(has) for has in corpora["methods"]], "corpus"]
+    board = results.leaderboard()
+    by_size = board[board["corpus"].isin(able)].sort_values("learnable_problems", ascending=False)
+    names = list(by_size["corpus"])
+    return next((name for name in (*PAPER_CORPORA[:2], *names) if name in names), None)
+
+
+def _problem_curves(results: Results, kind: str) -> pd.DataFrame:
+    """The curves of the featured corpus's learnable problems, or of all if none is."""
+    method = getattr(results.view, f"{kind}_method")
+    if (corpus := _featured(results, method)) is None:
+        return pd.DataFrame()
+    problems, points = results.problems(corpus), results.mean_curves(corpus)
+    learnable = problems.loc[problems["learnable"], "problem"]
+    points = points[points["method"] == method]
+    return points[points["problem"].isin(learnable)] if len(learnable) else points
+
+
+def _three_curves(results: Results) -> pd.DataFrame:
+    points = _problem_curves(results, "instance")
+    if points.empty:
+        return points
+    names = points.groupby("problem")["share"].mean().sort_values().index
+    return points[points["problem"].isin(names[[0, len(names) // 2, -1]])]
+
+
+def _draw_three(points: pd.DataFrame, _: Results) -> Chart | None:
+    chart = curves.curves(points.assign(series=points["problem"]))
+    return noted(chart, points["corpus"].iloc[0])
+
+
+def _draw_bundle(points: pd.DataFrame, results: Results) -> Chart | None:
+    first = points.iloc[0]
+    mean = results.corpus_curves(first["corpus"])
+    mean = mean[mean["method"] == first["method"]]
+    return curves.bundle(points, mean, first["axis"], results.view.threshold)
+
+
+def _scatter_figure(title: str, caption: str, x: str, y: str) -> Figure:
+    def data(results: Results) -> pd.DataFrame:
+        measures = [name + ending for name in (x, y) for ending in ("", *COMPANIONS)]
+        columns = ["corpus", "origin", "problem", "learnable", "provisional", *measures]
+        return plotted(results.problems(), x, y).filter(columns)
+
+    def draw(problems: pd.DataFrame, results: Results) -> Chart | None:
+        return scatter(problems, results.correlation(x, y), x, y)
+
+    return Figure(title, f"{caption} {_SCATTER_KEY}", data, draw)
+
+
+def _by_feature_method(results: Results, *, by_problem: bool) -> pd.DataFrame:
+    """F_pc under each way of choosing features, for the corpora that have them all."""
+    corpora = results.corpora()
+    able = corpora.loc[[set(FEATURE_METHODS) <= set(has) for has in corpora["methods"]], "corpus"]
+    if able.empty:
+        return pd.DataFrame()
+    if by_problem and able.isin(PAPER_CORPORA[:2]).any():
+        able = able[able.isin(PAPER_CORPORA[:2])]
+    frames = []
+    for method in FEATURE_METHODS:
+        part = results.with_view(corpora=tuple(able), feature_method=method)
+        frame = part.problems().query("learnable") if by_problem else part.leaderboard()
+        frame = frame.head(MAX_PROBLEM_ROWS) if by_problem else frame
+        columns = ["corpus", "problem", "ranked", "provisional", "F_pc"]
+        frames.append(frame.filter(columns).assign(method=method))
+    return pd.concat(frames, ignore_index=True)
+
+
+def _draw_feature_methods(frame: pd.DataFrame, _: Results) -> Chart | None:
+    keys = [column for column in frame if column not in ("method", "F_pc")]
+    wide = frame.pivot(index=keys, columns="method", values="F_pc").reset_index()
+    series = {method: METHODS[method].title for method in FEATURE_METHODS}
+    if "problem" in wide and wide["corpus"].nunique() > 1:
+        wide["name"] = wide["problem"] + " (" + wide["corpus"] + ")"
+    return rows.side_by_side(wide.sort_values(FEATURE_METHODS[0]), series, describe("F_pc").label)
+
+
+def _bednar_figure(number: int, learner: str, words: str) -> Figure:
+    def data(results: Results) -> pd.DataFrame:
+        corpus = _featured(results, f"{learner}-active", f"{learner}-random")
+        if corpus is None:
+            return pd.DataFrame()
+        frame = results.micro_macro(corpus)
+        return frame[frame["learner"] == learner]
+
+    return Figure(
+        f"Active against random labels, {words} (Bednár, Figure {number})",
+        f"Micro and macro F1 of the {words} over all categories, with labels chosen actively and "
+        "at random. Bands are one standard deviation.",
+        data,
+        lambda frame, _: noted(curves.micro_macro(frame), frame["corpus"].iloc[0]),
+    )
+
+
+FIGURES = {
+    "ranking": Figure(
+        "Ranking of corpora",
+        "Corpora from easiest to hardest, with 95% intervals. Arrows are lower bounds; hollow "
+        "marks are not ranked.",
+        lambda results: results.leaderboard(),
+        _ranking,
+    ),
+    "learning-curves": Figure(
+        "Learning curves of three problems (Madani et al., Figure 1)",
+        "Learning curves of a corpus's easiest, middle and hardest problem, with 95% bands.",
+        _three_curves,
+        _draw_three,
+    ),
+    "instance-curves": Figure(
+        "Normalised curves over labels (Madani et al., Figure 2a)",
+        "Each problem's F1 as a share of its best, by the number of labels, and their mean.",
+        partial(_problem_curves, kind="instance"),
+        _draw_bundle,
+    ),
+    "feature-curves": Figure(
+        "Normalised curves over features (Madani et al., Figure 2b)",
+        "Each problem's F1 as a share of its best, by the number of features, and their mean.",
+        partial(_problem_curves, kind="feature"),
+        _draw_bundle,
+    ),
+    "instances-features": _scatter_figure(
+        "Instances against features (Madani et al., Figure 4)",
+        "Instance against feature profile complexity.",
+        "F_pc",
+        "I_pc",
+    ),
+    "feature-methods": Figure(
+        "Corpora under two feature orders (Madani et al., Figure 5)",
+        "Mean feature profile complexity of each corpus, by information gain and by LARS.",
+        partial(_by_feature_method, by_problem=False),
+        _draw_feature_methods,
+    ),
+    "profiles": Figure(
+        "Instance and feature profiles of corpora (Madani et al., Figure 6)",
+        "Mean instance and feature profile complexity of each corpus. Higher is harder.",
+        lambda results: results.leaderboard(),
+        _profiles,
+    ),
+    "feature-methods-by-problem": Figure(
+        "Problems under two feature orders (Madani et al., Figure 7)",
+        f"Feature profile complexity of up to {MAX_PROBLEM_ROWS} learnable problems, by "
+        "information gain and by LARS.",
+        partial(_by_feature_method, by_problem=True),
+        _draw_feature_methods,
+    ),
+    "feedback-gain": _scatter_figure(
+        "Feedback gain against feature complexity (Madani et al., Figure 8)",
+        "The gain from feature feedback against feature complexity.",
+        "C_f",
+        "feedback_gain",
+    ),
+    "support-vectors": _scatter_figure(
+        "Support vectors (Madani et al., Figure 9)",
+        "Instance complexity against the number of support vectors.",
+        "support_vectors",
+        "C_i",
+    ),
+    "active-random-svm": _bednar_figure(1, "svm", "SVM"),
+    "active-random-tree": _bednar_figure(2, "tree", "decision tree"),
+}

@@ -1,0 +1,141 @@
+"""How hard a corpus or problem is, in plain words. The text is not escaped for any medium."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from dashboard.report.columns import describe, format_cell, is_missing
+from registry.queries import Results
+
+Row = Mapping[str, Any]
+
+MAX_SIMILAR = 3
+ALIKE_WITHIN = 1.0  # of `Results.similar`: about a doubling of labels or features
+
+
+def describe_corpus(results: Results, name: str) -> list[str]:
+    """How hard the corpus is, where it ranks, and what else a newcomer should know."""
+    results = results.for_corpus(name)
+    board = results.leaderboard()
+    if name not in board["corpus"].array:
+        results = results.with_view(corpora=(), language=None, domain=None)
+        board = results.leaderboard()
+    row = board[board["corpus"] == name].to_dict("records")[0]
+    subject = "It" if row["all_problems"] == 1 else "A typical class"
+    sentences = [
+        _needs(row, subject, results),
+        _place(row, board, results.view.measure),
+        _learnable(row),
+        *_cautions(row),
+        _resembles(results.similar(name)) if row["ranked"] else "",
+    ]
+    return [sentence for sentence in sentences if sentence]
+
+
+def describe_problem(results: Results, row: Row) -> list[str]:
+    """The same for one row of `problems()`."""
+    if not row["scored"]:
+        return [row["note"]]
+    sentences = [_needs(row, "This class", results)]
+    if not row["learnable"]:
+        sentences.append(
+            f"It is not learnable: its best F1 of {row['max_f1']:.2f} is too low, or too near the "
+            f"{row['chance']:.2f} of guessing, for these counts to mean that it is easy."
+        )
+    return sentences + _cautions(row)
+
+
+def describe_feedback(row: Row) -> str:
+    """What asking about words does for one row of `feedback()`."""
+    effect = {
+        "helps": "Asking about words helps",
+        "hurts": "Asking about words hurts",
+        "no clear effect": "Asking about words has no clear effect",
+    }.get(row["verdict"], "There are too few splits for a verdict")
+    if is_missing(row["f1_12_with"]):
+        return f"{effect}."
+    return (
+        f"{effect}: after 12 labels, F1 is {row['f1_12_with']:.2f} with feedback and "
+        f"{row['f1_12_without']:.2f} without."
+    )
+
+
+def roughly(row: Row, column: str) -> str:
+    """A count to two significant digits: "about 410", or "at least 400" for a lower bound."""
+    value, at_least = float(row[column]), row.get(f"{column}_at_least", False)
+    unit = 10 ** max(len(str(int(value))) - 2, 0)
+    rounded = (int(value / unit) if at_least else round(value / unit)) * unit
+    return f"{'at least' if at_least else 'about'} {rounded:,}"
+
+
+def listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def _needs(row: Row, subject: str, results: Results) -> str:
+    view = results.view
+    if is_missing(row["max_f1"]):
+        return "Nothing has been scored yet."
+    best = f"With all the data, an SVM reaches an F1 of {row['max_f1']:.2f}."
+    if is_missing(row["labels_needed"]):
+        return best
+    chosen = "random" if str(view.instance_method).endswith("random") else "well-chosen"
+    needs = f"{roughly(row, 'labels_needed')} {chosen} labels"
+    goal = f"{view.threshold * 100:g}% of its best F1"
+    goal += " above chance" if view.corrected else f" ({row['ceiling']:.2f})"
+    sentence = f"{subject} needs {needs} to reach {goal}"
+    if is_missing(row["features_needed"]):
+        return f"{sentence}."
+    return f"{sentence}; with every label, it takes {roughly(row, 'features_needed')} words."
+
+
+def _place(row: Row, board: pd.DataFrame, measure: str) -> str:
+    if not row["ranked"]:
+        return f"It is not ranked. {row['note']}"
+    ranked = board[board["ranked"]]
+    if len(ranked) == 1:
+        return "It is the only ranked corpus so far."
+    place = f"{_ordinal(int(row['rank']))} easiest" if row["rank"] > 1 else "easiest"
+    sentence = f"By {describe(measure).title.lower()} it is the {place} of {len(ranked)} corpora"
+    others = ranked.loc[(ranked["rank"] == row["rank"]) & (ranked["corpus"] != row["corpus"])]
+    if len(others) > MAX_SIMILAR:
+        return f"{sentence}, tied with {len(others)} others."
+    return (
+        f"{sentence}, tied with {listed(list(others['corpus']))}."
+        if len(others)
+        else f"{sentence}."
+    )
+
+
+def _learnable(row: Row) -> str:
+    if not row["ranked"] or row["learnable_problems"] == row["all_problems"]:
+        return ""
+    learnable, everything = (format_cell(row, f"{n}_problems") for n in ("learnable", "all"))
+    return f"These figures rest on the {learnable} of its {everything} problems that are learnable."
+
+
+def _cautions(row: Row) -> list[str]:
+    cautions = {
+        "labels_needed_at_least": "Some learning was still going on as the documents ran out, so "
+        "more labels may be needed.",
+        "provisional": "With so few examples of a class, the scores are provisional.",
+        "approximate": "At this size, labels were chosen from a shortlist.",
+    }
+    return [caution for flag, caution in cautions.items() if row[flag]]
+
+
+def _resembles(similar: pd.DataFrame) -> str:
+    alike = list(similar.loc[similar["distance"] <= ALIKE_WITHIN, "corpus"][:MAX_SIMILAR])
+    if alike:
+        return f"In difficulty it most resembles {listed(alike)}."
+    return (
+        f"No other corpus is much like it; the nearest is {similar['corpus'].iloc[0]}."
+        if len(similar)
+        else ""
+    )
+
+
+def _ordinal(number: int) -> str:
+    endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
+    return f"{number}{endings.get(number % 10, 'th')}"

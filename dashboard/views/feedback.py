@@ -1,0 +1,72 @@
+"""Feature feedback: where it pays to ask the labeller about words too."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from dashboard import correlating, state, widgets
+from dashboard.report.charts import rows
+from dashboard.report.tables import TABLES
+from registry.queries import Results
+
+_PROBLEM_COLUMNS = ("problem", "corpus", "feedback_gain", "verdict", "ask_about")
+
+
+def show() -> None:
+    st.title("Feature feedback")
+    st.markdown(
+        "Which problems are learnt faster if the labeller also says which words matter? "
+        "The labeller here is simulated, so a person may gain less."
+    )
+    results = state.results()
+    if not widgets.has_corpora(results):
+        return
+    if "feedback" not in results.methods():
+        widgets.not_scored("feedback results", "feedback")
+        return
+    parts = {"Problems": _problems, "Corpora": _corpora, "Gain and complexity": _complexity}
+    name, tab = widgets.tabs(list(parts), "gain")
+    with tab:
+        parts[name](results)
+
+
+def _problems(results: Results) -> None:
+    table = TABLES["feedback"](results)
+    verdicts = table.frame.loc[table.frame["learnable"], "verdict"].dropna()
+    if len(verdicts):
+        helps, hurts = ((verdicts == verdict).sum() for verdict in ("helps", "hurts"))
+        st.markdown(
+            f"Of {len(verdicts):,} learnable problems, feedback clearly **helps {helps:,}** and "
+            f"**hurts {hurts:,}**. The largest gains come first: click a problem to open it."
+        )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        found = widgets.search(table.frame, ["corpus", "problem", "ask_about"], "find")
+        verdict = st.segmented_control(
+            "Verdict", ["helps", "no clear effect", "hurts"], key="verdict", bind="query-params"
+        )
+    found = found[found["verdict"] == verdict] if verdict else found
+    if found.empty:
+        st.info("No problem matches.")
+        return
+    widgets.show_linked_table(replace(table, frame=found, columns=_PROBLEM_COLUMNS))
+
+
+def _corpora(results: Results) -> None:
+    table = TABLES["feedback-by-corpus"](results)
+    frame = table.frame.merge(results.corpora()[["corpus", "origin"]])
+    widgets.show_chart(
+        rows.intervals(frame.sort_values("feedback_gain", ascending=False), "feedback_gain"),
+        "feedback-by-corpus",
+        "The mean rise in F1 over the first 32 labels, as a share of the best F1, with its 95% "
+        "interval. The table follows Madani et al., Table 5.",
+    )
+    widgets.show_linked_table(table)
+
+
+def _complexity(results: Results) -> None:
+    st.caption(
+        "Madani et al. found that feedback helps most where few words matter (their Figure 8). "
+        "The verdicts here rest on the measured gain alone."
+    )
+    if correlating.show_scatter(results, "C_f", "feedback_gain", "feedback-gain"):
+        correlating.show_by_corpus(results, "C_f", "feedback_gain")

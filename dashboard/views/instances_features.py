@@ -1,0 +1,44 @@
+"""Instances and features: do problems that need many words also need many labels?"""
+
+import streamlit as st
+
+from dashboard import correlating, state, widgets
+from dashboard.downloads import show_table
+from dashboard.report.figures import FIGURES
+from dashboard.report.tables import TABLES
+from registry.queries import Results
+
+PAIRS = {"Profile": ("F_pc", "I_pc"), "Doublings": ("n_f", "n_i"), "Complexity": ("C_f", "C_i")}
+
+
+def show() -> None:
+    st.title("Instances and features")
+    st.markdown("Does a problem that needs many words also need many labels?")
+    results = state.results()
+    if not widgets.has_corpora(results):
+        return
+    name, tab = widgets.tabs([*PAIRS, "Across methods"], "compare")
+    with tab:
+        if name not in PAIRS:
+            _across_methods(results)
+        elif correlating.show_scatter(results, *PAIRS[name], "instances-features"):
+            correlating.show_by_corpus(results, *PAIRS[name])
+
+
+def _across_methods(results: Results) -> None:
+    st.caption(
+        "Does the relation depend on the learner? Each row is one pair of methods. "
+        "Choose a pair in the sidebar to see its points on the other tabs."
+    )
+    table = TABLES["method-correlations"](results)
+    if table.frame.empty:
+        widgets.not_scored("curves over both labels and features", "committee-active,committee-ig")
+        return
+    show_table(table)
+    st.subheader("Two ways to order features")
+    if (chart := FIGURES["feature-methods"].build(results)) is None:
+        widgets.not_scored("corpora with both feature orders", "committee-ig,svm-lars")
+        return
+    widgets.show_chart(chart, "feature-methods", "After Madani et al., Figure 5.")
+    chart = FIGURES["feature-methods-by-problem"].build(results)
+    widgets.show_chart(chart, "feature-methods-by-problem", "After Madani et al., Figure 7.")

@@ -1,0 +1,70 @@
+"""Leaderboard: corpora and problems from easiest to hardest."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from dashboard import state, widgets
+from dashboard.report.columns import describe
+from dashboard.report.figures import FIGURES
+from dashboard.report.tables import TABLES
+from dashboard.text import escape
+from registry.queries import MEASURES, Results
+
+
+def show() -> None:
+    heading, choice = st.columns([5, 2], vertical_alignment="bottom")
+    heading.title("Leaderboard")
+    heading.markdown("How many labels, and how many words, does it take to learn each corpus?")
+    if not widgets.has_corpora(state.results()):
+        return
+    with choice:
+        measure = widgets.choose_column("Rank by", MEASURES, "measure")
+    parts = {"Corpora": _corpora, "Problems": _problems, "Profiles": _profiles}
+    name, tab = widgets.tabs(list(parts), "ranking")
+    with tab:
+        parts[name](state.results(measure=measure))
+
+
+def _corpora(results: Results) -> None:
+    measure, origins = describe(results.view.measure), results.corpora()["origin"] == "reference"
+    own = " Your own corpora are in bold." if 0 < origins.sum() < len(origins) else ""
+    st.caption(f"**{measure.title}**: {escape(measure.definition)} Easiest first.{own}")
+    widgets.show_chart(
+        FIGURES["ranking"].build(results),
+        "ranking",
+        "Click a corpus to open it. Lines are 95% intervals, = is a shared rank, an arrow is a "
+        "lower bound, and a hollow mark is not ranked. The other signs are explained below.",
+    )
+    widgets.show_linked_table(TABLES["leaderboard"](results))
+
+
+def _problems(results: Results) -> None:
+    measure, table = results.view.measure, TABLES["problems"](results)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        found = widgets.search(table.frame, ["corpus", "problem", "top_words"], "search")
+        hardest_first = st.toggle("Hardest first", key="hardest", bind="query-params")
+    if found.empty:
+        st.info("No problem matches this search.")
+        return
+    found = found.assign(apart=found["rank"].isna())
+    found = found.sort_values(["apart", measure], ascending=[True, not hardest_first])
+    st.caption(
+        f"{len(found):,} of {len(table.frame):,} problems. A problem is one class against the "
+        "rest of its corpus: click one to open it."
+    )
+    columns = dict.fromkeys(("rank", "problem", "corpus", measure, *table.columns))
+    widgets.show_linked_table(
+        replace(table, frame=found.drop(columns="apart"), columns=tuple(columns))
+    )
+
+
+def _profiles(results: Results) -> None:
+    st.caption(
+        "A profile is how far a learning curve stays below its ceiling, on average: 0 if the "
+        "learner is at its best from the start. One is taken over labels, one over features."
+    )
+    widgets.show_chart(
+        FIGURES["profiles"].build(results), "profiles", "After Madani et al., Figure 6."
+    )
+    widgets.show_linked_table(TABLES["difficulty"](results))

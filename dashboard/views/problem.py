@@ -1,0 +1,109 @@
+"""Problem: one class against the rest, with its curves, its words and its rivals."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from dashboard import learning, state, widgets
+from dashboard.downloads import show_table
+from dashboard.navigation import page
+from dashboard.planner import show_planner
+from dashboard.report.charts import curves
+from dashboard.report.sentences import describe_feedback, describe_problem
+from dashboard.report.table import Table
+from dashboard.text import escape
+from registry.queries import Results
+
+Row = dict[str, Any]  # of `Results.problems`
+
+
+def show() -> None:
+    heading, *choices = st.columns([3, 2, 2], vertical_alignment="center")
+    everything = state.results()
+    if everything.corpora().empty:
+        heading.title("Problem")
+        widgets.has_corpora(everything)
+        return
+    with choices[0]:
+        corpus = widgets.choose_corpus(everything, "of")
+    results = everything.for_corpus(corpus)
+    problems = results.problems(corpus)
+    largest = problems.sort_values(["learnable", "positives"], ascending=False)["problem"].iloc[0]
+    with choices[1]:
+        name = widgets.choose_name("Problem", list(problems["problem"]), "problem", largest)
+    row = problems[problems["problem"] == name].to_dict("records")[0]
+    heading.title(escape(name), anchor=False)
+    heading.caption(
+        f"{row['positives']:,} documents in this class, {row['negatives']:,} outside it"
+    )
+    widgets.show_sentences(describe_problem(results, row))
+    st.page_link(
+        page("corpus"),
+        label=f"All of {escape(corpus)}",
+        icon=":material/arrow_back:",
+        query_params={"corpus": corpus, "tab": "Problems"},
+    )
+    if not row["scored"]:
+        return
+    widgets.show_metrics(row, ("labels_needed", "features_needed", "max_f1", "I_pc", "F_pc"))
+    points = results.mean_curves(corpus, name)
+    _curves(results, row, points)
+    for place, part in zip(st.columns(2, gap="large"), (_words, _feedback), strict=True):
+        with place:
+            part(results, row)
+    st.subheader("Label planner")
+    show_planner(results, corpus, name)
+
+
+def _curves(results: Results, row: Row, points: pd.DataFrame) -> None:
+    scored = results.problems().query("scored")
+    keys = zip(scored["corpus"], scored["problem"], strict=True)
+    own = row["corpus"], row["problem"]
+    neighbours_first = sorted(keys, key=lambda key: key[0] != own[0])
+    offered = {f"{name} ({corpus})": (corpus, name) for corpus, name in neighbours_first}
+    others = st.multiselect(
+        "Overlay other problems",
+        [label for label, key in offered.items() if key != own],
+        placeholder="Choose problems to compare with, from any corpus",
+        max_selections=learning.MAX_OVERLAID,
+        key="beside",
+        bind="query-params",
+        width=600,
+    )
+    if others:
+        overlaid = {label: results.mean_curves(*offered[label]) for label in others}
+        learning.show_overlay(results, {row["problem"]: points} | overlaid)
+    else:
+        learning.show_curves(results, points)
+
+
+def _words(results: Results, row: Row) -> None:
+    st.subheader("Top words")
+    _show_words(row["top_words"], "No words are stored for this class.")
+    confusions = results.confusions(row["corpus"])
+    confusions = confusions[confusions["problem"] == row["problem"]]
+    if len(confusions):
+        st.subheader("Confused with")
+        caption = "The classes whose held-out documents are most often taken for this one."
+        st.caption(caption)
+        show_table(Table("confusions", caption, confusions, ("confused_with", "count", "share")))
+
+
+def _feedback(results: Results, row: Row) -> None:
+    points = results.mean_curves(row["corpus"], row["problem"]).query("method == 'feedback'")
+    if points.empty:
+        return
+    st.subheader("With feature feedback")
+    gains = results.feedback(row["corpus"])
+    gain = gains[gains["problem"] == row["problem"]].to_dict("records")[0]
+    widgets.show_sentences([describe_feedback(gain)])
+    widgets.show_chart(curves.curves(curves.by_curve(points), "f1"), "feedback-curves")
+    if len(gain["ask_about"]):
+        st.caption("Words to ask about")
+        _show_words(gain["ask_about"], "")
+
+
+def _show_words(words: Sequence[str], otherwise: str) -> None:
+    st.markdown(" ".join(f":gray-badge[{escape(word)}]" for word in words) or otherwise)

@@ -1,0 +1,28 @@
+"""Support vectors: can one training run stand in for a whole learning curve?"""
+
+import streamlit as st
+
+from dashboard import correlating, state, widgets
+from dashboard.report.columns import describe
+from dashboard.text import escape
+
+PROXIES = ("support_vectors", "outlier_count", "fisher_ratio", "max_f1")
+MEASURES = ("C_i", "n_i", "I_pc", "C_f", "n_f", "F_pc")
+
+
+def show() -> None:
+    st.title("Support vectors")
+    st.markdown("Can a number from a single training run tell how hard a problem is?")
+    results = state.results()
+    if not widgets.has_corpora(results):
+        return
+    left, right = st.columns(2)
+    with left:
+        x = widgets.choose_column("Cheap number", PROXIES, "proxy")
+        st.caption(escape(describe(x).definition))
+    with right:
+        y = widgets.choose_column("Measure of difficulty", MEASURES, "against")
+        st.caption(escape(describe(y).definition))
+    is_count = describe(x).digits == 0
+    if correlating.show_scatter(results, x, y, x.replace("_", "-"), offer_log=is_count):
+        correlating.show_by_corpus(results, x, y)

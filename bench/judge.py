@@ -43,13 +43,13 @@ class Models(NamedTuple):
 
 class Judge:
     def __init__(self, dataset: Dataset, documents: Indices, positive: Mask) -> None:
-        self._dataset, self._documents, self._positive = dataset, documents, positive
+        self._dataset, self.documents, self._positive = dataset, documents, positive
         width = dataset.x.width
         self.x = ranked_copy(dataset.x, documents, np.arange(width, dtype=np.uint32), width)
         self._weights = aligned_zeros(width)
 
     def __len__(self) -> int:
-        return len(self._documents)
+        return len(self.documents)
 
     def scores(self, models: Models) -> Floats:
         """Of shape (held-out documents, models)."""
@@ -87,7 +87,7 @@ class Judge:
     def confusions(self, scores: Floats) -> dict[str, int]:
         """Labels of the negatives among the top P scores, where P are positive."""
         bar = np.sort(scores)[-np.count_nonzero(self._positive) - 1]
-        intruders = self._documents[(scores > bar) & ~self._positive]
+        intruders = self.documents[(scores > bar) & ~self._positive]
         labels = Counter(
             label for document in intruders for label in self._dataset.labels[document]
         )
@@ -95,7 +95,7 @@ class Judge:
 
     def chance(self) -> tuple[float, float]:
         """Mean and deviation of MaxF1 under random scores, with copies of a text scoring alike."""
-        firsts = np.flatnonzero(np.diff(self._dataset.cluster[self._documents], prepend=-1))
+        firsts = np.flatnonzero(np.diff(self._dataset.cluster[self.documents], prepend=-1))
         positives = np.add.reduceat(self._positive, firsts, dtype=np.int64)
         sizes = np.diff(firsts, append=len(self))
         return _chance(np.sort(positives << 32 | sizes).tobytes())

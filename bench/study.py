@@ -1,4 +1,4 @@
-"""A study: one corpus under one protocol. It lists the problems, plans runs and carries them out."""
+"""A study: one corpus under one protocol. It lists problems, plans runs and carries them out."""
 
 from collections import defaultdict
 from collections.abc import Generator, Iterable
@@ -88,8 +88,8 @@ def _check(corpus: Corpus, protocol: Protocol) -> None:
     parts = set(corpus.parts or ())
     if protocol.own_split and not ("train" in parts and parts & {"test", "dev"}):
         raise TextgaugeError(
-            f"The {protocol.base} protocol needs the corpus's own training and test parts, and this "
-            "corpus has none. Add a split column, give train and test files, or use `standard`."
+            f"The {protocol.base} protocol needs the corpus's own training and test parts. "
+            "This one has none: add a split column, give train and test files, or use `standard`."
         )
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from bench.kernels.compiling import inlined, kernel
 from bench.kernels.gram import Gram, gram_row
 from bench.kernels.lanes import LANES, any_not_positive, load, spread, store
-from bench.kernels.nearest import empty_pool, move_and_tabulate, tabulate, take_nearest
+from bench.kernels.nearest import move_and_tabulate, open_pool, tabulate, take_nearest
 from bench.kernels.rows import (
     Floats,
     Indices,
@@ -40,16 +40,17 @@ def _show(
         return np.float32(0)
     store(scratch, 0, margins)
     gain = squared_norm(x, document) + BIAS_SQUARED
-    total = np.float32(0)
-    for member in range(MEMBERS):
-        needed = max(np.floor(-scratch[member] / gain) + np.float32(1), np.float32(0))
-        scratch[member] = min(needed, np.float32(repeats[document, member]))
-        total += scratch[member]
+    total = np.int32(0)
+    for member in range(len(scratch)):
+        needed = np.int32(np.float32(1) - scratch[member] / gain) * (scratch[member] <= 0)
+        updates = min(np.int32(needed), np.int32(repeats[document, member]))
+        scratch[member] = updates
+        total = np.int32(total + updates)
     if total > 0:
         steps = spread(y) * load(scratch, 0)
         add_lanes(x, document, steps, weights)
         store(weights, biases, load(weights, biases) + steps)
-    return y * total
+    return y * np.float32(total)
 
 
 @kernel
@@ -65,22 +66,34 @@ def teach(x: Rows, y: Signs, repeats: Repeats, documents: Indices, weights: Floa
 
 @kernel
 def ask_and_teach(
-    x: Rows, gram: Gram, y: Signs, repeats: Repeats, pair: Indices, weights: Floats
+    x: Rows,
+    gram: Gram,
+    y: Signs,
+    repeats: Repeats,
+    pair: Indices,
+    weights: Floats,
+    labels: int,
+    patience: int,
 ) -> tuple[Indices, Floats]:
-    """Uncertainty sampling through the whole pool, one document at a time, after the pair."""
-    documents = np.empty(np.count_nonzero(y), np.int64)
-    coefficients = np.empty(len(documents), np.float32)
+    """Uncertainty sampling, one document at a time after the pair, among the Gram rows' documents.
+
+    Ends at `labels` documents, or once more than `patience` of them have caused no update.
+    """
+    documents, coefficients = np.empty(labels, np.int64), np.empty(labels, np.float32)
     scratch, spare = np.empty(MEMBERS, np.float32), np.empty(gram.kept.shape[1], np.float32)
-    scores, table = empty_pool(y, gram.size, len(spare))
-    scores[pair[0]] = scores[pair[1]] = np.inf
+    scores, table = open_pool(y, pair, gram.size, len(spare))
     total = bias = np.float32(0)
     tabulate(scores, bias, table)
-    for step in range(len(documents)):
+    step = 0
+    while step < labels and patience >= 0:
         document = pair[step] if step < 2 else take_nearest(scores, bias, table)
         coefficient = _show(x, document, y[document], repeats, weights, scratch)
         documents[step], coefficients[step] = document, coefficient
-        if coefficient != 0:
+        step += 1
+        if coefficient == 0:
+            patience -= 1
+        else:
             total += coefficient
             bias = BIAS_SQUARED * total
             move_and_tabulate(scores, coefficient, gram_row(gram, x, document, spare), bias, table)
-    return documents, coefficients
+    return documents[:step], coefficients[:step]

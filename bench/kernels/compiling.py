@@ -17,6 +17,8 @@ from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _HERE = Path(__file__).parent
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_INNER = {**_OPTIONS, "no_cpython_wrapper": True}
 
 
 @cache
@@ -48,7 +50,7 @@ def kernel(function: Function) -> Function:
     """Compile on first use, and keep the code if any folder will take it."""
     import numba
 
-    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
     if folder := _cache_folder():
         setting = vars(numba.config)["CACHE_DIR"]
         vars(numba.config)["CACHE_DIR"] = str(folder)
@@ -58,7 +60,14 @@ def kernel(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """A part of a kernel's inner loop: a real call would count references to every array."""
+    """A part of a kernel's inner loop. It allocates nothing, and so need count no references."""
     import numba
 
-    return cast(Function, numba.njit(forceinline=True, error_model="numpy")(function))
+    return cast(Function, numba.njit(forceinline=True, _nrt=False, **_INNER)(function))
+
+
+def part(function: Function) -> Function:
+    """A step that only kernels call. It compiles faster for having no door to Python."""
+    import numba
+
+    return cast(Function, numba.njit(**_INNER)(function))

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from bench.kernels.compiling import inlined, kernel
+from bench.kernels.compiling import inlined, kernel, part
 from bench.kernels.rows import Doubles, Floats
 
 
-@inlined
+@part
 def k_log_k(largest: int) -> Doubles:
     table = np.zeros(largest + 1)
     for k in range(2, largest + 1):
@@ -15,7 +15,8 @@ def k_log_k(largest: int) -> Doubles:
 
 
 @inlined
-def _entropy(table: Doubles, positives: int, negatives: int) -> float:
+def entropy(table: Doubles, positives: int, negatives: int) -> float:
+    """In nats, summed over the documents."""
     return table[positives + negatives] - (table[positives] + table[negatives])
 
 
@@ -25,8 +26,8 @@ def gain(table: Doubles, a: int, b: int, positives: int, negatives: int) -> np.f
 
     Single precision lets gains that are equal on paper tie in fact.
     """
-    left = _entropy(table, a, b) + _entropy(table, positives - a, negatives - b)
-    nats = (_entropy(table, positives, negatives) - left) / (positives + negatives)
+    left = entropy(table, a, b) + entropy(table, positives - a, negatives - b)
+    nats = (entropy(table, positives, negatives) - left) / (positives + negatives)
     return np.float32(nats if nats > 1e-12 else 0.0)
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bench.kernels.compiling import inlined, kernel
+from bench.kernels.compiling import part
 from bench.kernels.lanes import LANES, fence, load, spread, store
 from bench.kernels.nearest import padded
 from bench.kernels.rows import Floats, Rows, add
@@ -41,7 +41,7 @@ class Gram(NamedTuple):
         return cls(size, Rows.of(postings), postings[frequent].toarray(), dense_row, kept, ready)
 
 
-@kernel
+@part
 def _compute(gram: Gram, x: Rows, document: int, out: Floats) -> None:
     offsets = np.empty(len(gram.dense), np.int64)
     factors = np.empty(len(gram.dense), np.float32)
@@ -63,13 +63,13 @@ def _compute(gram: Gram, x: Rows, document: int, out: Floats) -> None:
             add(gram.postings, np.int64(x.columns[k]), x.values[k], out)
 
 
-@inlined
+@part
 def fetched_row(gram: Gram, document: int, spare: Floats) -> Floats:
     """The row that `gram_row` gave for this document and this spare."""
     return gram.kept[document] if document < len(gram.ready) else spare
 
 
-@inlined
+@part
 def gram_row(gram: Gram, x: Rows, document: int, spare: Floats) -> Floats:
     """The document's row: the kept one, or else `spare`, filled."""
     if document >= len(gram.ready):

@@ -86,7 +86,7 @@ def random_max_f1(positives: Indices, sizes: Indices, draws: int) -> Doubles:
     order, total, state = np.arange(len(sizes)), positives.sum(), np.uint64(0)
     best = np.zeros(draws)
     for draw in range(draws):
-        state = shuffle(order, state)
+        state = shuffle(order, len(order), state)
         hits = called = 0
         for member in order:
             hits, called = hits + positives[member], called + sizes[member]

@@ -2,112 +2,146 @@
 
     minimise  sum_i max(0, slack_i)^2 / 2 + penalty |w|_1,   slack_i = 1 - y_i (w . x_i + b)
 
-The penalty falls along a grid, and each solution starts from the last. Coordinate descent visits
-only the features that the strong rule keeps; the full gradient then shows any that it missed.
+The penalty falls along a grid, and each solution starts from the last. Coordinate descent works
+on the features and documents near the margin; the full gradient then shows any that it missed.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bench.kernels.compiling import inlined, kernel
+from bench.kernels.compiling import inlined, kernel, part
 from bench.kernels.rows import Doubles, Floats, Indices, Rows, add
+from bench.kernels.shuffling import shuffle
 
 _LOWEST_PENALTY = 1e-3  # as a share of the penalty at which the first feature enters
-_MAX_SWEEPS = 200
+_NEAR_SLACK = -0.15
+_MAX_ROUNDS, _MAX_SWEEPS = 20, 500
+
+
+@inlined
+def _violation(weight: float, pull: float, penalty: float) -> float:
+    """How far a weight is from optimal, given minus the loss's gradient."""
+    return max(abs(pull) - penalty, 0.0) if weight == 0 else abs(pull - np.sign(weight) * penalty)
 
 
 @inlined
 def _descend(
-    postings: Rows, feature: int, penalty: float, w: Doubles, slack: Floats, curvature: Doubles
-) -> float:
-    """A Newton step on one weight, halved until the loss falls. Returns how far off it was."""
-    pull, bend = 0.0, 1e-12
-    for k in range(postings.starts[feature], postings.starts[feature + 1]):
-        value, gap = postings.values[k], slack[postings.columns[k]]
-        value *= np.float32(gap > 0)
+    postings: Rows, row: int, weight: float, penalty: float, tolerance: float, slack: Floats
+) -> tuple[float, float, float]:
+    """A Newton step, halved until the loss falls: the new weight, old violation and curvature."""
+    pull, bend = np.float32(0), np.float32(1e-9)
+    for k in range(postings.starts[row], postings.starts[row + 1]):
+        gap = slack[postings.columns[k]]
+        value = postings.values[k] * np.float32(gap > 0)
         pull += value * gap
         bend += value * value
-    weight, curvature[feature] = w[feature], bend
-    target = weight + pull / bend
+    violation, target = _violation(weight, pull, penalty), weight + pull / bend
+    if violation <= tolerance / 4:
+        return weight, violation, bend
     step = np.sign(target) * max(abs(target) - penalty / bend, 0.0) - weight
-    violation, taken = abs(step) * bend, 0.0
-    change = 0.0
-    while abs(step) * bend > 1e-5 * penalty + 1e-7:
+    taken, change = 0.0, np.float32(0)
+    for _ in range(30):
         move = np.float32(step - taken)
-        for k in range(postings.starts[feature], postings.starts[feature + 1]):
+        for k in range(postings.starts[row], postings.starts[row + 1]):
             before = slack[postings.columns[k]]
             after = before - move * postings.values[k]
             slack[postings.columns[k]] = after
-            before, after = max(before, np.float32(0)), max(after, np.float32(0))
+            before, after = before * np.float32(before > 0), after * np.float32(after > 0)
             change += (after - before) * (after + before)
-        taken = step
-        if change / 2 + penalty * (abs(weight + step) - abs(weight)) <= 1e-6:
+        taken, step = step, step / 2
+        if change / 2 + penalty * (abs(weight + taken) - abs(weight)) <= 1e-6:
             break
-        step /= 2
-    w[feature] = weight + taken
-    return violation
+    return weight + taken, violation, bend
 
 
-@inlined
-def _pulls(signed: Rows, slack: Floats) -> Floats:
-    """The magnitude of the loss's gradient in each weight."""
-    pulls = np.zeros(signed.width, np.float32)
+@part
+def _solve(
+    near: Rows,
+    features: Indices,
+    penalty: float,
+    tolerance: float,
+    state: tuple[Doubles, Doubles, Floats],
+) -> None:
+    """`near` has a row for each of `features`, of which the last is the unpenalised bias."""
+    w, curvature, slack = state
+    order, seed = np.arange(len(features)), np.uint64(0)
+    for _ in range(_MAX_SWEEPS):
+        # Word frequencies all correlate, and then a fixed order converges far more slowly.
+        seed, worst = shuffle(order, len(order), seed), 0.0
+        for row in order:
+            feature, price = features[row], penalty * (row < len(features) - 1)
+            w[feature], violation, curvature[feature] = _descend(
+                near, row, w[feature], price, tolerance, slack
+            )
+            worst = max(worst, violation)
+        if worst <= tolerance:
+            return
+
+
+@part
+def _restrict(postings: Rows, features: Indices, kept: NDArray[np.bool_], room: Rows) -> None:
+    end = np.uint64(0)
+    for row, feature in enumerate(features):
+        for k in range(postings.starts[feature], postings.starts[feature + 1]):
+            document = postings.columns[k]
+            room.columns[end], room.values[end] = document, postings.values[k]
+            end += np.uint64(kept[document])
+        room.starts[row + 1] = end
+
+
+@part
+def _evaluate(signed: Rows, postings: Rows, w: Doubles) -> tuple[Floats, Floats]:
+    """Every document's slack, and minus the loss's gradient in every weight."""
+    slack, pulls = np.ones(postings.width, np.float32), np.zeros(signed.width, np.float32)
+    for feature in range(signed.width):
+        if w[feature] != 0:
+            add(postings, feature, -w[feature], slack)
     for document in range(len(slack)):
         if slack[document] > 0:
             add(signed, document, slack[document], pulls)
-    for feature in range(signed.width):
-        pulls[feature] = abs(pulls[feature])
-    return pulls
+    return slack, pulls
 
 
 @kernel
 def entry_points(
-    signed: Rows, postings: Rows, eligible: NDArray[np.bool_], wanted: int, ratio: float
+    signed: Rows, postings: Rows, room: Rows, eligible: Indices, wanted: int, ratio: float
 ) -> tuple[Doubles, Floats]:
     """Where on the grid each feature enters (infinite if it has not), and the last gradient.
 
-    `signed` holds y_i (x_i, 1), and `postings` its transpose. Between two grid points, an entry
-    is placed by interpolating from how far outside it was to how far inside it is.
+    `signed` holds y_i (x_i, 1), `postings` its transpose, and `room` space for a copy of that.
+    Between two grid points, an entry is placed by how far outside it was and how far inside it is.
     """
     bias = signed.width - 1
-    w, curvature = np.zeros(signed.width), np.zeros(signed.width)
-    slack = np.ones(postings.width, np.float32)
-    entries = np.full(bias, np.inf)
-    _descend(postings, bias, 0.0, w, slack, curvature)
-    pulls = _pulls(signed, slack)
+    w, curvature, entries = np.zeros(bias + 1), np.zeros(bias + 1), np.full(bias, np.inf)
+    w[bias] = _evaluate(signed, postings, w)[1][bias] / postings.width  # the mean label
+    slack, pulls = _evaluate(signed, postings, w)
     highest = 0.0
-    for feature in range(bias):
-        highest = max(highest, pulls[feature] * eligible[feature])
+    for feature in eligible:
+        highest = max(highest, abs(pulls[feature]))
     penalty, entered, grid_point = highest, 0, 0
-    working: Indices = np.empty(bias, np.int64)
+    working, near = np.empty(bias + 1, np.int64), np.empty(len(slack), np.bool_)
 
     while entered < wanted and penalty > max(_LOWEST_PENALTY * highest, 1e-6):
         last_penalty, last_pulls, penalty = penalty, pulls, penalty * ratio
-        waiting, size, bar = eligible.copy(), 0, 2 * penalty - last_penalty
-        while True:
-            known = size
-            for feature in range(bias):
-                if waiting[feature] and (w[feature] != 0 or pulls[feature] > bar):
-                    working[size], waiting[feature] = feature, False
+        tolerance, size = (1 - ratio) / 10 * penalty, 0
+        for attempt in range(_MAX_ROUNDS):
+            size, worst = 0, 0.0
+            for feature in eligible:
+                if w[feature] != 0 or abs(pulls[feature]) > penalty * ratio**0.5:
+                    working[size] = feature
                     size += 1
-            if size == known:
+                    worst = max(worst, _violation(w[feature], pulls[feature], penalty))
+            if worst <= 2 * tolerance:
                 break
-            whole = True
-            for _ in range(_MAX_SWEEPS):
-                worst = _descend(postings, bias, 0.0, w, slack, curvature)
-                for feature in working[:size]:
-                    if whole or w[feature] != 0:
-                        worst = max(
-                            worst, _descend(postings, feature, penalty, w, slack, curvature)
-                        )
-                settled = worst <= (1 - ratio) / 10 * penalty
-                if settled and whole:
-                    break
-                whole = settled
-            pulls, bar = _pulls(signed, slack), penalty
+            for document in range(len(slack)):
+                near[document] = slack[document] > _NEAR_SLACK or (attempt > 0 and near[document])
+            working[size] = bias
+            _restrict(postings, working[: size + 1], near, room)
+            _solve(room, working[: size + 1], penalty, tolerance, (w, curvature, slack))
+            slack, pulls = _evaluate(signed, postings, w)
         for feature in working[:size]:
             if w[feature] != 0 and entries[feature] == np.inf:
-                outside = max(last_penalty - last_pulls[feature], 0.0)
+                outside = max(last_penalty - abs(last_pulls[feature]), 0.0)
                 inside = abs(w[feature]) * curvature[feature]
                 entries[feature] = grid_point + outside / (outside + inside)
                 entered += 1

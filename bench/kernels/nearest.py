@@ -6,7 +6,7 @@ of scores, so that a query after which the learner did not move costs one block,
 
 import numpy as np
 
-from bench.kernels.compiling import inlined
+from bench.kernels.compiling import inlined, part
 from bench.kernels.lanes import (
     LANES,
     first_with_magnitude,
@@ -16,7 +16,7 @@ from bench.kernels.lanes import (
     spread,
     store,
 )
-from bench.kernels.rows import Floats, Signs
+from bench.kernels.rows import Floats, Indices, Signs
 
 BLOCK = 8 * LANES
 
@@ -25,12 +25,12 @@ def padded(size: int) -> int:
     return -(-size // BLOCK) * BLOCK
 
 
-@inlined
-def empty_pool(y: Signs, size: int, length: int) -> tuple[Floats, Floats]:
+@part
+def open_pool(y: Signs, pair: Indices, size: int, length: int) -> tuple[Floats, Floats]:
     """Scores of zero for the pool among the first `size` documents, and room for their table."""
     scores = np.full(length, np.inf, np.float32)
     for document in range(size):
-        if y[document] != 0:
+        if y[document] != 0 and document != pair[0] and document != pair[1]:
             scores[document] = 0
     return scores, np.full(-(-length // (BLOCK * LANES)) * LANES, np.inf, np.float32)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bench.kernels.compiling import kernel
+from bench.kernels.compiling import part
 from bench.kernels.gain import gain, k_log_k
 from bench.kernels.rows import Floats, Indices, Rows
 
@@ -37,7 +37,7 @@ class Oracle(NamedTuple):
         )
 
 
-@kernel
+@part
 def note_document(oracle: Oracle, x: Rows, document: int, positive: bool) -> None:
     side = 0 if positive else 1
     oracle.counts[0, side] += 1
@@ -53,7 +53,7 @@ def note_document(oracle: Oracle, x: Rows, document: int, positive: bool) -> Non
             oracle.weight[oracle.slot[feature]] += x.values[k]
 
 
-@kernel
+@part
 def ask(oracle: Oracle) -> Indices:
     """Ask about the unasked features of highest gain, then weight in positives, then position."""
     positives, negatives = int(oracle.counts[0, 0]), int(oracle.counts[0, 1])

@@ -30,6 +30,12 @@ class Rows(NamedTuple):
         values = matrix.data.astype(np.float32, copy=False)
         return cls(matrix.indptr.astype(np.uint64), columns, values, int(matrix.shape[1]))
 
+    @classmethod
+    def blank(cls, rows: int, entries: int, width: int) -> "Rows":
+        """Room for a kernel to fill, with one entry to spare for writes that it then takes back."""
+        columns, values = np.empty(entries + 1, np.uint32), np.empty(entries + 1, np.float32)
+        return cls(np.zeros(rows + 1, np.uint64), columns, values, width)
+
     def to_scipy(self) -> sparse.csr_array:
         end = int(self.starts[-1])
         parts = self.values[:end], self.columns[:end].view(np.int32), self.starts.astype(np.int32)
@@ -72,19 +78,27 @@ def add(x: Rows, row: int, factor: Any, w: Floats) -> None:
 
 @inlined
 def squared_norm(x: Rows, row: int) -> np.float32:
-    total = np.float32(0)
-    for k in range(x.starts[row], x.starts[row + 1]):
-        total += x.values[k] * x.values[k]
-    return total
+    k, end = x.starts[row], x.starts[row + 1]
+    a = b = np.float32(0)
+    while k + ONE < end:
+        a += x.values[k] * x.values[k]
+        b += x.values[k + ONE] * x.values[k + ONE]
+        k += TWO
+    return a + b + x.values[k] * x.values[k] if k < end else a + b
 
 
 @inlined
 def dot_lanes(x: Rows, row: int, weights: Floats) -> Any:
     """x[row] @ weights, for weights of shape (width, LANES)."""
-    total = spread(0)
-    for k in range(x.starts[row], x.starts[row + 1]):
-        total = total + spread(x.values[k]) * load(weights, x.columns[k] * LANES)
-    return total
+    k, end = x.starts[row], x.starts[row + 1]
+    a = b = spread(0)
+    while k + ONE < end:
+        a = a + spread(x.values[k]) * load(weights, x.columns[k] * LANES)
+        b = b + spread(x.values[k + ONE]) * load(weights, x.columns[k + ONE] * LANES)
+        k += TWO
+    if k < end:
+        a = a + spread(x.values[k]) * load(weights, x.columns[k] * LANES)
+    return a + b
 
 
 @inlined
@@ -124,14 +138,16 @@ def column_moments(x: Rows, rows: Indices, sign: float, moments: Doubles) -> Non
             moments[column, 2] += sign * value * value
 
 
-@kernel
 def ranked_copy(x: Rows, rows: Indices, rank: NDArray[np.uint32], width: int) -> Rows:
     """x[rows], with each column renamed to its rank and only the first `width` ranks kept."""
-    room = 1
-    for row in rows:
-        room += np.int64(x.starts[row + 1] - x.starts[row])
-    starts = np.zeros(len(rows) + 1, np.uint64)
-    columns, values = np.empty(room, np.uint32), np.empty(room, np.float32)
+    copy = Rows.blank(len(rows), int((x.starts[rows + 1] - x.starts[rows]).sum()), width)
+    _copy_ranked(x, rows, rank, copy)
+    return copy
+
+
+@kernel
+def _copy_ranked(x: Rows, rows: Indices, rank: NDArray[np.uint32], copy: Rows) -> None:
+    starts, columns, values, width = copy
     end = np.uint64(0)
     for i, row in enumerate(rows):
         fetch_row(x, rows[min(i + 2, len(rows) - 1)])
@@ -140,7 +156,6 @@ def ranked_copy(x: Rows, rows: Indices, rank: NDArray[np.uint32], width: int) ->
             columns[end], values[end] = column, x.values[k]
             end += np.uint64(column < width)
         starts[i + 1] = end
-    return Rows(starts, columns, values, width)
 
 
 @kernel

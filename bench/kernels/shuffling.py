@@ -7,8 +7,9 @@ from bench.kernels.rows import Indices
 
 
 @inlined
-def shuffle(items: Indices, state: np.uint64) -> np.uint64:
-    for last in range(len(items) - 1, 0, -1):
+def shuffle(items: Indices, size: int, state: np.uint64) -> np.uint64:
+    """Shuffle the first `size` items, and return the next state."""
+    for last in range(size - 1, 0, -1):
         state += np.uint64(0x9E3779B97F4A7C15)
         bits = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
         bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)

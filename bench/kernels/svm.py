@@ -22,7 +22,9 @@ from bench.kernels.rows import (
 from bench.kernels.shuffling import shuffle
 
 C = 1.0
-_MAX_PASSES = 5000
+_MAX_PASSES = 100_000
+_MARGIN = 0.1  # as a share of the last pass's span
+_OVERSHOOT = 1.3  # the bias doubles each curvature, so exact steps are too timid
 
 
 @inlined
@@ -35,13 +37,21 @@ def projected(gradient: float, alpha: float) -> float:
 def fit_svm(
     x: Rows, y: Signs, documents: Indices, alpha: Doubles, w: Floats, tolerance: float
 ) -> None:
-    """Improve `alpha` (one for each of `documents`) and the matching `w`, whose last is the bias."""
-    active = np.arange(len(documents))
+    """Improve `alpha`, one for each of `documents`, and the matching `w`, which ends in the bias.
+
+    Passes over all documents go in the order given, which should be random. Between them come
+    shuffled passes over those that are not held at a bound by a clear margin.
+    """
+    active = np.empty(len(documents), np.int64)
     curvature = np.zeros(len(documents), np.float32)
-    size, state, bias = len(active), np.uint64(0), np.float64(w[-1])
-    shrink_above, shrink_below = np.inf, -np.inf
-    for _ in range(_MAX_PASSES):
-        state = shuffle(active[:size], state)
+    size, state, bias, margin = len(active), np.uint64(0), np.float64(w[-1]), np.inf
+    for sweep in range(_MAX_PASSES):
+        whole = size == len(active)
+        if whole and (sweep < 2 or margin == _MARGIN * tolerance):
+            for i in range(size):
+                active[i] = i
+        else:
+            state = shuffle(active, size, state)
         highest = lowest = 0.0
         kept = 0
         for position in range(size):
@@ -49,28 +59,22 @@ def fit_svm(
             i = active[position]
             document = documents[i]
             gradient = y[document] * (dot(x, document, w) + bias) - 1
-            if (alpha[i] == 0 and gradient > shrink_above) or (
-                alpha[i] == C and gradient < shrink_below
-            ):
+            if (alpha[i] == 0 and gradient > margin) or (alpha[i] == C and gradient < -margin):
                 continue
-            active[position], active[kept] = active[kept], i
+            active[kept] = i
             kept += 1
             violation = projected(gradient, alpha[i])
             highest, lowest = max(highest, violation), min(lowest, violation)
-            if abs(violation) > tolerance / 16:
+            if abs(violation) > tolerance / 8:
                 if curvature[i] == 0:
                     curvature[i] = squared_norm(x, document) + 1
-                moved = min(max(alpha[i] - gradient / curvature[i], 0.0), C)
+                moved = min(max(alpha[i] - _OVERSHOOT * gradient / curvature[i], 0.0), C)
                 step = (moved - alpha[i]) * y[document]
                 alpha[i] = moved
                 add(x, document, step, w)
                 bias += step
-        if highest - lowest > tolerance:
-            size = kept
-            shrink_above = highest if highest > 0 else np.inf
-            shrink_below = lowest if lowest < 0 else -np.inf
-        elif size < len(active):
-            size, shrink_above, shrink_below = len(active), np.inf, -np.inf
-        else:
+        settled = highest - lowest <= tolerance
+        if settled and whole:
             break
+        size, margin = len(active) if settled else kept, _MARGIN * max(highest - lowest, tolerance)
     w[-1] = bias

@@ -7,10 +7,10 @@ Scaling feature f by s adds (s^2 - 1) x_f x_f^T to the Gram matrix.
 
 import numpy as np
 
-from bench.kernels.compiling import inlined, kernel
+from bench.kernels.compiling import inlined, kernel, part
 from bench.kernels.gram import Gram, fetched_row, gram_row
 from bench.kernels.lanes import LANES, load, spread, store
-from bench.kernels.nearest import empty_pool, tabulate, take_nearest
+from bench.kernels.nearest import open_pool, tabulate, take_nearest
 from bench.kernels.oracle import Oracle, ask, note_document
 from bench.kernels.rows import Doubles, Floats, Indices, Rows, Signs, add, dot
 from bench.kernels.svm import C, projected
@@ -20,7 +20,7 @@ _BOOST = FEEDBACK_SCALE**2 - 1
 _MAX_UPDATES = 1_000_000
 
 
-@kernel
+@part
 def _solve(q: Floats, alpha: Doubles, gradient: Floats, size: int, tolerance: float) -> None:
     """Coordinate descent on q = y y^T * (X X^T + 1), keeping gradient = q alpha - 1."""
     violations = np.empty(size, np.float32)
@@ -53,7 +53,7 @@ def _value(x: Rows, document: int, feature: int) -> float:
     return x.values[low] if low < end and x.columns[low] == feature else 0.0
 
 
-@kernel
+@part
 def _move_scores(
     scores: Floats, gram: Gram, spares: Floats, documents: Indices, steps: Doubles
 ) -> None:
@@ -90,10 +90,7 @@ def sample_with_svm(
     coefficients = np.zeros((total, len(sizes)), np.float32)
     spares, scratch = np.empty((total, length), np.float32), np.empty(length, np.float32)
     unpacked = np.zeros(x.width, np.float32)
-    scores, table = empty_pool(y, gram.size, length)
-    for document in pair:
-        if document < gram.size:
-            scores[document] = np.inf
+    scores, table = open_pool(y, pair, gram.size, length)
     room = np.count_nonzero(oracle.relevant)
     accepted, accepted_at = np.empty(room, np.int64), np.empty(room, np.int64)
     signed = np.zeros((room, total), np.float32)  # y x_f for each accepted f

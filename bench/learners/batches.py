@@ -1,6 +1,7 @@
 """Active selection in batches, for any learner."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Protocol
 
 import numpy as np
@@ -53,6 +54,6 @@ def learn_along(
         batches = ask_in_batches(learner, np.sort(order[2:]), np.diff(sizes), ties)
         yield from (int(size) for size, _ in zip(sizes[1:], batches, strict=True))
     else:
-        for begin, end in zip(sizes, sizes[1:], strict=False):
+        for begin, end in pairwise(sizes):
             learner.learn(order[begin:end])
             yield int(end)

@@ -5,7 +5,7 @@ from math import e, factorial
 import numpy as np
 
 from bench.judge import Models
-from bench.kernels.committee import BIAS_SQUARED, MEMBERS, Repeats, teach
+from bench.kernels.committee import BIAS_SQUARED, MEMBERS, Repeats, ask_and_teach, teach
 from bench.kernels.lanes import aligned_zeros
 from bench.kernels.rows import Floats, Indices, add_rows, dot_rows
 from bench.results import Curve
@@ -24,37 +24,46 @@ def draw_repeats(trial: Trial) -> Repeats:
 
 
 class Committee:
-    """For selection in batches. `documents` and `coefficients` record what it has been shown."""
+    """`documents` and `coefficients` record what it has been shown."""
 
     def __init__(self, trial: Trial) -> None:
-        self._x, self._y, self._repeats = trial.dataset.x, trial.y, trial.once(draw_repeats)
+        self._trial, self._x, self._repeats = trial, trial.dataset.x, trial.once(draw_repeats)
         self._members = aligned_zeros(self._x.width + 1)
         self._summed = np.zeros(self._x.width, np.float32)
-        self.documents: list[Indices] = []
-        self.coefficients: list[Floats] = []
+        self._in_sum = 0
+        self.documents, self.coefficients = np.empty(0, np.int64), np.empty(0, np.float32)
 
     def learn(self, documents: Indices) -> None:
-        coefficients = teach(self._x, self._y, self._repeats, documents, self._members)
-        add_rows(self._x, documents, coefficients, self._summed)
-        self.documents.append(documents)
-        self.coefficients.append(coefficients)
+        coefficients = teach(self._x, self._trial.y, self._repeats, documents, self._members)
+        self.documents = np.concatenate([self.documents, documents])
+        self.coefficients = np.concatenate([self.coefficients, coefficients])
+
+    def start_asking(self, labels: int, patience: int) -> None:
+        """From the starting pair, ask one at a time. See `ask_and_teach`."""
+        trial, gram = self._trial, self._trial.dataset.gram()
+        labels = min(labels, trial.within_reach())
+        self.documents, self.coefficients = ask_and_teach(
+            self._x, gram, trial.y, self._repeats, trial.pair, self._members, labels, patience
+        )
 
     def score(self, documents: Indices) -> Floats:
+        news, self._in_sum = slice(self._in_sum, None), len(self.documents)
+        add_rows(self._x, self.documents[news], self.coefficients[news], self._summed)
         return dot_rows(self._x, documents, self._summed) + BIAS_SQUARED * self._members[-1].sum()
 
-
-def instance_curve(trial: Trial, documents: Indices, coefficients: Floats) -> Curve:
-    """The committee's curve, from the documents in the order shown and their coefficients."""
-    sizes, erred = trial.label_counts(), np.flatnonzero(coefficients)
-    so_far = coefficients[erred, None] * (erred[:, None] < sizes)
-    scores = trial.judge.scores(Models(documents[erred], so_far, float(BIAS_SQUARED)))
-    return trial.judge.curve(sizes, scores)
+    def curve(self) -> Curve:
+        sizes, erred = self._trial.label_counts(), np.flatnonzero(self.coefficients)
+        so_far = self.coefficients[erred, None] * (erred[:, None] < sizes)
+        judge = self._trial.judge
+        return judge.curve(
+            sizes, judge.scores(Models(self.documents[erred], so_far, float(BIAS_SQUARED)))
+        )
 
 
 def random_curve(trial: Trial) -> Curve:
-    x, repeats = trial.dataset.x, trial.once(draw_repeats)
-    coefficients = teach(x, trial.y, repeats, trial.order, aligned_zeros(x.width + 1))
-    return instance_curve(trial, trial.order, coefficients)
+    committee = Committee(trial)
+    committee.learn(trial.order)
+    return committee.curve()
 
 
 def ceiling(trial: Trial) -> float:

@@ -15,29 +15,26 @@ from bench.results import Curve
 from bench.splits import Split
 from bench.trial import Trial, up_to
 
-LIBLINEAR_TOLERANCE = 0.1
-_FULL_TOLERANCE = 0.05  # brings the count of support vectors within a few percent
-_FEW_LABELS, _FEW_LABELS_TOLERANCE = 64, 0.002
-
-
-def tolerance(labels: int) -> float:
-    """With few labels most scores lie within 0.1 of each other, so the usual 0.1 is too loose."""
-    return _FEW_LABELS_TOLERANCE if labels <= _FEW_LABELS else LIBLINEAR_TOLERANCE
+# liblinear's default tolerance serves large sets. With few labels most scores lie within 0.1 of
+# each other, and a tight solution is cheap.
+LOOSE, TIGHT = 0.1, 0.002
+_LOOSE_FROM = 5000
+_TIGHT_QUERIES = 64
 
 
 class Svm:
     """Each fit starts from the last one's solution."""
 
-    def __init__(self, x: Rows, y: Signs, loosest: float = LIBLINEAR_TOLERANCE) -> None:
-        self._x, self._y, self._loosest = x, y, loosest
+    def __init__(self, x: Rows, y: Signs) -> None:
+        self._x, self._y = x, y
         self._w = np.zeros(x.width + 1, np.float32)
         self.documents, self.alpha = np.empty(0, np.int64), np.empty(0)
 
     def learn(self, documents: Indices) -> None:
         self.documents = np.concatenate([self.documents, documents])
         self.alpha = np.concatenate([self.alpha, np.zeros(len(documents))])
-        within = min(self._loosest, tolerance(len(self.documents)))
-        fit_svm(self._x, self._y, self.documents, self.alpha, self._w, within)
+        tolerance = min(LOOSE, max(TIGHT, LOOSE * len(self.documents) / _LOOSE_FROM))
+        fit_svm(self._x, self._y, self.documents, self.alpha, self._w, tolerance)
 
     def score(self, documents: Indices) -> Floats:
         return dot_rows(self._x, documents, self._w) + self._w[-1]
@@ -53,7 +50,7 @@ class FullFit(NamedTuple):
 
 
 def fit_full(split: Split) -> FullFit:
-    svm = Svm(split.dataset.x, split.y, _FULL_TOLERANCE)
+    svm = Svm(split.dataset.x, split.y)
     svm.learn(split.pool)
     scores = svm.score_all(split.judge.x)
     curve = split.judge.curve(np.array([len(split.pool)]), scores[:, None])
@@ -81,9 +78,8 @@ def sample_one_by_one(
 ) -> Sampled:
     """Uncertainty sampling, asking with each query whether some features are `relevant`."""
     x, gram = trial.dataset.x, trial.dataset.gram()
-    on_offer = 2 + int(np.count_nonzero(trial.order[2:] < gram.size))
-    sizes = up_to(sizes, min(sizes[-1], on_offer))
-    tolerances = np.array([tolerance(labels) for labels in range(sizes[-1] + 1)])
+    sizes = up_to(sizes, min(sizes[-1], trial.within_reach()))
+    tolerances = np.where(np.arange(sizes[-1] + 1) <= _TIGHT_QUERIES, TIGHT, LOOSE)
     oracle = Oracle.of(np.zeros(0, np.bool_) if relevant is None else relevant, questions)
     documents, coefficients, accepted, accepted_at = sample_with_svm(
         x, gram, trial.y, trial.pair, sizes, tolerances, oracle

@@ -1,11 +1,10 @@
-"""Bednár's decision tree: scikit-learn's, by entropy, grown until its leaves are pure."""
+"""Bednár's decision tree as a learner, its ceiling, and its instance curves."""
 
 import numpy as np
-import sklearn
 from scipy import sparse
-from sklearn.tree import DecisionTreeClassifier
 
 from bench.kernels.rows import Floats, Indices, Rows, Signs
+from bench.kernels.tree import ENTRY, grow_tree
 from bench.learners.batches import learn_along
 from bench.results import Curve
 from bench.splits import Split
@@ -13,39 +12,44 @@ from bench.trial import LABEL_CAP, Trial, batch_ends
 
 
 class Tree:
-    def __init__(self, x: Rows, y: Signs) -> None:
-        self._x, self._y = x.to_scipy(), y
-        self._documents = np.empty(0, np.int64)
+    """A document's score is its leaf's estimate (p + 0.5) / (p + n + 1), less 0.5."""
+
+    def __init__(self, postings: Rows, y: Signs, ties: np.random.Generator) -> None:
+        self._postings, self._y, self._ties = postings, y, ties
+        self._known = np.zeros_like(y)
+        self._room = np.empty(2 * len(postings.values) + 1, ENTRY)
 
     def learn(self, documents: Indices) -> None:
-        self._documents = np.concatenate([self._documents, documents])
-        x, positive = self._x[self._documents], self._y[self._documents] > 0
-        # scikit-learn visits every column at every node, even those that hold nothing.
-        self._columns = np.union1d(x.indices, [0])
-        tree = DecisionTreeClassifier(criterion="entropy", random_state=0)
-        with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
-            self._tree = tree.fit(x[:, self._columns].tocsc(), positive).tree_
-        totals = self._tree.n_node_samples
-        self._leaf_scores = leaf_estimate(np.rint(self._tree.value[:, 0, 1] * totals), totals) - 0.5
+        self._known[documents] = self._y[documents]
+        # With few labels most features tie, and the order of terms would favour "a" and "about".
+        priority = self._ties.random(len(self._postings.starts) - 1, np.float32)
+        self._leaf, counts = grow_tree(self._postings, self._known, priority, self._room)
+        p, n = counts.T
+        self._leaf_scores = ((p - n) / (2 * (p + n + 1))).astype(np.float32)
 
     def score(self, documents: Indices) -> Floats:
-        return self.score_all(self._x)[documents]
-
-    def score_all(self, x: sparse.csr_array) -> Floats:
-        """The leaf's estimate, less 0.5."""
-        leaves = self._tree.apply(x[:, self._columns])
-        return self._leaf_scores[leaves].astype(np.float32)
+        return self._leaf_scores[self._leaf[documents]]
 
 
-def leaf_estimate(positives: Floats, total: Indices) -> Floats:
-    """(p + 0.5) / (p + n + 1)"""
-    return (positives + 0.5) / (total + 1)
+def sorted_postings(x: sparse.csr_array) -> Rows:
+    """A row for each feature, by falling value. Negative values become features of their own."""
+    postings = x.T.tocsr()
+    if np.any(postings.data < 0):
+        postings = sparse.vstack([postings.maximum(0), (-postings).maximum(0)], "csr")
+    feature = np.repeat(np.arange(postings.shape[0]), np.diff(postings.indptr))
+    order = np.argsort((feature << 32) - postings.data.view(np.int32))
+    postings.indices, postings.data = postings.indices[order], postings.data[order]
+    return Rows.of(postings)
+
+
+def _postings(split: Split) -> Rows:
+    return sorted_postings(split.dataset.x.to_scipy())
 
 
 def _full_max_f1(split: Split) -> float:
-    tree = Tree(split.dataset.x, split.y)
+    tree = Tree(split.once(_postings), split.y, np.random.default_rng(split.seed))
     tree.learn(split.pool)
-    return split.judge.max_f1(tree.score_all(split.judge.x.to_scipy()))
+    return split.judge.max_f1(tree.score(split.judge.documents))
 
 
 def ceiling(trial: Trial) -> float:
@@ -54,9 +58,9 @@ def ceiling(trial: Trial) -> float:
 
 def instance_curve(trial: Trial, *, active: bool) -> Curve:
     """Under every protocol the tree asks in Bednár's batches: it has no warm start."""
-    sizes, held_out = trial.label_counts(LABEL_CAP), trial.judge.x.to_scipy()
+    sizes = trial.label_counts(LABEL_CAP)
     stops = np.union1d(sizes, batch_ends(sizes[-1])) if active else sizes
-    tree = Tree(trial.dataset.x, trial.y)
-    steps = learn_along(tree, trial.order, stops, active=active, ties=trial.rng("ties"))
-    scores = [tree.score_all(held_out) for size in steps if size in sizes]
+    tree = Tree(trial.split.once(_postings), trial.y, trial.rng("splits"))
+    steps = learn_along(tree, trial.order, stops, active=active, ties=trial.rng("queries"))
+    scores = [tree.score(trial.judge.documents) for size in steps if size in sizes]
     return trial.judge.curve(sizes, np.column_stack(scores))

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from bench.kernels.l1_path import entry_points
-from bench.kernels.rows import Floats, Indices, Rows
+from bench.kernels.rows import Floats, Indices, Rows, Signs
 from bench.learners import svm
 from bench.learners.features import feature_curve
 from bench.results import Outcome
@@ -19,7 +19,7 @@ GRID_RATIO = 0.9
 
 
 def run(trial: Trial) -> Outcome:
-    order, y = trial.split.once(lars_order), trial.y[trial.order]
+    order, y = trial.split.once(_training_order), trial.y[trial.order]
 
     def fit(x: Rows) -> Floats:
         learner = svm.Svm(x, y)
@@ -30,17 +30,21 @@ def run(trial: Trial) -> Outcome:
     return Outcome({"svm-lars": curve}, svm.ceiling(trial))
 
 
-def lars_order(split: Split) -> Indices:
+def _training_order(split: Split) -> Indices:
+    return lars_order(split.dataset.x.to_scipy()[split.pool], split.y[split.pool])
+
+
+def lars_order(x: sparse.csr_array, y: Signs) -> Indices:
     """Features by entry. Those still outside at the end follow by gradient, and copies last."""
-    x = split.dataset.x.to_scipy()[split.pool]
-    signed = sparse.hstack([x, sparse.csr_array(np.ones((x.shape[0], 1), np.float32))], "csr")
-    signed.data *= np.repeat(split.y[split.pool], np.diff(signed.indptr))
+    signed = sparse.hstack([x, sparse.csr_array(np.ones((len(y), 1), np.float32))], "csr")
+    signed.data *= np.repeat(y, np.diff(signed.indptr))
     postings = signed.T.tocsr()
     # Any mix of equal columns is a solution, so only the first of them may enter.
-    sketch = (postings @ np.random.default_rng(0).random(x.shape[0]))[:-1]
-    original = np.zeros(len(sketch), np.bool_)
-    original[np.unique(sketch, return_index=True)[1]] = True
+    sketch = (postings @ np.random.default_rng(0).random(len(y)))[:-1]
+    copy = np.ones(len(sketch), np.bool_)
+    copy[np.unique(sketch, return_index=True)[1]] = False
+    room = Rows.blank(signed.shape[1], signed.nnz, len(y))
     entries, pulls = entry_points(
-        Rows.of(signed), Rows.of(postings), original, FEATURE_CAP, GRID_RATIO
+        Rows.of(signed), Rows.of(postings), room, np.flatnonzero(~copy), FEATURE_CAP, GRID_RATIO
     )
-    return np.lexsort((-pulls, entries, ~original))
+    return np.lexsort((-np.abs(pulls), entries, copy))

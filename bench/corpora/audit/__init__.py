@@ -1,0 +1,25 @@
+"""What to know about a corpus before trusting its scores."""
+
+from bench.corpora.audit import contents, leaks
+from bench.corpora.audit.finding import LABEL_LEAK, Finding
+from bench.corpora.reading import Reading
+from bench.features.terms import count_terms
+from bench.protocols import STANDARD, TermRules
+
+__all__ = ["LABEL_LEAK", "Finding", "audit"]
+
+_CHECKS = (
+    leaks.in_text,
+    leaks.in_removed_headers,
+    contents.duplicates,
+    contents.empty_documents,
+    contents.small_classes,
+    contents.odd_labels,
+    contents.garbled_text,
+)
+
+
+def audit(reading: Reading, rules: TermRules = STANDARD.terms) -> list[Finding]:
+    """Findings on the corpus as these rules would score it, the gravest first."""
+    terms = count_terms(reading.corpus, rules)
+    return [finding for check in _CHECKS for finding in check(reading, terms, rules)]

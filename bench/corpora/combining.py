@@ -1,0 +1,123 @@
+"""Several files or sheets to one table: parts of a split, shards, or one for each class."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+from bench.corpora import names
+from bench.corpora.options import ReadOptions
+from bench.corpora.roles import ColumnError, Roles, find_roles, listed
+from bench.corpora.table import Table, stack
+from bench.errors import TextgaugeError
+
+
+def combine(tables: Sequence[Table], options: ReadOptions) -> tuple[Table, Roles]:
+    if len(tables) == 1:
+        return tables[0], find_roles(tables[0], options)
+    steps = _own_steps(tables)
+    parts = [next(filter(None, map(names.part_mentioned, own)), None) for own in steps]
+    _add_columns_from_names(tables, steps)
+    main, roles = _main_table(tables, options)
+    kept, left_out = [], []
+    for table, part in zip(tables, parts, strict=True):
+        if _fits(table, main, roles):
+            kept.append((table, part))
+        else:
+            left_out.append(table.name)
+    _add_split(kept)
+    whole = stack(sorted((table for table, _ in kept), key=lambda table: not _alike(table, main)))
+    if len(kept) > 1:
+        whole.notes.append(f"Read as one corpus: {listed([table.name for table, _ in kept], 6)}.")
+    if left_out:
+        whole.notes.append(f"Left out, for lack of the text column: {listed(left_out, 6)}.")
+    split = find_roles(whole, _fixed(roles, options)).split
+    return whole, Roles(roles.text, roles.labels, split, roles.id, roles.by)
+
+
+def _fixed(roles: Roles, options: ReadOptions) -> ReadOptions:
+    return ReadOptions(roles.text, roles.labels[0], options.split_column)
+
+
+def _own_steps(tables: Sequence[Table]) -> list[list[str]]:
+    """Of each table's path, the folders and the name that the others do not all share."""
+    paths = [PurePosixPath(table.name).parts for table in tables]
+    shared = set.intersection(*map(set, paths))
+    return [[step for step in path if step not in shared] for path in paths]
+
+
+def _add_columns_from_names(tables: Sequence[Table], steps: list[list[str]]) -> None:
+    """`label=spam/` gives a column "label"; spam.txt beside ham.txt gives a column "file"."""
+    suffixes = {PurePosixPath(table.name).suffix for table in tables}
+    suffix = suffixes.pop() if len(suffixes) == 1 else ""
+    own = [
+        "/".join(s for s in path if not names.part_named(s)).removesuffix(suffix) for path in steps
+    ]
+    unsplit = [name for name in own if not names.part_mentioned(name)]
+    are_shards = len({re.sub(r"\d+", "", name) for name in unsplit}) < 2
+    for table, name, path in zip(tables, own, steps, strict=True):
+        keys = [step.split("=", 1) for step in path[:-1] or path if "=" in step]
+        if not keys and not are_shards:
+            keys = [["file", name]]
+        for key, value in keys:
+            table.columns.setdefault(key, [value] * len(table))
+
+
+def _main_table(tables: Sequence[Table], options: ReadOptions) -> tuple[Table, Roles]:
+    """The largest set of like tables that has both text and labels."""
+    alike = defaultdict(list)
+    for table in tables:
+        alike[_shape(table)].append(table)
+    errors = []
+    for group in sorted(alike.values(), key=lambda group: -sum(map(len, group))):
+        table = stack(group)
+        try:
+            return table, find_roles(table, options)
+        except ColumnError as error:
+            errors.append(error)
+    raise max(errors, key=lambda error: len(error.columns))
+
+
+def _shape(table: Table) -> tuple[object, ...]:
+    columns = frozenset(name.casefold() for name in table.columns)
+    return columns, table.matrix is None, tuple(table.feature_names or ())
+
+
+def _alike(table: Table, main: Table) -> bool:
+    return _shape(table) == _shape(main)
+
+
+def _fits(table: Table, main: Table, roles: Roles) -> bool:
+    """Whether a table is part of the corpus. One that might be, but differs, is refused."""
+    if _alike(table, main):
+        return True
+    own = {name.casefold() for name in table.columns}
+    if table.named and roles.text and own >= {name.casefold() for name in roles.text}:
+        if not own.isdisjoint(name.casefold() for name in roles.labels):
+            return True
+        if not any(names.mentions(name, names.ANY_LABEL_NAME) for name in own):
+            return True  # such as a test.csv that keeps its labels secret
+    else:
+        try:
+            find_roles(table, ReadOptions())
+        except ColumnError:
+            return False
+        if len(table) < 10:  # a sheet of notes, or a key to the classes
+            return False
+    raise TextgaugeError(
+        f"{table.name} has the columns {listed([*table.columns])}, but {main.name} has "
+        f"{listed([*main.columns])}. Give only the files of one corpus, with the same columns "
+        "in each, or choose a sheet with --sheet."
+    )
+
+
+def _add_split(kept: Sequence[tuple[Table, str | None]]) -> None:
+    if len({part for _, part in kept} - {None}) < 2:
+        return
+    if others := [table.name for table, part in kept if part is None]:
+        raise TextgaugeError(
+            f"Beside the training and test files there is also {listed(others)}, which may hold "
+            "the same documents again. Give either the files of the split or the others."
+        )
+    for table, part in kept:
+        table.columns.setdefault("split", [part or ""] * len(table))

@@ -1,0 +1,71 @@
+"""What the names of columns, files and folders say about their role."""
+
+import re
+from functools import lru_cache
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+# Surest first: a column of an earlier set is preferred to any of a later one.
+LABEL_NAMES = (
+    _set("label labels"),
+    _set("class classes target targets y classification klasse classe clase etiqueta 标签"),
+    _set(
+        "category categories topic topics sentiment polarity intent intents tag tags genre genres "
+        "emotion emotions stance newsgroup kategorie catégorie categorie categoria categoría "
+        "类别 分类 категория"
+    ),
+)
+TEXT_NAMES = (
+    _set("text texts texte texto testo tekst текст 文本"),
+    _set(
+        "content contents body sentence review message msg document doc tweet comment description "
+        "abstract article question query utterance post phrase narrative email sms feedback "
+        "tokens input inhalt 内容"
+    ),
+)
+TITLE_NAMES = _set("title headline heading subject titel titre titulo título 标题")
+ID_NAMES = _set("id idx index uid uuid guid docid unnamed")
+SPLIT_NAMES = _set("split set subset partition")
+# A column with such a word tells about the label or the text, but is neither.
+ASIDE_NAMES = _set(
+    "confidence probability prob pred predicted prediction count length len annotator date time "
+    "timestamp created updated url"
+)
+UNLABELLED_NAMES = _set("unsup unlabeled unlabelled")
+ANY_LABEL_NAME = frozenset().union(*LABEL_NAMES)
+ANY_TEXT_NAME = frozenset().union(*TEXT_NAMES, TITLE_NAMES)
+
+_PARTS = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("dev", "development", "val", "valid", "validation", "eval"), "dev"),
+    **dict.fromkeys(("test", "testing"), "test"),
+}
+
+
+@lru_cache(maxsize=4096)
+def words_of(name: str) -> tuple[str, ...]:
+    """`reviewText_2` gives review and text."""
+    return tuple(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()))
+
+
+def is_named(name: str, names: frozenset[str]) -> bool:
+    words = words_of(name)
+    return len(words) == 1 and words[0] in names
+
+
+def mentions(name: str, names: frozenset[str]) -> bool:
+    return not names.isdisjoint(words_of(name))
+
+
+def part_named(value: str) -> str | None:
+    """The part of a split that a cell spells: train, dev or test."""
+    return _PARTS.get(value.strip().casefold())
+
+
+def part_mentioned(name: str) -> str | None:
+    """The one part that a name such as `20news-bydate-test` speaks of."""
+    parts = {_PARTS[word] for word in words_of(name) if word in _PARTS}
+    return parts.pop() if len(parts) == 1 else None

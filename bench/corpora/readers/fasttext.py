@@ -1,0 +1,33 @@
+"""fastText: a document on each line, its labels marked by a prefix."""
+
+import re
+
+from bench.corpora import limits
+from bench.corpora.files import File
+from bench.corpora.options import ReadOptions
+from bench.corpora.table import Cell, Table
+
+SUFFIXES = (".ft",)
+# A comma after the label, as in fastText's own examples, is no part of it.
+_LABEL = re.compile(r"(?<!\S)__label__([^\s,]+(?:,[^\s,]+)*)(?:\s*,)?")
+_AS_CSV = re.compile(r"__label__[^\s,;]+[,;](?!\s|__label__)")
+
+
+def recognises(file: File) -> bool:
+    lines = [line for line in file.head.splitlines()[:100] if line.strip()]
+    marked = sum("__label__" in line and not _AS_CSV.match(line) for line in lines)
+    return bool(_LABEL.search(file.head)) and 2 * marked > len(lines)
+
+
+def read(file: File, options: ReadOptions) -> list[Table]:
+    texts: list[Cell] = []
+    labels: list[Cell] = []
+    numbers = []
+    for number, line in enumerate(file.lines(), 1):
+        if line.strip():
+            pieces = _LABEL.split(line)
+            texts.append("".join(pieces[::2]).strip())
+            labels.append(tuple(pieces[1::2]))
+            numbers.append(number)
+            limits.check_rows(len(numbers), file.name)
+    return [Table(file.name, {"text": texts, "label": labels}, numbers, "line", label="label")]

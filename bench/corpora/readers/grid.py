@@ -1,0 +1,152 @@
+"""Rows of cells to a table: finds the header under any title, or that there is none."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import cast
+
+from bench.corpora import limits, names
+from bench.corpora.columns import NUMBER, Column
+from bench.corpora.table import Cell, Table, spread, unique_names
+from bench.errors import TextgaugeError
+
+Row = list[str]
+_TITLE_ROWS = 30
+_ROLE_NAMES = names.ANY_TEXT_NAME | names.ANY_LABEL_NAME | names.ID_NAMES
+
+
+def to_table(
+    name: str,
+    rows: list[Row],
+    numbers: Sequence[int],
+    header: bool | None,
+    unit: str = "row",
+    delimiter: str | None = None,
+) -> Table:
+    """`rows` has no blank ones. With a `delimiter`, a last text that it cut up is joined again."""
+    if not rows:
+        return Table(name, {}, [])
+    start = first_row(rows, header)
+    if header is None:
+        header = _is_header(rows[start], rows[start + 1 :])
+    notes = [f"What stands above {unit} {numbers[start]} is taken for a title."] if start else []
+    titles = rows[start] if header else [""] * usual_width(rows[start:])
+    rows, numbers = rows[start + header :], numbers[start + header :]
+    if not header:
+        notes.append("There is no header row, so the columns go by number.")
+    elif _has_row_names(titles, rows):
+        titles = ["id", *titles]
+    limits.check_rows(len(rows), name, len(titles))
+    set_aside = {k: "the header again" for k, row in enumerate(rows) if header and row == titles}
+    if delimiter:
+        titles = _mend_rows(name, titles, rows, numbers, delimiter)
+    columns = {
+        title: cast(list[Cell], cells)
+        for position, title in enumerate(unique_names(titles))
+        if any(cells := _column(rows, position)) or titles[position].strip()
+    }
+    return Table(name, columns, numbers, unit, named=header, set_aside=set_aside, notes=notes)
+
+
+def first_row(rows: Sequence[Row], header: bool | None = None) -> int:
+    """Where the header or the data begins."""
+    top = rows[:_TITLE_ROWS]
+    if header is not False:
+        for number, row in enumerate(top):
+            if _names_text_and_label(row) and _is_header(row, rows[number + 1 :]):
+                return number
+    usual = Counter(_filled(row) for row in spread(rows)).most_common(1)[0][0]
+    for number, row in enumerate(top):
+        is_comment = row[0].startswith("# ") and len(row) != usual_width(rows)
+        if _filled(row) >= min(usual, 2) and not is_comment:
+            # Without a header there is no title: a short first row lacks its text or label.
+            is_short_row = number and len(rows[0]) == len(row)
+            return 0 if is_short_row and not _is_header(row, rows[number + 1 :]) else number
+    return 0
+
+
+def usual_width(rows: Sequence[Row]) -> int:
+    widths = Counter(map(len, spread(rows)))
+    return max(widths, key=lambda width: (widths[width], width))
+
+
+def _filled(row: Row) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
+def _column(rows: Sequence[Row], position: int) -> list[str]:
+    return [row[position] if position < len(row) else "" for row in rows]
+
+
+def _is_short(cell: str) -> bool:
+    return len(cell) <= 30 and len(cell.split()) <= 3 and not re.search(r"[.!?。！？]\s*$", cell)
+
+
+def _names_text_and_label(row: Row) -> bool:
+    texts = {cell for cell in row if _is_short(cell) and names.mentions(cell, names.ANY_TEXT_NAME)}
+    labels = {
+        cell for cell in row if _is_short(cell) and names.mentions(cell, names.ANY_LABEL_NAME)
+    }
+    return bool(texts and labels) and len(texts | labels) > 1
+
+
+def _is_header(row: Row, below: Sequence[Row]) -> bool:
+    """A header names roles, or is short and unlike the values that repeat under it."""
+    cells = [cell.strip() for cell in row]
+    numbered = [cell for cell in cells if cell]
+    if len(numbered) > 1 and numbered == [str(k) for k in range(len(numbered))]:
+        return True  # as pandas names columns that have no names
+    sample = [other for other in spread(below, 20_000) if other != row]
+    columns = [Column([cell.strip() for cell in _column(sample, k)]) for k in range(len(row))]
+    pairs = [(cell, column) for cell, column in zip(cells, columns, strict=True) if cell]
+    if sum(names.is_named(cell, _ROLE_NAMES) and cell.isalpha() for cell, _ in pairs) > 1:
+        return True
+    if any(cell in column.counts and column.is_categorical for cell, column in pairs):
+        return False
+    if _names_text_and_label(row) or any(names.is_named(cell, _ROLE_NAMES) for cell, _ in pairs):
+        return True
+    if any(NUMBER.fullmatch(cell) for cell, _ in pairs):
+        return False
+    if any(column.is_numeric and not NUMBER.match(cell) for cell, column in pairs):
+        return True
+    return any(column.repeats and column.counts for _, column in pairs) and all(
+        _is_short(cell) and (cell.isascii() or not column.is_prose or len(cell) < 8)
+        for cell, column in pairs
+    )
+
+
+def _has_row_names(titles: Row, rows: Sequence[Row]) -> bool:
+    """R writes a name before each row, and none for that column in the header."""
+    return (
+        len(rows) > 1
+        and all(len(row) == len(titles) + 1 and row[-1] and row[0].isdigit() for row in rows)
+        and len({row[0] for row in rows}) == len(rows)
+    )
+
+
+def _mend_rows(
+    name: str, titles: Row, rows: list[Row], numbers: Sequence[int], delimiter: str
+) -> Row:
+    """Puts cells that spilled to the right back into the last column, if that is the text."""
+    width = len(titles)
+    if any(titles):
+        while not titles[width - 1].strip() and Column(_column(rows, width - 1)).filled < 0.5:
+            width -= 1
+    spilled = [k for k, row in enumerate(rows) if len(row) > width and "".join(row[width:]).strip()]
+    if not spilled:
+        return titles
+    bulks = [Column(_column(spread(rows), position)).bulk for position in range(width)]
+    last = titles[width - 1]
+    if bulks[-1] == max(bulks) and not names.is_named(last, names.ANY_LABEL_NAME):
+        for k in spilled:
+            row = rows[k]
+            row[width - 1 :] = [delimiter.join(row[width - 1 :]).rstrip(delimiter)]
+        return titles[:width]
+    for k in spilled:
+        if "".join(rows[k][len(titles) :]).strip():
+            raise TextgaugeError(
+                f"{name}, line {numbers[k]}: {len(rows[k])} cells where there are {len(titles)} "
+                f"columns. Put double quotes around a text that has {delimiter!r} in it, or give "
+                "the right --delimiter."
+            )
+    return titles

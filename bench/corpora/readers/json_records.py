@@ -1,0 +1,162 @@
+"""JSON and JSON Lines, in the shapes that people and pandas give them."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from bench.corpora import limits, names
+from bench.corpora.files import File
+from bench.corpora.options import ReadOptions
+from bench.corpora.readers import grid
+from bench.corpora.readers.annotations import plain_record
+from bench.corpora.table import Cell, Table, as_text, to_cell
+from bench.errors import TextgaugeError
+
+SUFFIXES = (".json", ".jsonl", ".ndjson")
+_OPENING = re.compile(r'(\[\s*)?\{\s*"[^"\n]*"\s*:')
+_SPACE = re.compile(r"[\s\ufeff]*")
+# Numbers stay as they are written: the labels 1.1 and 1.10 are two classes.
+_DECODER = json.JSONDecoder(
+    parse_float=str, parse_int=str, parse_constant=lambda _: None, strict=False
+)
+
+
+def recognises(file: File) -> bool:
+    return file.suffix in SUFFIXES or bool(_OPENING.match(file.head))
+
+
+def read(file: File, options: ReadOptions) -> list[Table]:
+    try:
+        if _is_json_lines(file):
+            table = _from_records(file.name, _lines(file), "line")
+            table.format = "JSON Lines"
+            return [table]
+        values = list(_values(file.text(), file.name))
+        return _tables(file.name, values[0] if len(values) == 1 else values, options)
+    except RecursionError:
+        limits.check_nesting(limits.MAX_NESTING + 1, file.name)
+        raise
+
+
+def _is_json_lines(file: File) -> bool:
+    lines = (text for line in file.lines() if (text := line.strip()))
+    first = next(lines, "")
+    return first.startswith("{") and first.endswith("}") and next(lines, None) is not None
+
+
+def _lines(file: File) -> Iterator[tuple[int, Any]]:
+    for number, line in enumerate(file.lines(), 1):
+        for value in _values(line, file.name, number):
+            yield number, value
+
+
+def _values(text: str, name: str, line: int | None = None) -> Iterator[Any]:
+    position = 0
+    while (position := _after_space(text, position)) < len(text):
+        try:
+            value, position = _DECODER.raw_decode(text, position)
+        except json.JSONDecodeError as error:
+            raise TextgaugeError(
+                f"{name}, line {line or error.lineno}, column {error.colno}: this is not valid "
+                f"JSON ({error.msg}). Mend it there, or export the file again."
+            ) from error
+        yield value
+
+
+def _after_space(text: str, position: int) -> int:
+    space = _SPACE.match(text, position)
+    return space.end() if space else position
+
+
+def _tables(name: str, value: Any, options: ReadOptions, depth: int = 0) -> list[Table]:
+    limits.check_nesting(depth, name)
+    if isinstance(value, list):
+        limits.check_rows(len(value), name)
+        if all(isinstance(item, list) for item in value):
+            return [_from_rows(name, value, options.header)]
+        return [_from_records(name, enumerate(value, 1))]
+    if not isinstance(value, dict):
+        return []
+    if isinstance(value.get("columns"), list) and _holds(value.get("data"), list):
+        return [_from_rows(name, [value["columns"], *value["data"]], header=True)]
+    if lists := {key: inner for key, inner in value.items() if _holds(inner, dict)}:
+        paths = {key: f"{name}/{key}" if len(lists) > 1 else name for key in lists}
+        return [t for key in lists for t in _tables(paths[key], lists[key], options, depth + 1)]
+    if len(value) == 1 and isinstance(inner := next(iter(value.values())), dict):
+        return _tables(name, inner, options, depth + 1)
+    return [_from_records(name, enumerate(_records_of(value), 1))]
+
+
+def _holds(value: Any, kind: type) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], kind)
+
+
+def _records_of(value: dict[str, Any]) -> Iterable[Any]:
+    """An object of columns, of records by their ids, of texts by their class, or one record."""
+    inner = list(value.values())
+    has_columns = any(names.mentions(key, names.ANY_TEXT_NAME) for key in value) and (
+        any(names.mentions(key, names.ANY_LABEL_NAME) for key in value)
+    )
+    if all(isinstance(item, list) for item in inner):
+        if has_columns and len(set(map(len, inner))) == 1:
+            return (dict(zip(value, row, strict=True)) for row in zip(*inner, strict=True))
+        if not has_columns:
+            return ({"text": text, "label": key} for key, texts in value.items() for text in texts)
+    if all(isinstance(item, dict) for item in inner):
+        rows = dict.fromkeys(key for item in inner for key in item)
+        if has_columns or len(rows) > len(value):
+            return ({key: column.get(row) for key, column in value.items()} for row in rows)
+        return ({"id": key, **record} for key, record in value.items())
+    return [value]
+
+
+def _from_rows(name: str, rows: Sequence[Any], header: bool | None) -> Table:
+    def written(value: Any) -> str:
+        cell = to_cell(value)
+        return cell if isinstance(cell, str) else repr(list(cell))
+
+    cells = [[written(value) for value in row] for row in rows if isinstance(row, list) and row]
+    return grid.to_table(name, cells, range(1, len(cells) + 1), header, "record")
+
+
+def _from_records(name: str, records: Iterable[tuple[int, Any]], unit: str = "record") -> Table:
+    columns: dict[str, list[Cell]] = {}
+    spelling: dict[str, str] = {}
+    numbers: list[int] = []
+    set_aside = {}
+    for row, (number, record) in enumerate(records):
+        numbers.append(number)
+        if not isinstance(record, dict):
+            set_aside[row] = "no JSON object"
+            continue
+        for key, value in _flattened(plain_record(record), name):
+            column = spelling.get(key) or _column_for(key, spelling)
+            cells = columns.setdefault(column, [])
+            if len(cells) <= row:
+                cells += [""] * (row - len(cells))
+                cells.append(to_cell(value))
+        if row % 1024 == 0 or len(columns) > limits.MAX_COLUMNS:
+            limits.check_rows(row, name, len(columns))
+    limits.check_rows(len(numbers), name, len(columns))
+    for cells in columns.values():
+        cells += [""] * (len(numbers) - len(cells))
+    return Table(name, columns, numbers, unit, set_aside=set_aside)
+
+
+def _column_for(key: str, spelling: dict[str, str]) -> str:
+    """One column for "Label" and "label", when records spell a key in both ways."""
+    name = as_text(to_cell(key)).strip() or "unnamed"
+    spelling[key] = spelling.setdefault(name.casefold(), name)
+    return spelling[key]
+
+
+def _flattened(
+    record: dict[str, Any], name: str, prefix: str = "", depth: int = 1
+) -> Iterator[tuple[str, Any]]:
+    for key, value in record.items():
+        if isinstance(value, dict):
+            limits.check_nesting(depth + 1, name)
+            yield from _flattened(value, name, f"{prefix}{key}.", depth + 1)
+        else:
+            yield prefix + key, value

@@ -1,0 +1,50 @@
+"""Excel and OpenDocument workbooks: a table for each sheet that is not hidden."""
+
+import io
+
+from bench.corpora import limits
+from bench.corpora.files import File
+from bench.corpora.options import ReadOptions
+from bench.corpora.readers import grid
+from bench.corpora.roles import listed
+from bench.corpora.table import Table, as_text, to_cell
+from bench.errors import TextgaugeError
+
+SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+
+
+def recognises(file: File) -> bool:
+    return file.data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+
+def read(file: File, options: ReadOptions) -> list[Table]:
+    import python_calamine as calamine
+
+    try:
+        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(file.data))
+        names = [
+            sheet.name
+            for sheet in book.sheets_metadata
+            if sheet.typ == calamine.SheetTypeEnum.WorkSheet
+            and (options.sheet or sheet.visible == calamine.SheetVisibleEnum.Visible)
+        ]
+        chosen = [name for name in names if (options.sheet or name).casefold() == name.casefold()]
+        if not chosen:
+            raise TextgaugeError(
+                f"{file.name} has no sheet {options.sheet!r}. Use one of: {listed(names)}."
+            )
+        tables = []
+        for name in chosen:
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            limits.check_rows(sheet.height, file.name, sheet.width)
+            first = sheet.start[0] + 1 if sheet.start else 1
+            cells = ([as_text(to_cell(value)) for value in row] for row in sheet.to_python())
+            rows = {n: row for n, row in enumerate(cells, first) if any(map(str.strip, row))}
+            title = f"{file.name}/{name}" if len(chosen) > 1 else file.name
+            tables.append(grid.to_table(title, [*rows.values()], [*rows], options.header))
+    except calamine.CalamineError as error:
+        raise TextgaugeError(
+            f"{file.name} cannot be read as a workbook ({error}). Open it in a spreadsheet "
+            "program and save it again, without a password, or as CSV."
+        ) from error
+    return tables

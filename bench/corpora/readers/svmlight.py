@@ -1,0 +1,65 @@
+"""svmlight and LIBSVM: numbered labels, then feature:value pairs."""
+
+import io
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from bench.corpora import limits
+from bench.corpora.files import File
+from bench.corpora.options import ReadOptions
+from bench.corpora.table import Table, to_cell
+from bench.errors import TextgaugeError
+
+SUFFIXES = (".svmlight", ".svm", ".libsvm")
+_ROW = re.compile(r"([-+\d.,]+\s+)?(qid:\d+\s+)?\d+:[-+\d.eE]+(\s+\d+:|\s*$)")
+
+
+def recognises(file: File) -> bool:
+    lines = [text for line in file.head.splitlines()[:200] if (text := _without_comment(line))]
+    rows = sum(bool(_ROW.match(line)) for line in lines)
+    return file.suffix in SUFFIXES or 2 * rows > len(lines)
+
+
+def read(file: File, options: ReadOptions) -> list[Table]:
+    from scipy.sparse import csr_array
+
+    numbers, lines = [], []
+    for number, line in enumerate(file.lines(), 1):
+        if text := _without_comment(line):
+            numbers.append(number)
+            lines.append(text.encode())
+            limits.check_rows(len(lines), file.name)
+    try:
+        matrix, labels = _load(lines)
+    except (ValueError, OverflowError) as error:
+        raise TextgaugeError(
+            f"{file.name}, line {numbers[_first_bad(lines)]}: this is not svmlight ({error}). A line "
+            "has its labels, then feature:value pairs in rising order, as in 2,5 7:1 19:0.5."
+        ) from error
+    columns = {"label": [to_cell(row) for row in labels]}
+    return [Table(file.name, columns, numbers, "line", label="label", matrix=csr_array(matrix))]
+
+
+def _without_comment(line: str) -> str:
+    return line.partition("#")[0].strip()
+
+
+def _load(lines: Sequence[bytes]) -> Any:
+    from sklearn.datasets import load_svmlight_file
+
+    # Features keep the file's own numbers, so that a training and a test file agree on them.
+    return load_svmlight_file(io.BytesIO(b"\n".join(lines)), multilabel=True, zero_based=True)
+
+
+def _first_bad(lines: Sequence[bytes]) -> int:
+    """The library does not say where it failed, so halve the lines until one is left."""
+    start, end = 0, len(lines)
+    while end - start > 1:
+        middle = (start + end) // 2
+        try:
+            _load(lines[start:middle])
+            start = middle
+        except (ValueError, OverflowError):
+            end = middle
+    return start

@@ -1,0 +1,188 @@
+"""Whatever the user has, to a Corpus and an account of how it was read."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from bench.corpora import names
+from bench.corpora.combining import combine
+from bench.corpora.corpus import Corpus
+from bench.corpora.labels import Labels, read_labels, tidy
+from bench.corpora.options import ReadOptions
+from bench.corpora.roles import Roles
+from bench.corpora.sources import Source, open_source
+from bench.corpora.table import Table, as_text
+from bench.errors import TextgaugeError
+
+NO_TEXT = "no text"
+NO_LABEL = "no label"
+_PLACES_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Skipped:
+    reason: str
+    count: int
+    places: list[str]  # of the first few
+
+
+@dataclass(frozen=True)
+class Reading:
+    corpus: Corpus
+    name: str
+    format: str
+    columns: list[str]
+    text_columns: list[str]
+    label_columns: list[str]
+    split_column: str | None
+    id_column: str | None
+    by: str | None
+    skipped: list[Skipped]
+    notes: list[str]
+    _table: Table  # with no column but the id
+    _rows: Sequence[int]  # of the table, for each document
+
+    def place(self, document: int) -> str:
+        """Where the user finds a document in their own files."""
+        row = self._rows[document]
+        if self.id_column and self._table.unit:
+            return f"{self._table.place(row)}, id {as_text(self._table.columns['id'][row])[:80]}"
+        return self._table.place(row)
+
+    def summary(self) -> dict[str, Any]:
+        """What was read, fit for JSON and free of the documents' text."""
+        corpus = self.corpus
+        return {
+            "name": self.name,
+            "format": self.format,
+            "documents": len(corpus),
+            "classes": corpus.classes,
+            "multi_label": corpus.multi_label,
+            "parts": dict(sorted(Counter(corpus.parts or ()).items())),
+            "groups": len(set(corpus.groups or ())),
+            "columns": self.columns,
+            "text_columns": self.text_columns,
+            "label_columns": self.label_columns,
+            "split_column": self.split_column,
+            "id_column": self.id_column,
+            "by": self.by,
+            "skipped": sum(skipped.count for skipped in self.skipped),
+            "skipped_rows": [asdict(skipped) for skipped in self.skipped],
+            "notes": self.notes,
+        }
+
+
+def read_corpus(source: Any, options: ReadOptions | None = None) -> Reading:
+    """Read a path, several paths, a DataFrame, or a pair of (texts or matrix, labels)."""
+    options = options or ReadOptions()
+    try:
+        opened = open_source(source, options)
+    except OSError as error:
+        raise TextgaugeError(
+            f"{error.filename or 'The corpus'} cannot be opened ({error.strerror}). "
+            "Check the path and its permissions."
+        ) from error
+    return _assemble(opened, *combine(opened.tables, options), options)
+
+
+def _assemble(source: Source, table: Table, roles: Roles, options: ReadOptions) -> Reading:
+    for row in table.set_aside:  # their cells must not count as classes
+        for column in roles.labels:
+            table.columns[column][row] = ""
+    parts = _parts(table, roles.split)
+    _blank_hidden_labels(table, roles.labels[0], parts)
+    labels, notes = read_labels(table, roles.labels, options, source.label_names)
+    texts = _texts(table, roles.text) if table.matrix is None else None
+    groups = [tidy(as_text(cell)) for cell in table.columns[roles.by]] if roles.by else None
+
+    needed = {NO_TEXT: texts, "no part of the split": parts, "no group": groups}
+    rows_by_reason = defaultdict(list)
+    for row, reason in enumerate(_reasons(table, labels, needed)):
+        rows_by_reason[reason].append(row)
+    rows = rows_by_reason.pop(None, [])
+    skipped = [
+        Skipped(reason, len(found), [table.place(row) for row in found[:_PLACES_SHOWN]])
+        for reason, found in rows_by_reason.items()
+    ]
+    if not rows:
+        why = ", ".join(f"{entry.count:,} with {entry.reason}" for entry in skipped) or "none"
+        raise TextgaugeError(
+            f"{table.name} has no row with both a text and a label (rows: {why}). Check that it "
+            "is the labelled file, or name the columns with --text-column and --label-column."
+        )
+
+    def kept(values: Sequence[Any] | None) -> Any:
+        return None if values is None else [values[row] for row in rows]
+
+    parts = kept(parts)
+    is_split = len(set(parts or ())) > 1
+    corpus = Corpus(
+        kept(labels), kept(texts), parts=parts if is_split else None, groups=kept(groups)
+    )
+    if table.matrix is not None:
+        from bench.corpora.matrices import kept_rows
+
+        matrix, feature_names = kept_rows(table, rows)
+        corpus = replace(corpus, matrix=matrix, feature_names=feature_names)
+    ids = {"id": table.columns[roles.id]} if roles.id else {}
+    return Reading(
+        corpus=corpus,
+        name=source.name,
+        format=table.format,
+        columns=list(table.columns),
+        text_columns=list(roles.text),
+        label_columns=list(roles.labels),
+        split_column=roles.split if is_split else None,
+        id_column=roles.id,
+        by=roles.by,
+        skipped=skipped,
+        notes=[*source.notes, *table.notes, *notes],
+        _table=replace(table, columns=ids, matrix=None),
+        _rows=rows,
+    )
+
+
+def _reasons(
+    table: Table, labels: Sequence[Labels | None], needed: dict[str, Sequence[str] | None]
+) -> list[str | None]:
+    """Why each row is not a document, or None if it is one."""
+    reasons: list[str | None] = [NO_LABEL if row is None else None for row in labels]
+    for reason, values in needed.items():
+        for row, value in enumerate(values or ()):
+            if not value or value.isspace():
+                reasons[row] = reasons[row] or reason
+    for row, reason in table.set_aside.items():
+        reasons[row] = reason
+    return reasons
+
+
+def _texts(table: Table, columns: Sequence[str]) -> list[str]:
+    pieces = [map(as_text, table.columns[column]) for column in columns]
+    if len(pieces) == 1:
+        return list(pieces[0])
+    return ["\n".join(filter(None, map(str.strip, row))) for row in zip(*pieces, strict=True)]
+
+
+def _parts(table: Table, column: str | None) -> list[str] | None:
+    if column is None:
+        return None
+    cells = table.columns[column]
+    part_of = {cell: names.part_mentioned(as_text(cell)) or "" for cell in set(cells)}
+    for row, cell in enumerate(cells):
+        if not part_of[cell] and as_text(cell).strip() and row not in table.set_aside:
+            raise TextgaugeError(
+                f"{table.name}, {table.place(row)}: the split column {column!r} has "
+                f"{as_text(cell)[:40]!r}. Use train, dev and test, or pass --split-column none."
+            )
+    return [part_of[cell] for cell in cells]
+
+
+def _blank_hidden_labels(table: Table, column: str, parts: Sequence[str] | None) -> None:
+    """A test part whose labels are secret often has -1 or ? in every row. That is no class."""
+    cells = table.columns[column]
+    pairs = set(zip(parts or (), cells, strict=False))
+    tested = {cell for part, cell in pairs if part == "test"}
+    others = {cell for part, cell in pairs if part != "test"}
+    if others and tested in ({"-1"}, {"?"}) and not tested & others:
+        cells[:] = ["" if cell in tested else cell for cell in cells]

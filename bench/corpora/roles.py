@@ -1,0 +1,213 @@
+"""Which columns hold the text, the labels, the split and the id: by option, name, then content."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from bench.corpora import names
+from bench.corpora.columns import Column
+from bench.corpora.names import is_named, mentions, words_of
+from bench.corpora.options import NO_COLUMN, ReadOptions
+from bench.corpora.table import Table
+from bench.errors import TextgaugeError
+
+_LABEL_GROUPS = ("cats.", "label.", "labels.")  # an object of scores, as spaCy writes it
+_DOMINANT = 3  # times the bulk of the next column, for a column to be the text by size alone
+
+
+class ColumnError(TextgaugeError):
+    """The roles are not clear. `columns` are those to choose from."""
+
+    def __init__(self, message: str, columns: Iterable[str] = ()) -> None:
+        super().__init__(message)
+        self.columns = list(columns)
+
+
+@dataclass(frozen=True)
+class Roles:
+    text: tuple[str, ...]
+    labels: tuple[str, ...]  # several: one yes-or-no column for each class
+    split: str | None
+    id: str | None
+    by: str | None
+
+
+def find_roles(table: Table, options: ReadOptions) -> Roles:
+    finder = _Finder(table)
+    text = tuple(dict.fromkeys(map(finder.given, options.text_columns)))
+    labels = finder.given_labels(options.label_column)
+    by = finder.given(options.by) if options.by else None
+    split = finder.optional(options.split_column, finder.split)
+    if table.matrix is None:
+        text = text or finder.text()
+    labels = labels or finder.labels()
+    return Roles(text, labels, split, finder.optional(options.id_column, finder.id), by)
+
+
+def listed(items: Sequence[str], most: int = 12) -> str:
+    shown = ", ".join(repr(item[:60]) for item in items[:most])
+    return shown + (f" and {len(items) - most:,} more" if len(items) > most else "")
+
+
+class _Finder:
+    """Hands out each column once."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.columns = {name: Column(cells) for name, cells in table.columns.items()}
+        self.taken: set[str] = set()
+
+    def given(self, wanted: str) -> str:
+        name = self._look_up(wanted)
+        if name is None:
+            raise self._error(
+                f"has no column {wanted!r}. Use one of: {listed([*self.columns], 40)}."
+            )
+        return self._take(name)[0]
+
+    def given_labels(self, wanted: str | None) -> tuple[str, ...]:
+        if not wanted:
+            return self._take(self.table.label) if self.table.label else ()
+        if self._look_up(wanted):
+            return (self.given(wanted),)
+        if group := [name for name in self.columns if name.startswith(f"{wanted}.")]:
+            return self._take(*group)
+        return tuple(dict.fromkeys(map(self.given, wanted.split(","))))
+
+    def optional(self, wanted: str | None, find: Callable[[], list[str]]) -> str | None:
+        if wanted == NO_COLUMN:
+            return None
+        if wanted:
+            return self.given(wanted)
+        return next(iter(self._take(*find()[:1])), None)
+
+    def split(self) -> list[str]:
+        found = self._free(lambda name, c: c.is_split and not is_named(name, names.ANY_LABEL_NAME))
+        return sorted(found, key=lambda name: not mentions(name, names.SPLIT_NAMES))
+
+    def id(self) -> list[str]:
+        if self.table.named:
+            return self._free(lambda name, c: mentions(name, names.ID_NAMES) and c.is_unique)
+        return self._free(lambda _, column: column.is_unique and not column.is_prose)
+
+    def text(self) -> tuple[str, ...]:
+        titles = self._free(lambda name, c: is_named(name, names.TITLE_NAMES) and not c.repeats)
+        bodies = self._named_text() or self._unnamed_text(titles)
+        if not bodies and not titles:
+            raise self._error(
+                f"has no column of text among {listed([*self.columns])}. "
+                "Name it with --text-column."
+            )
+        if len(bodies) > 1 and self.table.named:
+            raise self._error(
+                f"has several columns that could be the text: {listed(bodies)}. "
+                "Name one with --text-column, or repeat the option to join them."
+            )
+        return self._take(*titles, *bodies)
+
+    def _named_text(self) -> list[str]:
+        def mentions_text(name: str, column: Column) -> bool:
+            other = names.ANY_LABEL_NAME | names.ID_NAMES | names.ASIDE_NAMES | names.TITLE_NAMES
+            text = names.TEXT_NAMES[0] | names.TEXT_NAMES[1]
+            return mentions(name, text) and not mentions(name, other) and column.is_prose
+
+        return self._free(lambda name, _: is_named(name, names.TEXT_NAMES[0])) or self._dominant(
+            self._free(
+                lambda name, column: (
+                    (is_named(name, names.TEXT_NAMES[1]) and column.is_prose)
+                    or mentions_text(name, column)
+                )
+            ),
+            prefer=names.TEXT_NAMES[0],
+        )
+
+    def _unnamed_text(self, titles: list[str]) -> list[str]:
+        free = self._free(
+            lambda name, column: (
+                column.bulk > 0
+                and name not in titles
+                and not mentions(name, names.ANY_LABEL_NAME | names.ID_NAMES)
+            )
+        )
+        prose = [name for name in free if self.columns[name].is_prose]
+        if titles:  # beside a title, only something longer is a body: not an author's name
+            longest = max(self.columns[name].bulk for name in titles)
+            return self._dominant([name for name in prose if self.columns[name].bulk > longest])
+        if not prose:
+            named = [name for name in free if is_named(name, names.ANY_TEXT_NAME)]
+            return sorted(named or free, key=lambda name: -self.columns[name].bulk)[:1]
+        return self._dominant(prose) if self.table.named else prose
+
+    def _dominant(self, found: list[str], prefer: frozenset[str] = frozenset()) -> list[str]:
+        largest = max((self.columns[name].bulk for name in found), default=0)
+        found = [name for name in found if _DOMINANT * self.columns[name].bulk >= largest]
+        return [name for name in found if mentions(name, prefer)] or found
+
+    def labels(self) -> tuple[str, ...]:
+        if group := [name for name in self.columns if name.lower().startswith(_LABEL_GROUPS)]:
+            if all(self.columns[name].is_numeric or self.columns[name].is_flag for name in group):
+                return self._take(*group)
+        usable = self._free(lambda name, _: not mentions(name, names.ASIDE_NAMES))
+        flags = [name for name in usable if self.columns[name].is_flag]
+        found = self._named_labels(usable, flags) or [
+            name
+            for name in usable
+            if (self.columns[name].is_categorical or name in flags)
+            and not mentions(name, names.ID_NAMES)
+        ]
+        if len(found) > 1 and set(found) <= set(flags) and self.table.named:
+            return self._take(*found)
+        if not found and len(usable) == 1 and len(self.table) < 20:  # too few rows to repeat
+            found = [name for name in usable if not mentions(name, names.ID_NAMES)]
+        if not found:
+            raise self._error(
+                f"has no column of labels among {listed([*self.columns])}. "
+                "Add one, or name it with --label-column."
+            )
+        if not all(self.columns[found[0]].matches(self.columns[name]) for name in found[1:]):
+            raise self._error(
+                f"has several columns that could be the label: {listed(found)}. "
+                "Name one with --label-column (or 0/1 columns, with commas between them)."
+            )
+        return self._take(self._in_words(found[0], usable))
+
+    def _named_labels(self, usable: list[str], flags: list[str]) -> list[str]:
+        for rank, known in enumerate(names.LABEL_NAMES):
+            if found := [name for name in usable if is_named(name, known)]:
+                # Beside "humour" and "irony", a 0/1 column "emotion" is one class of several.
+                is_one_class = rank == 2 and len(flags) > 2 and set(found) <= set(flags)
+                return [] if is_one_class else found
+        return [
+            name
+            for name in usable
+            if mentions(name, names.ANY_LABEL_NAME)
+            and (self.columns[name].is_categorical or name in flags)
+        ]
+
+    def _in_words(self, label: str, usable: list[str]) -> str:
+        """For numbered labels, a column that has the same classes by name."""
+        column = self.columns[label]
+        if not column.is_numeric:
+            return label
+        for name in usable:
+            other = self.columns[name]
+            is_label = mentions(name, names.ANY_LABEL_NAME) or not words_of(label)
+            if is_label and not other.is_numeric and column.matches(other):
+                return name
+        return label
+
+    def _look_up(self, wanted: str) -> str | None:
+        wanted = " ".join(wanted.split())
+        if wanted in self.columns:
+            return wanted
+        by_number = {str(number): name for number, name in enumerate(self.columns, 1)}
+        return (by_number | {name.casefold(): name for name in self.columns}).get(wanted.casefold())
+
+    def _free(self, test: Callable[[str, Column], bool]) -> list[str]:
+        return [n for n, column in self.columns.items() if n not in self.taken and test(n, column)]
+
+    def _take(self, *chosen: str) -> tuple[str, ...]:
+        self.taken.update(chosen)
+        return chosen
+
+    def _error(self, message: str) -> ColumnError:
+        return ColumnError(f"{self.table.name} {message}", self.columns)

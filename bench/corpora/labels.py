@@ -1,7 +1,6 @@
 """Cells to the labels of each document. An empty tuple is "none of them"; None is unlabelled."""
 
 import ast
-import os
 import re
 import unicodedata
 from collections import Counter
@@ -22,6 +21,7 @@ SEPARATORS = {"|": 0.0, ";": 0.0, ",": 0.5, "#": 0.5}
 _LIST = re.compile(r"""\[\s*(?:['"\d-].*)?\]|[({]\s*['"].*[)}]""", re.S)
 _LIST_ITEM = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^\s,]++""")
 _WHOLE_NUMBER = re.compile(r"(-?(?:0|[1-9]\d*))(?:\.0+)?")
+_GROUP_PREFIX = re.compile(r"(cats|labels?)[._ -]", re.I)
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"))
 
 
@@ -150,8 +150,9 @@ def _namer(labels: set[str], names: Sequence[str], source: str) -> Callable[[str
 
 
 def _from_flags(table: Table, columns: Sequence[str]) -> list[Labels | None]:
-    prefix = re.match(r"(?:.*\.|labels?[_ -])?", os.path.commonprefix(list(columns)), re.I)
-    names = {column: tidy(column[prefix.end() if prefix else 0 :]) for column in columns}
+    prefix = _GROUP_PREFIX.match(columns[0])
+    shared = prefix[0] if prefix and all(name.startswith(prefix[0]) for name in columns) else ""
+    names = {column: tidy(column.removeprefix(shared)) for column in columns}
     rows: list[Labels | None] = [None] * len(table)
     any_no = False
     for column in sorted(columns, key=names.__getitem__):

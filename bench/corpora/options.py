@@ -1,6 +1,6 @@
 """What the user may say about a source. Whatever is left unset is worked out from the files."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 NO_COLUMN = "none"
 
@@ -21,3 +21,19 @@ class ReadOptions:
     delimiter: str | None = None
     header: bool | None = None
     sheet: str | None = None
+
+
+def reading_flags(options: ReadOptions) -> list[str]:
+    """The command line arguments that give these options again."""
+    arguments = []
+    for field in fields(options):
+        value = getattr(options, field.name)
+        name = field.name.replace("_", "-").replace("columns", "column")
+        if value == field.default:
+            continue
+        if isinstance(value, bool):
+            arguments.append(f"--{name}" if value else f"--no-{name}")
+        else:
+            for item in [value] if isinstance(value, str) else value:
+                arguments += [f"--{name}", item]
+    return arguments

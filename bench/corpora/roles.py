@@ -143,9 +143,9 @@ class _Finder:
         return [name for name in found if mentions(name, prefer)] or found
 
     def labels(self) -> tuple[str, ...]:
-        if group := [name for name in self.columns if name.lower().startswith(_LABEL_GROUPS)]:
-            if all(self.columns[name].is_numeric or self.columns[name].is_flag for name in group):
-                return self._take(*group)
+        group = [name for name in self.columns if name.lower().startswith(_LABEL_GROUPS)]
+        if group and all(self.columns[n].is_numeric or self.columns[n].is_flag for n in group):
+            return self._take(*group)
         usable = self._free(lambda name, _: not mentions(name, names.ASIDE_NAMES))
         flags = [name for name in usable if self.columns[name].is_flag]
         found = self._named_labels(usable, flags) or [

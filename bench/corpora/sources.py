@@ -1,10 +1,11 @@
-"""A path, a frame or a matrix to tables: which files are the corpus, and which only come with it."""
+"""A path, frame or matrix to tables: which files are the corpus, and which only come with it."""
 
 import io
 import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -126,5 +127,7 @@ def _corpus_name(paths: Sequence[Path]) -> str:
     stems = [p.name if p.is_dir() else PurePosixPath(plain_name(p.name)).stem for p in whole]
     if len(stems) == 1:
         return plain_name(stems[0]) or "corpus"
-    shared = re.sub(r"[^\W_]*$", "", os.path.commonprefix(stems)).rstrip("._- ")
+    pieces = zip(*(re.split(r"([._ -])", stem) for stem in stems), strict=False)
+    alike = takewhile(lambda piece: len(set(piece)) == 1, pieces)
+    shared = "".join(piece[0] for piece in alike).rstrip("._- ")
     return plain_name(shared or Path(os.path.commonpath(whole)).name) or "corpus"

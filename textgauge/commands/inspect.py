@@ -6,7 +6,7 @@ import inspect as introspection
 import json
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -31,19 +31,49 @@ Paths = Annotated[
 ]
 # For each field of ReadOptions: its type on the command line, flag, placeholder and help.
 _OPTIONS: dict[str, tuple[Any, str, str | None, str]] = {
-    "text_columns": (list[str] | None, "--text-column", "COLUMN", "The text, by name or by number from 1. Repeat to join several."),
-    "label_column": (str | None, "--label-column", "COLUMN", "The labels; or several 0/1 columns, with commas between."),
-    "split_column": (str | None, "--split-column", "COLUMN", "Train, dev or test for each row; or none."),
+    "text_columns": (
+        list[str] | None,
+        "--text-column",
+        "COLUMN",
+        "The text, by name or by number from 1. Repeat to join several.",
+    ),
+    "label_column": (
+        str | None,
+        "--label-column",
+        "COLUMN",
+        "The labels; or several 0/1 columns, with commas between.",
+    ),
+    "split_column": (
+        str | None,
+        "--split-column",
+        "COLUMN",
+        "Train, dev or test for each row; or none.",
+    ),
     "id_column": (str | None, "--id-column", "COLUMN", "Names documents in the audit; or none."),
     "by": (str | None, "--by", "COLUMN", "Score each value of this column by itself."),
-    "label_separator": (str | None, "--label-separator", "MARK", "The mark between labels in one cell."),
-    "exact_labels": (bool, "--exact-labels", None, "Split no cell, and keep Spam apart from spam and 1.0 from 1."),
-    "label_names": (str | None, "--label-names", "FILE", "The names of numbered labels, one on each line."),
+    "label_separator": (
+        str | None,
+        "--label-separator",
+        "MARK",
+        "The mark between labels in one cell.",
+    ),
+    "exact_labels": (
+        bool,
+        "--exact-labels",
+        None,
+        "Split no cell, and keep Spam apart from spam and 1.0 from 1.",
+    ),
+    "label_names": (
+        str | None,
+        "--label-names",
+        "FILE",
+        "The names of numbered labels, one on each line.",
+    ),
     "encoding": (str | None, "--encoding", "NAME", "Such as utf-8 or cp1252."),
     "delimiter": (str | None, "--delimiter", "MARK", "One character, or tab."),
     "header": (bool | None, "--header/--no-header", None, "Whether a row names the columns."),
     "sheet": (str | None, "--sheet", "NAME", "Read only this sheet of a workbook."),
-}  # fmt: skip
+}
 _CLASSES_SHOWN = 10
 
 
@@ -70,21 +100,6 @@ def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
     with_flags.__signature__ = introspection.Signature(parameters)  # type: ignore[attr-defined]
     with_flags.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return with_flags
-
-
-def reading_flags(options: ReadOptions) -> list[str]:
-    """The arguments that give these options again."""
-    arguments = []
-    for field in fields(options):
-        value, flag = getattr(options, field.name), _OPTIONS[field.name][1]
-        if value == field.default:
-            continue
-        if isinstance(value, bool):
-            arguments.append(flag.split("/")[not value])
-        else:
-            for item in [value] if isinstance(value, str) else value:
-                arguments += [flag, item]
-    return arguments
 
 
 @with_reading_options
@@ -140,7 +155,7 @@ def _facts(reading: Reading) -> Iterator[tuple[str, str]]:
     yield "Corpus", f"{reading.name} ({reading.format})"
     yield "Documents", f"{summary['documents']:,}"
     for skipped in reading.skipped:
-        more = ", ..." if skipped.count > len(skipped.places) else ""
+        more = "; ..." if skipped.count > len(skipped.places) else ""
         yield (
             "Skipped",
             f"{skipped.count:,} with {skipped.reason}: {'; '.join(skipped.places)}{more}",

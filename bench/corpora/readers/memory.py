@@ -20,9 +20,9 @@ def read(source: Any) -> Table:
         source = _frame(source)
     if isinstance(source, pd.DataFrame):
         return _from_frame(source)
-    if isinstance(source, tuple | list) and len(source) == 2:
-        if all(hasattr(side, "__len__") and not isinstance(side, str) for side in source):
-            return _from_pair(*source)
+    sides = source if isinstance(source, tuple | list) else ()
+    if len(sides) == 2 and all(hasattr(s, "__len__") and not isinstance(s, str) for s in sides):
+        return _from_pair(*sides)
     raise TextgaugeError(
         f"This {type(source).__name__} is not a corpus. Give a path, a list of paths, a DataFrame, "
         "or a pair: (texts, labels) or (sparse matrix, labels)."

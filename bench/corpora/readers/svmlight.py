@@ -34,8 +34,8 @@ def read(file: File, options: ReadOptions) -> list[Table]:
         matrix, labels = _load(lines)
     except (ValueError, OverflowError) as error:
         raise TextgaugeError(
-            f"{file.name}, line {numbers[_first_bad(lines)]}: this is not svmlight ({error}). A line "
-            "has its labels, then feature:value pairs in rising order, as in 2,5 7:1 19:0.5."
+            f"{file.name}, line {numbers[_first_bad(lines)]}: this is not svmlight ({error}). "
+            "A line has labels, then feature:value pairs in rising order, as in 2,5 7:1 19:0.5."
         ) from error
     columns = {"label": [to_cell(row) for row in labels]}
     return [Table(file.name, columns, numbers, "line", label="label", matrix=csr_array(matrix))]

@@ -16,7 +16,6 @@ CREATE TABLE corpora (
     domain VARCHAR,
     details JSON NOT NULL,  -- title, makers, bibtex, terms, source, stands_in_for, publish_words
     reading JSON NOT NULL,  -- what was read, and from which columns
-    audit JSON NOT NULL,    -- the findings, whose examples are the only document text in this file
     added_at TIMESTAMP NOT NULL DEFAULT make_timestamp(epoch_us(now()))
 );
 
@@ -31,6 +30,7 @@ CREATE TABLE studies (
     id INTEGER NOT NULL DEFAULT nextval('study_ids'),
     corpus_id INTEGER NOT NULL,
     protocol_key VARCHAR NOT NULL,
+    audit JSON NOT NULL,  -- the findings, whose examples are the only excerpts of documents
     label_leak BOOLEAN NOT NULL,
     complete BOOLEAN NOT NULL DEFAULT false
 );
@@ -109,6 +109,7 @@ CREATE TABLE stored_curves (
 CREATE TABLE jobs (
     id VARCHAR NOT NULL,
     name VARCHAR NOT NULL,
+    protocol VARCHAR NOT NULL,
     state VARCHAR NOT NULL DEFAULT 'queued'
         CHECK (state IN ('queued', 'running', 'done', 'failed', 'cancelled')),
     request JSON NOT NULL,
@@ -152,7 +153,7 @@ SELECT
     s.protocol_key, p.settings, s.complete, s.label_leak,
     shown.methods, shown.splits, nullif(shown.command, '') AS command,
     c.origin, c.content_hash, c.documents, c.classes, c.multi_label, c.group_column,
-    c.language, c.domain, c.details, c.reading, c.audit, c.added_at
+    c.language, c.domain, c.details, c.reading, s.audit, c.added_at
 FROM studies s
 JOIN corpora c ON c.id = s.corpus_id
 JOIN protocols p ON p.key = s.protocol_key

@@ -1,0 +1,95 @@
+"""From a corpus that has been read to stored results, for the command, the API and the worker."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from bench.corpora.audit import LABEL_LEAK, Finding, audit
+from bench.corpora.reading import Reading
+from bench.methods import METHODS, choose_methods
+from bench.protocols import STANDARD, Protocol
+from bench.study import Study
+from registry.database import Registry
+from registry.names import check_name
+from registry.recording import Recording
+from registry.records import CorpusRecord, MethodRecord, StudyRecord, problem_table
+from registry.writer import BatchWriter
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Counts of runs. `done` includes the `reused` ones, which were found stored."""
+
+    done: int
+    total: int
+    reused: int
+    findings: Sequence[Finding]
+
+
+def score_corpus(
+    registry: Registry,
+    reading: Reading,
+    *,
+    name: str | None = None,
+    protocol: Protocol = STANDARD,
+    methods: str | Iterable[str] | None = None,
+    splits: int | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    details: dict[str, Any] | None = None,
+    command: str | None = None,
+    replace: bool = False,
+    on_progress: Callable[[Progress], None] = lambda progress: None,
+) -> str:
+    """Run what the registry lacks, storing it as it finishes. Returns the corpus's name.
+
+    Without a `name`, content that was scored before keeps the one it has.
+    """
+    chosen = choose_methods(protocol, methods)
+    splits = protocol.default_splits if splits is None else splits
+    checked_name = check_name(reading.name if name is None else name)
+    study = Study(reading.corpus, protocol)
+    planned = study.plan(chosen, splits)
+    findings = audit(reading, protocol.terms)
+    record = StudyRecord(
+        _describe(checked_name, reading, details or {}),
+        protocol,
+        [asdict(finding) for finding in findings],
+        any(finding.kind == LABEL_LEAK for finding in findings),
+        [MethodRecord(method, METHODS[method].version, splits, command) for method in chosen],
+        problem_table(study.problems),
+    )
+    recording = Recording(registry, record, named=name is not None, replacing=replace)
+    missing = [key for key in planned if key not in recording.stored]
+    done = reused = len(planned) - len(missing)
+    on_progress(Progress(done, len(planned), reused, findings))
+
+    writer = BatchWriter(recording.store)
+    try:
+        with closing(study.run(missing, jobs, scheduler)) as batches:
+            for runs in batches:
+                writer.add(runs)
+                done += len(runs)
+                on_progress(Progress(done, len(planned), reused, findings))
+    finally:  # after Ctrl-C too, what has finished is kept
+        rest, finished = writer.stop(), done == len(planned)
+        if rest or finished:
+            recording.store(rest, finished=finished)
+    return recording.name
+
+
+def _describe(name: str, reading: Reading, details: dict[str, Any]) -> CorpusRecord:
+    corpus = reading.corpus
+    return CorpusRecord(
+        name,
+        corpus.content_hash,
+        len(corpus),
+        len(corpus.classes),
+        corpus.multi_label,
+        reading.by,
+        details.get("language"),
+        details.get("domain"),
+        details,
+        reading.summary(),
+    )

@@ -14,7 +14,7 @@ from bench.features.terms import count_terms
 from bench.kernels.rows import Indices
 from bench.methods import METHODS
 from bench.problems import MIN_DISTINCT, find_problems
-from bench.protocols import MAX_SPLITS, Protocol
+from bench.protocols import Protocol
 from bench.results import Problem, Run, RunKey
 from bench.threads import run_on_threads
 from bench.units import Unit
@@ -48,8 +48,6 @@ class Study:
 
     def plan(self, methods: Iterable[str], splits: int) -> list[RunKey]:
         """Every run of these methods. On a corpus's own split, `splits` counts starts."""
-        if not 1 <= splits <= MAX_SPLITS:
-            raise TextgaugeError(f"{splits} splits cannot be run. Use 1 to {MAX_SPLITS:,}.")
         chosen = [METHODS[name] for name in methods]
         own = self.protocol.own_split
         return [

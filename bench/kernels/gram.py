@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench.kernels.compiling import part
-from bench.kernels.lanes import LANES, fence, load, spread, store
+from bench.kernels.lanes import LANES, aligned_zeros, fence, load, spread, store
 from bench.kernels.nearest import padded
-from bench.kernels.rows import Floats, Rows, add
+from bench.kernels.rows import Floats, Indices, Rows, add
 
 # Adding a dense column is quicker than scattering a sparse one that is at least this full.
-_DENSE_SHARE = 1 / 6
+_DENSE_SHARE = 1 / 8
 
 
 class Gram(NamedTuple):
@@ -36,37 +36,45 @@ class Gram(NamedTuple):
         dense_row = np.full(x.width, -1, np.int32)
         dense_row[frequent] = np.arange(len(frequent))
         capacity = min(size, budget_bytes // (4 * padded(size)))
-        kept = np.empty((capacity, padded(size)), np.float32)  # takes memory only as it fills
+        kept = aligned_zeros(capacity, padded(size))  # takes memory only as it fills
         ready = np.zeros(capacity, np.bool_)
-        return cls(size, Rows.of(postings), postings[frequent].toarray(), dense_row, kept, ready)
+        dense = postings[frequent].toarray(out=aligned_zeros(len(frequent), padded(size)))
+        return cls(size, Rows.of(postings), dense, dense_row, kept, ready)
 
 
 @part
 def _compute(gram: Gram, x: Rows, document: int, out: Floats) -> None:
-    offsets = np.empty(len(gram.dense), np.int64)
-    factors = np.empty(len(gram.dense), np.float32)
+    rows, factors = np.empty(len(gram.dense), np.int64), np.empty(len(gram.dense), np.float32)
     found = 0
     for k in range(x.starts[document], x.starts[document + 1]):
         row = gram.dense_row[x.columns[k]]
         if row >= 0:
-            offsets[found], factors[found] = row * len(out), x.values[k]
+            rows[found], factors[found] = row, x.values[k]
             found += 1
-    out[:] = 0
-    for first in range(0, found, 4):
-        for position in range(0, len(out), LANES):
-            total = load(out, position)
-            for j in range(first, min(first + 4, found)):
-                total = total + spread(factors[j]) * load(gram.dense, offsets[j] + position)
-            store(out, position, total)
+    for k in range(len(out)):
+        out[k] = 0
+    add_dense_rows(gram.dense, rows, factors, found, out)
     for k in range(x.starts[document], x.starts[document + 1]):
         if gram.dense_row[x.columns[k]] < 0:
             add(gram.postings, np.int64(x.columns[k]), x.values[k], out)
 
 
 @part
-def fetched_row(gram: Gram, document: int, spare: Floats) -> Floats:
-    """The row that `gram_row` gave for this document and this spare."""
-    return gram.kept[document] if document < len(gram.ready) else spare
+def add_dense_rows(dense: Floats, rows: Indices, factors: Floats, count: int, out: Floats) -> None:
+    """out += factors[:count] @ dense[rows[:count]], reading four rows at a time."""
+    length, whole = len(out), count - count % 4
+    for i in range(0, whole, 4):
+        a, b = rows[i] * length, rows[i + 1] * length
+        c, d = rows[i + 2] * length, rows[i + 3] * length
+        fa, fb, fc, fd = factors[i], factors[i + 1], factors[i + 2], factors[i + 3]
+        for k in range(0, length, LANES):
+            left = spread(fa) * load(dense, a + k) + spread(fb) * load(dense, b + k)
+            right = spread(fc) * load(dense, c + k) + spread(fd) * load(dense, d + k)
+            store(out, k, load(out, k) + (left + right))
+    for i in range(whole, count):
+        a, fa = rows[i] * length, factors[i]
+        for k in range(0, length, LANES):
+            store(out, k, load(out, k) + spread(fa) * load(dense, a + k))
 
 
 @part
@@ -74,7 +82,8 @@ def gram_row(gram: Gram, x: Rows, document: int, spare: Floats) -> Floats:
     """The document's row: the kept one, or else `spare`, filled."""
     if document >= len(gram.ready):
         _compute(gram, x, document, spare)
-    elif not gram.ready[document]:
+        return spare
+    if not gram.ready[document]:
         # Threads may race here, but then they copy equal values.
         _compute(gram, x, document, spare)
         for position in range(0, len(spare), LANES):
@@ -82,4 +91,4 @@ def gram_row(gram: Gram, x: Rows, document: int, spare: Floats) -> Floats:
         fence()
         gram.ready[document] = True
     fence()
-    return fetched_row(gram, document, spare)
+    return gram.kept[document]

@@ -20,11 +20,11 @@ _INT, _BYTE = ir.IntType(32), ir.IntType(8)
 _VECTOR, _BITS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(_INT, LANES)
 
 
-def aligned_zeros(rows: int) -> NDArray[np.float32]:
-    """An array of shape (rows, LANES) in which each row is one cache line."""
-    padded = np.zeros((rows + 1) * LANES, np.float32)
+def aligned_zeros(rows: int, length: int = LANES) -> NDArray[np.float32]:
+    """An array of shape (rows, length) whose rows start at cache lines."""
+    padded = np.zeros(rows * length + LANES, np.float32)
     first = -padded.ctypes.data % (4 * LANES) // 4
-    return padded[first : first + rows * LANES].reshape(rows, LANES)
+    return padded[first : first + rows * length].reshape(rows, length)
 
 
 class LanesType(types.Type):

@@ -30,7 +30,8 @@ _OVERSHOOT = 1.3  # the bias doubles each curvature, so exact steps are too timi
 @inlined
 def projected(gradient: float, alpha: float) -> float:
     """The part of the gradient that the bounds leave open."""
-    return max(gradient, 0.0) * (alpha > 0) + min(gradient, 0.0) * (alpha < C)
+    blocked = ((gradient > 0) & (alpha <= 0)) | ((gradient < 0) & (alpha >= np.float32(C)))
+    return np.float32(0) if blocked else gradient
 
 
 @kernel

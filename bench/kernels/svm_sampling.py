@@ -8,8 +8,7 @@ Scaling feature f by s adds (s^2 - 1) x_f x_f^T to the Gram matrix.
 import numpy as np
 
 from bench.kernels.compiling import inlined, kernel, part
-from bench.kernels.gram import Gram, fetched_row, gram_row
-from bench.kernels.lanes import LANES, load, spread, store
+from bench.kernels.gram import Gram, add_dense_rows, gram_row
 from bench.kernels.nearest import open_pool, tabulate, take_nearest
 from bench.kernels.oracle import Oracle, ask, note_document
 from bench.kernels.rows import Doubles, Floats, Indices, Rows, Signs, add, dot
@@ -17,30 +16,27 @@ from bench.kernels.svm import C, projected
 
 FEEDBACK_SCALE = 10.0
 _BOOST = FEEDBACK_SCALE**2 - 1
+_POSITION = 1023  # a mask, and so at most 1,024 labels
 _MAX_UPDATES = 1_000_000
 
 
 @part
-def _solve(q: Floats, alpha: Doubles, gradient: Floats, size: int, tolerance: float) -> None:
+def _solve(q: Floats, alpha: Floats, gradient: Floats, size: int, tolerance: float) -> None:
     """Coordinate descent on q = y y^T * (X X^T + 1), keeping gradient = q alpha - 1."""
-    violations = np.empty(size, np.float32)
-    magnitudes = violations.view(np.int32)  # these compare as the floats do, in vector registers
+    i, step = 0, np.float32(0)
     for _ in range(_MAX_UPDATES):
-        for j in range(size):
-            violations[j] = abs(projected(gradient[j], alpha[j]))
         worst = np.int32(0)
         for j in range(size):
-            worst = max(worst, magnitudes[j])
-        i = 0
-        while magnitudes[i] != worst:
-            i += 1
-        if violations[i] <= tolerance / 2:
-            return
-        moved = min(max(alpha[i] - gradient[i] / q[i, i], 0.0), C)
-        step = np.float32(moved - alpha[i])
-        alpha[i] = moved
-        for j in range(size):
             gradient[j] += step * q[i, j]
+            # A violation's bits compare as it does. With its position in the lowest of them, one
+            # maximum over integers, which is vectorised, finds both.
+            violation = np.float32(abs(projected(gradient[j], alpha[j])))
+            worst = max(worst, np.int32((violation.view(np.int32) | _POSITION) - j))
+        if np.int32(worst).view(np.float32) <= tolerance / 2:
+            return
+        i = _POSITION - (worst & _POSITION)
+        moved = np.float32(min(max(alpha[i] - gradient[i] / q[i, i], 0.0), C))
+        step, alpha[i] = np.float32(moved - alpha[i]), moved
 
 
 @inlined
@@ -55,17 +51,17 @@ def _value(x: Rows, document: int, feature: int) -> float:
 
 @part
 def _move_scores(
-    scores: Floats, gram: Gram, spares: Floats, documents: Indices, steps: Doubles
+    scores: Floats, gram: Gram, spares: Floats, documents: Indices, steps: Floats, size: int
 ) -> None:
-    """scores += steps @ (the documents' Gram rows), two rows at a time."""
-    moved = np.flatnonzero(steps)
-    for first in range(0, len(moved), 2):
-        i, j = moved[first], moved[min(first + 1, len(moved) - 1)]
-        row_i = fetched_row(gram, documents[i], spares[i])
-        row_j = fetched_row(gram, documents[j], spares[j])
-        step_i, step_j = spread(steps[i]), spread(steps[j] if j != i else 0.0)
-        for k in range(0, len(scores), LANES):
-            store(scores, k, load(scores, k) + step_i * load(row_i, k) + step_j * load(row_j, k))
+    """scores += steps @ (the documents' Gram rows). A row that is not kept is in `spares`."""
+    rows, factors = np.empty(size, np.int64), np.empty(size, np.float32)
+    for kept in (True, False):
+        count = 0
+        for j in range(size):
+            if steps[j] != 0 and kept == (documents[j] < len(gram.ready)):
+                rows[count], factors[count] = documents[j] if kept else j, steps[j]
+                count += 1
+        add_dense_rows(gram.kept if kept else spares, rows, factors, count, scores)
 
 
 @kernel
@@ -85,7 +81,8 @@ def sample_with_svm(
     """
     total, length = sizes[-1], gram.kept.shape[1]
     documents, signs = np.empty(total, np.int64), np.zeros(total, np.float32)
-    alpha, applied, steps = np.zeros(total), np.zeros(total), np.zeros(total)
+    alpha, applied = np.zeros(total, np.float32), np.zeros(total, np.float32)
+    steps = np.zeros(total, np.float32)
     q, gradient = np.empty((total, total), np.float32), np.empty(total, np.float32)
     coefficients = np.zeros((total, len(sizes)), np.float32)
     spares, scratch = np.empty((total, length), np.float32), np.empty(length, np.float32)
@@ -143,7 +140,7 @@ def sample_with_svm(
             for j in range(n + 1):
                 coefficients[j, point] = alpha[j] * signs[j]
             point += 1
-        _move_scores(scores, gram, spares, documents, steps)
+        _move_scores(scores, gram, spares, documents, steps, n + 1)
         for f in range(found):
             weight = 0.0
             for j in range(n + 1):

@@ -23,9 +23,10 @@ class Guard:
     requests must not reach it.
     """
 
-    def __init__(self, app: ASGIApp, private: bool) -> None:
+    def __init__(self, app: ASGIApp, *, private: bool, writable: bool) -> None:
         self.app = app
         self.private = private
+        self.writable = writable
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_policy(message: Message) -> None:
@@ -33,7 +34,7 @@ class Guard:
                 MutableHeaders(scope=message)["Content-Security-Policy"] = CONTENT_POLICY
             await send(message)
 
-        if scope["type"] == "lifespan" or self.admits(Headers(scope=scope)):
+        if scope["type"] == "lifespan" or self.admits(scope):
             await self.app(scope, receive, send_with_policy)
         elif scope["type"] == "websocket":
             await WebSocketClose()(scope, receive, send)
@@ -41,7 +42,11 @@ class Guard:
             advice = "Refused. Open the address that `textgauge dashboard` printed.\n"
             await PlainTextResponse(advice, status_code=403)(scope, receive, send)
 
-    def admits(self, headers: Headers) -> bool:
+    def admits(self, scope: Scope) -> bool:
+        # Streamlit takes a file into memory even when no page has asked for one.
+        if scope.get("method") == "PUT" and not self.writable:
+            return False
+        headers = Headers(scope=scope)
         host, origin = headers.get("host", ""), headers.get("origin")
         try:
             name = urlsplit(f"//{host}").hostname or ""

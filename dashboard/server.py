@@ -69,6 +69,7 @@ def _run(listener: socket.socket, page: str, open_browser: bool) -> None:
         print(_welcome(url), flush=True)
         if open_browser and _has_desktop():
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+        _resume_jobs()
         yield
 
     # Variables meant for another Streamlit app would override the settings beside ours.
@@ -77,12 +78,23 @@ def _run(listener: socket.socket, page: str, open_browser: bool) -> None:
     app = st.App(APP, lifespan=lifespan)
     load_config_options({"server.address": address, "server.port": port})
     config = uvicorn.Config(
-        Guard(app, private=access.is_private()),
+        Guard(app, private=access.is_private(), writable=access.can_write()),
         log_level="warning",
         lifespan="on",
         timeout_graceful_shutdown=2,
     )
     uvicorn.Server(config).run(sockets=[listener])
+
+
+def _resume_jobs() -> None:
+    """Jobs that a restart of the machine cut off go on without waiting for a visitor."""
+    from registry.database import Registry
+    from registry.worker import ensure_worker
+
+    try:
+        ensure_worker(Registry())
+    except TextgaugeError as error:
+        print(f"Warning: {error}", file=sys.stderr)
 
 
 def _host_in_url(address: str) -> str:

@@ -4,8 +4,15 @@ from starlette.datastructures import Headers
 from dashboard.guard import Guard
 
 
-def admits(private, **headers):
-    return Guard(app=None, private=private).admits(Headers(headers))
+def admits(private, method="GET", writable=True, **headers):
+    scope = {"method": method, "headers": Headers(headers).raw}
+    return Guard(app=None, private=private, writable=writable).admits(scope)
+
+
+def test_a_read_only_dashboard_takes_no_files():
+    assert admits(False, "PUT", writable=True, host="localhost")
+    assert admits(False, "GET", writable=False, host="localhost")
+    assert not admits(False, "PUT", writable=False, host="localhost")
 
 
 @pytest.mark.parametrize("host", ["localhost", "LOCALHOST:80", "127.0.0.1:8501", "[::1]:8501"])

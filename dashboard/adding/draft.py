@@ -1,0 +1,120 @@
+"""An upload that is not yet submitted: how the visitor wants it read, and what that gives."""
+
+import re
+import secrets
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from bench.corpora.audit import Finding, audit
+from bench.corpora.options import ReadOptions
+from bench.corpora.reading import Reading, read_corpus
+from bench.corpora.roles import ColumnError
+from bench.corpora.sources import open_source
+from bench.corpora.table import as_text
+from bench.errors import TextgaugeError
+from bench.protocols import Protocol
+from bench.study import Study
+from dashboard.adding.upload import Upload
+
+ROWS_SHOWN = 6
+CHARACTERS_SHOWN = 400
+ROLES = ("text_columns", "label_column", "split_column", "by")
+# The control on the page for each of ReadOptions' fields.
+TITLES = {
+    "text_columns": "Text",
+    "label_column": "Label",
+    "split_column": "Train and test parts",
+    "by": "Score apart for each",
+    "label_separator": "Between labels",
+    "exact_labels": "Take labels exactly as written",
+    "encoding": "Encoding",
+    "delimiter": "Between columns",
+    "header": "First row",
+    "sheet": "Sheet",
+}
+_FLAGS = {f"--{name.replace('_', '-').removesuffix('s')}": title for name, title in TITLES.items()}
+
+
+@dataclass
+class Preview:
+    reading: Reading | None = None
+    columns: list[str] = field(default_factory=list)
+    raw_rows: dict[str, list[str]] = field(default_factory=dict)  # when the columns are unclear
+    findings: list[Finding] = field(default_factory=list)
+    problems: int = 0  # that can be scored
+    obstacle: str | None = None  # why it cannot be scored as it is
+
+
+class Draft:
+    def __init__(self, upload: Upload) -> None:
+        self.upload = upload
+        self.id = secrets.token_hex(4)  # in widgets' keys, so that another upload starts afresh
+        self.chosen: dict[str, Any] = {}
+        self._last: tuple[object, Preview] | None = None
+
+    @property
+    def options(self) -> ReadOptions:
+        return ReadOptions(**self.chosen)
+
+    def choose(self, option: str, value: Any) -> None:
+        if option in ("encoding", "delimiter", "header", "sheet"):  # these change the columns
+            self.chosen = {name: old for name, old in self.chosen.items() if name not in ROLES}
+        self.chosen[option] = value
+
+    def preview(self, protocol: Protocol) -> Preview:
+        """Remembered until a choice changes."""
+        key = (dict(self.chosen), protocol)
+        if self._last is None or self._last[0] != key:
+            self._last = key, self._look(protocol)
+        return self._last[1]
+
+    def _look(self, protocol: Protocol) -> Preview:
+        preview = Preview()
+        try:
+            with self.upload.on_disk() as paths:
+                reading = self._read(paths, preview)
+            preview.columns = reading.columns
+            if not all(self.chosen.get(role, True) for role in ("text_columns", "label_column")):
+                raise TextgaugeError("Choose the columns that hold the text and the label.")
+            if set(reading.text_columns) & set(reading.label_columns):
+                raise TextgaugeError("The label cannot also be the text. Choose another column.")
+            preview.reading = reading
+            problems = Study(reading.corpus, protocol).problems
+            preview.problems = sum(problem.skip_reason is None for problem in problems)
+            preview.findings = audit(reading, protocol.terms)
+        except TextgaugeError as error:
+            preview.obstacle = for_the_page(error)
+        return preview
+
+    def _read(self, paths: list[Path], preview: Preview) -> Reading:
+        try:
+            return read_corpus(paths, self.options)
+        except TextgaugeError as error:
+            preview.columns = getattr(error, "columns", [])
+            if preview.columns or self.chosen.keys() & ROLES:  # another choice may put it right
+                table = max(open_source(paths, self.options).tables, key=len)
+                preview.columns = preview.columns or list(table.columns)
+                preview.raw_rows = {
+                    name: [excerpt(as_text(cell)) for cell in cells[:ROWS_SHOWN]]
+                    for name, cells in table.columns.items()
+                }
+            raise
+
+
+def excerpt(text: str) -> str:
+    return " ".join(text[:CHARACTERS_SHOWN].split()) + ("…" if len(text) > CHARACTERS_SHOWN else "")
+
+
+def for_the_page(error: TextgaugeError | str) -> str:
+    """A message that speaks of the page's controls instead of the command's options."""
+    message = str(error)
+    if isinstance(error, ColumnError) and "--" in message:
+        return f"{message.rpartition('. ')[0]}. Choose the columns below."
+    message = re.sub(r" \(--[a-z-]+\)", "", message)
+    return re.sub(r"(?<= )--[a-z-]+", lambda flag: _control(flag[0]), message)
+
+
+def _control(flag: str) -> str:
+    title = _FLAGS.get(flag.removesuffix("s"))
+    return f"“{title}”" if title else flag

@@ -1,0 +1,77 @@
+"""An entry of the catalog to a Reading, from a local copy or else from a download."""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from bench.corpora.catalog.downloading import download
+from bench.corpora.catalog.entries import Entry, size_of
+from bench.corpora.catalog.recipes import RECIPES
+from bench.corpora.options import ReadOptions
+from bench.corpora.reading import Reading, read_corpus
+from bench.errors import TextgaugeError
+
+
+def local_copy(entry: Entry, folder: Path) -> list[Path]:
+    """The files or the folder named after the entry, such as webkb.parquet or tdt3/."""
+    try:
+        return sorted(path for path in folder.iterdir() if path.name.split(".")[0] == entry.file)
+    except OSError as error:
+        raise TextgaugeError(
+            f"The folder of corpora {folder} cannot be opened ({error.strerror}). Check its path."
+        ) from error
+
+
+def read_entry(
+    entry: Entry,
+    options: ReadOptions,
+    *,
+    folder: Path | None,
+    cache: Path,
+    announce: Callable[[str], None],
+) -> Reading:
+    """The user's `options` go before the entry's own."""
+    chosen = replace(
+        options, label_column=options.label_column or entry.label_column, by=options.by or entry.by
+    )
+    if folder and (copy := local_copy(entry, folder)):
+        reading = read_corpus(copy, chosen)
+        if chosen == entry.options:
+            _check_size(entry, reading, f"the copy in {folder}", "Score that copy by its path.")
+    elif entry.recipe:
+        reading = _read_download(entry, RECIPES[entry.recipe], chosen, cache, announce)
+    else:
+        where = f"there is no copy in {folder}" if folder else "no folder of corpora was named"
+        raise TextgaugeError(
+            f"{entry.name} cannot be downloaded, and {where}. Save your copy as {entry.file}.csv "
+            f"(any format will do) or as a folder {entry.file}{os.sep}, and name the folder that "
+            f"holds it with --corpora. Source: {entry.source}"
+        )
+    return replace(reading, name=entry.name)
+
+
+def _read_download(
+    entry: Entry,
+    recipe: Callable[[list[Path], Path], object],
+    options: ReadOptions,
+    cache: Path,
+    announce: Callable[[str], None],
+) -> Reading:
+    announce(f"Getting {entry.title} from {entry.source}, by way of {cache}. Terms: {entry.terms}.")
+    files = [download(address, sha256, cache) for address, sha256 in entry.downloads.items()]
+    reading = read_corpus(recipe(files, cache), options)
+    if not all(entry.downloads.values()) and options == entry.options:
+        cure = f"Delete it from {cache} to download it again, or score it by its path."
+        _check_size(entry, reading, "the download", cure)
+    return reading
+
+
+def _check_size(entry: Entry, reading: Reading, what: str, cure: str) -> None:
+    """Without a checksum, the counts are what tells this corpus from its other versions."""
+    documents, classes = size = size_of(reading)
+    if entry.size and entry.size != size:
+        raise TextgaugeError(
+            f"{entry.name} has {entry.size[0]:,} documents in {entry.size[1]:,} classes, but "
+            f"{what} has {documents:,} in {classes:,}. {cure}"
+        )

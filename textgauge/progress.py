@@ -1,0 +1,71 @@
+"""How far scoring has come, on standard error."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from rich import progress as bars
+from rich.console import Console
+
+from bench.kernels.compiling import is_cached
+from registry.scoring import Progress
+
+_SECONDS_BETWEEN_LINES = 20  # in a log, where a bar cannot be redrawn
+_SECONDS_OF_HISTORY = 600  # problems differ, so the time left rests on many of them
+
+
+@contextmanager
+def showing_progress(quiet: bool = False) -> Iterator[Callable[[Progress], None]]:
+    display = _Display(Console(stderr=True, quiet=quiet, highlight=False))
+    try:
+        yield display.show
+    finally:
+        if display.bar.live.is_started:
+            display.bar.stop()
+
+
+class _Display:
+    def __init__(self, console: Console) -> None:
+        self._console = console
+        self._last_line = time.monotonic()
+        self.bar = bars.Progress(
+            "Scoring",
+            bars.BarColumn(),
+            bars.TaskProgressColumn(),
+            bars.TimeElapsedColumn(),
+            "so far,",
+            bars.TimeRemainingColumn(),
+            "left",
+            console=console,
+            transient=True,
+            redirect_stdout=False,
+            refresh_per_second=4,
+            speed_estimate_period=_SECONDS_OF_HISTORY,
+        )
+
+    def show(self, progress: Progress) -> None:
+        if not self.bar.tasks:
+            self._begin(progress)
+            return
+        task = self.bar.tasks[0]
+        self.bar.update(task.id, completed=progress.done)
+        is_due = time.monotonic() - self._last_line >= _SECONDS_BETWEEN_LINES
+        if is_due and task.time_remaining and not self.bar.live.is_started:
+            left = timedelta(seconds=task.time_remaining)
+            self._console.print(f"Scoring: {task.percentage:.0f}% done, about {left} left.")
+            self._last_line = time.monotonic()
+
+    def _begin(self, progress: Progress) -> None:
+        self.bar.add_task("", total=progress.total, completed=progress.done)
+        if progress.done == progress.total:
+            self._console.print(f"All {progress.total:,} runs are stored already.")
+            return
+        stored = f", of which {progress.reused:,} are stored already" if progress.reused else ""
+        self._console.print(f"Scoring: {progress.total:,} runs{stored}.")
+        if not is_cached():
+            self._console.print(
+                "This first run is compiling the learners; later runs start at once."
+            )
+        if self._console.is_interactive or self._console.is_jupyter:
+            self.bar.start()

@@ -1,0 +1,72 @@
+"""What the user names, be it paths, a corpus of the catalog or data in memory, read."""
+
+import os
+import sys
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_cache_path
+
+from bench.corpora.catalog.entries import Entry, catalog, recognise
+from bench.corpora.options import ReadOptions
+from bench.corpora.reading import Reading, read_corpus
+from bench.errors import TextgaugeError
+
+
+@dataclass(frozen=True)
+class Source:
+    reading: Reading
+    details: dict[str, Any]
+    arguments: list[str]  # that name it to `textgauge score`; none for data in memory
+    options: ReadOptions
+
+
+def read_source(
+    given: Any, options: ReadOptions, folder: str | os.PathLike[str] | None = None
+) -> Source:
+    """`folder` holds local copies of the catalog's corpora. A path goes before a catalog name."""
+    paths = given if isinstance(given, list | tuple) else [given]
+    if not all(isinstance(path, str | os.PathLike) for path in paths):
+        reading = read_corpus(given, options)
+        # Data in memory has no name, and a second frame must not clash with the first.
+        name = f"{reading.name}-{reading.corpus.content_hash[:6]}"
+        return Source(replace(reading, name=name), {}, [], options)
+    if len(paths) == 1 and (entry := _entry_named(os.fspath(paths[0]))):
+        return from_catalog(entry, options, folder or os.environ.get("TEXTGAUGE_CORPORA"))
+    reading = read_corpus(paths, options)
+    entry = recognise(reading)
+    arguments = [os.path.abspath(os.path.expanduser(path)) for path in paths]  # noqa: PTH100, PTH111
+    return Source(reading, entry.details if entry else {}, arguments, options)
+
+
+def from_catalog(
+    entry: Entry, options: ReadOptions, folder: str | os.PathLike[str] | None
+) -> Source:
+    from bench.corpora.catalog.getting import read_entry
+
+    reading = read_entry(
+        entry,
+        options,
+        folder=Path(folder).expanduser() if folder else None,
+        cache=download_cache() / entry.file,
+        announce=lambda message: print(message, file=sys.stderr),
+    )
+    return Source(reading, entry.details, [entry.name], options)
+
+
+def download_cache() -> Path:
+    home = os.environ.get("TEXTGAUGE_HOME")
+    return (Path(home).expanduser() if home else user_cache_path("textgauge", False)) / "downloads"
+
+
+def _entry_named(word: str) -> Entry | None:
+    if not word.replace("_", "").isalnum() or os.path.lexists(word):
+        return None
+    if word not in catalog() and (close := get_close_matches(word.lower(), catalog(), 1, 0.7)):
+        raise TextgaugeError(
+            f"There is no file, folder or catalog entry {word!r}. Did you mean {close[0]}? "
+            "`textgauge catalog` lists the entries."
+        )
+    return catalog().get(word)

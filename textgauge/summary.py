@@ -1,0 +1,92 @@
+"""Results in words and small tables, for the terminal."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from bench.methods import METHODS
+from dashboard.report.columns import describe, format_cell, format_interval, is_missing
+from dashboard.report.sentences import describe_corpus
+from registry.queries import Results
+from textgauge.terminal import literal
+
+Row = Mapping[str, Any]
+
+MAX_ROWS = 20
+_COLUMNS = ("labels_needed", "features_needed", "max_f1", "I_pc", "F_pc", "verdict")
+_MARKS = {"*": "not learnable, so left out of the means", "?": "provisional: few examples"}
+
+
+def print_summary(results: Results, name: str, console: Console) -> None:
+    results = results.for_corpus(name)
+    headline, *rest = describe_corpus(results, name)
+    console.print()
+    console.print(literal(f"{name}: {headline}", console, "bold"))
+    for sentence in rest:
+        console.print(literal(sentence, console))
+
+    problems = results.problems(name)
+    scored = problems[problems["scored"]].sort_values(
+        ["learnable", "labels_needed"], ascending=False
+    )
+    columns = [column for column in _COLUMNS if scored[column].notna().any()]
+    shown = scored.head(MAX_ROWS).to_dict("records")
+    titles = [describe(column).symbol or describe(column).title for column in columns]
+    rows = ([row["problem"] + _mark(row), *(_cell(row, c) for c in columns)] for row in shown)
+    _print_table(["Problem, hardest first", *titles], rows, console)
+    notes = [f"{m} {text}" for m, text in _MARKS.items() if any(m in _mark(row) for row in shown)]
+    if len(scored) > len(shown):
+        notes.append(f"{len(scored) - len(shown):,} more problems are not shown.")
+    if skipped := len(problems) - len(scored):
+        notes.append(f"Too small to score: {skipped:,} of {len(problems):,} problems.")
+    for note in notes:
+        console.print(literal(note, console, "dim"))
+
+
+def print_plan(results: Results, name: str, target: float, console: Console) -> None:
+    """One row a problem, and one column for each way of choosing labels."""
+    plan = results.plan(target, name)
+    methods = [method for method in METHODS if method in plan["method"].array]
+    if not methods:
+        console.print("There is no learning curve to plan from. Score with the default methods.")
+        return
+    answers = {(row["problem"], row["method"]): row for row in plan.to_dict("records")}
+    rows = (
+        [problem, *(_answer(answers[problem, method]) for method in methods)]
+        for problem in plan["problem"].unique()
+    )
+    heading = f"{name}: labels to reach an F1 of {target:g}, with 95% intervals"
+    console.print(literal(heading, console, "bold"))
+    _print_table(["Problem", *(METHODS[method].title for method in methods)], rows, console)
+    for note, problems in plan[plan["labels"].notna()].groupby("note")["problem"].unique().items():
+        if note:
+            some = "All" if len(problems) == plan["problem"].nunique() else ", ".join(problems)
+            console.print(literal(f"{some}: {note}", console, "dim"))
+
+
+def _answer(row: Row) -> str:
+    if is_missing(row["labels"]):
+        return f"out of reach (best {format_cell(row, 'best_f1')})"
+    interval = format_interval(row, "labels")
+    return format_cell(row, "labels") + (f" ({interval})" if interval else "")
+
+
+def _mark(row: Row) -> str:
+    marks = "*" * (not row["learnable"]) + "?" * row["provisional"]
+    return marks and f" {marks}"
+
+
+def _cell(row: Row, column: str) -> str:
+    return format_cell(row, column).replace("at least ", ">=")
+
+
+def _print_table(titles: Sequence[str], rows: Iterable[Sequence[str]], console: Console) -> None:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    for place, title in enumerate(titles):
+        table.add_column(title, justify="right" if place else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(literal(cell, console) for cell in row))
+    console.print(table)

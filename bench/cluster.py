@@ -1,6 +1,9 @@
 """Run units of work on a Dask cluster. Workers only compute; results return to the caller."""
 
+import pickle
+import warnings
 from collections.abc import Generator, Sequence
+from functools import partial
 from itertools import groupby, islice
 from typing import Any
 
@@ -25,12 +28,15 @@ def run_on_cluster(
             for dataset, units in groupby(work, key=lambda item: item[0]):
                 # A task, unlike scattered data, is made again if the workers that hold it die.
                 # Each worker fetches it once, and drops it after its last unit.
-                shared = client.submit(_identity, dataset, pure=False)
+                with warnings.catch_warnings():
+                    warnings.filterwarnings("ignore", "Sending large graph")
+                    shared = client.submit(pickle.loads, pickle.dumps(dataset), pure=False)
                 for _, unit in units:
-                    yield client.submit(_run, shared, *unit, pure=False)
+                    yield client.submit(partial(run_unit, unit=unit), shared, pure=False)
 
         waiting = submissions()
-        running = as_completed(islice(waiting, _UNITS_AHEAD * sum(client.nthreads().values())))
+        ahead = _UNITS_AHEAD * sum(client.nthreads().values())
+        running = as_completed(islice(waiting, ahead), loop=client.loop)
         try:
             for future in running:
                 running.update(islice(waiting, 1))
@@ -71,11 +77,3 @@ def _connect(address: str) -> Any:
 
 def _versions() -> dict[str, int]:
     return {name: method.version for name, method in METHODS.items()}
-
-
-def _identity(dataset: Dataset) -> Dataset:
-    return dataset
-
-
-def _run(dataset: Dataset, *unit: Any) -> list[Run]:
-    return run_unit(dataset, Unit(*unit))

@@ -1,0 +1,108 @@
+"""What every method promises."""
+
+import hashlib
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from bench.judge import Judge
+from bench.methods import METHODS
+from bench.protocols import PROTOCOLS, STANDARD
+from bench.splits import Split
+from bench.trial import Trial
+from tests.bench.trials import numbers, positive_of, run, trial_of
+from tests.synthetic import as_corpus, topic_frame
+
+SETTINGS = {
+    "standard": STANDARD,
+    "large": replace(STANDARD, exact_up_to=200),
+    "madani": PROTOCOLS["madani"],
+    "bednar": PROTOCOLS["bednar"],
+}
+
+# When a method's numbers change, raise its version in bench.methods and add a line here.
+# Never edit a line: registries hold results under it.
+DIGESTS = {
+    ("svm-full", 1): "b5fd2b708ea5",
+    ("committee-active", 1): "21dad5f01842",
+    ("committee-random", 1): "044365051699",
+    ("committee-ig", 1): "df4fb1d60434",
+    ("feedback", 1): "e806dcf4df46",
+    ("svm-active", 1): "5774d7391429",
+    ("svm-random", 1): "2bea3ccb6943",
+    ("svm-lars", 1): "82571bc23e5f",
+    ("tree-active", 1): "f4446ffadc77",
+    ("tree-random", 1): "1853a0df3a3f",
+}
+
+
+def trial_under(protocol):
+    parts = ["test" if row % 4 == 0 else "train" for row in range(320)]
+    return trial_of(as_corpus(topic_frame(320, signal=0.15), parts=parts), protocol)
+
+
+def digest(name):
+    trials = [trial_under(protocol) for protocol in SETTINGS.values()]
+    found = [[numbers(run(name, trial)), trial.judge.chance()] for trial in trials]
+    rounded = json.loads(json.dumps(found, default=int), parse_float=lambda v: round(float(v), 5))
+    return hashlib.sha256(repr(rounded).encode()).hexdigest()[:12]
+
+
+@pytest.mark.parametrize("name", METHODS)
+def test_numbers_do_not_change_without_a_new_version(name):
+    assert digest(name) == DIGESTS[name, METHODS[name].version]
+
+
+@pytest.mark.parametrize("setting", SETTINGS)
+@pytest.mark.parametrize("name", METHODS)
+def test_curves_are_well_formed_and_learn(name, setting):
+    trial = trial_under(SETTINGS[setting])
+    outcome = run(name, trial)
+    assert tuple(outcome.curves) == METHODS[name].curves
+    positives = positive_of(trial.dataset)[trial.judge.documents].sum()
+    for curve in outcome.curves.values():
+        assert np.all(np.diff(curve.sizes) > 0)
+        assert curve.sizes[0] == (len(trial.order) if name == "svm-full" else 2)
+        assert np.all(curve.true_positives + curve.false_negatives == positives)
+        called = curve.true_positives + curve.false_positives
+        assert np.all(2 * curve.true_positives / (called + positives) <= curve.max_f1)
+        assert 1 >= curve.max_f1.max() > trial.judge.chance()[0]
+
+
+class RecordingJudge(Judge):
+    def curve(self, sizes, scores):
+        self.seen.append(scores.tolist())
+        return super().curve(sizes, scores)
+
+
+@pytest.mark.parametrize("setting", ["standard", "large", "bednar"])
+@pytest.mark.parametrize("name", METHODS)
+def test_held_out_labels_change_no_model(name, setting):
+    first = trial_under(SETTINGS[setting]).split
+    held_out = first.judge.documents
+    truth, seen, outcomes = positive_of(first.dataset)[held_out], [], []
+    for positive in (truth, ~truth):
+        labels = list(first.dataset.labels)
+        for document, is_positive in zip(held_out, positive, strict=True):
+            labels[document] = ("class0",) if is_positive else ("class1",)
+        dataset = replace(first.dataset, labels=labels)
+        judge = RecordingJudge(dataset, held_out, positive)
+        judge.seen = []
+        y = (np.where(positive_of(dataset), 1, -1) * (first.y != 0)).astype(np.int8)
+        outcomes.append(run(name, Trial(Split(dataset, y, judge, first.seed), 0)))
+        seen.append(judge.seen)
+    assert seen[0] == seen[1] != []
+    assert outcomes[0].accepted_words == outcomes[1].accepted_words
+    assert outcomes[0].ceiling != outcomes[1].ceiling
+
+
+def test_learners_share_one_ceiling_and_one_start():
+    trial = trial_of(signal=0.1)
+    outcomes = {name: run(name, trial_of(signal=0.1)) for name in METHODS}
+    for learner in ("svm", "committee", "tree"):
+        assert len({o.ceiling for n, o in outcomes.items() if METHODS[n].learner == learner}) == 1
+        active, random = (outcomes[f"{learner}-{how}"].curves for how in ("active", "random"))
+        assert [c.max_f1[0] for c in active.values()] == [c.max_f1[0] for c in random.values()]
+    assert list(trial.y[trial.pair]) == [1, -1]

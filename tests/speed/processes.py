@@ -1,0 +1,36 @@
+"""Run a command and measure it."""
+
+import os
+import subprocess
+import sys
+import time
+from typing import NamedTuple
+
+from tests.conftest import SHARED
+
+TEXTGAUGE = [sys.executable, "-m", "textgauge"]
+
+
+class Cost(NamedTuple):
+    cpu: float
+    wall: float
+    peak_gb: float
+
+
+def measure(command, home):
+    """With a data folder of its own. Output is shown only if the command fails."""
+    environment = {**os.environ, "TEXTGAUGE_HOME": str(home)}
+    began = time.perf_counter()
+    process = subprocess.Popen(
+        list(map(str, command)), env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+    )
+    errors = process.stderr.read()
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(errors.decode())
+    return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - began, usage.ru_maxrss / 1e6)
+
+
+def corpus_files():
+    files = [*(SHARED / "corpora").glob("*.parquet"), *(SHARED / "corpora").glob("*.svmlight.xz")]
+    return {path.name.split(".")[0]: path for path in sorted(files)}

@@ -12,6 +12,10 @@ from dashboard.text import escape
 from registry.queries import View
 
 FOLDER = Path(__file__).parent
+# Streamlit's own side margins would push the last columns of a table off a laptop's screen.
+MARGINS = """<style>
+.stMainBlockContainer { max-width: 1400px; padding-inline: clamp(1rem, 3vw, 2.5rem) }
+</style>"""
 UNEXPECTED = "This page could not be drawn. The dashboard's terminal shows the cause."
 
 
@@ -27,7 +31,8 @@ def show() -> None:
 
 
 icon = (FOLDER / "icon.svg").read_text()
-st.set_page_config(page_icon=icon, layout="wide", initial_sidebar_state=250)
+st.set_page_config(page_icon=icon, layout="wide", initial_sidebar_state=275)
+st.html(MARGINS)
 st.logo((FOLDER / "logo.svg").read_text(), icon_image=icon)
 try:
     show()

@@ -56,9 +56,7 @@ def show_by_corpus(results: Results, x: str, y: str) -> None:
         "These are the corpora with three or more learnable problems."
     )
     each = fits[fits["scope"] == "corpus"].merge(results.corpora()[["corpus", "origin"]])
-    overall = fits[fits["scope"] != "corpus"].assign(
-        name=["All problems", "Within corpora"], origin="reference"
-    )
+    overall = fits[fits["scope"] != "corpus"].assign(name=["All problems", "Within corpora"])
     each = each.assign(name=each["corpus"]).sort_values("pearson", ascending=False)
     frame = pd.concat([overall, each], ignore_index=True)
     widgets.show_chart(rows.intervals(frame, "pearson"), "correlation-by-corpus")

@@ -49,7 +49,7 @@ def choose_name(label: str, names: Sequence[str], key: str, default: str) -> str
         if asked and key not in st.session_state:
             st.toast(f"There is no {label.lower()} {escape(asked)} under this protocol.")
         st.session_state[key] = default
-    chosen = st.selectbox(label, names, index=None, required=True, key=key, bind="query-params")
+    chosen = st.selectbox(label, names, index=None, key=key, bind="query-params")
     return chosen or default
 
 
@@ -77,13 +77,13 @@ def show_metrics(row: Mapping[str, Any], columns: Iterable[str]) -> None:
             if not is_missing(row[name]):
                 column, interval = describe(name), format_interval(row, name)
                 st.metric(
-                    escape(column.label),
+                    f"{column.title} ({column.latex})" if column.latex else column.title,
                     format_cell(row, name).replace("at least", "≥"),
-                    delta_description=interval and f"95%: {interval}" or None,
+                    delta_description=f"95%: {interval}" if interval else None,
                     help=escape(column.definition),
                     border=True,
                     height="stretch",
-                    width=186,
+                    width=184,
                 )
 
 
@@ -106,7 +106,9 @@ def show_chart(chart: style.Chart | None, name: str, caption: str = "") -> None:
             key=f"chart-{name}",
             on_select="rerun" if is_clickable else "ignore",
         )
-    with st.container(horizontal=True, horizontal_alignment="right"):
+    with st.container(
+        horizontal=True, horizontal_alignment="right", vertical_alignment="top", wrap=False
+    ):
         if caption:
             st.caption(caption)
         chart_menu(chart, name)

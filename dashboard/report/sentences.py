@@ -82,12 +82,12 @@ def _needs(row: Row, subject: str, results: Results) -> str:
         return best
     chosen = "random" if str(view.instance_method).endswith("random") else "well-chosen"
     needs = f"{roughly(row, 'labels_needed')} {chosen} labels"
-    goal = f"{view.threshold * 100:g}% of its best F1"
-    goal += " above chance" if view.corrected else f" ({row['ceiling']:.2f})"
+    f1 = "gain over chance" if view.corrected else f"F1 of {row['ceiling']:.2f}"
+    goal = f"{view.threshold * 100:g}% of the {f1} that all labels give"
     sentence = f"{subject} needs {needs} to reach {goal}"
     if is_missing(row["features_needed"]):
         return f"{sentence}."
-    return f"{sentence}; with every label, it takes {roughly(row, 'features_needed')} words."
+    return f"{sentence}. Given all labels, it needs {roughly(row, 'features_needed')} words."
 
 
 def _place(row: Row, board: pd.DataFrame, measure: str) -> str:

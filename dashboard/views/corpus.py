@@ -21,6 +21,7 @@ from registry.queries import MEASURES, Results
 Facts = dict[str, Any]  # a row of `Results.corpora`
 
 CHARTED_PROBLEMS = 30
+TOP_WORDS = 6  # in the table; a problem's own page has them all
 _ORIGINS = {"own": "scored here", "imported": "imported", "reference": "shipped with textgauge"}
 _DETAILS = {
     "makers": "Made and labelled by",
@@ -104,14 +105,15 @@ def _problems(results: Results, facts: Facts) -> None:
     alone = results.with_view(corpora=(facts["corpus"],), **_methods(results))
     table = TABLES["problems"](alone)
     frame = table.frame.sort_values(["learnable", "labels_needed"], ascending=[False, True])
+    frame["top_words"] = [words[:TOP_WORDS] for words in frame["top_words"]]
     st.caption("Each problem is one class against the rest. Click one for its curves and words.")
     columns = _PROBLEM_COLUMNS
     if st.toggle("Show the papers' six measures", key="six", bind="query-params"):
         columns = ("problem", "max_f1", *MEASURES)
     widgets.show_linked_table(replace(table, frame=frame, columns=columns))
     if 1 < frame["scored"].sum() <= CHARTED_PROBLEMS:
-        chart = rows.intervals(frame.assign(ranked=frame["learnable"]), "labels_needed")
-        widgets.show_chart(chart, "problems", "Hollow marks are not learnable.")
+        chart = rows.intervals(frame, "labels_needed")
+        widgets.show_chart(chart, "problems", "Lines are 95% intervals.")
 
 
 def _methods(results: Results) -> dict[str, str | None]:

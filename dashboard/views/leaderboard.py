@@ -33,10 +33,16 @@ def _corpora(results: Results) -> None:
     widgets.show_chart(
         FIGURES["ranking"].build(results),
         "ranking",
-        "Click a corpus to open it. Lines are 95% intervals, = is a shared rank, an arrow is a "
-        "lower bound, and a hollow mark is not ranked. The other signs are explained below.",
+        "Click a corpus to open it. Lines are 95% intervals, and corpora that these do not set "
+        "apart share a rank (=). An arrow is a lower bound.",
     )
-    widgets.show_linked_table(TABLES["leaderboard"](results))
+    table = TABLES["leaderboard"](results)
+    widgets.show_linked_table(table)
+    apart = table.frame[~table.frame["ranked"]]
+    if len(apart):
+        st.subheader("Why some are not ranked")
+        reasons = zip(apart["corpus"], apart["note"], strict=True)
+        st.markdown("\n".join(f"- **{escape(name)}**: {escape(why)}" for name, why in reasons))
 
 
 def _problems(results: Results) -> None:

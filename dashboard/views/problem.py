@@ -81,7 +81,7 @@ def _curves(results: Results, row: Row, points: pd.DataFrame) -> None:
 
 def _words(results: Results, row: Row) -> None:
     st.subheader("Top words")
-    _show_words(row["top_words"], "No words are stored for this class.")
+    _show_words(row["top_words"])
     confusions = results.confusions(row["corpus"])
     confusions = confusions[confusions["problem"] == row["problem"]]
     if len(confusions):
@@ -102,8 +102,8 @@ def _feedback(results: Results, row: Row) -> None:
     widgets.show_chart(curves.curves(curves.by_curve(points), "f1"), "feedback-curves")
     if len(gain["ask_about"]):
         st.caption("Words to ask about")
-        _show_words(gain["ask_about"], "")
+        _show_words(gain["ask_about"])
 
 
-def _show_words(words: Sequence[str], otherwise: str) -> None:
-    st.markdown(" ".join(f":gray-badge[{escape(word)}]" for word in words) or otherwise)
+def _show_words(words: Sequence[str]) -> None:
+    st.markdown(" ".join(f":gray-badge[{escape(word)}]" for word in words) or "None are stored.")

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from dashboard.report.charts import style
-from dashboard.report.charts.style import INK, MUTED, PALETTE, Chart
+from dashboard.report.charts.style import INK, MUTED, PALETTE, Chart, field, layer
 from dashboard.report.columns import describe, format_value
 
 AXIS_TITLES = {"labels": "Labelled documents", "features": "Features kept"}
@@ -44,14 +44,13 @@ def curves(
     points, lines = (style.series_channels(names, colours, lines=kind) for kind in (False, True))
     # Where points are dense, one mark for each doubling is enough to tell the lines apart.
     doubling = np.floor(np.log2(data["size"]))
+    marked = data.groupby(["series", doubling]).head(1)
+    band = {"y": {**y, "field": "low"}, "y2": {"field": "high"}, "color": lines["color"]}
+    dot = {"filled": True, "size": 42, "opacity": 1}
     layers = [
-        alt.Chart(data.dropna(subset="low"))
-        .mark_area(opacity=0.16)
-        .encode(x=x, y={**y, "field": "low"}, y2="high", color=lines["color"]),
-        alt.Chart(data).mark_line(strokeWidth=1.8).encode(x=x, y=y, **lines),
-        alt.Chart(data.groupby(["series", doubling]).head(1))
-        .mark_point(filled=True, size=42, opacity=1)
-        .encode(x=x, y=y, tooltip=tooltip, **points),
+        layer(data, "area", {"opacity": 0.16}, x=x, **band),
+        layer(data, "line", {"strokeWidth": 1.8}, x=x, y=y, **lines),
+        layer(marked, "point", dot, x=x, y=y, tooltip=tooltip, **points),
     ]
     layers += _level(*target) if target else []
     return style.finish(layers, HEIGHT, f"{y['title']} by {x['title']}: {', '.join(names)}")
@@ -88,7 +87,7 @@ def bundle(frame: pd.DataFrame, mean: pd.DataFrame, axis: str, threshold: float)
         mean.assign(series="Mean of the problems in " + mean["corpus"]),
         "share",
         axis=axis,
-        colours=[style.corpus_colour(corpus) for corpus in mean["corpus"][:1]],
+        colours=[INK],
         target=(threshold, threshold_words(threshold)),
     )
     if chart is None:
@@ -96,15 +95,13 @@ def bundle(frame: pd.DataFrame, mean: pd.DataFrame, axis: str, threshold: float)
     data = frame[["problem"]].assign(
         size=frame["size"].astype(float), value=frame["share"].astype(float)
     )
-    thin = (
-        alt.Chart(data)
-        .mark_line(color=MUTED, strokeWidth=0.8, opacity=0.7, clip=True)
-        .encode(
-            x={"field": "size", "type": "quantitative"},
-            y={"field": "value", "type": "quantitative"},
-            detail="problem:N",
-            tooltip=[{"field": "problem", "type": "nominal", "title": "Problem"}],
-        )
+    thin = layer(
+        data,
+        "line",
+        {"color": MUTED, "strokeWidth": 0.8, "opacity": 0.7},
+        x=field("size", "quantitative"),
+        y=field("value", "quantitative"),
+        detail=field("problem"),
     )
     return style.finish([thin, *chart.layer], HEIGHT, chart.description)
 
@@ -128,10 +125,11 @@ def _axes(data: pd.DataFrame, value: str, axis: str, title: str | None) -> tuple
 
 
 def _level(level: float, words: str) -> list[alt.Chart]:
-    base = alt.Chart(pd.DataFrame({"value": [level], "words": [words]})).encode(y="value:Q")
+    data, y = pd.DataFrame({"value": [level], "words": [words]}), field("value", "quantitative")
+    below_right = {"align": "right", "baseline": "top", "x": "width", "dy": 4}
     return [
-        base.mark_rule(color=INK, opacity=0.6, strokeDash=[3, 3]),
-        base.mark_text(align="left", baseline="bottom", x=4, dy=-3, color=INK, fontSize=11).encode(
-            text="words:N"
+        layer(data, "rule", {"color": INK, "opacity": 0.6, "strokeDash": [3, 3]}, y=y),
+        layer(
+            data, "text", {**below_right, "color": INK, "fontSize": 11}, y=y, text=field("words")
         ),
     ]

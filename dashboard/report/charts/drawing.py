@@ -9,7 +9,7 @@ import altair as alt
 import pandas as pd
 
 from bench.errors import TextgaugeError
-from dashboard.report.charts.style import INK, Chart
+from dashboard.report.charts.style import FULL_WIDTH, INK, Chart
 from dashboard.report.columns import SYMBOLS
 
 FORMATS = ("pdf", "svg", "png")
@@ -73,12 +73,13 @@ def render_figure(chart: Chart, format: str, columns: int = 1) -> bytes:
 
 def _for_print(spec: dict[str, Any], columns: int) -> dict[str, Any]:
     width, height = round(WIDTHS[columns] / _POINTS_PER_PIXEL), spec["height"]
-    has_rows = spec["layer"][0]["encoding"]["y"]["type"] == "nominal"
+    has_rows = spec["layer"][0]["mark"]["type"] == "rect"
     return {
         **spec,
+        "layer": json.loads(json.dumps(spec["layer"]).replace(FULL_WIDTH, str(width))),
         "width": width,
         "height": round(height * 0.8 if has_rows else min(height, width * 0.62)),
-        "padding": 2,
+        "padding": 4,
         "config": _PRINT,
         "datasets": {
             name: json.loads(frame.to_json(orient="records"))

@@ -8,17 +8,18 @@ import numpy as np
 import pandas as pd
 
 from dashboard.report.charts import style
-from dashboard.report.charts.style import INK, MUTED, Chart
+from dashboard.report.charts.style import INK, MUTED, Chart, as_is, field, layer
 from dashboard.report.columns import describe, format_interval
-from dashboard.report.marks import row_marks
+from dashboard.report.marks import MARKS, row_marks
 from registry.queries.view import COUNTS
 
 ROW_HEIGHT = 21
 _UNITS = ("corpus", "problem")
+_VALUE_LABEL = {"align": "right", "x": "width", "dx": -3, "color": INK, "fontSize": 12}
 
 
 def intervals(frame: pd.DataFrame, column: str, *, title: str | None = None) -> Chart | None:
-    """Each row's value with its 95% interval, in the frame's order. Hollow if not ranked."""
+    """Each row's value with its 95% interval, in the frame's order. Hollow if set apart."""
     frame = frame[frame[column].notna()].reset_index(drop=True)
     if frame.empty:
         return None
@@ -30,7 +31,7 @@ def intervals(frame: pd.DataFrame, column: str, *, title: str | None = None) -> 
         high=frame[f"{column}_high"].astype(float).fillna(value),
         colour=[style.corpus_colour(c) if isinstance(c, str) else INK for c in frame["corpus"]],
         shape=np.where(bound, "triangle-right", "circle"),
-        solid=np.where(frame.get("ranked", True), 1.0, 0.0),
+        solid=np.where(frame.get("ranked", frame.get("learnable", True)), 1.0, 0.0),
         label=[words.replace("at least", "≥") for words in style.worded(frame, column)],
         interval=[format_interval(row, column) or "none" for row in frame.to_dict("records")],
     )
@@ -42,26 +43,30 @@ def intervals(frame: pd.DataFrame, column: str, *, title: str | None = None) -> 
         x = style.log_quantity("value", f"{title}, log scale", ends, orient="top")
     else:
         x = style.quantity("value", title, axis={"orient": "top"})
-    colour = {"field": "colour", "type": "nominal", "scale": None}
-    base = alt.Chart(data).encode(y=_names_axis(data))
+    labels_width = 7 * int(data["label"].str.len().max()) + 14
+    x["scale"]["range"] = [8, {"expr": f"width - {labels_width}"}]
+    y, colour = _names_axis(data), as_is("colour")
+    start, end = {**x, "field": "low"}, {"field": "high"}
     layers = [
-        _bands(base, data, tooltip),
-        base.mark_rule(strokeWidth=2).encode(x={**x, "field": "low"}, x2="high", color=colour),
-        base.mark_point(size=75, opacity=1, strokeWidth=1.5).encode(
+        _bands(data, tooltip),
+        layer(data, "rule", {"strokeWidth": 2}, x=start, x2=end, y=y, color=colour),
+        layer(
+            data,
+            "point",
+            {"size": 75, "opacity": 1, "strokeWidth": 1.5, "cursor": "pointer"},
             x=x,
+            y=y,
             fill=colour,
             stroke=colour,
-            fillOpacity={"field": "solid", "type": "quantitative", "scale": None},
-            shape={"field": "shape", "type": "nominal", "scale": None},
+            fillOpacity=as_is("solid", "quantitative"),
+            shape=as_is("shape"),
             tooltip=tooltip,
         ),
-        base.mark_text(align="left", dx=9, color=INK, fontSize=12).encode(
-            x={**x, "field": "high"}, text="label:N", tooltip=tooltip
-        ),
+        layer(data, "text", _VALUE_LABEL, y=y, text=field("label"), tooltip=tooltip),
     ]
     if data["low"].min() < 0:
-        layers.append(alt.Chart(data[:1]).mark_rule(color=MUTED).encode(x=alt.datum(0)))
-    return style.finish(layers, ROW_HEIGHT * len(data), f"{title}, with 95% intervals")
+        layers.append(style.zero_line("x"))
+    return _finish(layers, frame, f"{title}, with 95% intervals")
 
 
 def side_by_side(frame: pd.DataFrame, series: Mapping[str, str], title: str) -> Chart | None:
@@ -77,32 +82,43 @@ def side_by_side(frame: pd.DataFrame, series: Mapping[str, str], title: str) -> 
         tooltip.append({"field": column, "type": "nominal", "title": name})
     points = pd.concat(data.assign(series=n, value=values[column]) for column, n in series.items())
     x, y = style.quantity("value", title, axis={"orient": "top"}), _names_axis(data)
-    base = alt.Chart(data).encode(y=y)
+    x["scale"]["range"] = [8, {"expr": "width - 12"}]
+    start, end = {**x, "field": "low"}, {"field": "high"}
+    channels = style.series_channels(list(series.values()))
+    dot = {"filled": True, "size": 75, "opacity": 1}
     layers = [
-        _bands(base, data, tooltip),
-        base.mark_rule(color=MUTED, opacity=0.6).encode(x={**x, "field": "low"}, x2="high"),
-        alt.Chart(points.dropna(subset="value"))
-        .mark_point(filled=True, size=75, opacity=1)
-        .encode(x=x, y=y, tooltip=tooltip, **style.series_channels(list(series.values()))),
+        _bands(data, tooltip),
+        layer(data, "rule", {"color": MUTED, "opacity": 0.6}, x=start, x2=end, y=y),
+        layer(points.dropna(subset="value"), "point", dot, x=x, y=y, tooltip=tooltip, **channels),
     ]
-    return style.finish(layers, ROW_HEIGHT * len(data), f"{title}: {', '.join(series.values())}")
+    return _finish(layers, frame, f"{title}: {', '.join(series.values())}")
 
 
 def with_ranks_in_names(board: pd.DataFrame) -> pd.DataFrame:
     """Each corpus named with its rank, and "=" if it shares it."""
-    ranks = board["rank"].astype("Int64").astype("str") + np.where(board["tied"], "=  ", "  ")
+    ranks = np.where(board["tied"], "=", "") + board["rank"].astype("Int64").astype("str") + ". "
     return board.assign(name=ranks.where(board["ranked"], "") + board["corpus"])
+
+
+def _finish(layers: list[alt.Chart], frame: pd.DataFrame, description: str) -> Chart | None:
+    """With a key to the signs beside the names, three to a line."""
+    chart = style.finish(layers, ROW_HEIGHT * len(frame), description)
+    used = {mark for marks in row_marks(frame) for mark in marks}
+    key = [f"{mark.sign} {mark.words}" for mark in MARKS if mark in used]
+    lines = [", ".join(key[start : start + 3]) for start in range(0, len(key), 3)]
+    return style.noted(chart, *lines) if lines else chart
 
 
 def _rows(frame: pd.DataFrame) -> pd.DataFrame:
     """What names each row: the frame's own `name`, else its problem or corpus."""
     names = frame[next(column for column in ("name", "problem", "corpus") if column in frame)]
     signs = ["".join(mark.sign for mark in marks) for marks in row_marks(frame)]
-    own = frame.get("origin", pd.Series("reference", frame.index)) != "reference"
+    origins = frame.get("origin", pd.Series(None, frame.index))
+    shipped = origins == "reference"
     return frame[[unit for unit in _UNITS if unit in frame]].assign(
         # Names may repeat, and the axis needs each row once, so it drops this prefix itself.
         row=[f"{k:06}{n} {s}".rstrip() for k, (n, s) in enumerate(zip(names, signs, strict=True))],
-        own=own & (not own.all()),
+        own=origins.notna() & ~shipped & shipped.any(),
     )
 
 
@@ -112,8 +128,10 @@ def _names_axis(data: pd.DataFrame) -> dict[str, Any]:
         "labelExpr": "slice(datum.value, 6)",
         "labelFontWeight": {"expr": f"{own} ? 700 : 400"},
         "labelColor": INK,
-        "labelLimit": 170,
+        "labelLimit": 190,
+        "labelFontSize": 13,
         "labelOverlap": False,
+        "labelFlush": False,
         "ticks": False,
         "domain": False,
         "grid": False,
@@ -121,13 +139,8 @@ def _names_axis(data: pd.DataFrame) -> dict[str, Any]:
     return {"field": "row", "type": "nominal", "title": None, "axis": axis}
 
 
-def _bands(base: alt.Chart, data: pd.DataFrame, tooltip: list[dict[str, str]]) -> alt.Chart:
+def _bands(data: pd.DataFrame, tooltip: list[dict[str, str]]) -> alt.Chart:
     """A stripe behind each row, to guide the eye and take clicks. The user's own are darker."""
-    return (
-        base.mark_rect(color=MUTED, cursor="pointer")
-        .encode(
-            opacity=alt.value(alt.expr("datum.own ? 0.3 : slice(datum.row, 0, 6) % 2 * 0.08")),
-            tooltip=tooltip,
-        )
-        .add_params(style.pick(data))
-    )
+    opacity = {"expr": "datum.own ? 0.3 : slice(datum.row, 0, 6) % 2 * 0.08"}
+    look = {"color": MUTED, "cursor": "pointer", "opacity": opacity}
+    return style.clickable(layer(data, "rect", look, y=_names_axis(data), tooltip=tooltip))

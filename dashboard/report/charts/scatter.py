@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
 from dashboard.report.charts import style
-from dashboard.report.charts.style import INK, MUTED, Chart
+from dashboard.report.charts.style import INK, MUTED, Chart, as_is, field, layer
 from dashboard.report.columns import describe, format_cell, format_interval, is_missing
 
 OTHERS = "Other corpora"
@@ -40,43 +39,38 @@ def scatter(
         x=frame[x].astype(float),
         y=frame[y].astype(float),
         series=frame["corpus"].where(shown, OTHERS),
-        solid=np.where(bounds, 0.0, np.where(shown, 0.85, 0.4)),
-        area=np.where(shown, 48, 20),
+        solid=np.where(bounds, 0.0, 1.0),
+        strength=np.where(shown, 0.85, 0.45),
+        area=np.where(shown, 48, 18),
     )
     data, tooltip = style.with_tooltips(data, frame, ["corpus", "problem", x, y])
     legend = names if shown.all() else [OTHERS, *names]
     colours = [style.corpus_colour(name) if name in names else MUTED for name in legend]
     axes = {"x": _axis("x", x, data["x"], log_x), "y": _axis("y", y, data["y"], False)}
     channels = style.series_channels(legend, colours)
-    layers = [
-        alt.Chart(data)
-        .mark_point(filled=True, opacity=1, strokeWidth=0.9, cursor="pointer")
-        .encode(
-            stroke={**channels["color"], "legend": None},
-            fillOpacity={"field": "solid", "type": "quantitative", "scale": None},
-            size={"field": "area", "type": "quantitative", "scale": None},
-            tooltip=tooltip,
-            **axes,
-            **channels,
-        )
-        .add_params(style.pick(data))
-    ]
+    points = layer(
+        data,
+        "point",
+        {"filled": True, "strokeWidth": 0.9, "cursor": "pointer"},
+        stroke={**channels["color"], "legend": None},
+        fillOpacity=as_is("solid", "quantitative"),
+        opacity=as_is("strength", "quantitative"),
+        size=as_is("area", "quantitative"),
+        tooltip=tooltip,
+        **axes,
+        **channels,
+    )
+    layers = [style.clickable(points)]
     if data["y"].min() < 0:
-        layers.append(alt.Chart(data[:1]).mark_rule(color=MUTED).encode(y=alt.datum(0)))
+        layers.insert(0, style.zero_line("y"))
     pooled = fits[fits["scope"] == "pooled"]
     each = fits[(fits["scope"] == "corpus") & fits["corpus"].isin(names if fit_each else [])]
     if len(lines := _fitted_lines(pd.concat([pooled, each]), data)):
-        layers.append(
-            alt.Chart(lines)
-            .mark_line(strokeWidth=1.6)
-            .encode(
-                detail="corpus:N",
-                stroke={"field": "colour", "type": "nominal", "scale": None},
-                **axes,
-            )
-        )
+        each_line = {"detail": field("corpus"), "stroke": as_is("colour"), **axes}
+        layers.append(layer(lines, "line", {"strokeWidth": 1.6}, **each_line))
     chart = style.finish(layers, 380, f"{describe(y).label} against {describe(x).label}")
-    return style.noted(chart.resolve_scale(stroke="independent"), _summary(fits))
+    chart.resolve = {"scale": {"stroke": "independent"}}
+    return style.noted(chart, _summary(fits))
 
 
 def plotted(problems: pd.DataFrame, x: str, y: str) -> pd.DataFrame:
@@ -84,11 +78,11 @@ def plotted(problems: pd.DataFrame, x: str, y: str) -> pd.DataFrame:
     return problems[problems["learnable"]].dropna(subset=[x, y])
 
 
-def _axis(field: str, column: str, values: pd.Series, log: bool) -> dict[str, object]:
+def _axis(name: str, column: str, values: pd.Series, log: bool) -> dict[str, object]:
     title = describe(column).label
     if log:
-        return style.log_quantity(field, f"{title}, log scale", values)
-    return style.quantity(field, title, zero=False, nice=False, padding=10)
+        return style.log_quantity(name, f"{title}, log scale", values)
+    return style.quantity(name, title, zero=False, nice=False, padding=10)
 
 
 def _fitted_lines(fits: pd.DataFrame, data: pd.DataFrame) -> pd.DataFrame:

@@ -37,6 +37,7 @@ PAPER_CORPORA = (
     "tdt2",
     "enron_williams_part",
 )
+FULL_WIDTH = "containerSize()[0]"  # with the axes; unlike `width`, known before the layout
 PICK = "pick"  # the selection that a click on a mark makes
 
 
@@ -69,34 +70,41 @@ def series_channels(
         "title": None,
         "orient": "top",
         "direction": "horizontal",
-        "columns": {"expr": f"clamp(floor(width / {6 * longest + 40}), 1, {len(names)})"},
+        "columns": {"expr": f"max(floor(({FULL_WIDTH} - 40) / {5.6 * longest + 36}), 1)"},
         "labelLimit": 230,
         "columnPadding": 14,
         "symbolOpacity": 1,
+        "symbolStrokeWidth": 0,
         "offset": 8,
     }
 
-    def channel(values: Sequence[Any], legend: dict[str, Any] | None) -> dict[str, Any]:
+    def channel(values: Sequence[Any]) -> dict[str, Any]:
         cycled = [values[position % len(values)] for position in range(len(names))]
         scale = {"domain": list(names), "range": cycled}
         return {"field": "series", "type": "nominal", "scale": scale, "legend": legend}
 
-    other = {"strokeDash": channel(DASHES, None)} if lines else {"shape": channel(SHAPES, legend)}
-    return {"color": channel(colours, legend), **other}
+    other = {"strokeDash": channel(DASHES)} if lines else {"shape": channel(SHAPES)}
+    return {"color": channel(colours), **other}
 
 
-def quantity(field: str, title: str, *, axis: Any = None, **scale: Any) -> dict[str, Any]:
-    axis = {"tickCount": 6, "labelOverlap": True, "labelSeparation": 6, **(axis or {})}
-    return {"field": field, "type": "quantitative", "title": title, "scale": scale, "axis": axis}
+def quantity(name: str, title: str, *, axis: Any = None, **scale: Any) -> dict[str, Any]:
+    axis = {
+        "tickCount": 6,
+        "labelOverlap": True,
+        "labelFlush": False,
+        "labelSeparation": 6,
+        **(axis or {}),
+    }
+    return {**field(name, "quantitative"), "title": title, "scale": scale, "axis": axis}
 
 
-def log_quantity(field: str, title: str, values: pd.Series, **axis: Any) -> dict[str, Any]:
+def log_quantity(name: str, title: str, values: pd.Series, **axis: Any) -> dict[str, Any]:
     """A logarithmic axis that hugs `values`, with ticks at round numbers."""
     low, high = max(float(values.min()), 1) / 1.15, max(float(values.max()), 2) * 1.15
     steps = (1,) if high / low > 3000 else (1, 3) if high / low > 100 else (1, 2, 5)
     ticks = [step * 10**power for power in range(9) for step in steps]
     axis = {"values": [tick for tick in ticks if low <= tick <= high], "format": ",d", **axis}
-    return quantity(field, title, axis=axis, type="log", domain=[low, high], nice=False, clamp=True)
+    return quantity(name, title, axis=axis, type="log", domain=[low, high], nice=False, clamp=True)
 
 
 def is_among(names: Iterable[str]) -> str:
@@ -122,15 +130,37 @@ def with_tooltips(
     ]
 
 
-def pick(frame: pd.DataFrame) -> alt.Parameter:
-    return alt.selection_point(PICK, fields=[key for key in ("corpus", "problem") if key in frame])
+def layer(data: pd.DataFrame, mark: str, look: dict[str, Any], **encoding: Any) -> alt.Chart:
+    """One layer from plain dictionaries: `Chart.encode` would take most of a page's redraw."""
+    channels = alt.FacetedEncoding()
+    for name, channel in encoding.items():
+        channels[name] = channel
+    return alt.Chart(data, mark={"type": mark, **look}, encoding=channels)
 
 
-def noted(chart: Chart | None, words: str) -> Chart | None:
-    """With a line of small print in its corner, which stays with it in a file."""
+def field(name: str, kind: str = "nominal") -> dict[str, Any]:
+    return {"field": name, "type": kind}
+
+
+def as_is(name: str, kind: str = "nominal") -> dict[str, Any]:
+    """A column that holds the colours, shapes or sizes themselves."""
+    return {**field(name, kind), "scale": None}
+
+
+def zero_line(axis: str) -> alt.Chart:
+    return layer(pd.DataFrame({"zero": [0]}), "rule", {"color": MUTED}, **{axis: {"datum": 0}})
+
+
+def clickable(chart: alt.Chart) -> alt.Chart:
+    keys = [key for key in ("corpus", "problem") if key in chart.data]
+    return chart.add_params(alt.selection_point(PICK, fields=keys))
+
+
+def noted(chart: Chart | None, *lines: str) -> Chart | None:
+    """With small print in its corner, which stays with it in a file."""
     if chart is not None:
         look = {"orient": "bottom", "anchor": "end", "fontSize": 12, "fontWeight": 400, "offset": 6}
-        chart.title = {"text": words, "color": INK, **look}
+        chart.title = {"text": list(lines), "color": INK, **look}
     return chart
 
 

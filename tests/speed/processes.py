@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from typing import NamedTuple
 
@@ -34,3 +35,13 @@ def measure(command, home):
 def corpus_files():
     files = [*(SHARED / "corpora").glob("*.parquet"), *(SHARED / "corpora").glob("*.svmlight.xz")]
     return {path.name.split(".")[0]: path for path in sorted(files)}
+
+
+def score(*arguments):
+    with tempfile.TemporaryDirectory() as home:
+        return measure([*TEXTGAUGE, "score", *arguments], home)
+
+
+def warm_up(methods):
+    """Compile the kernels, so that the timed runs do not."""
+    score(corpus_files()["enron_williams_part"], "--methods", methods, "--splits", 1)

@@ -23,7 +23,7 @@ from bench.methods import choose_methods
 from bench.protocols import STANDARD
 from registry.database import Registry
 from tests.speed import plain
-from tests.speed.processes import TEXTGAUGE, corpus_files, measure
+from tests.speed.processes import TEXTGAUGE, corpus_files, measure, warm_up
 
 HEIGHTS = """
     SELECT group_name, label, avg(list_avg(max_f1)) AS height
@@ -84,9 +84,7 @@ def main():
     parser.add_argument("--splits", type=int, default=10)
     parser.add_argument("--units", type=int, default=4)
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as home:  # compile the kernels first
-        warm_up = ["--methods", options.methods, "--splits", 1]
-        measure([*TEXTGAUGE, "score", files["enron_williams_part"], *warm_up], home)
+    warm_up(options.methods)
     print("| corpus | methods | plain CPU s | CPU s | ratio | wall s | peak GB | MaxF1 gap |")
     for name in files if "all" in options.corpora else options.corpora:
         compare(files[name], options)

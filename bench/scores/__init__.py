@@ -1,0 +1,1 @@
+"""Scores from stored curves: plain NumPy, one measure a file, for many problems at once."""

@@ -1,0 +1,54 @@
+"""Small helpers that all frames use."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from bench.scores.groups import Groups
+from bench.scores.intervals import MIN_SPLITS, Estimate
+from bench.scores.ranks import tied_ranks
+
+ENDS = ("", "_low", "_high")
+NO_INTERVAL = f"No interval under {MIN_SPLITS} splits."
+
+
+def with_ends(*names: str) -> list[str]:
+    return [name + end for name in names for end in ENDS]
+
+
+def columns_of(name: str, estimate: Estimate) -> dict[str, NDArray]:
+    return dict(zip(with_ends(name), estimate, strict=True))
+
+
+def estimate_of(frame: pd.DataFrame | pd.Series | Mapping[str, NDArray], name: str) -> Estimate:
+    return Estimate(*(np.asarray(frame[column], float) for column in with_ends(name)))
+
+
+def groups_of(frame: pd.DataFrame, *keys: str) -> Groups:
+    """For a frame that is in order of these columns."""
+    return Groups(*(pd.factorize(frame[key])[0] for key in keys))
+
+
+def notes(*cases: tuple[Any, Any]) -> pd.arrays.StringArray:
+    """For each row, the sentences of the (condition, sentence) pairs that apply to it."""
+    joined = np.full(len(cases[0][0]), "", dtype=object)
+    for condition, sentence in cases:
+        rows = np.asarray(condition, bool)
+        text = sentence if isinstance(sentence, str) else np.asarray(sentence, object)[rows]
+        joined[rows] += " " + text
+    return pd.Series(joined, dtype="str").str.strip().array
+
+
+def with_ranks(frame: pd.DataFrame, measure: str, ranked: pd.Series) -> pd.DataFrame:
+    rows = ranked.to_numpy(bool)
+    ranks, tied = np.full(len(frame), np.nan), np.zeros(len(frame), bool)
+    ranks[rows], tied[rows] = tied_ranks(estimate_of(frame, measure).map(lambda end: end[rows]))
+    return frame.assign(rank=pd.array(ranks, "Int64"), tied=tied, ranked=rows)
+
+
+def stacked(frames: Iterable[pd.DataFrame], columns: Sequence[str]) -> pd.DataFrame:
+    filled = [frame[list(columns)] for frame in frames]
+    return pd.concat(filled, ignore_index=True) if filled else pd.DataFrame(columns=columns)

@@ -1,0 +1,142 @@
+"""The scores of each problem."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from bench.scores.complexity import at_doublings, complexity
+from bench.scores.intervals import mean_interval
+from bench.scores.learnable import MIN_F1, is_learnable
+from bench.scores.shares import MIN_HEADROOM, shares
+from registry.queries.frames import NO_INTERVAL, columns_of, notes, with_ends
+from registry.queries.stored import (
+    Runs,
+    Stored,
+    fetch_curves,
+    fetch_runs,
+    remembered,
+    stored_problems,
+)
+from registry.queries.view import FEATURE_MEASURES, INSTANCE_MEASURES, MEASURES, View
+
+PROXIES = ("support_vectors", "outlier_count", "fisher_ratio")
+MEASURE_COLUMNS = [column for m in MEASURES for column in (*with_ends(m), f"{m}_at_least")]
+CORRECTED_COLUMNS = [f"{m}_corrected{flag}" for m in MEASURES for flag in ("", "_at_least")]
+PROBLEM_COLUMNS = [
+    *("corpus", "origin", "problem", "group", "label", "rank", "tied", "documents", "features"),
+    *("positives", "negatives", "pool", "splits", "scored", "learnable", "provisional"),
+    *("approximate", *with_ends("max_f1"), "chance", "ceiling", *MEASURE_COLUMNS),
+    *(*CORRECTED_COLUMNS, "labels_per_feature", *PROXIES, *with_ends("feedback_gain")),
+    *("verdict", "top_words", "note"),
+]
+
+
+@remembered
+def full_scores(stored: Stored) -> pd.DataFrame:
+    """Every problem, with what the SVM on all documents and features says of it."""
+    runs = fetch_runs(
+        stored, "svm-full", ("split", "pool", "ceiling", "chance", "chance_sd", *PROXIES)
+    )
+    splits = runs.splits
+    best = mean_interval(splits, runs["ceiling"]).clip()
+    means = {name: splits.mean(runs[name]) for name in ("pool", "chance", "chance_sd", *PROXIES)}
+    # Starts on a corpus's own split share one held-out part.
+    held_out_parts = np.minimum(splits.counts, splits.mean(runs["split"] > 0) * splits.counts + 1)
+    learnable = is_learnable(best.value, means["chance"], means["chance_sd"], held_out_parts)
+    scores = {"scored": np.ones(len(splits), bool), "learnable": learnable, "splits": splits.counts}
+    problems = stored_problems(stored)
+    return problems.join(by_problem(stored, runs, scores | columns_of("max_f1", best) | means))
+
+
+def problem_scores(stored: Stored, view: View) -> pd.DataFrame:
+    """`full_scores` with the measures, under the view's methods, threshold and correction."""
+    methods = view.instance_method, view.feature_method
+    return _problem_scores(stored, *methods, view.threshold, view.corrected)
+
+
+@remembered
+def curve_scores(
+    stored: Stored, method: str | None, measures: tuple[str, ...], threshold: float, corrected: bool
+) -> pd.DataFrame:
+    runs, doublings, max_f1 = _at_doublings(stored, method)
+    splits, ceiling = runs.splits, runs["ceiling"]
+    found = complexity(
+        doublings,
+        shares(splits, max_f1, ceiling, runs["chance"] if corrected else None),
+        threshold,
+        splits.mean(runs["pool"]) if measures == INSTANCE_MEASURES else None,
+    )
+    scores = {"splits": splits.counts, "ceiling": splits.mean(ceiling)}
+    for name, estimate in zip(measures, found[:4], strict=True):
+        bound = found.at_least & (estimate is not found.profile)
+        scores |= columns_of(name, estimate) | {f"{name}_at_least": bound}
+    return by_problem(stored, runs, scores)
+
+
+def by_problem(stored: Stored, runs: Runs, columns: dict[str, NDArray]) -> pd.DataFrame:
+    """A row for every problem: NaN, or False for a flag, where it has no runs."""
+    count, filled = len(stored_problems(stored)), {}
+    for name, values in columns.items():
+        filled[name] = np.zeros(count, bool) if values.dtype == bool else np.full(count, np.nan)
+        filled[name][runs.problems] = values
+    return pd.DataFrame(filled)
+
+
+def problem_notes(scores: pd.DataFrame, view: View) -> pd.arrays.StringArray:
+    skipped, scored = scores["skip_reason"].notna(), scores["scored"]
+    unlearnable, low = scored & ~scores["learnable"], scores["max_f1"] <= MIN_F1
+    lacks = {kind: scored & ~scores[f"has_{kind}"] for kind in ("instance", "feature")}
+    undefined = (scores["has_instance"] & scores["I_pc"].isna()) | (
+        scores["has_feature"] & scores["F_pc"].isna()
+    )
+    return notes(
+        (skipped, "Not scored: " + scores["skip_reason"].str.rstrip(".") + "."),
+        (~skipped & ~scored, "Not scored yet."),
+        (scored & ~scores["complete"], "The corpus is only partly scored."),
+        (scored & scores["label_leak"], "The text gives the label away."),
+        (unlearnable & low, f"Not learnable: the best F1 is not above {MIN_F1}."),
+        (unlearnable & ~low, "Not learnable: the best F1 is too near chance."),
+        (lacks["instance"], missing_curves(view.instance_method, "instance")),
+        (lacks["feature"], missing_curves(view.feature_method, "feature")),
+        (undefined, f"Not defined: the ceiling is within {MIN_HEADROOM} of chance."),
+        (scores["labels_needed_at_least"], "Still rising with more labels."),
+        (scores["features_needed_at_least"], "Still rising with more features."),
+        (scores["has_instance"] & scores["I_pc"].notna() & scores["I_pc_low"].isna(), NO_INTERVAL),
+    )
+
+
+def missing_curves(method: str | None, kind: str) -> str:
+    return f"Not scored with {method}." if method else f"No {kind} curves are stored."
+
+
+@remembered
+def _at_doublings(stored: Stored, method: str | None) -> tuple[Runs, NDArray, NDArray]:
+    runs = fetch_curves(stored, method, ["max_f1"])
+    grid = runs.grid(runs.splits)
+    return runs, *at_doublings(runs.splits, grid.sizes, runs.points("max_f1")[grid.index])
+
+
+@remembered
+def _problem_scores(
+    stored: Stored, instance: str | None, feature: str | None, threshold: float, corrected: bool
+) -> pd.DataFrame:
+    with stored.registry.read():  # one connection, and one state of the registry, for all three
+        full = full_scores(stored)
+        _at_doublings(stored, instance), _at_doublings(stored, feature)
+    columns: dict[str, pd.Series] = {}
+    splits = []
+    for kind, method, measures in (
+        ("feature", feature, FEATURE_MEASURES),
+        ("instance", instance, INSTANCE_MEASURES),  # last, so that its ceiling is the one kept
+    ):
+        shown = curve_scores(stored, method, measures, threshold, corrected)
+        above_chance = curve_scores(stored, method, measures, threshold, True)
+        columns |= dict(shown.items()) | {f"has_{kind}": shown["splits"].notna()}
+        for name in measures:
+            columns[f"{name}_corrected"] = above_chance[name]
+            columns[f"{name}_corrected_at_least"] = above_chance[f"{name}_at_least"]
+        splits.append(shown["splits"])
+    columns["splits"] = np.fmin(*splits).fillna(full["splits"]).astype("Int64")
+    columns["pool"] = full["pool"].round().astype("Int64")
+    columns["labels_per_feature"] = 2 ** (columns["n_i"] - columns["n_f"])
+    return pd.DataFrame(dict(full.items()) | columns)

@@ -1,0 +1,59 @@
+"""Each claim of the two papers beside the same figure from the shipped results."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import pandas as pd
+
+from registry.database import Registry
+from registry.queries.frames import with_ends
+from registry.queries.replication.claims import Claim, claims
+from registry.queries.replication.evidence import Evidence, Figure, NotMeasuredError, shipped
+
+COLUMNS = [
+    *("paper", "source", "claim", "published", *with_ends("ours"), "ours_at_least"),
+    *("ours_standard", "digits", "n", "protocol", "corpora", "rule", "holds", "note"),
+]
+_NUMBERS = ["published", *with_ends("ours"), "ours_standard"]
+
+
+def replication(registry: Registry) -> pd.DataFrame:
+    evidence = shipped(registry)
+    frame = pd.DataFrame([_row(claim, evidence) for claim in claims()], columns=COLUMNS)
+    return frame.astype({**dict.fromkeys(_NUMBERS, float), "n": "Int64"})
+
+
+def _row(claim: Claim, evidence: dict[str, Evidence]) -> dict[str, Any]:
+    """The first of the claim's protocols that has the results decides, whatever they say."""
+    row = {
+        **{name: getattr(claim, name) for name in ("paper", "source", "published", "digits")},
+        "claim": claim.text,
+        "rule": claim.rule.text,
+    }
+    figures = dict(_figures(claim, evidence))
+    if not figures:
+        return row | {
+            "ours_at_least": False,
+            "protocol": claim.protocols[0],
+            "corpora": "",
+            "holds": "not measured",
+            "note": "The corpora or methods that it needs are not among the results.",
+        }
+    protocol, figure = next(iter(figures.items()))
+    return row | {
+        **dict(zip(with_ends("ours"), figure[:3], strict=True)),
+        "ours_at_least": figure.at_least,
+        "ours_standard": figures["standard"].value if "standard" in figures else None,
+        "n": figure.n,
+        "protocol": protocol,
+        "corpora": ", ".join(figure.corpora),
+        "holds": claim.rule.judge(claim.published, figure),
+        "note": f"{figure.note} {claim.note}".strip(),
+    }
+
+
+def _figures(claim: Claim, evidence: dict[str, Evidence]) -> Iterator[tuple[str, Figure]]:
+    for protocol in claim.protocols:
+        with suppress(NotMeasuredError):
+            yield protocol, claim.measure(evidence[protocol])

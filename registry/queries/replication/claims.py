@@ -1,0 +1,215 @@
+"""What the papers claim, where, and how each claim is tried."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from math import nan
+from typing import NamedTuple
+
+from registry.queries.correlations import Variable
+from registry.queries.published import BEDNAR, MADANI, published
+from registry.queries.replication import figures
+from registry.queries.replication.evidence import PAPER_CORPORA, Evidence, Figure
+from registry.queries.replication.rules import (
+    CORRELATED,
+    MOST,
+    SAME_ORDER,
+    WEAKLY_CORRELATED,
+    Rule,
+    above,
+    at_least,
+    effect,
+    near,
+)
+
+_NEWS = ("20newsgroups", "reuters10")
+_ACTIVE, _GAIN, _LARS, _FULL = "committee-active", "committee-ig", "svm-lars", "svm-full"
+
+
+class Claim(NamedTuple):
+    source: str
+    text: str
+    published: float  # NaN where the paper gives no figure
+    measure: Callable[[Evidence], Figure]
+    rule: Rule
+    note: str = ""
+    digits: int = 2
+    paper: str = MADANI
+    protocols: tuple[str, ...] = ("madani", "standard")
+
+
+def claims() -> Iterator[Claim]:
+    yield from _instances_and_features()
+    yield from _difficulty()
+    yield from _feedback()
+    yield from _proxies()
+    yield from _corpus_figures()
+    for claim in _bednar():
+        yield claim._replace(paper=BEDNAR, protocols=("bednar",))
+
+
+def _r(
+    x: tuple[str, str],
+    y: tuple[str, str],
+    corpora: Sequence[str] = PAPER_CORPORA,
+    kind: str = "pearson",
+) -> Callable[[Evidence], Figure]:
+    return partial(figures.correlated, Variable(*x), Variable(*y), corpora, kind)
+
+
+def _instances_and_features() -> Iterator[Claim]:
+    for x, y, instance, feature, methods, r in (
+        ("I_pc", "F_pc", _ACTIVE, _GAIN, "committee, information gain", 0.81),
+        ("n_i", "n_f", _ACTIVE, _GAIN, "committee, information gain", 0.613),
+        ("C_i", "C_f", _ACTIVE, _GAIN, "committee, information gain", 0.682),
+        ("I_pc", "F_pc", "svm-active", _LARS, "SVM, LARS", 0.95),
+        ("I_pc", "F_pc", "svm-random", _LARS, "SVM with random selection, LARS", 0.88),
+        ("I_pc", "F_pc", "committee-random", _GAIN, "committee with random selection", 0.79),
+    ):
+        text = f"{x} rises with {y}: r ({methods})"
+        yield Claim("Section 5.1", text, r, _r((x, instance), (y, feature)), CORRELATED)
+
+
+def _difficulty() -> Iterator[Claim]:
+    yield Claim(
+        "Section 5.2",
+        "Information gain and LARS agree on F_pc: r",
+        0.73,
+        _r(("F_pc", _GAIN), ("F_pc", _LARS), _NEWS),
+        CORRELATED,
+    )
+    yield Claim(
+        "Section 4.2",
+        "The committee and the SVM rank problems almost alike by I_pc: Spearman's r",
+        nan,
+        _r(("I_pc", _ACTIVE), ("I_pc", "svm-active"), _NEWS, "spearman"),
+        SAME_ORDER,
+    )
+    for measure in ("I_pc", "F_pc"):
+        text = f"The corpora come in the paper's order by {measure}: Spearman's r"
+        order = partial(figures.order_of_corpora, measure)
+        yield Claim("Table 3", text, nan, order, SAME_ORDER, "Stand-ins count as the originals.")
+    for text, share, measured in (
+        (
+            "TechTC-100 is the easiest corpus: share of the six measures",
+            1,
+            partial(figures.easier, "techtc100", PAPER_CORPORA),
+        ),
+        (
+            "Reuters is easier than 20 Newsgroups: share of the six measures",
+            1,
+            partial(figures.easier, "reuters10", _NEWS),
+        ),
+    ):
+        yield Claim("Section 5.2", text, share, measured, MOST)
+    text = "In Reuters, acq has a higher F_pc than wheat: difference"
+    yield Claim("Section 5.2", text, nan, figures.acq_less_wheat, above(0))
+    text = "I_pc tends to be higher than F_pc: share of corpora"
+    higher = partial(figures.corpora_where, "I_pc", "F_pc")
+    yield Claim("Section 5.2.1", text, 8 / 9, higher, at_least(0.75, 0.5))
+    yield Claim(
+        "Table 4",
+        "Subsets of one corpus differ: highest C_f over lowest",
+        1.38 / 0.65,
+        figures.between_subsets,
+        above(1),
+        "The paper splits TDT3 by source; we split WebKB by university.",
+    )
+    yield Claim(
+        "Table 4",
+        "Kinds of class on one corpus differ: higher C_f over lower",
+        2.78 / 1.34,
+        figures.between_class_types,
+        above(1),
+        "The paper sets TDT3's subjects against its events; we use TREC's coarse and fine classes.",
+    )
+
+
+def _feedback() -> Iterator[Claim]:
+    for text, value, measured, rule in (
+        ("Feature feedback speeds up learning: mean speed-up", 0.57, figures.speed_up, effect(0)),
+        (
+            "The gain from feedback falls as C_f rises: r",
+            -0.65,
+            _r(("C_f", _GAIN), ("feedback_gain", "feedback")),
+            CORRELATED,
+        ),
+        (
+            "Feedback always improves F1 at 12 labels: share of corpora",
+            1,
+            partial(figures.corpora_where, "f1_12_with", "f1_12_without"),
+            MOST,
+        ),
+        (
+            "12 labels with feedback often beat 32 without: share of corpora",
+            7 / 9,
+            partial(figures.corpora_where, "f1_12_with", "f1_32_without"),
+            at_least(0.5, 0.25),
+        ),
+        (
+            "Many problems have a C_f under 2: share",
+            nan,
+            figures.low_feature_complexity,
+            at_least(0.5, 0.25),
+        ),
+    ):
+        yield Claim("Section 6.1", text, value, measured, rule)
+
+
+def _proxies() -> Iterator[Claim]:
+    for proxy, words, measure, r in (
+        ("support_vectors", "the number of support vectors", "C_i", 0.754),
+        ("support_vectors", "the number of support vectors", "n_i", 0.92),
+        ("log_support_vectors", "the log of the number of support vectors", "n_i", 0.89),
+    ):
+        measured = _r((proxy, _FULL), (measure, _ACTIVE), _NEWS)
+        yield Claim("Section 7", f"{measure} rises with {words}: r", r, measured, CORRELATED)
+    profile = "I_pc", _ACTIVE
+    for text, r, proxy, other, rule in (
+        ("I_pc rises with the outlier count", 0.61, "outlier_count", profile, CORRELATED),
+        ("The Fisher ratio says little of I_pc", 0.2, "fisher_ratio", profile, WEAKLY_CORRELATED),
+        ("The best F1 says little of F_pc", 0.4, "max_f1", ("F_pc", _GAIN), WEAKLY_CORRELATED),
+    ):
+        yield Claim("Section 7", f"{text}: r", r, _r((proxy, _FULL), other), rule)
+
+
+def _corpus_figures() -> Iterator[Claim]:
+    """For the corpora that are the paper's own: a stand-in's level says nothing of them."""
+    compared = {
+        "max_f1": ("best F1", 0.05),
+        "I_pc": ("I_pc", 0.05),
+        "n_i": ("n_i", 1),
+        "F_pc": ("F_pc", 0.05),
+        "n_f": ("n_f", 1),
+        "f1_12_without": ("F1 at 12 labels without feedback", 0.05),
+        "f1_12_with": ("F1 at 12 labels with feedback", 0.05),
+    }
+    rows = published().dropna(subset="our_corpus").query("not stand_in and measure in @compared")
+    for row in rows.to_dict("records"):
+        words, tolerance = compared[row["measure"]]
+        repeated = (row["corpus"], row["measure"]) == ("20 Newsgroups", "f1_12_with")
+        yield Claim(
+            row["source"],
+            f"{row['corpus']}: {words}",
+            row["value"],
+            partial(figures.corpus_mean, row["our_corpus"], row["measure"]),
+            near(tolerance),
+            "The paper prints the same figure for TDT3." if repeated else "",
+        )
+
+
+def _bednar() -> Iterator[Claim]:
+    text = "SVM macro F1 with 100 actively chosen labels"
+    yield Claim("Section 3", text, 0.46, partial(figures.at_100_labels, "f1"), near(0.05))
+    text, matched = "Random labels that match those 100", "random_labels"
+    yield Claim(
+        "Section 3", text, 3400, partial(figures.at_100_labels, matched), effect(100), digits=0
+    )
+    for source, learner, words, rule in (
+        ("Figure 1", "svm", "almost always beats random for the SVM", MOST),
+        ("Figure 2", "tree", "beats random for the decision tree", at_least(0.75, 0.5)),
+    ):
+        for average in ("micro", "macro"):
+            text = f"Active selection {words}: share of sizes ({average} F1)"
+            yield Claim(source, text, nan, partial(figures.active_ahead, learner, average), rule)
+    text = "The SVM gains more from active selection than the tree: share of sizes (macro F1)"
+    yield Claim("Figure 2", text, nan, figures.svm_leads_more, at_least(0.75, 0.5))

@@ -1,0 +1,101 @@
+"""The shipped results of one protocol, and single figures drawn from them."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from math import nan
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from bench.protocols import PROTOCOLS
+from bench.scores.intervals import Estimate
+from registry.database import Registry
+from registry.queries.feedback import feedback_means, with_gains
+from registry.queries.leaderboard import group_scores, leaderboard
+from registry.queries.problems import problem_scores
+from registry.queries.published import OURS
+from registry.queries.stored import Stored
+from registry.queries.view import View
+
+PAPER_CORPORA = tuple(name for name, _ in OURS.values() if name)
+SUBSETS, COARSE, FINE = "webkb_by_university", "trec_questions", "trec_questions_fine"
+MODAPTE = "reuters_modapte"
+VIEW = View(instance_method="committee-active", feature_method="committee-ig")
+
+
+class NotMeasuredError(Exception):
+    """The results that a figure needs are not there."""
+
+
+class Figure(NamedTuple):
+    value: float
+    low: float = nan
+    high: float = nan
+    at_least: bool = False
+    n: int | None = None  # problems, corpora or sizes behind it
+    corpora: Sequence[str] = ()
+    note: str = ""
+
+    @property
+    def estimate(self) -> Estimate:
+        return Estimate(*np.array(self[:3]))
+
+
+def figure(estimate: Estimate, n: int, corpora: Sequence[str], at_least: bool = False) -> Figure:
+    value, low, high = (np.asarray(end, float).item() for end in estimate)
+    if np.isnan(value):
+        raise NotMeasuredError
+    return Figure(value, low, high, bool(at_least), int(n), corpora)
+
+
+def row_of(frame: pd.DataFrame, **wanted: object) -> pd.Series:
+    for column, value in wanted.items():
+        frame = frame[frame[column] == value]
+    if frame.empty:
+        raise NotMeasuredError
+    return frame.iloc[0]
+
+
+class Evidence:
+    def __init__(self, stored: Stored) -> None:
+        self.stored = stored
+
+    @cached_property
+    def problems(self) -> pd.DataFrame:
+        return with_gains(self.stored, problem_scores(self.stored, VIEW))
+
+    @cached_property
+    def corpora(self) -> pd.DataFrame:
+        """Those with a learnable problem, with the measures and the feedback figures."""
+        board = leaderboard(self.problems, self.stored.studies, VIEW)
+        feedback = feedback_means(self.problems, "corpus").filter(regex="^corpus$|^f1_")
+        return board[board["learnable_problems"] > 0].merge(feedback, how="left")
+
+    @cached_property
+    def groups(self) -> pd.DataFrame:
+        groups = group_scores(self.problems, VIEW)
+        return groups[groups["learnable_problems"] > 0]
+
+
+def shipped(registry: Registry) -> dict[str, Evidence]:
+    """By protocol. A registry without shipped results, in which they are made, gives its own."""
+    with registry.read() as db:
+        studies = db.sql(
+            """
+            SELECT s.id AS study_id, c.name AS corpus, p.name AS protocol, origin, complete,
+                label_leak, language, domain, documents, classes, methods
+            FROM studies s
+            JOIN corpora c ON c.id = s.corpus_id
+            JOIN protocols p ON p.key = s.protocol_key
+            JOIN (SELECT study_id, list(method) AS methods FROM study_methods GROUP BY ALL) m
+                ON m.study_id = s.id
+            WHERE complete AND c.name IN ?
+                AND (origin = 'reference' OR NOT EXISTS (FROM corpora WHERE origin = 'reference'))
+            """,
+            params=[[*PAPER_CORPORA, SUBSETS, COARSE, FINE, MODAPTE]],
+        ).to_arrow_table()
+    frame = studies.to_pandas().assign(outdated="")
+    return {
+        name: Evidence(Stored(registry, frame[frame["protocol"] == name])) for name in PROTOCOLS
+    }

@@ -1,0 +1,191 @@
+"""The one way in to every frame."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import pandas as pd
+
+from bench.errors import TextgaugeError
+from registry.database import Registry
+from registry.queries import categories, correlations, curves, feedback, leaderboard, studies
+from registry.queries.confusions import confusions
+from registry.queries.correlations import Pairs
+from registry.queries.frames import with_ranks
+from registry.queries.planner import plan
+from registry.queries.problems import PROBLEM_COLUMNS, problem_notes, problem_scores
+from registry.queries.replication import replication
+from registry.queries.stored import Stored, only, stored_problems
+from registry.queries.view import View
+
+_DEFAULT_VIEW = View()
+
+
+class _Snapshot:
+    """What all views of a registry share."""
+
+    def __init__(self, registry: Registry) -> None:
+        self.studies = every = studies.visible_studies(registry)
+        self.stored = lru_cache(lambda name: Stored(registry, every[every["protocol"] == name]))
+        self.replication = lru_cache(lambda: replication(registry))
+
+
+class Results:
+    """Frames for one view. Rows are read when first needed and then kept, so make a new one to
+    see later results. docs/scores.md describes every column.
+    """
+
+    def __init__(
+        self, registry: Registry, view: View = _DEFAULT_VIEW, _shared: _Snapshot | None = None
+    ) -> None:
+        self.registry = registry
+        self._asked = view
+        self._shared = _shared or _Snapshot(registry)
+        self._studies = studies.kept_studies(self._shared.studies, view)
+        self._stored = self._shared.stored(view.protocol)
+        if len(self._studies) == 1 < len(self._stored.studies):
+            self._stored = only(self._stored, self._studies["corpus"].iloc[0])
+        self._frames: dict[str, pd.DataFrame] = {}
+        self.view = studies.with_methods(view, self.methods())
+
+    def with_view(self, **changes: Any) -> "Results":
+        """The same results, without reading them again, under a changed view."""
+        return Results(self.registry, replace(self._asked, **changes), self._shared)
+
+    def for_corpus(self, corpus: str) -> "Results":
+        """The same corpora, measured with methods that this one has."""
+        alone = self._alone(corpus)
+        own = alone.with_view(instance_method=None, feature_method=None).view
+        changes = {
+            field: getattr(own, field)
+            for field in ("instance_method", "feature_method")
+            if getattr(self.view, field) not in alone.methods() and getattr(own, field)
+        }
+        return self.with_view(**changes) if changes else self
+
+    def methods(self) -> list[str]:
+        return studies.stored_methods(self._studies["methods"])
+
+    def protocols(self) -> pd.DataFrame:
+        return studies.protocols(self._shared.studies)
+
+    def corpora(self) -> pd.DataFrame:
+        return self._studies[studies.CORPUS_COLUMNS].reset_index(drop=True)
+
+    def leaderboard(self) -> pd.DataFrame:
+        return self._once(
+            "leaderboard", lambda: leaderboard.leaderboard(self._scores(), self._studies, self.view)
+        )
+
+    def problems(self, corpus: str | None = None) -> pd.DataFrame:
+        if corpus is None:
+            return self._once("problems", self._ranked_problems)
+        if corpus not in self._studies["corpus"].array:
+            return self._alone(corpus).problems()
+        problems = self.problems()
+        return problems[problems["corpus"] == corpus].reset_index(drop=True)
+
+    def groups(self, corpus: str | None = None) -> pd.DataFrame:
+        return leaderboard.group_scores(self._alone(corpus)._scores(), self.view)
+
+    def similar(self, corpus: str) -> pd.DataFrame:
+        board = self.leaderboard()
+        if corpus not in board["corpus"].array:
+            board = pd.concat([board, self._alone(corpus).leaderboard()], ignore_index=True)
+        return leaderboard.similar(board, corpus)
+
+    def curves(self, corpus: str | None = None, problem: str | None = None) -> pd.DataFrame:
+        part = self._alone(corpus)
+        part._check_problem(problem)
+        return curves.stored_points(Stored(self.registry, part._studies), problem)
+
+    def mean_curves(self, corpus: str | None = None, problem: str | None = None) -> pd.DataFrame:
+        part = self._alone(corpus)
+        part._check_problem(problem)
+        points = part._of(curves.mean_curves, self.view.threshold, self.view.corrected)
+        if problem is not None:
+            points = points[points["problem"] == problem].reset_index(drop=True)
+        return points
+
+    def corpus_curves(self, corpus: str | None = None) -> pd.DataFrame:
+        view = self.view
+        return self._alone(corpus)._of(curves.corpus_curves, view.threshold, view.corrected)
+
+    def micro_macro(self, corpus: str | None = None) -> pd.DataFrame:
+        return self._alone(corpus)._of(categories.micro_macro)
+
+    def labels_to_match(self, budget: int = 100) -> pd.DataFrame:
+        return self._of(categories.labels_to_match, budget)
+
+    def plan(self, target: float, corpus: str | None = None) -> pd.DataFrame:
+        return self._alone(corpus)._of(plan, target)
+
+    def confusions(self, corpus: str | None = None) -> pd.DataFrame:
+        return self._alone(corpus)._of(confusions)
+
+    def feedback(self, corpus: str | None = None) -> pd.DataFrame:
+        part = self._alone(corpus)
+        return part._once("feedback", lambda: feedback.feedback(part._stored, part._with_gains()))
+
+    def feedback_by_corpus(self) -> pd.DataFrame:
+        means = feedback.feedback_means(self._with_gains(), "corpus")
+        return means.sort_values(["C_f", "corpus"], ignore_index=True)[feedback.CORPUS_COLUMNS]
+
+    def correlation(self, x: str, y: str) -> pd.DataFrame:
+        pair = (correlations.variable(name, self.view) for name in (x, y))
+        return correlations.correlation(self._stored, self.view, self._studies["corpus"], *pair)
+
+    def correlations(self) -> pd.DataFrame:
+        return self._correlations("correlations", correlations.analyses(self.view, self.methods()))
+
+    def rank_agreement(self) -> pd.DataFrame:
+        return self._correlations("rank_agreement", correlations.agreements(self.methods()))
+
+    def replication(self) -> pd.DataFrame:
+        """The papers' claims against the shipped results. The view plays no part."""
+        return self._shared.replication().copy()
+
+    def _alone(self, corpus: str | None) -> "Results":
+        """One corpus, whatever the filters, under the same methods."""
+        if corpus is None:
+            return self
+        view = replace(self.view, corpora=(corpus,), language=None, domain=None)
+        return Results(self.registry, view, self._shared)
+
+    def _once(self, name: str, make: Callable[[], pd.DataFrame]) -> pd.DataFrame:
+        if name not in self._frames:
+            self._frames[name] = make().reset_index(drop=True)
+        return self._frames[name].copy()
+
+    def _kept(self, frame: pd.DataFrame) -> pd.DataFrame:
+        return frame[frame["corpus"].isin(self._studies["corpus"])]
+
+    def _of(self, query: Callable[..., pd.DataFrame], *arguments: Any) -> pd.DataFrame:
+        return self._kept(query(self._stored, *arguments)).reset_index(drop=True)
+
+    def _scores(self) -> pd.DataFrame:
+        return self._kept(problem_scores(self._stored, self.view))
+
+    def _with_gains(self) -> pd.DataFrame:
+        return feedback.with_gains(self._stored, self._scores())
+
+    def _ranked_problems(self) -> pd.DataFrame:
+        scores, measure = self._with_gains(), self.view.measure
+        sound = scores["learnable"] & scores["complete"] & ~scores["label_leak"]
+        ranked = with_ranks(scores, measure, sound & scores[measure].notna())
+        return ranked.assign(note=problem_notes(scores, self.view))[PROBLEM_COLUMNS]
+
+    def _correlations(self, name: str, pairs: Pairs) -> pd.DataFrame:
+        corpora = self._studies["corpus"]
+        return self._once(
+            name, lambda: correlations.correlations(self._stored, self.view, corpora, pairs)
+        )
+
+    def _check_problem(self, problem: str | None) -> None:
+        if problem is None:
+            return
+        known = self._kept(stored_problems(self._stored))["problem"]
+        if problem not in known.array:
+            some = ", ".join(known[:10]) + (", …" if len(known) > 10 else "")
+            raise TextgaugeError(f"There is no problem {problem!r}. Use one of: {some}.")

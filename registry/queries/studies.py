@@ -1,0 +1,116 @@
+"""Which corpora and protocols there are, and which of them a view means."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import replace
+
+import pandas as pd
+
+from bench.errors import TextgaugeError
+from bench.methods import METHODS
+from bench.protocols import PROTOCOLS
+from registry.database import Registry
+from registry.queries.view import FEATURE_METHODS, INSTANCE_METHODS, View
+
+CORPUS_COLUMNS = [
+    *("corpus", "origin", "documents", "classes", "multi_label", "features", "group_column"),
+    *("language", "domain", "label_leak", "complete", "splits", "methods", "command"),
+    *("content_hash", "details", "reading", "audit"),
+]
+
+
+def visible_studies(registry: Registry) -> pd.DataFrame:
+    """Every protocol's corpora, under the names that users see."""
+    with registry.read() as db:
+        table = db.sql("""
+            SELECT * FROM visible_studies
+            LEFT JOIN (
+                SELECT study_id, avg(features)::INTEGER AS features FROM problems GROUP BY ALL
+            ) USING (study_id)
+            JOIN (
+                SELECT study_id, list((method, version)) AS versions FROM study_methods GROUP BY ALL
+            ) USING (study_id)
+            ORDER BY protocol, corpus
+        """).to_arrow_table()
+    studies = table.drop_columns("versions").to_pandas()
+    versions = [dict(run.values() for run in study) for study in table["versions"].to_pylist()]
+    return studies.assign(
+        methods=_objects(in_table_order(study) for study in versions),
+        outdated=_objects(_outdated(study) for study in versions),
+        **{
+            column: _objects(map(json.loads, studies[column]))
+            for column in ("settings", "details", "reading", "audit")
+        },
+    )
+
+
+def protocols(studies: pd.DataFrame) -> pd.DataFrame:
+    """The named protocols first, in their usual order, then the derived ones."""
+    frame = studies.groupby("protocol", as_index=False).agg(
+        key=("protocol_key", "first"),
+        settings=("settings", "first"),
+        corpora=("corpus", "size"),
+        methods=("methods", stored_methods),
+    )
+    position = frame["protocol"].map({name: k for k, name in enumerate(PROTOCOLS)})
+    return frame.loc[position.sort_values(kind="stable").index].reset_index(drop=True)
+
+
+def in_table_order(methods: Iterable[str]) -> list[str]:
+    given = set(methods)
+    return [name for name in METHODS if name in given]
+
+
+def stored_methods(lists: Iterable[list[str]]) -> list[str]:
+    return in_table_order(name for methods in lists for name in methods)
+
+
+def kept_studies(studies: pd.DataFrame, view: View) -> pd.DataFrame:
+    """The studies in the view. A name that is not there is an error, not an empty frame."""
+    known = list(dict.fromkeys([*PROTOCOLS, *studies["protocol"]]))
+    if view.protocol not in known:
+        raise TextgaugeError(
+            f"Nothing is scored under a protocol {view.protocol!r}. Use one of: {', '.join(known)}."
+        )
+    kept = studies[studies["protocol"] == view.protocol]
+    for name in set(view.corpora) - set(kept["corpus"]):
+        raise TextgaugeError(_not_found(studies, view.protocol, name))
+    if view.corpora:
+        kept = kept[kept["corpus"].isin(view.corpora)]
+    for column, wanted in (("language", view.language), ("domain", view.domain)):
+        if wanted:
+            kept = kept[kept[column].str.casefold() == wanted.casefold()]
+    return kept
+
+
+def with_methods(view: View, methods: list[str]) -> View:
+    """Fill in the methods that the view leaves open."""
+    instance, feature = (
+        next((name for name in choices if name in methods), None)
+        for choices in (INSTANCE_METHODS, FEATURE_METHODS)
+    )
+    return replace(
+        view,
+        instance_method=view.instance_method or instance,
+        feature_method=view.feature_method or feature,
+    )
+
+
+def _not_found(studies: pd.DataFrame, protocol: str, name: str) -> str:
+    elsewhere = studies.loc[studies["corpus"] == name, "protocol"]
+    if len(elsewhere):
+        return (
+            f"The corpus {name!r} is not scored under the protocol {protocol!r}. "
+            f"Choose a protocol that it has: {', '.join(elsewhere)}."
+        )
+    here = studies.loc[studies["protocol"] == protocol, "corpus"]
+    cure = f"Use one of: {', '.join(here)}." if len(here) else "Score it first."
+    return f"There is no corpus {name!r}. {cure}"
+
+
+def _outdated(versions: dict[str, int]) -> list[str]:
+    return [name for name in in_table_order(versions) if versions[name] != METHODS[name].version]
+
+
+def _objects(values: Iterable[object]) -> pd.Series:
+    return pd.Series(list(values), dtype=object)

@@ -1,0 +1,48 @@
+"""The choices that frames depend on."""
+
+from dataclasses import dataclass
+
+from bench.errors import TextgaugeError
+from bench.methods import METHODS
+
+INSTANCE_MEASURES = ("labels_needed", "I_pc", "n_i", "C_i")
+FEATURE_MEASURES = ("features_needed", "F_pc", "n_f", "C_f")
+MEASURES = INSTANCE_MEASURES + FEATURE_MEASURES
+COUNTS = ("labels_needed", "features_needed")  # averaged on the log scale
+
+# In order of preference.
+INSTANCE_METHODS = tuple(
+    name for kind in ("active", "random") for name, method in METHODS.items() if method.kind == kind
+)
+FEATURE_METHODS = tuple(name for name, method in METHODS.items() if method.kind == "features")
+
+
+@dataclass(frozen=True)
+class View:
+    protocol: str = "standard"
+    instance_method: str | None = None  # None: the first that is stored
+    feature_method: str | None = None
+    threshold: float = 0.95
+    corrected: bool = False
+    measure: str = "labels_needed"
+    corpora: tuple[str, ...] = ()
+    language: str | None = None
+    domain: str | None = None
+
+    def __post_init__(self) -> None:
+        names = [self.corpora] if isinstance(self.corpora, str) else self.corpora
+        object.__setattr__(self, "corpora", tuple(names))
+        if not 0 < self.threshold <= 1:
+            raise TextgaugeError(
+                f"The threshold {self.threshold:g} is not a share of the best F1. "
+                "Use a number above 0 and at most 1, such as 0.95."
+            )
+        for what, chosen, known in (
+            ("measure", self.measure, MEASURES),
+            ("instance method", self.instance_method, INSTANCE_METHODS),
+            ("feature method", self.feature_method, FEATURE_METHODS),
+        ):
+            if chosen is not None and chosen not in known:
+                raise TextgaugeError(
+                    f"There is no {what} {chosen!r}. Use one of: {', '.join(known)}."
+                )

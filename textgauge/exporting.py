@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from registry.queries import Results
 
 KIT = "kit"
-_FIGURE_FORMATS = ("pdf", "svg", "png")
+_NEUTRAL_ENDINGS = ("", "txt", "out")
 
 
 class Export(NamedTuple):
@@ -99,13 +99,13 @@ def make_export(
     choices["columns"] = [column.strip() for column in names if column.strip()]
     format = format.lower() if format else None
     ending = output.suffix.lower().removeprefix(".") if output else ""
-    if name in TABLES and (format or ending) not in _FIGURE_FORMATS:
+    if name in TABLES:
         made = _table(results, name, format, ending, choices)
     elif name == KIT:
         from dashboard.report.kit import build_kit
 
         _refuse_table_choices(name, choices)
-        _choose(name, format, "", ["zip"])
+        _choose(name, format, ending, ["zip"])
         made = Export(build_kit(results), text=False)
     else:
         made = _figure(results, name, format, ending, width, choices)
@@ -141,17 +141,16 @@ def _figure(
     width: int,
     choices: dict[str, Any],
 ) -> Export:
-    from dashboard.report.figures import FIGURES, render_figure
-
+    from dashboard.report.figures import FIGURES, FORMATS, render_figure
     from dashboard.report.tables import TABLES, why_empty
 
     if name not in FIGURES:
         raise TextgaugeError(
-            f"There is no {'figure' if name in TABLES else 'table or figure'} {name!r}. "
+            f"There is no table or figure {name!r}. "
             f"Tables: {', '.join(TABLES)}. Figures: {', '.join(FIGURES)}. Everything: {KIT}."
         )
     _refuse_table_choices(name, choices)
-    format = _choose(name, format, ending, _FIGURE_FORMATS)
+    format = _choose(name, format, ending, FORMATS)
     if width not in (1, 2):
         raise TextgaugeError(f"A figure cannot be {width} columns wide. Use 1 or 2.")
     chart = FIGURES[name].build(results)
@@ -162,10 +161,11 @@ def _figure(
 
 def _choose(name: str, format: str | None, implied: str, offered: Collection[str]) -> str:
     """The format asked for, else the one that the file's name implies, else the first."""
-    if format and format not in offered:
+    format = format or (implied if implied not in _NEUTRAL_ENDINGS else next(iter(offered)))
+    if format not in offered:
         known = ", ".join(dict.fromkeys(offered))
         raise TextgaugeError(f"{name} does not come in the format {format!r}. Use one of: {known}.")
-    return format or (implied if implied in offered else next(iter(offered)))
+    return format
 
 
 def _refuse_table_choices(name: str, choices: dict[str, Any]) -> None:

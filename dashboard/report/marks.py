@@ -27,7 +27,7 @@ MARKS = (
         "provisional",
         f"under {PROVISIONAL_BELOW} distinct positives or negatives",
     ),
-    Mark("approximate", True, "¶", "approximate", "labels were chosen from a shortlist"),
+    Mark("approximate", True, "¶", "approximate", "labels came from a sample, then in batches"),
     Mark("complete", False, "◊", "incomplete", "scoring has not finished"),
 )
 

@@ -1,11 +1,14 @@
 """Replication: each claim of the two papers, beside what the results here say."""
 
+from dataclasses import replace
+
 import pandas as pd
 import streamlit as st
 
 from dashboard import state
 from dashboard.downloads import table_menu
 from dashboard.report.cells import shown_columns
+from dashboard.report.columns import format_value, is_missing
 from dashboard.report.tables import TABLES
 from dashboard.text import escape
 
@@ -20,30 +23,41 @@ _VERDICTS = {
 def show() -> None:
     st.title("Replication")
     st.markdown(
-        "What the two papers report, beside the same figure from the results here, with its 95% "
-        "interval. Our corpora and learners differ from theirs in places, and nothing was tuned "
-        "toward their figures. Each claim has its own protocol, so the sidebar changes nothing."
+        "What the two papers report, beside the same figure from the results shipped with "
+        "textgauge, with its 95% interval in brackets. Our corpora and learners differ from theirs "
+        "in places, and nothing was tuned toward their figures. The sidebar changes nothing here."
     )
     table = TABLES["replication"](state.results())
-    cells = {column.name: column.cells for column in shown_columns(table)}
-    claims = table.frame.assign(
-        published=list(map(str, cells["published"])), ours=list(map(str, cells["ours"]))
+    figures = shown_columns(replace(table, columns=("published", "ours")))
+    claims = table.frame.assign(**{c.name: list(map(str, c.cells)) for c in figures})
+    counts = claims["holds"].value_counts()
+    verdicts = st.pills(
+        "Show only",
+        [verdict for verdict in _VERDICTS if verdict in counts],
+        selection_mode="multi",
+        format_func=lambda verdict: f"{_VERDICTS[verdict][0]}: {counts[verdict]}",
     )
-    with st.container(horizontal=True):
-        for verdict, (words, _, _) in _VERDICTS.items():
-            st.metric(words, int((claims["holds"] == verdict).sum()), width=130)
-    table_menu(table, key="replication")
-    for paper, its_claims in claims.groupby("paper", sort=False):
+    shown = claims[claims["holds"].isin(verdicts or _VERDICTS)]
+    for paper, its_claims in shown.groupby("paper", sort=False):
         st.subheader(escape(paper), anchor=False)
-        for _, claim in its_claims.iterrows():
-            _claim(claim)
+        rows = [_row(claim) for _, claim in its_claims.iterrows()]
+        st.table(pd.DataFrame(rows), border="horizontal", hide_index=True)
+    table_menu(table, key="replication")
 
 
-def _claim(claim: pd.Series) -> None:
+def _row(claim: pd.Series) -> dict[str, str]:
+    """In Markdown, which unlike the grid wraps long sentences."""
     words, colour, icon = _VERDICTS[claim["holds"]]
-    with st.container(border=True, gap="xsmall"):
-        st.markdown(f":{colour}-badge[{icon} {words}] **{escape(claim['claim'])}**")
-        st.markdown(
-            f"Published: **{escape(claim['published'])}** · Ours: **{escape(claim['ours'])}**"
-        )
-        st.caption(escape(claim["note"]))
+    details = [f"{claim['source']}.", claim["rule"]]
+    if claim["corpora"]:
+        details.append(f"Measured under {claim['protocol']} on {claim['corpora']}.")
+    if claim["protocol"] != "standard" and not is_missing(claim["ours_standard"]):
+        other = format_value("ours_standard", claim["ours_standard"], digits=claim["digits"])
+        details.append(f"Under standard: {other}.")
+    small = escape(" ".join([*details, claim["note"]]))
+    return {
+        "Claim": f"{escape(claim['claim'])}  \n:small[:gray[{small}]]",
+        "Published": escape(claim["published"]),
+        "Ours": escape(claim["ours"]).replace(" ", "\N{NO-BREAK SPACE}"),
+        "Verdict": f":{colour}-badge[{icon} {words}]",
+    }

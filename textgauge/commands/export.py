@@ -97,7 +97,6 @@ def export(
 
 def _offer() -> str:
     from dashboard.report.figures import FIGURES
-
     from dashboard.report.tables import TABLES
     from textgauge.exporting import KIT
 

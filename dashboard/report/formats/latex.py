@@ -9,7 +9,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby
 
-from dashboard.report.cells import Cell, ShownColumn, legend, marked_columns
+from dashboard.report.cells import AT_LEAST, Cell, ShownColumn, legend, marked_columns
 from dashboard.report.formats.tex_text import escape, escape_prose, transliterate, width, wrap
 from dashboard.report.table import Table
 
@@ -34,10 +34,6 @@ class _Typeset:
     cells: list[str]
     lines: list[int]
     width: float
-
-    @property
-    def span(self) -> int:
-        return 2 if "@" in self.spec else 1
 
 
 def to_latex(table: Table) -> bytes:
@@ -99,7 +95,7 @@ def _panel(table: Table, shown: list[ShownColumn], number: int, panels: int) -> 
     head = [r"\toprule", *_spanners(table, columns), _row([c.header for c in columns]), r"\midrule"]
     rows = [_row(cells) for cells in zip(*(column.cells for column in columns), strict=True)]
     notes = [
-        rf"\multicolumn{{{sum(c.span for c in columns)}}}{{@{{}}l@{{}}}}"
+        rf"\multicolumn{{{len(columns)}}}{{@{{}}l@{{}}}}"
         rf"{{\makebox[0pt][l]{{\parbox[t]{{{max(0.9 * ems, 12):.1f}em}}"
         rf"{{\raggedright\strut {text}\strut}}}}}} \\"
         for text in [" ".join(_note(sentence) for sentence in _legend(shown))]
@@ -143,7 +139,7 @@ def _spanners(table: Table, columns: list[_Typeset]) -> list[str]:
     cells, rules, first = [], [], 1
     for heading, members in groupby(columns, lambda column: table.spanners.get(column.name)):
         group = list(members)
-        span = sum(column.span for column in group)
+        span = len(group)
         if heading and width(heading) <= sum(column.width + GAP for column in group) - GAP:
             last = group[-1] is columns[-1]
             cells.append(rf"\multicolumn{{{span}}}{{c{'@{}' * last}}}{{{escape(heading)}}}")
@@ -159,59 +155,50 @@ def _typeset(column: ShownColumn, limit: float) -> _Typeset:
 
 
 def _number_column(column: ShownColumn) -> _Typeset:
-    """Values flush right, so that their decimal points align; spreads in a column beside them."""
-    pairs = {cell: (cell.value, cell.spread + cell.marks) for cell in column.cells}
-    values, rests = ([pair[side] for pair in pairs.values()] for side in (0, 1))
-    ems = max(map(_number_width, values), default=0) + max(map(_number_width, rests), default=0)
-    beside = any(rests)
-    header, header_ems = _header(column, ems, "c" if beside else "r")
-    sources = {
-        cell: f"{_number(cell.value)} & {_number(cell.spread)}{_marks(cell)}"
-        if beside
-        else _number(cell.value)
-        for cell in pairs
-    }
-    return _Typeset(
-        column.name,
-        r"r@{\,}l" if beside else "r",
-        rf"\multicolumn{{2}}{{c}}{{{header}}}" if beside else header,
-        [sources[cell] for cell in column.cells],
-        [1] * len(column.cells),
-        max(ems + 0.2 * beside, header_ems + GAP / 2 * beside),
-    )
+    """Flush right, with spreads of one width, so that the decimal points align."""
+    distinct = set(column.cells)
+    rests = {cell: _number_width(cell.spread + cell.marks) for cell in distinct}
+    rest = max(rests.values(), default=0)
+    ems = max((_number_width(cell.value) for cell in distinct), default=0) + rest + 0.3 * (rest > 0)
+    header, header_ems = _header(column, ems, "r")
+    padded = len(set(rests.values())) > 1
+
+    def source(cell: Cell) -> str:
+        after = _number(cell.spread) + _marks(cell)
+        after = rf"\makebox[{rest:.2f}em][l]{{{after}}}" if padded else after
+        return _number(cell.value) + (f"~{after}" if after else "")
+
+    sources = {cell: source(cell) for cell in distinct}
+    cells = [sources[cell] for cell in column.cells]
+    if rest:  # a flush-right header would stand over the spreads alone
+        header = rf"\hfill{{}}{header}\hspace*{{\fill}}"
+    return _Typeset(column.name, "r", header, cells, [1] * len(cells), max(ems, header_ems))
 
 
 def _number(text: str) -> str:
-    thin = escape(text).replace(" ", r"\,")
-    return (
-        thin.replace("{[}", "[").replace("{]}", "]").replace("-", "$-$").replace("{$-$$-$}", "--")
-    )
+    latex = escape(text.replace("-", "−").replace(f"{AT_LEAST} ", AT_LEAST))
+    return latex.replace("{[}", "[").replace("{]}", "]").replace("{--}", "--")
 
 
 def _number_width(text: str) -> float:
-    return width(text.replace("-", "−")) - 0.14 * text.count(" ")
+    return width(text.replace("-", "−").replace(f"{AT_LEAST} ", AT_LEAST))
 
 
 def _text_column(column: ShownColumn, limit: float) -> _Typeset:
     convert = escape_prose if column.name in _OUR_PROSE else escape
-    wrapped = {cell: wrap(cell.value, limit) for cell in set(column.cells)}
-    ems = max(
-        (max(width(lines[-1] + cell.marks), *map(width, lines)) for cell, lines in wrapped.items()),
-        default=0,
-    )
+    sources, heights, ems = {}, {}, 0.0
+    for cell in set(column.cells):
+        lines = wrap(cell.value, limit)
+        indent = 0.5 * (len(lines) > 1)
+        ems = max(ems, indent + max(width(lines[-1] + cell.marks), *map(width, lines)))
+        first, *others = map(convert, lines)
+        indented = [first, *(rf"\enspace {line}" for line in others)]
+        indented[-1] += _marks(cell)
+        sources[cell], heights[cell] = _stack(indented, "t", "l"), len(lines)
     header, header_ems = _header(column, ems, "l")
-    sources = {
-        cell: _stack([*map(convert, lines[:-1]), convert(lines[-1]) + _marks(cell)], "t", "l")
-        for cell, lines in wrapped.items()
-    }
-    return _Typeset(
-        column.name,
-        "l",
-        header,
-        [sources[cell] for cell in column.cells],
-        [len(wrapped[cell]) for cell in column.cells],
-        max(ems, header_ems),
-    )
+    cells = [sources[cell] for cell in column.cells]
+    lines_high = [heights[cell] for cell in column.cells]
+    return _Typeset(column.name, "l", header, cells, lines_high, max(ems, header_ems))
 
 
 def _marks(cell: Cell) -> str:

@@ -52,7 +52,8 @@ _REPLACEMENTS = {
 }
 _SYMBOL = re.compile(rf"\b({'|'.join(SYMBOLS)})\b")
 _WIDTHS = {
-    **dict.fromkeys(" il.,;:'![]|`j", 0.31),
+    **dict.fromkeys("il.,;:'![]|`", 0.28),
+    **dict.fromkeys(" j", 0.34),
     **dict.fromkeys("()tfrsI-", 0.4),
     **dict.fromkeys("0123456789aceogz/$*^~{}\\–†‡§", 0.5),
     **dict.fromkeys("bdhnpuqkvxy_?JS", 0.56),

@@ -1,8 +1,8 @@
 """The commands that reproduce an export."""
 
-import json
 import shlex
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
@@ -41,25 +41,24 @@ def reproduce_script(results: "Results", *, paths: bool) -> str:
         "# Scores each corpus and makes this kit again. Stored runs are reused: to compute",
         "# everything anew, set TEXTGAUGE_HOME to an empty folder first.",
         "set -e",
-        *(_score_line(corpus, paths) for _, corpus in corpora.iterrows()),
+        *(line for _, corpus in corpora.iterrows() for line in _score_lines(corpus, paths)),
         export_command("kit", view, output="kit.zip"),
     ]
     return "\n".join(lines) + "\n"
 
 
-def _score_line(corpus: pd.Series, paths: bool) -> str:
-    """The stored command, quoted anew: one that came in a bundle is somebody else's text."""
-    name, shipped = (
-        json.dumps(corpus["corpus"], ensure_ascii=False),
-        corpus["origin"] == "reference",
-    )
-    try:
-        words = shlex.split(corpus["command"]) if isinstance(corpus["command"], str) else []
-    except ValueError:
-        words = []
-    if words[:2] != ["textgauge", "score"] or not (paths or shipped):
-        return f"# Score {name} from its own files: content hash {corpus['content_hash'][:12]!r}."
-    if not shipped:  # it may have been renamed since
-        at = words.index("--name") if "--name" in words else len(words)
-        words[at : at + 2] = ["--name", corpus["corpus"]]
-    return shlex.join(words)
+def _score_lines(corpus: pd.Series, paths: bool) -> list[str]:
+    """The stored commands, quoted anew: one that came in a bundle is somebody else's text."""
+    shipped = corpus["origin"] == "reference"
+    known = isinstance(corpus["command"], str) and (paths or shipped)
+    lines = []
+    for command in corpus["command"].splitlines() if known else []:
+        with suppress(ValueError):  # an unclosed quote
+            words = shlex.split(command)
+            if not shipped:  # it may have been renamed since
+                at = words.index("--name") if "--name" in words else len(words)
+                words[at : at + 2] = ["--name", corpus["corpus"]]
+            if words[:2] == ["textgauge", "score"]:
+                lines.append(shlex.join(words))
+    name, fingerprint = corpus["corpus"], corpus["content_hash"][:12]
+    return lines or [f"# Score {name!r} (content hash {fingerprint!r}) from its own files."]

@@ -49,7 +49,9 @@ def methods_paragraph(results: "Results", protocol: Protocol) -> str:
     ]
     if results.problems()["approximate"].any():
         sentences.append(
-            f"Above {protocol.exact_up_to:,} documents, labels were chosen from a shortlist."
+            f"Above {protocol.exact_up_to:,} documents, the first labels (up to 1,024) were "
+            "chosen from a random sample of that size, and later ones from the whole pool in "
+            "batches."
         )
     unit = "starts" if protocol.own_split else "splits"
     sentences.append(
@@ -113,8 +115,9 @@ def _problems(protocol: Protocol, splits: str) -> list[str]:
         f"Scores from under {PROVISIONAL_BELOW} distinct positives or negatives are provisional.",
         "Performance is MaxF1, the best F1 over thresholds on the held-out part.",
         r"A problem is learnable if a linear SVM~\cite{vapnik1995nature} ($C = 1$) on all the "
-        "training data has a MaxF1 above 0.75 and at least 0.10 above chance; a corpus's scores "
-        "are means over its learnable problems.",
+        "training data has a MaxF1 above 0.75 and clearly above chance (by 0.10, or by three "
+        "standard errors if that is more); a corpus's scores are "
+        "means over its learnable problems.",
     ]
 
 

@@ -1,0 +1,77 @@
+import csv
+import re
+import zipfile
+
+import pytest
+from playwright.sync_api import expect
+
+from registry.bundles import import_bundle
+from registry.database import Registry
+from tests.awkward import EASY, GROUPED, NOISE
+from tests.browser.driving import choose, settle, visit
+from tests.serving import Dashboard
+
+pytest_plugins = ["tests.awkward"]
+
+
+@pytest.fixture(scope="module")
+def url(awkward):
+    with Dashboard(awkward.registry.home) as dashboard:
+        yield dashboard.url.rstrip("/")
+
+
+def download(page, button):
+    with page.expect_download() as pending:
+        page.get_by_role("button", name=button).first.click()
+    return pending.value.path()
+
+
+def grid(page):
+    """The first table's rows as they read on screen."""
+    body = page.get_by_test_id("stDataFrame").first.locator("tbody tr")
+    body.first.wait_for(state="attached")
+    return [row.locator("td").all_text_contents() for row in body.all()]
+
+
+def test_a_download_has_the_numbers_that_the_page_shows(page, url):
+    visit(page, f"{url}/export")
+    choose(page, "Table", "Difficulty of corpora (Madani et al., Table 3)")
+    expect(page.get_by_text("textgauge export difficulty")).to_be_visible()
+    settle(page)
+    shown = grid(page)
+    latex = download(page, "Download LaTeX").read_text()
+    page.get_by_role("radio", name="CSV").click()
+    with download(page, "Download CSV").open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+
+    assert [cells[0] for cells in shown] == [row["corpus"].removeprefix("'") for row in rows]
+    for cells, row in zip(shown[:2], rows, strict=False):
+        for position, name in ((1, "I_pc"), (3, "C_i"), (4, "F_pc")):
+            numbers = [f"{float(row[column]):.2f}" for column in (name, f"{name}_sd")]
+            assert re.findall(r"\d+\.\d+", cells[position]) == numbers
+            assert ("≥" in cells[position]) == (row[f"{name}_at_least"] == "true")
+            assert "{}~({})".format(*numbers) in latex
+
+
+def test_the_leaderboard_has_a_download_of_its_own(page, url):
+    visit(page, url)
+    page.get_by_role("button", name="Download table").first.click()
+    assert NOISE in download(page, "Markdown").read_text("utf-8")
+
+
+def test_a_figure_the_kit_and_a_bundle_download(page, url):
+    visit(page, f"{url}/export")
+    page.get_by_role("radio", name="Figures").click()
+    assert download(page, "Download PDF").read_bytes().startswith(b"%PDF")
+    page.get_by_role("radio", name="Paper kit").click()
+    assert "main.tex" in zipfile.ZipFile(download(page, "Download the paper kit")).namelist()
+    page.get_by_role("radio", name="Results bundle").click()
+    added = import_bundle(Registry(), download(page, "Download the bundle"))
+    assert set(added) == {EASY, GROUPED, NOISE}
+
+
+def test_replication_gives_every_claim_a_verdict(page, url, awkward):
+    visit(page, f"{url}/replication")
+    text = page.get_by_test_id("stMain").inner_text()
+    assert page.locator("table tbody tr").count() == len(awkward.replication())
+    assert not re.search(r"\b(nan|None)\b", text)

@@ -1,0 +1,67 @@
+import io
+import shlex
+import zipfile
+
+import pytest
+
+from bench.errors import TextgaugeError
+from bench.protocols import derive_protocol
+from dashboard.report.captions import protocol_of
+from dashboard.report.kit import build_kit
+from dashboard.report.kit.commands import reproduce_script
+from dashboard.report.kit.methods import methods_paragraph
+from registry.database import Registry
+from registry.queries import Results
+from tests.awkward import EASY, GROUPED, NOISE
+from tests.typesetting import compile_document
+
+pytest_plugins = ["tests.awkward"]
+
+
+def test_the_whole_kit_compiles(awkward, tmp_path):
+    with zipfile.ZipFile(io.BytesIO(build_kit(awkward))) as kit:
+        kit.extractall(tmp_path)
+    text = " ".join(compile_document(tmp_path, bibliography=True).split())
+    for words in ("Omid Madani", "Sites, 2020", "content hash", "YinLe", "Figure 9:", "Table 9:"):
+        assert words in text
+    sources = list(tmp_path.glob("*/*.tex"))
+    assert len(sources) > 18
+    assert all(source.with_suffix(".csv").stat().st_size for source in sources)
+
+
+def test_the_paragraph_tells_only_what_ran(awkward):
+    def paragraph(protocol=None, **changes):
+        results = awkward.with_view(**changes)
+        return methods_paragraph(results, protocol or protocol_of(results))
+
+    usual = paragraph(corpora=(EASY,))
+    assert "90/10 splits (5 per problem)" in usual
+    assert "information gain" in usual
+    assert not any(words in usual for words in ("stemmed", "tree", "L_1", "subtracted"))
+    assert "$L_1$" in paragraph(corpora=(GROUPED,), feature_method="svm-lars")
+    assert r"r_t \geq 0.8$" in paragraph(threshold=0.8)
+    derived = paragraph(derive_protocol(ngrams=2, stem="german", clean=False))
+    assert "German Snowball stemmer, with $n$-grams of up to 2" in derived
+    assert "Markup" not in derived
+
+    bednar = awkward.with_view(protocol="bednar")
+    own_split = methods_paragraph(bednar, protocol_of(bednar))
+    assert "own split" in own_split
+    assert not any(words in own_split for words in ("90/10", "F_{pc}", "feedback"))
+
+
+def test_the_script_runs_only_textgauge_under_the_present_names(awkward):
+    script = reproduce_script(awkward, paths=True)
+    commands = [words for line in script.splitlines() if (words := shlex.split(line, True))]
+    assert commands[:-1] == [
+        ["set", "-e"],
+        ["textgauge", "score", "/data/my file.csv", "--name", EASY],
+    ]
+    assert commands[-1][:3] == ["textgauge", "export", "kit"]
+    assert {EASY, NOISE, GROUPED} <= set(commands[-1])
+    assert "/data" not in reproduce_script(awkward, paths=False)
+
+
+def test_there_is_no_kit_of_nothing():
+    with pytest.raises(TextgaugeError, match="textgauge score"):
+        build_kit(Results(Registry()))

@@ -1,0 +1,72 @@
+import json
+
+import pytest
+
+from dashboard.report.columns import describe
+from dashboard.report.formats import FORMATS, render
+from dashboard.report.tables import TABLES
+from registry.database import Registry
+from registry.queries import Results
+from tests.awkward import EASY, GROUPED, NOISE
+from tests.typesetting import compile_tables
+
+pytest_plugins = ["tests.awkward"]
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_every_table_comes_in_every_format_with_every_column(awkward, name):
+    table = TABLES[name](awkward)
+    assert len(table.frame) > 0
+    assert all(describe(column).definition for column in table.frame)
+    everything = table.arrange(columns=table.on_offer, top=20)
+    files = {format: render(everything, format) for format in FORMATS}
+    assert len(json.loads(files["json"])) == len(everything.frame)
+    cells = {cell.strip() for cell in files["markdown"].decode().split("|")}
+    assert not cells & {"nan", "None", r"\<NA\>", "True", "False"}
+
+
+def test_an_empty_registry_gives_empty_tables():
+    results = Results(Registry())
+    for name in TABLES.keys() - {"replication"}:
+        files = {format: render(TABLES[name](results), format) for format in FORMATS}
+        assert json.loads(files["json"]) == []
+
+
+def test_every_table_compiles_within_the_text_width(awkward, tmp_path):
+    tables = [recipe(awkward).arrange(top=45) for recipe in TABLES.values()]
+    widest = [
+        table.arrange(columns=table.on_offer, spread="interval", top=4, label=f"all-{table.name}")
+        for table in tables
+    ]
+    text = compile_tables(tmp_path, [render(table, "latex") for table in tables + widest])
+    assert "Protocol standard, 5 splits" in text
+    assert "Not ranked" in text
+
+
+@pytest.mark.parametrize("name", ["leaderboard", "corpora", "difficulty", "feedback-by-corpus"])
+def test_an_unranked_corpus_is_marked_wherever_it_is_listed(awkward, name):
+    lines = render(TABLES[name](awkward), "markdown").decode().splitlines()
+    assert ["§" in line for line in lines if NOISE in line] == [True]
+    assert ["§" in line for line in lines if r"by_site" in line] == [False]
+
+
+def test_subsets_end_with_the_whole_corpus(awkward):
+    frame = TABLES["subsets"](awkward).frame
+    assert frame["group"].tolist() == ["site_2", "site_3", "site_4", "all subsets"]
+    assert set(frame["corpus"]) == {GROUPED}
+    assert frame["C_i"].iloc[-1] == pytest.approx(frame["C_i"].iloc[:-1].mean())
+
+
+def test_the_within_corpus_correlation_stands_beside_the_pooled_one(awkward):
+    frame = TABLES["correlations"](awkward).frame
+    row = frame.query("x == 'I_pc' and y == 'F_pc' and x_method == 'committee-active'").iloc[0]
+    by_scope = awkward.correlation("I_pc", "F_pc").set_index("scope")["pearson"]
+    assert (row["pearson"], row["pearson_within"]) == (by_scope["pooled"], by_scope["within"])
+
+
+def test_the_caption_and_columns_follow_the_view(awkward):
+    changed = awkward.with_view(corpora=(EASY,), threshold=0.9, corrected=True, measure="C_f")
+    table = TABLES["leaderboard"](changed)
+    assert "C_f" in table.columns
+    assert "threshold 90% of the ceiling; corrected for chance" in table.caption
+    assert "bednar, 5 starts" in TABLES["problems"](awkward.with_view(protocol="bednar")).caption

@@ -98,7 +98,7 @@ def feedback_means(scores: pd.DataFrame, *keys: str) -> pd.DataFrame:
     return frame.assign(
         note=notes(
             (~frame["complete"], "Only partly scored."),
-            (~means.any("learnable"), "No problem is learnable, so the means are over all."),
+            (~means.any("learnable"), "No problem is learnable."),
             (frame["feedback_gain_low"].isna(), _NO_VERDICT),
             (frame["f1_32_with"].isna(), _SMALL_POOL),
         )

@@ -121,6 +121,9 @@ def _means(scores: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
         },
         **means.estimate("max_f1"),
     }
+    # A curve that stays at chance has reached its ceiling at once, and would pass for easy.
+    means = Means(scores, groups, means.chosen & scores["above_chance"].to_numpy())
+    columns["above_chance"] = means.any("above_chance")
     for name in MEASURES:
         columns |= means.estimate(name, name in COUNTS)
         columns[f"{name}_corrected"] = means.mean(f"{name}_corrected", name in COUNTS)
@@ -134,18 +137,20 @@ def _reasons(frame: pd.DataFrame, view: View) -> list[tuple[pd.Series, str | pd.
     """Why a corpus is listed apart."""
     learnable, scored = frame["learnable_problems"], frame["scored_problems"]
     kind = "instance" if view.measure in INSTANCE_MEASURES else "feature"
-    has_curves = frame[f"has_{kind}"]
+    has_curves, above_chance = frame[f"has_{kind}"], frame["above_chance"]
+    undefined = has_curves & above_chance & frame[view.measure].isna()
     few = "Only " + learnable.astype("str") + " of " + scored.astype("str") + " problems "
     return [
         (~frame["complete"], "Only partly scored."),
         (frame["label_leak"], "The text gives the label away."),
-        ((learnable == 0) & (scored > 0), "No problem is learnable, so the means are over all."),
+        ((learnable == 0) & above_chance, "No problem is learnable: the best F1 is too low."),
+        ((scored > 0) & ~above_chance, "No problem is learnable: the best F1 is too near chance."),
         (
             (learnable > 0) & (2 * learnable < scored),
             few + np.where(learnable == 1, "is learnable.", "are learnable."),
         ),
         (frame["complete"] & ~has_curves, missing_curves(getattr(view, f"{kind}_method"), kind)),
-        (has_curves & frame[view.measure].isna(), "Not defined: the ceiling is too near chance."),
+        (undefined, "Not defined: the ceiling is too near chance."),
     ]
 
 

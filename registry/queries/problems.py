@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from bench.scores.complexity import at_doublings, complexity
 from bench.scores.intervals import mean_interval
-from bench.scores.learnable import MIN_F1, is_learnable
+from bench.scores.learnable import MIN_F1, beats_chance, is_learnable
 from bench.scores.shares import MIN_HEADROOM, shares
 from registry.queries.frames import NO_INTERVAL, columns_of, notes, with_ends
 from registry.queries.stored import (
@@ -41,9 +41,14 @@ def full_scores(stored: Stored) -> pd.DataFrame:
     best = mean_interval(splits, runs["ceiling"]).clip()
     means = {name: splits.mean(runs[name]) for name in ("pool", "chance", "chance_sd", *PROXIES)}
     # Starts on a corpus's own split share one held-out part.
-    held_out_parts = np.minimum(splits.counts, splits.mean(runs["split"] > 0) * splits.counts + 1)
-    learnable = is_learnable(best.value, means["chance"], means["chance_sd"], held_out_parts)
-    scores = {"scored": np.ones(len(splits), bool), "learnable": learnable, "splits": splits.counts}
+    parts = np.where(splits.sum(runs["split"]) > 0, splits.counts, 1)
+    above_chance = beats_chance(best.value, means["chance"], means["chance_sd"], parts)
+    scores = {
+        "scored": np.ones(len(splits), bool),
+        "above_chance": above_chance,
+        "learnable": is_learnable(best.value, above_chance),
+        "splits": splits.counts,
+    }
     problems = stored_problems(stored)
     return problems.join(by_problem(stored, runs, scores | columns_of("max_f1", best) | means))
 
@@ -84,7 +89,7 @@ def by_problem(stored: Stored, runs: Runs, columns: dict[str, NDArray]) -> pd.Da
 
 def problem_notes(scores: pd.DataFrame, view: View) -> pd.arrays.StringArray:
     skipped, scored = scores["skip_reason"].notna(), scores["scored"]
-    unlearnable, low = scored & ~scores["learnable"], scores["max_f1"] <= MIN_F1
+    low = scores["above_chance"] & ~scores["learnable"]
     lacks = {kind: scored & ~scores[f"has_{kind}"] for kind in ("instance", "feature")}
     undefined = (scores["has_instance"] & scores["I_pc"].isna()) | (
         scores["has_feature"] & scores["F_pc"].isna()
@@ -94,8 +99,8 @@ def problem_notes(scores: pd.DataFrame, view: View) -> pd.arrays.StringArray:
         (~skipped & ~scored, "Not scored yet."),
         (scored & ~scores["complete"], "The corpus is only partly scored."),
         (scored & scores["label_leak"], "The text gives the label away."),
-        (unlearnable & low, f"Not learnable: the best F1 is not above {MIN_F1}."),
-        (unlearnable & ~low, "Not learnable: the best F1 is too near chance."),
+        (low, f"Not learnable: the best F1 is not above {MIN_F1}."),
+        (scored & ~scores["above_chance"], "Not learnable: the best F1 is too near chance."),
         (lacks["instance"], missing_curves(view.instance_method, "instance")),
         (lacks["feature"], missing_curves(view.feature_method, "feature")),
         (undefined, f"Not defined: the ceiling is within {MIN_HEADROOM} of chance."),

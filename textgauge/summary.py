@@ -17,6 +17,11 @@ Row = Mapping[str, Any]
 
 MAX_ROWS = 20
 _COLUMNS = ("labels_needed", "features_needed", "max_f1", "I_pc", "F_pc", "verdict")
+_TITLES = {  # so that the table fits 80 columns
+    "labels_needed": "Labels\nneeded",
+    "features_needed": "Features\nneeded",
+    "verdict": "Feature\nfeedback",
+}
 _MARKS = {"*": "not learnable, so left out of the means", "?": "provisional: few examples"}
 
 
@@ -34,9 +39,9 @@ def print_summary(results: Results, name: str, console: Console) -> None:
     )
     columns = [column for column in _COLUMNS if scored[column].notna().any()]
     shown = scored.head(MAX_ROWS).to_dict("records")
-    titles = [describe(column).symbol or describe(column).title for column in columns]
+    titles = [_TITLES.get(c) or describe(c).symbol or describe(c).title for c in columns]
     rows = ([row["problem"] + _mark(row), *(_cell(row, c) for c in columns)] for row in shown)
-    _print_table(["Problem, hardest first", *titles], rows, console)
+    _print_table(["Hardest\nproblem first", *titles], rows, console)
     notes = [f"{m} {text}" for m, text in _MARKS.items() if any(m in _mark(row) for row in shown)]
     if len(scored) > len(shown):
         notes.append(f"{len(scored) - len(shown):,} more problems are not shown.")
@@ -80,7 +85,7 @@ def _mark(row: Row) -> str:
 
 
 def _cell(row: Row, column: str) -> str:
-    return format_cell(row, column).replace("at least ", ">=")
+    return format_cell(row, column).replace("at least ", ">=").replace("no clear effect", "unclear")
 
 
 def _print_table(titles: Sequence[str], rows: Iterable[Sequence[str]], console: Console) -> None:

@@ -104,7 +104,7 @@ def demo(
     browser: Browser = True,
     dashboard: Annotated[bool, Option(help="Serve the dashboard afterwards.")] = True,
 ) -> None:
-    """Score a sample, the docstrings of SciPy, then open the dashboard."""
+    """Score a sample (SciPy's docstrings), then open the dashboard."""
     with resumable():
         from bench.corpora.reading import read_corpus
         from bench.corpora.sample import SAMPLE_NAME, sample_details, sample_frame

@@ -16,7 +16,7 @@ def download(address: str, sha256: str, cache: Path) -> Path:
         return Path(pooch.retrieve(address, sha256 or None, name, cache, downloader=downloader))
     except OSError as error:
         raise TextgaugeError(
-            f"{address} could not be downloaded to {cache} ({type(error).__name__}). "
+            f"{address} could not be downloaded: {error}\n"
             f"Try again later, or get the file yourself and save it as {cache / name}."
         ) from error
     except ValueError as error:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bench.corpora.catalog.downloading import download
 from bench.corpora.catalog.entries import Entry, size_of
-from bench.corpora.catalog.recipes import RECIPES
+from bench.corpora.catalog.recipes import RECIPES, Recipe
 from bench.corpora.options import ReadOptions
 from bench.corpora.reading import Reading, read_corpus
 from bench.errors import TextgaugeError
@@ -53,17 +53,23 @@ def read_entry(
 
 def _read_download(
     entry: Entry,
-    recipe: Callable[[list[Path], Path], object],
+    recipe: Recipe,
     options: ReadOptions,
     cache: Path,
     announce: Callable[[str], None],
 ) -> Reading:
     announce(f"Getting {entry.title} from {entry.source}, by way of {cache}. Terms: {entry.terms}.")
     files = [download(address, sha256, cache) for address, sha256 in entry.downloads.items()]
-    reading = read_corpus(recipe(files, cache), options)
-    if not all(entry.downloads.values()) and options == entry.options:
-        cure = f"Delete it from {cache} to download it again, or score it by its path."
-        _check_size(entry, reading, "the download", cure)
+    is_unchecked = not all(entry.downloads.values()) and options == entry.options
+    try:
+        reading = read_corpus(recipe(files, cache), options)
+        if is_unchecked:
+            cure = "Try again later, or score a copy that you trust by its path."
+            _check_size(entry, reading, "the download", cure)
+    except TextgaugeError:
+        for file in files if is_unchecked else ():  # else the cache would keep a wrong file
+            file.unlink()
+        raise
     return reading
 
 

@@ -1,0 +1,56 @@
+"""Writes docs/commands.md from the commands themselves: python -m tests.command_reference"""
+
+import inspect
+import re
+from pathlib import Path
+
+import typer
+
+from textgauge.cli import app
+
+PAGE = Path(__file__).parents[1] / "docs" / "commands.md"
+_OPENING = """\
+# Commands
+
+<!-- Written by `python -m tests.command_reference`. Change the commands' help, not this page. -->
+
+`python -m textgauge` is the same as `textgauge`, and so is `python3 run.py` in a checkout.
+Results go to standard output and progress to standard error. A mistake ends with its cause, its
+cure and a status of 1, or 2 for a wrong option. Ctrl-C ends scoring with 130, and keeps the runs
+that had finished.
+
+| variable | meaning |
+|---|---|
+| `TEXTGAUGE_HOME` | the folder of the [registry](registry.md); by default the user's data folder |
+| `TEXTGAUGE_CORPORA` | a folder with local copies of the [catalog's](catalog.md) corpora |
+| `TEXTGAUGE_REFERENCE` | `off` leaves the shipped results out; a path names another pack of them |
+"""
+
+
+def render():
+    group = typer.main.get_command(app)
+    commands = dict(sorted(group.commands.items()))
+    lines = [_OPENING, "| command | what it does |", "|---|---|"]
+    for name, command in commands.items():
+        lines.append(f"| [`{name}`](#{name}) | {command.get_short_help_str(limit=200)} |")
+    for name, command in commands.items():
+        context = typer.Context(command, info_name=name)
+        usage = " ".join(["textgauge", name, *command.collect_usage_pieces(context)])
+        lines += ["", f"## {name}", "", f"```\n{usage}\n```", "", inspect.cleandoc(command.help)]
+        records = [record for p in command.params if (record := p.get_help_record(context))]
+        if records:
+            lines += ["", "| argument | meaning |", "|---|---|"]
+            lines += [f"| `{_cell(flag)}` | {_code_flags(_cell(text))} |" for flag, text in records]
+    return "\n".join(lines) + "\n"
+
+
+def _cell(text):
+    return " ".join(text.split()).replace("|", "\\|")
+
+
+def _code_flags(text):
+    return re.sub(r"--[a-z-]+|\$[A-Z_]+|\[(?:default|\d|x[<>])[^]]*\]", r"`\g<0>`", text)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(render(), encoding="utf-8")

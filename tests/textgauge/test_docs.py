@@ -1,0 +1,26 @@
+import re
+
+import textgauge
+from bench.corpora.catalog.entries import catalog
+from tests.command_reference import PAGE, render
+from tests.synthetic import topic_frame
+
+DOCS = PAGE.parent
+
+
+def test_the_command_reference_is_current():
+    assert PAGE.read_text(encoding="utf-8") == render(), "run python -m tests.command_reference"
+
+
+def test_the_catalog_page_lists_every_entry():
+    page = (DOCS / "catalog.md").read_text(encoding="utf-8")
+    assert [name for name in catalog() if f"`{name}`" not in page] == []
+
+
+def test_the_api_page_names_everything_and_its_examples_run(tmp_path, monkeypatch):
+    page = (DOCS / "api.md").read_text(encoding="utf-8")
+    assert [name for name in textgauge.__all__ if f"`{name}" not in page] == []
+    monkeypatch.chdir(tmp_path)
+    topic_frame(150).to_csv("reviews.csv", index=False)
+    exec("\n".join(re.findall(r"(?s)```python\n(.*?)```", page)), {})
+    assert "\\toprule" in (tmp_path / "leaderboard.tex").read_text()

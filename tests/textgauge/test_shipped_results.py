@@ -1,0 +1,94 @@
+"""The results in the package are those that the code gives today. If not: `textgauge rebuild`."""
+
+import json
+
+import pytest
+
+from bench.corpora.catalog.entries import catalog
+from bench.corpora.options import ReadOptions
+from bench.methods import METHODS
+from bench.protocols import PROTOCOLS
+from bench.study import Study
+from registry.connections import records
+from registry.database import Registry
+from registry.reference import PACK
+from textgauge.sources import from_catalog
+
+
+@pytest.fixture(scope="module")
+def shipped_home(tmp_path_factory):
+    return tmp_path_factory.mktemp("shipped")
+
+
+@pytest.fixture
+def ask(shipped_home, monkeypatch):
+    monkeypatch.setenv("TEXTGAUGE_REFERENCE", str(PACK))
+
+    def ask(query, *parameters):
+        with Registry(shipped_home).read() as db:
+            return records(db, query, *parameters)
+
+    return ask
+
+
+def test_the_leaderboard_ships_filled(ask):
+    (size,) = ask("""SELECT count(DISTINCT corpus) AS corpora, count(*) AS problems
+        FROM visible_studies JOIN problems USING (study_id)
+        WHERE protocol = 'standard' AND complete AND skip_reason IS NULL""")
+    assert size["corpora"] >= 20 and size["problems"] >= 450
+    assert PACK.stat().st_size < 15e6
+
+
+def test_versions_protocols_and_credits_are_current(ask):
+    for row in ask("SELECT DISTINCT method, version FROM study_methods"):
+        assert row["version"] == METHODS[row["method"]].version
+    for row in ask("FROM visible_studies"):
+        assert row["protocol_key"] == PROTOCOLS[row["protocol"]].key
+        assert json.loads(row["details"]) == catalog()[row["corpus"]].details
+
+
+def test_no_word_of_private_mail_is_shipped(ask):
+    rows = ask("""SELECT corpus, sum(len(top_words) + len(accepted_words)) AS words
+        FROM visible_studies JOIN problems p USING (study_id) JOIN runs ON problem_id = p.id
+        GROUP BY corpus""")
+    words = {row["corpus"]: row["words"] for row in rows}
+    assert words["enron_williams_part"] == 0 < words["webkb"]
+
+
+@pytest.mark.parametrize(
+    ("corpus", "protocol", "problem"),
+    [
+        ("webkb", "standard", "course"),
+        ("webkb_by_university", "standard", "texas / faculty"),
+        ("thucnews_titles_zh", "standard", "game"),
+        ("tdt2", "standard", "event05"),
+        ("reuters10", "madani", "corn"),
+        ("reuters_modapte", "bednar", "corn"),
+    ],
+)
+def test_a_first_split_computed_again_equals_the_shipped_one(
+    ask, shared, corpus, protocol, problem
+):
+    shipped = ask(
+        """SELECT c.*, content_hash FROM visible_studies
+        JOIN problems p USING (study_id) JOIN curves c ON problem_id = p.id
+        WHERE corpus = ? AND protocol = ? AND p.name = ? AND repetition = 0""",
+        *(corpus, protocol, problem),
+    )
+    read = from_catalog(catalog()[corpus], ReadOptions(), shared / "corpora").reading.corpus
+    assert {row["content_hash"] for row in shipped} == {read.content_hash}
+
+    study = Study(read, PROTOCOLS[protocol])
+    planned = study.plan({row["method"] for row in shipped}, splits=1)
+    computed = {
+        (name, run.key.start): curve
+        for runs in study.run([key for key in planned if key.problem == problem], jobs=1)
+        for run in runs
+        for name, curve in run.outcome.curves.items()
+    }
+    assert set(computed) == {(row["curve"], row["start"]) for row in shipped}
+    for row in shipped:
+        curve = computed[row["curve"], row["start"]]
+        assert row["max_f1"] == pytest.approx(list(curve.max_f1), abs=1e-6), row["curve"]
+        for column in ("sizes", "true_positives", "false_positives", "false_negatives"):
+            assert row[column] == list(getattr(curve, column)), row["curve"]

@@ -48,19 +48,26 @@ def _own_steps(tables: Sequence[Table]) -> list[list[str]]:
 
 def _add_columns_from_names(tables: Sequence[Table], steps: list[list[str]]) -> None:
     """`label=spam/` gives a column "label"; spam.txt beside ham.txt gives a column "file"."""
-    suffixes = {PurePosixPath(table.name).suffix for table in tables}
-    suffix = suffixes.pop() if len(suffixes) == 1 else ""
-    own = [
-        "/".join(s for s in path if not names.part_named(s)).removesuffix(suffix) for path in steps
-    ]
-    unsplit = [name for name in own if not names.part_mentioned(name)]
-    are_shards = len({re.sub(r"\d+", "", name) for name in unsplit}) < 2
-    for table, name, path in zip(tables, own, steps, strict=True):
-        keys = [step.split("=", 1) for step in path[:-1] or path if "=" in step]
-        if not keys and not are_shards:
-            keys = [["file", name]]
-        for key, value in keys:
+    folders = [_without_parts("/".join(path[:-1])) for path in steps]
+    files = [_without_parts(PurePosixPath("".join(path[-1:])).stem) for path in steps]
+    for table, path in zip(tables, steps, strict=True):
+        for key, value in (step.split("=", 1) for step in path if "=" in step):
             table.columns.setdefault(key, [value] * len(table))
+    if any("=" in step for path in steps for step in path):
+        return
+    for key, values in (("folder", folders), ("file", files)):
+        if len({re.sub(r"\d+", "", value) for value in values}) > 1:  # not just numbered shards
+            for table, value in zip(tables, values, strict=True):
+                if table.named or len(table.columns) == 1:
+                    table.columns.setdefault(key, [value] * len(table))
+            return
+
+
+def _without_parts(name: str) -> str:
+    """`train_pos` and `test_pos` are both `pos`."""
+    return re.sub(r"[^\W\d_]+", lambda w: "" if names.part_named(w[0]) else w[0], name).strip(
+        "/._- "
+    )
 
 
 def _main_table(tables: Sequence[Table], options: ReadOptions) -> tuple[Table, Roles]:

@@ -22,8 +22,7 @@ _CLUTTER = re.compile(r"\.(?!\.$).+|~\$.*|__MACOSX|__pycache__|thumbs\.db|deskto
 _PACKED_SUFFIX = re.compile(r"(\.(gz|gzip|bz2|xz|zst|zip|g?tar|tgz|tbz2?|txz))+$", re.I)
 _DAMAGE = (OSError, EOFError, KeyError, ValueError, zlib.error, lzma.LZMAError, tarfile.TarError)
 _ZIP_DAMAGE = (zipfile.BadZipFile, RuntimeError)  # the latter: a password, or an unknown method
-_CHUNK = 1 << 24
-_KEPT_WHILE_MEASURING = 1 << 28
+_CHUNK = 1 << 20
 _HEAD = 1 << 16
 
 
@@ -155,15 +154,15 @@ class _Unpacker:
             ) from error
 
     def _read(self, opener: Callable[[], Any], size: int | None, name: str) -> bytes:
-        if size is None:  # measure first, so that too large a stream never fills the memory
+        if size is None:
             size, chunks = 0, []
             with opener() as stream:
                 while chunk := stream.read(_CHUNK):
                     size += len(chunk)
                     limits.check_bytes(self.size + size, name)
-                    if size <= _KEPT_WHILE_MEASURING:
+                    if size <= limits.KEPT_WHILE_MEASURING:
                         chunks.append(chunk)
-            if size <= _KEPT_WHILE_MEASURING:
+            if size <= limits.KEPT_WHILE_MEASURING:
                 return b"".join(chunks)
         with opener() as stream:
             return stream.read(size)

@@ -124,15 +124,21 @@ def _one_spelling(sizes: Counter[str], notes: list[str]) -> dict[str, str]:
         return numbers
     usual: dict[str, str] = {}
     spelling = {
-        label: usual.setdefault(label.casefold() if len(label) > 1 else label, label)
+        label: usual.setdefault(_plain_form(label), label)
         for label in sorted(sizes, key=lambda label: (-sizes[label], label.swapcase()))
     }
     if joined := [f"{rare!r} as {label!r}" for rare, label in spelling.items() if rare != label]:
         notes.append(
-            f"Labels that differ only in letter case are one class ({', '.join(joined[:3])}). "
+            f"Labels that differ only in case or form are one class ({', '.join(joined[:3])}). "
             "--exact-labels keeps them apart."
         )
     return spelling
+
+
+def _plain_form(label: str) -> str:
+    """Without capitals, full-width forms or a closing full stop."""
+    plain = unicodedata.normalize("NFKC", label)
+    return plain if len(plain) == 1 else re.sub(r"(?<=[^\W\d]{2})\.$", "", plain.casefold())
 
 
 def _namer(labels: set[str], names: Sequence[str], source: str) -> Callable[[str], str]:

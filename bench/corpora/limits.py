@@ -11,6 +11,9 @@ MAX_CELLS = 100_000_000  # rows times columns
 MAX_ARCHIVE_DEPTH = 4  # a .tar.gz is two deep
 MAX_NESTING = 32  # folders in folders, JSON objects in objects
 
+# What unpacks to more is first only measured, so that too large a file never fills the memory.
+KEPT_WHILE_MEASURING = 256 * 1024**2
+
 _SMALLER = "Score a random part of it."
 
 
@@ -19,6 +22,8 @@ def check_bytes(size: int, name: str) -> None:
 
 
 def check_rows(rows: int, name: str, columns: int = 1) -> None:
+    if rows <= MAX_DOCUMENTS and columns == 1:  # readers ask at every row
+        return
     fewer = "Keep only the text and the labels."
     _check(rows, MAX_DOCUMENTS, f"{name} has more than", "rows", _SMALLER)
     _check(columns, MAX_COLUMNS, f"{name} has more than", "columns", fewer)

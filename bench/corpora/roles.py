@@ -158,6 +158,11 @@ class _Finder:
             return self._take(*found)
         if not found and len(usable) == 1 and len(self.table) < 20:  # too few rows to repeat
             found = [name for name in usable if not mentions(name, names.ID_NAMES)]
+        if not found and len(self.columns) == 1:
+            raise self._error(
+                "has one column, and no labels. If it has more, give the mark between them with "
+                "--delimiter; --delimiter space takes the first word of each line as its label."
+            )
         if not found:
             raise self._error(
                 f"has no column of labels among {listed([*self.columns])}. "
@@ -176,12 +181,17 @@ class _Finder:
                 # Beside "humour" and "irony", a 0/1 column "emotion" is one class of several.
                 is_one_class = rank == 2 and len(flags) > 2 and set(found) <= set(flags)
                 return [] if is_one_class else found
-        return [
+        found = [
             name
             for name in usable
             if mentions(name, names.ANY_LABEL_NAME)
-            and (self.columns[name].is_categorical or name in flags)
+            and len(self.columns[name].counts) > 0
+            and (self.columns[name].repeats or len(self.columns[name].sample) < 20)
         ]
+        # A file that is still being labelled has few; but a fuller column is the likelier one.
+        return [
+            name for name in found if self.columns[name].filled >= 0.5 or name in flags
+        ] or found
 
     def _in_words(self, label: str, usable: list[str]) -> str:
         """For numbered labels, a column that has the same classes by name."""

@@ -83,9 +83,12 @@ def _from_paths(paths: Sequence[Path], options: ReadOptions) -> Source:
         data, extras = _without_extras(data)
         if extras:
             source.notes.append(f"Left out, as no part of the corpus: {listed(extras, 6)}.")
+    rows = 0
     for file in data:
-        source.tables += read_file(file, options)
-        limits.check_rows(sum(map(len, source.tables)), name)
+        tables = read_file(file, options)
+        source.tables += tables
+        rows += sum(map(len, tables))
+        limits.check_rows(rows, name)
     if not source.tables:
         raise TextgaugeError(f"{paths[0]} has no rows of data. Give a file of texts and labels.")
     beside = paths[0].parent / f"{PurePosixPath(plain_name(paths[0].name)).stem}.labels.txt"

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import inspect as introspection
 import json
-import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from functools import wraps
@@ -128,25 +127,23 @@ def print_reading(reading: Reading, findings: Sequence[Finding], console: Consol
     from rich.table import Table
     from rich.text import Text
 
-    def literal(text: str, style: str = "") -> Text:
-        """Users' text, with no markup read and no control character left to steer the terminal."""
-        shown = "".join(ascii(c)[1:-1] if unicodedata.category(c) == "Cc" else c for c in text)
-        return Text(shown.encode(console.encoding, "replace").decode(console.encoding), style)
+    from bench.corpora.audit import LABEL_LEAK
+    from textgauge.terminal import literal
 
     grid = Table.grid(padding=(0, 2))
     grid.add_column(style="bold", no_wrap=True)
     grid.add_column(overflow="fold")
     for title, value in _facts(reading):
-        grid.add_row(title, literal(value))
+        grid.add_row(title, literal(value, console))
     grid.add_row()
     if not findings:
         grid.add_row("Audit", "No leaks, duplicates, empty documents or small classes were found.")
     for finding in findings:
-        style = "bold red" if finding.kind == "label-leak" else "yellow"
+        style = "bold red" if finding.kind == LABEL_LEAK else "yellow"
         title = finding.kind.replace("-", " ").capitalize()
-        grid.add_row(Text(title, style), literal(finding.message))
+        grid.add_row(Text(title, style), literal(finding.message, console))
         for example in finding.examples:
-            grid.add_row("", literal(f"- {example}", "dim"))
+            grid.add_row("", literal(f"- {example}", console, "dim"))
     console.print(grid)
 
 

@@ -10,7 +10,7 @@ __all__ = ["LABEL_LEAK", "Finding", "audit"]
 
 _CHECKS = (
     leaks.in_text,
-    leaks.in_removed_headers,
+    leaks.in_headers,
     contents.duplicates,
     contents.empty_documents,
     contents.small_classes,

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from bench.corpora.audit.finding import EXAMPLES, Finding, counted, example, excerpt
+from bench.corpora.columns import NUMBER
 from bench.corpora.reading import NO_TEXT, Reading
 from bench.corpora.table import spread
 from bench.features.terms import TermCounts
@@ -118,6 +119,15 @@ def odd_labels(reading: Reading, _terms: TermCounts, _: TermRules) -> Iterator[F
             "together. If they are, give the mark between them with --label-separator.",
             {"classes": len(joined)},
             joined[:EXAMPLES],
+        )
+    words = [label for label in classes if not NUMBER.fullmatch(label)]
+    if words and 10 * (documents := sum(classes[w] for w in words)) < sum(classes.values()):
+        yield Finding(
+            "odd-labels",
+            f"The labels are numbers, except in {counted(documents, 'document')}. Those count as "
+            "classes too: empty the cell where a label is missing.",
+            {"classes": len(words), "documents": documents},
+            words[:EXAMPLES],
         )
     bare = {
         label: re.sub(r"(?<=\w)[\s_-]+(?=[^\W\d])|[.\"']", "", label.casefold())

@@ -39,7 +39,7 @@ def in_text(reading: Reading, terms: TermCounts, rules: TermRules) -> Iterator[F
         texts = [corpus.texts[row] for row in sample.rows]
         texts = [(clean_text(text) if rules.clean else text).strip().casefold() for text in texts]
         places, codes = _fixed_places(sample, texts)
-        tests = [_class_names(sample, has, terms.vocabulary, rules), places, words]
+        tests = [_class_names(sample, counts, terms.vocabulary, rules), places, words]
         leak = _names_at_edges(sample, texts) or codes
     leak = next(filter(sample.is_most_of_corpus, tests), leak)
     if leak:
@@ -55,9 +55,9 @@ def in_text(reading: Reading, terms: TermCounts, rules: TermRules) -> Iterator[F
         yield _finding("easy-class", message, words, sample)
 
 
-def in_removed_headers(reading: Reading, terms: TermCounts, rules: TermRules) -> Iterator[Finding]:
+def in_headers(reading: Reading, terms: TermCounts, rules: TermRules) -> Iterator[Finding]:
     corpus = reading.corpus
-    if corpus.texts is None or not rules.clean:
+    if corpus.texts is None:
         return
     sample = Sample(corpus, terms)
     telling: Counter[str] = Counter()
@@ -71,10 +71,15 @@ def in_removed_headers(reading: Reading, terms: TermCounts, rules: TermRules) ->
                 lines.setdefault(name, excerpt(f"{name}: {value}"))
     names = [name for name, count in telling.most_common() if 5 * count >= len(sample.rows)]
     if names and telling[names[0]] >= MIN_SIZE:
+        fate = (
+            "They are left out: only From and Subject are scored."
+            if rules.clean
+            else "With cleaning switched off, they are scored."
+        )
         yield Finding(
-            "label-leak-removed",
+            "label-leak-removed" if rules.clean else LABEL_LEAK,
             f"Headers name the class in {telling[names[0]]:,} of {len(sample.rows):,} documents "
-            f"checked ({', '.join(names)}). They are left out: only From and Subject are scored.",
+            f"checked ({', '.join(names)}). {fate}",
             {"documents": telling[names[0]], "checked": len(sample.rows)},
             [lines[name] for name in names[:EXAMPLES]],
         )
@@ -112,22 +117,24 @@ def _single_words(
 
 
 def _class_names(
-    sample: Sample, has: csr_array, vocabulary: Sequence[str], rules: TermRules
+    sample: Sample, counts: csr_array, vocabulary: Sequence[str], rules: TermRules
 ) -> list[Sign]:
-    """Classes whose every document has the words of their name, wherever they stand."""
+    """Classes whose every document has their name, mostly once. A real topic comes up again."""
     terms_of = tokenizer(rules)
     name_terms = [set(terms_of(label)) for label in sample.classes]
     wanted = set().union(*name_terms)
     column_of = {term: column for column, term in enumerate(vocabulary) if term in wanted}
-    by_term = has.tocsc()
+    by_term = counts.tocsc()
     signs = []
     for k, (label, terms) in enumerate(zip(sample.classes, name_terms, strict=True)):
         size = sample.sizes[label]
         if size < MIN_SIZE or not terms or not terms <= column_of.keys():
             continue
-        named = np.flatnonzero(by_term[:, [column_of[t] for t in terms]].sum(axis=1) == len(terms))
-        inside = int(np.isin(named, sample.members[[k]].indices).sum())
-        if inside >= 0.98 * size and 2 * (len(named) - inside) < len(sample.rows) - size:
+        times = by_term[:, [column_of[term] for term in terms]].toarray().min(axis=1)
+        own = times[sample.members[[k]].indices]
+        inside = int(np.count_nonzero(own))
+        is_telling = 2 * (np.count_nonzero(times) - inside) < len(sample.rows) - size
+        if inside >= 0.98 * size and np.mean(own == 1) >= 0.6 and is_telling:
             signs.append(Sign(label, "its name", inside))
     return signs
 

@@ -13,6 +13,7 @@ from bench.errors import TextgaugeError
 SUFFIXES = (".arff",)
 _OPENING = re.compile(r"(?:\s*+%.*+)*+\s*+@relation\s", re.I)
 _SPARSE_ROW = re.compile(r"^\s*+\{", re.M)
+_MEKA = re.compile(r"(?<!\S)-C (-?\d{1,9})")  # so many of the first attributes are labels
 _Attribute = tuple[str, str | list[str]]  # its name, and its type or its nominal values
 
 
@@ -28,10 +29,11 @@ def read(file: File, options: ReadOptions) -> list[Table]:
     for position in described:
         name, kind = attributes[position]
         unlisted = kind[0] if isinstance(kind, list) else "" if kind == "STRING" else 0
-        columns[name] = [to_cell(row.get(position, unlisted)) for row in rows]
+        cells = [to_cell(row.get(position, unlisted)) for row in rows]
+        columns[f"label.{name}" if not has_text and _MEKA.search(relation) else name] = cells
     table = Table(file.name, columns, range(1, len(rows) + 1), "instance")
     if not has_text:
-        _add_features(table, attributes, rows)
+        _add_features(table, attributes, rows, set(described))
     nominal = [name for name, kind in attributes if isinstance(kind, list) and name in columns]
     if len(nominal) == 1:
         table.label = nominal[0]
@@ -62,7 +64,7 @@ def _load(file: File) -> tuple[str, list[_Attribute], list[dict[int, Any]]]:
 
 def _label_positions(relation: str, attributes: Sequence[_Attribute]) -> Sequence[int]:
     everything = range(len(attributes))
-    if meka := re.search(r"-C (-?\d{1,9})", relation):
+    if meka := _MEKA.search(relation):
         count = int(meka[1])
         return everything[:count] if count > 0 else everything[count:]
     nominal = [k for k in everything if isinstance(attributes[k][1], list)]
@@ -73,15 +75,11 @@ def _label_positions(relation: str, attributes: Sequence[_Attribute]) -> Sequenc
 
 
 def _add_features(
-    table: Table, attributes: Sequence[_Attribute], rows: Sequence[dict[int, Any]]
+    table: Table, attributes: Sequence[_Attribute], rows: Sequence[dict[int, Any]], labels: set[int]
 ) -> None:
     from scipy.sparse import csr_array
 
-    features = {
-        position
-        for position, (name, kind) in enumerate(attributes)
-        if name not in table.columns and kind != "STRING"
-    }
+    features = {k for k, (_, kind) in enumerate(attributes) if kind != "STRING"} - labels
     values, positions, ends = [], [], [0]
     for row in rows:
         for position, value in row.items():

@@ -23,14 +23,8 @@ def read(file: File, options: ReadOptions) -> list[Table]:
     import pyarrow as pa
 
     try:
-        schema, batches = _open(file)
-        kept, size, rows = [], 0, 0
-        for batch in batches:
-            size, rows = size + batch.nbytes, rows + batch.num_rows
-            limits.check_bytes(size, file.name)
-            limits.check_rows(rows, file.name, batch.num_columns)
-            kept.append(batch)
-        data = pa.Table.from_batches(kept, schema)
+        data = _load(file)
+        metadata = data.schema.metadata or {}
         data.validate(full=True)
         while any(pa.types.is_struct(kind) for kind in data.schema.types):
             data = data.flatten()
@@ -39,16 +33,34 @@ def read(file: File, options: ReadOptions) -> list[Table]:
             for name, column in zip(unique_names(data.column_names), data.columns, strict=True)
             if _is_plain(column.type, name)
         }
-        for name, classes in _class_names(schema.metadata or {}).items():
+        for name, classes in _class_names(metadata).items():
             if name in columns:
                 columns[name] = [_named(cell, classes) for cell in columns[name]]
+    except MemoryError:
+        raise
     except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
         raise TextgaugeError(
             f"{file.name} is damaged, cut short or not Parquet or Arrow ({str(error).strip()}). "
             "Get a new copy; from Git LFS, pull the file itself."
         ) from error
     kind = "Parquet" if file.data.startswith(b"PAR1") else "Arrow"
-    return [Table(file.name, columns, range(1, rows + 1), format=kind)]
+    return [Table(file.name, columns, range(1, data.num_rows + 1), format=kind)]
+
+
+def _load(file: File) -> Any:
+    import pyarrow as pa
+
+    schema, batches = _open(file)
+    kept, size, rows = [], 0, 0
+    for batch in batches:
+        size, rows = size + batch.nbytes, rows + batch.num_rows
+        limits.check_bytes(size, file.name)
+        limits.check_rows(rows, file.name, batch.num_columns)
+        if size <= limits.KEPT_WHILE_MEASURING:
+            kept.append(batch)
+    return pa.Table.from_batches(
+        kept if size <= limits.KEPT_WHILE_MEASURING else _open(file)[1], schema
+    )
 
 
 def _open(file: File) -> tuple[Any, Iterator[Any]]:

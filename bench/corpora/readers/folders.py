@@ -17,7 +17,7 @@ def read(files: Sequence[File], name: str) -> Table | None:
     split_depth = depth if _is_split_level(folders, depth) else None
     if split_depth is not None:
         depth = _below_shared(folders, depth + 1)
-    if len(_level(folders, depth)) < 2:
+    if len(_level(folders, depth)) < 2 or 2 * sum(len(f) > depth for f in folders) < len(files):
         return None
     if split_depth is None and _is_split_level(folders, depth + 1):
         split_depth = depth + 1

@@ -12,6 +12,7 @@ from bench.errors import TextgaugeError
 
 Row = list[str]
 _TITLE_ROWS = 30
+_TOTAL = re.compile(r"(grand )?total:?|sum:?", re.I)
 _ROLE_NAMES = names.ANY_TEXT_NAME | names.ANY_LABEL_NAME | names.ID_NAMES
 
 
@@ -27,6 +28,7 @@ def to_table(
     if not rows:
         return Table(name, {}, [])
     start = first_row(rows, header)
+    limits.check_rows(len(rows) - start - 1, name, len(rows[start]))
     if header is None:
         header = _is_header(rows[start], rows[start + 1 :])
     notes = [f"What stands above {unit} {numbers[start]} is taken for a title."] if start else []
@@ -38,6 +40,8 @@ def to_table(
         titles = ["id", *titles]
     limits.check_rows(len(rows), name, len(titles))
     set_aside = {k: "the header again" for k, row in enumerate(rows) if header and row == titles}
+    if len(rows) > 1 and _is_total(rows[-1], rows[:-1]):
+        set_aside[len(rows) - 1] = "a total"
     if delimiter:
         titles = _mend_rows(name, titles, rows, numbers, delimiter)
     columns = {
@@ -50,14 +54,19 @@ def to_table(
 
 def first_row(rows: Sequence[Row], header: bool | None = None) -> int:
     """Where the header or the data begins."""
-    top = rows[:_TITLE_ROWS]
+    top = list(enumerate(rows[:_TITLE_ROWS]))
+    if any(len(row) > limits.MAX_COLUMNS for _, row in top):
+        return 0
+    usual = Counter(map(_filled, spread(rows))).most_common(1)[0][0]
+    width = usual_width(rows)
     if header is not False:
-        for number, row in enumerate(top):
-            if _names_text_and_label(row) and _is_header(row, rows[number + 1 :]):
+        named = [number for number, row in top if _names_text_and_label(row)]
+        first_full = [number for number, row in top if _filled(row) >= usual and len(row) == width]
+        for number in [*named, *filter(None, first_full[:1])]:
+            if _is_header(rows[number], rows[number + 1 :]):
                 return number
-    usual = Counter(_filled(row) for row in spread(rows)).most_common(1)[0][0]
-    for number, row in enumerate(top):
-        is_comment = row[0].startswith("# ") and len(row) != usual_width(rows)
+    for number, row in top:
+        is_comment = row[0].startswith("# ") and len(row) != width
         if _filled(row) >= min(usual, 2) and not is_comment:
             # Without a header there is no title: a short first row lacks its text or label.
             is_short_row = number and len(rows[0]) == len(row)
@@ -112,6 +121,15 @@ def _is_header(row: Row, below: Sequence[Row]) -> bool:
     return any(column.repeats and column.counts for _, column in pairs) and all(
         _is_short(cell) and (cell.isascii() or not column.is_prose or len(cell) < 8)
         for cell, column in pairs
+    )
+
+
+def _is_total(row: Row, above: Sequence[Row]) -> bool:
+    first, *figures = (cell.strip() for cell in row if cell.strip())
+    return (
+        bool(_TOTAL.fullmatch(first))
+        and all(map(NUMBER.fullmatch, figures))
+        and not any(row[-1] == other[-1] != "" for other in above)
     )
 
 

@@ -116,8 +116,9 @@ def _from_rows(name: str, rows: Sequence[Any], header: bool | None) -> Table:
         cell = to_cell(value)
         return cell if isinstance(cell, str) else repr(list(cell))
 
-    cells = [[written(value) for value in row] for row in rows if isinstance(row, list) and row]
-    return grid.to_table(name, cells, range(1, len(cells) + 1), header, "record")
+    cells = ([*map(written, row)] if isinstance(row, list) else [written(row)] for row in rows)
+    filled = {number: row for number, row in enumerate(cells, 1) if any(map(str.strip, row))}
+    return grid.to_table(name, [*filled.values()], [*filled], header, "record")
 
 
 def _from_records(name: str, records: Iterable[tuple[int, Any]], unit: str = "record") -> Table:

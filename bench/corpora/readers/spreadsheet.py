@@ -44,7 +44,7 @@ def read(file: File, options: ReadOptions) -> list[Table]:
             tables.append(grid.to_table(title, [*rows.values()], [*rows], options.header))
     except calamine.CalamineError as error:
         raise TextgaugeError(
-            f"{file.name} cannot be read as a workbook ({error}). Open it in a spreadsheet "
-            "program and save it again, without a password, or as CSV."
+            f"{file.name} cannot be read as a workbook ({error}). Copy the table to a new "
+            "workbook without a password, or save it as CSV."
         ) from error
     return tables

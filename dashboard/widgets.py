@@ -47,7 +47,7 @@ def choose_name(label: str, names: Sequence[str], key: str, default: str) -> str
     asked = st.session_state.get(key) or st.query_params.get(key)
     if asked not in names:
         if asked and key not in st.session_state:
-            st.toast(f"There is no {label.lower()} {escape(asked)} under this protocol.")
+            st.warning(f"There is no {label.lower()} {escape(asked)} under this protocol.")
         st.session_state[key] = default
     chosen = st.selectbox(label, names, index=None, key=key, bind="query-params")
     return chosen or default

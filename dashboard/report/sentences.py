@@ -120,7 +120,7 @@ def _cautions(row: Row) -> list[str]:
         "labels_needed_at_least": "Some learning was still going on as the documents ran out, so "
         "more labels may be needed.",
         "provisional": "With so few examples of a class, the scores are provisional.",
-        "approximate": "At this size, labels were chosen from a shortlist.",
+        "approximate": "At this size, the choice of labels is approximate.",
     }
     return [caution for flag, caution in cautions.items() if row[flag]]
 

@@ -67,7 +67,7 @@ def scatter(
     each = fits[(fits["scope"] == "corpus") & fits["corpus"].isin(names if fit_each else [])]
     if len(lines := _fitted_lines(pd.concat([pooled, each]), data)):
         each_line = {"detail": field("corpus"), "stroke": as_is("colour"), **axes}
-        layers.append(layer(lines, "line", {"strokeWidth": 1.6}, **each_line))
+        layers.append(layer(lines, "line", {"strokeWidth": 1.6, "aria": False}, **each_line))
     chart = style.finish(layers, 380, f"{describe(y).label} against {describe(x).label}")
     chart.resolve = {"scale": {"stroke": "independent"}}
     return style.noted(chart, _summary(fits))

@@ -39,13 +39,14 @@ PAPER_CORPORA = (
 )
 FULL_WIDTH = "containerSize()[0]"  # with the axes; unlike `width`, known before the layout
 PICK = "pick"  # the selection that a click on a mark makes
+_SPREAD = 164  # of the checksum: with this start the shipped corpora use each colour about equally
 
 
 def corpus_colour(corpus: str) -> str:
     """From the name alone, so the same in every chart. The papers' corpora all differ."""
     if corpus in PAPER_CORPORA:
         return PALETTE[PAPER_CORPORA.index(corpus)]
-    return PALETTE[zlib.crc32(corpus.encode()) % len(PALETTE)]
+    return PALETTE[zlib.crc32(corpus.encode(), _SPREAD) % len(PALETTE)]
 
 
 def default_highlights(frame: pd.DataFrame) -> list[str]:

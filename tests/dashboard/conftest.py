@@ -1,0 +1,11 @@
+import pytest
+
+from tests.filled import copy_filled
+
+
+@pytest.fixture(scope="session")
+def scored(tmp_path_factory):
+    """The registry of tests/filled.py, shared by tests that only read it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TEXTGAUGE_REFERENCE", "off")
+        return copy_filled(tmp_path_factory.mktemp("scored") / "home")

@@ -1,0 +1,90 @@
+import re
+import struct
+from xml.etree import ElementTree
+
+import pandas as pd
+import pytest
+
+from bench.errors import TextgaugeError
+from dashboard.report.charts import rows, style
+from dashboard.report.charts.drawing import specify
+from dashboard.report.charts.scatter import scatter
+from dashboard.report.figures import FIGURES, render_figure
+from registry.database import Registry
+from registry.queries import Results, View
+from tests.dashboard.report.made_up import AWKWARD, problem_table
+
+
+def texts(chart, columns=2):
+    svg = ElementTree.fromstring(render_figure(chart, "svg", columns))
+    return ["".join(text.itertext()) for text in svg.iterfind(".//{*}text")]
+
+
+@pytest.mark.parametrize("name", FIGURES)
+def test_every_figure_is_valid_and_fits_a_column(scored, name):
+    protocol = "bednar" if name.startswith("active-random") else "standard"
+    chart = FIGURES[name].build(Results(scored, View(protocol)))
+    chart.to_dict(validate=True)
+    svg = render_figure(chart, "svg", 1).decode()
+    assert re.search(r'<svg [^>]*width="240pt"', svg)
+    assert svg.count('aria-roledescription="point"') >= 2
+    assert not re.search(r"NaN|undefined|currentColor|>[^<]*(_pc|max_f1|_needed)", svg)
+
+
+def test_no_results_give_no_figure():
+    results = Results(Registry())
+    assert [name for name in FIGURES if FIGURES[name].build(results) is not None] == []
+
+
+@pytest.mark.parametrize(("columns", "points"), [(1, 240), (2, 490)])
+def test_pdf_and_png_have_the_width_of_their_columns(scored, columns, points):
+    chart = FIGURES["profiles"].build(Results(scored))
+    box = re.search(rb"/MediaBox \[0 0 ([\d.]+)", render_figure(chart, "pdf", columns))
+    (pixels,) = struct.unpack(">I", render_figure(chart, "png", columns)[16:20])
+    assert float(box[1]) == points
+    assert pixels == pytest.approx(points / 72 * 300, abs=1)
+
+
+@pytest.mark.parametrize(("format", "columns"), [("gif", 1), ("pdf", 3)])
+def test_an_unknown_format_or_width_is_refused(scored, format, columns):
+    with pytest.raises(TextgaugeError, match="Use"):
+        render_figure(FIGURES["ranking"].build(Results(scored)), format, columns)
+
+
+def test_names_stay_as_typed_and_keep_their_marks():
+    frame = problem_table().frame.assign(corpus="any")
+    shown = texts(rows.intervals(frame, "labels_needed"))
+    assert {"R&D_50%", "[draft] †", "a<b|c ‡", "音楽 §", *AWKWARD[5:]} <= set(shown)
+    assert "≥ 1,235" in shown
+    assert any("† provisional" in text for text in shown)
+
+
+def test_the_scatter_shows_the_points_and_the_fit_of_its_correlation(scored):
+    results = Results(scored)
+    fits = results.correlation("F_pc", "I_pc")
+    pooled = fits.iloc[0]
+    chart = scatter(results.problems(), fits, "F_pc", "I_pc")
+    points, line = specify(chart)["datasets"].values()
+    assert len(points) == pooled["n"] > 10
+    assert points["x"].corr(points["y"]) == pytest.approx(pooled["pearson"])
+    assert list(line["y"]) == pytest.approx(list(pooled["intercept"] + pooled["slope"] * line["x"]))
+    assert any(text.startswith(f"r = {pooled['pearson']:.2f}") for text in texts(chart))
+
+
+def test_a_corpus_keeps_its_colour_in_any_company_and_shapes_differ(scored):
+    results = Results(scored)
+    for highlights in (["binary"], ["easy", "binary"]):
+        fits = results.correlation("F_pc", "I_pc")
+        chart = scatter(results.problems(), fits, "F_pc", "I_pc", highlights)
+        encoding = specify(chart)["layer"][0]["encoding"]
+        colours, shapes = (encoding[channel]["scale"] for channel in ("color", "shape"))
+        assert colours["range"][colours["domain"].index("binary")] == style.corpus_colour("binary")
+        assert len(set(shapes["range"])) == len(highlights) + 1
+
+
+def test_among_many_corpora_the_users_own_is_highlighted_and_no_colour_repeats():
+    names = [*style.PAPER_CORPORA, *(f"other{k}" for k in range(20)), "mine"]
+    frame = pd.DataFrame({"corpus": names, "origin": ["reference"] * 27 + ["own"]})
+    chosen = style.default_highlights(frame)
+    assert "mine" in chosen
+    assert sorted(map(style.corpus_colour, chosen)) == sorted(style.PALETTE)

@@ -1,0 +1,45 @@
+import re
+
+import pytest
+
+from dashboard.report.sentences import describe_corpus, listed, roughly
+from registry.queries import Results, View
+
+
+@pytest.mark.parametrize(
+    ("value", "at_least", "words"),
+    [
+        (2.0, False, "about 2"),
+        (99.7, False, "about 100"),
+        (406, False, "about 410"),
+        (12_790, False, "about 13,000"),
+        (12_790, True, "at least 12,000"),
+    ],
+)
+def test_counts_are_rounded_and_a_lower_bound_never_upwards(value, at_least, words):
+    assert roughly({"labels": value, "labels_at_least": at_least}, "labels") == words
+
+
+def test_lists_read_as_english():
+    assert [listed(list("abc"[:n])) for n in (1, 2, 3)] == ["a", "a and b", "a, b and c"]
+
+
+def test_a_corpus_is_described_by_the_leaderboards_own_numbers(scored):
+    results = Results(scored)
+    board = results.leaderboard().query("ranked")
+    first, last = board.iloc[0], board.iloc[-1]
+    needs, place, *_ = describe_corpus(results, last["corpus"])
+    assert f"needs {roughly(last, 'labels_needed')} well-chosen labels" in needs
+    assert re.search(rf"the {last['rank']}\w\w easiest of {len(board)} corpora", place)
+    assert "the easiest of" in describe_corpus(results, first["corpus"])[1]
+
+
+def test_an_unranked_corpus_gets_the_reason_and_no_place(scored):
+    text = " ".join(describe_corpus(Results(scored), "shuffled"))
+    assert "No problem is learnable" in text
+    assert "easiest" not in text and "resembles" not in text
+
+
+def test_the_words_follow_the_view(scored):
+    view = View(instance_method="committee-random", threshold=0.8, language="German")
+    assert "random labels to reach 80%" in describe_corpus(Results(scored, view), "easy")[0]

@@ -1,0 +1,91 @@
+"""Every browsing page and tab, drawn without a browser."""
+
+import re
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from dashboard.report.glossary import GLOSSARY
+from registry.database import Registry
+from tests.filled import AWKWARD_CORPUS, AWKWARD_LABELS, score_frame
+from tests.synthetic import topic_frame
+
+CORPUS_TABS = ["Overview", "Problems", "Label planner", "Micro and macro", "Audit", "Source"]
+TABS = {
+    "leaderboard": {"ranking": ["Corpora", "Problems", "Profiles"]},
+    "corpus": {"tab": CORPUS_TABS},
+    "problem": {"problem": ["class1"]},
+    "instances_features": {"compare": ["Profile", "Complexity", "Across methods"]},
+    "support_vectors": {"proxy": ["Support vectors", "Fisher ratio"]},
+    "feedback": {"gain": ["Problems", "Corpora", "Gain and complexity"]},
+}
+PLACES = [(name, {k: v}) for name, tabs in TABS.items() for k in tabs for v in tabs[k]]
+RAW = [name for name in GLOSSARY if "_" in name and not GLOSSARY[name].symbol]
+UNWORDED = re.compile(rf"\b(nan|None|<NA>|{'|'.join(RAW)})\b")
+
+
+def script(name):
+    from importlib import import_module
+
+    import streamlit as st
+
+    from dashboard import sidebar
+
+    st.session_state["view"] = sidebar.choose_view(filters=True)
+    import_module(f"dashboard.views.{name}").show()
+
+
+def draw(name, **address):
+    app = AppTest.from_function(script, args=(name,), default_timeout=60)
+    app.query_params.update(address)
+    app.run()
+    assert not app.exception, app.exception[0].stack_trace
+    elements = [*app.title, *app.markdown, *app.caption, *app.info, *app.metric, *app.code]
+    text = " ".join(element.value for element in elements).replace("\\", "")
+    assert not UNWORDED.search(text)
+    return text
+
+
+@pytest.fixture
+def filled(scored, monkeypatch):
+    monkeypatch.setenv("TEXTGAUGE_HOME", str(scored.home))
+
+
+@pytest.mark.parametrize("name", TABS)
+def test_an_empty_registry_says_so(name):
+    assert "No corpus has been scored yet" in draw(name)
+
+
+@pytest.mark.parametrize("settings", [{}, {"protocol": "bednar"}], ids=["standard", "bednar"])
+@pytest.mark.parametrize(("name", "address"), PLACES, ids=str)
+def test_every_tab_is_drawn_in_words(filled, name, address, settings):
+    assert "No corpus" not in draw(name, **address, **settings)
+
+
+@pytest.mark.parametrize("tab", CORPUS_TABS[:4])
+def test_a_corpus_that_cannot_be_learnt_is_explained(filled, tab):
+    assert "It is not ranked" in draw("corpus", corpus="shuffled", tab=tab, corrected="true")
+
+
+def test_a_grouped_corpus_and_one_without_intervals_are_drawn(filled):
+    assert "typical class" in draw("corpus", corpus="grouped")
+    assert "too few splits for a verdict" in draw("problem", of="quick")
+
+
+def test_each_kind_of_problem_is_explained(filled):
+    assert "Not scored" in draw("problem", of=AWKWARD_CORPUS, problem="rare")
+    assert "not learnable" in draw("problem", of="shuffled", corrected="true")
+    assert "Asking about words" in draw("problem", of=AWKWARD_CORPUS, problem=AWKWARD_LABELS[-1])
+
+
+def test_the_planner_says_when_a_target_is_out_of_reach(filled):
+    assert "Out of reach" in draw("problem", of="shuffled", target="0.95")
+    assert "Out of reach" not in draw("problem", of="easy", target="0.5")
+
+
+def test_only_the_owner_sees_the_path_in_a_command(monkeypatch):
+    command = "textgauge score /private/mine.csv"
+    score_frame(Registry(), "mine", topic_frame(60, 2), splits=1, command=command)
+    assert command in draw("corpus", tab="Source")
+    monkeypatch.setattr("dashboard.access.is_private", lambda: False)
+    assert "/private" not in draw("corpus", tab="Source")

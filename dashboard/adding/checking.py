@@ -12,14 +12,15 @@ import streamlit as st
 from bench.corpora.corpus import Corpus
 from bench.corpora.options import NO_COLUMN
 from bench.corpora.reading import Reading
-from dashboard.adding.draft import ROWS_SHOWN, TITLES, Draft, Preview, excerpt
+from dashboard.adding.draft import ROWS_SHOWN, Draft, Preview, excerpt
+from dashboard.adding.messages import TITLES
 from dashboard.adding.words import counted
 from dashboard.findings import show_findings
 from dashboard.text import escape
 
 _FIRST_ROW = {"Work it out": None, "Names of the columns": True, "A document": False}
 _DELIMITERS = {"Work it out": None, "Comma": ",", "Semicolon": ";", "Tab": "\t", "Bar": "|"}
-_TABLE_HEIGHT = 248  # a header and the rows shown
+_TABLE_HEIGHT = 231  # of a header and the rows shown
 
 
 def check(draft: Draft, preview: Preview) -> None:
@@ -71,16 +72,14 @@ def _documents(corpus: Corpus) -> None:
     elif corpus.matrix is not None:
         sizes = (corpus.matrix.indptr[row + 1] - corpus.matrix.indptr[row] for row in rows)
         shown["Text"] = [f"({counted(size, 'feature')}, no text)" for size in sizes]
-    examples.dataframe(
-        pd.DataFrame(shown), hide_index=True, height=_TABLE_HEIGHT, alt="Some of the documents"
-    )
+    examples.dataframe(pd.DataFrame(shown), hide_index=True, alt="Some of the documents")
     sizes_by_class = Counter(corpus.classes).most_common()
     bar = st.column_config.ProgressColumn(format="%,d", max_value=sizes_by_class[0][1])
     classes.dataframe(
         pd.DataFrame(sizes_by_class, columns=["Class", "Documents"]),
         column_config={"Documents": bar},
         hide_index=True,
-        height=_TABLE_HEIGHT if len(sizes_by_class) >= ROWS_SHOWN else "content",
+        height=_TABLE_HEIGHT if len(sizes_by_class) > ROWS_SHOWN else "content",
         alt="Documents in each class",
     )
 

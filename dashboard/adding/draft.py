@@ -1,6 +1,5 @@
 """An upload that is not yet submitted: how the visitor wants it read, and what that gives."""
 
-import re
 import secrets
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,31 +8,17 @@ from typing import Any
 from bench.corpora.audit import Finding, audit
 from bench.corpora.options import ReadOptions
 from bench.corpora.reading import Reading, read_corpus
-from bench.corpora.roles import ColumnError
 from bench.corpora.sources import open_source
 from bench.corpora.table import as_text
 from bench.errors import TextgaugeError
 from bench.protocols import Protocol
 from bench.study import Study
+from dashboard.adding.messages import for_the_page
 from dashboard.adding.upload import Upload
 
 ROWS_SHOWN = 6
 CHARACTERS_SHOWN = 400
 ROLES = ("text_columns", "label_column", "split_column", "by")
-# The control on the page for each of ReadOptions' fields.
-TITLES = {
-    "text_columns": "Text",
-    "label_column": "Label",
-    "split_column": "Train and test parts",
-    "by": "Score apart for each",
-    "label_separator": "Between labels",
-    "exact_labels": "Take labels exactly as written",
-    "encoding": "Encoding",
-    "delimiter": "Between columns",
-    "header": "First row",
-    "sheet": "Sheet",
-}
-_FLAGS = {f"--{name.replace('_', '-').removesuffix('s')}": title for name, title in TITLES.items()}
 
 
 @dataclass
@@ -104,17 +89,3 @@ class Draft:
 
 def excerpt(text: str) -> str:
     return " ".join(text[:CHARACTERS_SHOWN].split()) + ("…" if len(text) > CHARACTERS_SHOWN else "")
-
-
-def for_the_page(error: TextgaugeError | str) -> str:
-    """A message that speaks of the page's controls instead of the command's options."""
-    message = str(error)
-    if isinstance(error, ColumnError) and "--" in message:
-        return f"{message.rpartition('. ')[0]}. Choose the columns below."
-    message = re.sub(r" \(--[a-z-]+\)", "", message)
-    return re.sub(r"(?<= )--[a-z-]+", lambda flag: _control(flag[0]), message)
-
-
-def _control(flag: str) -> str:
-    title = _FLAGS.get(flag.removesuffix("s"))
-    return f"“{title}”" if title else flag

@@ -1,17 +1,14 @@
 """The visitor's corpora: opening, renaming and deleting them, and importing another's results."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
 import streamlit as st
 
-from bench.errors import TextgaugeError
 from bench.protocols import STANDARD
 from dashboard import state
-from dashboard.adding.draft import for_the_page
+from dashboard.adding.messages import showing_errors
 from dashboard.adding.words import counted
 from dashboard.navigation import open_corpus
 from dashboard.text import escape
@@ -55,7 +52,7 @@ def _rename(name: str) -> None:
         st.caption("Links to the old name will stop working.")
         confirmed = st.form_submit_button("Rename", type="primary")
     if confirmed:
-        with _showing_errors():
+        with showing_errors():
             rename_corpus(state.registry(), name, new)
             st.rerun()
 
@@ -71,7 +68,7 @@ def _delete(name: str) -> None:
             st.rerun()
         confirmed = st.button("Delete for good", type="primary")
     if confirmed:
-        with _showing_errors():
+        with showing_errors():
             delete_corpus(state.registry(), name)
             st.rerun()
 
@@ -88,16 +85,8 @@ def show_import() -> None:
     if st.button("Import", type="primary"):
         from registry.bundles import import_bundle
 
-        with _showing_errors():
+        with showing_errors():
             if added := import_bundle(state.registry(), bundle, name=name or None):
                 st.success(f"Imported {escape(', '.join(added))}.")
             else:
                 st.info("You have all of these results already.")
-
-
-@contextmanager
-def _showing_errors() -> Iterator[None]:
-    try:
-        yield
-    except TextgaugeError as error:
-        st.error(escape(for_the_page(error)), icon=":material/error:")

@@ -1,15 +1,19 @@
 """The queue on screen: each job's progress and early results, and at last its rank."""
 
+from collections.abc import Callable
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from bench.kernels.compiling import is_cached
 from dashboard import access, state, widgets
-from dashboard.adding.draft import for_the_page
+from dashboard.adding.messages import for_the_page, showing_errors
 from dashboard.adding.words import about
 from dashboard.downloads import draw_table
 from dashboard.navigation import open_corpus, page
 from dashboard.report.table import Table
 from dashboard.text import escape
+from registry.database import Registry
 from registry.jobs import Job, cancel_job, list_jobs, remove_job, retry_job
 from registry.queries import Results
 from registry.worker import ensure_worker
@@ -39,22 +43,32 @@ def show_jobs(jobs: list[Job], *, with_finished: bool) -> None:
 
 @st.fragment(run_every=POLL_SECONDS)
 def _watch(watched: set[str]) -> None:
-    registry = state.registry()
-    ensure_worker(registry)
-    active = [job for job in reversed(list_jobs(registry)) if job.active]
-    if {job.id for job in active} != watched:
+    with showing_errors():
+        ensure_worker(state.registry())
+        active = [job for job in reversed(list_jobs(state.registry())) if job.active]
+        if {job.id for job in active} != watched:
+            st.rerun()
+        for position, job in enumerate(active):
+            _active(job, position)
+
+
+def _active(job: Job, position: int) -> None:
+    with st.container(border=True, key=f"job-{job.id}"):
+        with _heading(job):
+            _action("Cancel", cancel_job, job)
+        st.progress(job.done / (job.total or 1), _status(job, position))
+        if job.error:
+            st.warning(_reason(job))
+        if job.done:
+            _early_results(job)
+
+
+def _action(
+    label: str, act: Callable[[Registry, str], None], job: Job, help: str | None = None
+) -> None:
+    if st.button(label, help=help, key=f"{label}-{job.id}"):
+        act(state.registry(), job.id)
         st.rerun()
-    for position, job in enumerate(active):
-        with st.container(border=True, key=f"job-{job.id}"):
-            with _heading(job):
-                st.button(
-                    "Cancel", key=f"cancel-{job.id}", on_click=cancel_job, args=(registry, job.id)
-                )
-            st.progress(job.done / (job.total or 1), _status(job, position))
-            if job.error:
-                st.warning(_reason(job))
-            if job.done:
-                _early_results(job)
 
 
 def _heading(job: Job) -> DeltaGenerator:
@@ -68,7 +82,7 @@ def _status(job: Job, position: int) -> str:
     if job.state == "queued" and position:
         return "Waiting for the corpus above."
     if not job.done:
-        return "Starting. The first time on a machine, this takes about half a minute."
+        return "Starting." if is_cached() else "Compiling, for about half a minute, this once."
     left = f", {about(job.seconds_left)} left" if job.seconds_left is not None else ""
     return f"{100 * job.done // job.total}% done{left}. It goes on if you close this tab."
 
@@ -103,17 +117,10 @@ def _early_results(job: Job) -> None:
 
 
 def _stopped(job: Job) -> None:
-    on_job = (state.registry(), job.id)
     with st.container(border=True, key=f"job-{job.id}"):
-        with _heading(job):
-            st.button("Retry", key=f"retry-{job.id}", on_click=retry_job, args=on_job)
-            st.button(
-                "Dismiss",
-                help="Deletes the uploaded files. What was scored stays under Your corpora.",
-                key=f"dismiss-{job.id}",
-                on_click=remove_job,
-                args=on_job,
-            )
+        with _heading(job):  # a second click on Cancel must not land on Dismiss
+            _action("Dismiss", remove_job, job, "Forgets the upload. What was scored stays.")
+            _action("Retry", retry_job, job)
         if job.state == "failed":
             st.error(_reason(job), icon=":material/error:")
         else:
@@ -129,8 +136,7 @@ def _finished(job: Job) -> None:
         with _heading(job):
             if st.button("Open its page", type="primary", key=f"open-{job.id}"):
                 open_corpus(job.name, protocol=job.protocol)
-            on_job = (state.registry(), job.id)
-            st.button("Dismiss", key=f"dismiss-{job.id}", on_click=remove_job, args=on_job)
+            _action("Dismiss", remove_job, job, "The results stay.")
         widgets.show_sentences(describe_corpus(results, job.name))
         _place_in_ranking(results.for_corpus(job.name), job)
 

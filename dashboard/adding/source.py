@@ -9,7 +9,7 @@ from dashboard.adding.upload import Upload
 
 FILES, FOLDER, SAMPLE = "Files", "A folder", "Try the sample"
 _ADVICE = {
-    FILES: "A table with a text and a label in each row (CSV, Excel, JSON Lines, Parquet and "
+    FILES: "Drop a table with a text and a label in each row (CSV, Excel, JSON Lines, Parquet and "
     "more), or a zip of one folder for each class. Training and test files go in together.",
     FOLDER: "One folder for each class, with one file for each document. "
     "With more than a few hundred files, a zip is much quicker.",

@@ -10,11 +10,13 @@ from bench.estimate import estimate_seconds
 from bench.methods import METHODS, choose_methods
 from bench.protocols import MAX_SPLITS, PROTOCOLS, STANDARD, Protocol
 from dashboard import state
-from dashboard.adding.draft import Draft, Preview, for_the_page
+from dashboard.adding.draft import Draft, Preview
+from dashboard.adding.messages import showing_errors
 from dashboard.adding.source import clear_source
 from dashboard.adding.words import about, counted
 from dashboard.text import escape
 from registry import names
+from registry.command import score_command
 from registry.jobs import Job, remove_job, submit_job
 
 _PROTOCOL_HELP = (
@@ -29,35 +31,43 @@ def chosen_protocol(draft: Draft) -> Protocol:
 
 
 def offer_to_score(draft: Draft, preview: Preview, reading: Reading, jobs: list[Job]) -> None:
-    details = dict(draft.upload.details)
+    details: dict[str, str | None] = dict(draft.upload.details)
     columns = st.columns([2, 1, 1])
     typed = columns[0].text_input(
         "Name", reading.name, max_chars=names.MAX_NAME_LENGTH, key=f"{draft.id}-name", live=True
     )
-    hints = {"language": "Such as English", "domain": "Such as news"}
-    for column, (detail, hint) in zip(columns[1:], hints.items(), strict=True):
-        details[detail] = column.text_input(
+    known = state.results().corpora()
+    for column, detail in zip(columns[1:], ("language", "domain"), strict=True):
+        preset = details.get(detail)
+        choices = sorted({*known[detail].dropna(), *([preset] if preset else [])})
+        details[detail] = column.selectbox(
             f"{detail.capitalize()} (optional)",
-            details.get(detail, ""),
-            placeholder=hint,
+            choices,
+            index=choices.index(preset) if preset else None,
+            placeholder="Choose or type",
+            accept_new_options=True,
             key=f"{draft.id}-{detail}",
-        ).strip()
+        )
     with st.container():
         is_free, replace = _check_name(typed, reading, draft, jobs)
     with st.expander("Protocol, methods and splits", type="compact", key=f"{draft.id}-settings"):
         settings = _settings(draft)
     ready = (is_free or replace) and not preview.obstacle
     with st.container(horizontal=True, vertical_alignment="center"):
-        pressed = st.button("Score", type="primary", disabled=not ready, width=140)
+        pressed = st.button(
+            "Score", type="primary", disabled=not ready, width=140, key=f"{draft.id}-score"
+        )
         if not preview.obstacle:
             seconds = estimate_seconds(reading.corpus, settings["methods"], settings["splits"])
             st.caption(
-                f"{counted(preview.problems, 'problem')}, each a class against the rest, will "
-                f"take {about(seconds)}. It goes on if you close this tab."
+                f"Scoring {counted(preview.problems, 'problem')} will take {about(seconds)}, and "
+                "goes on if you close this tab. A problem is one class against the rest."
             )
     if pressed and ready:
         given = {detail: value for detail, value in details.items() if value}
-        _submit(draft, reading, jobs, name=typed, details=given, replace=replace, **settings)
+        settings |= {"name": names.check_name(typed), "options": draft.options}
+        with showing_errors():
+            _submit(draft, reading, jobs, settings, details=given, replace=replace)
 
 
 def _check_name(typed: str, reading: Reading, draft: Draft, jobs: list[Job]) -> tuple[bool, bool]:
@@ -107,18 +117,18 @@ def _settings(draft: Draft) -> dict[str, Any]:
     return {"protocol": protocol, "methods": chosen, "splits": splits}
 
 
-def _submit(draft: Draft, reading: Reading, jobs: list[Job], **request: Any) -> None:
-    registry = state.registry()
-    try:
-        with draft.upload.on_disk() as paths:
-            content_hash = reading.corpus.content_hash
-            submit_job(registry, paths, content_hash=content_hash, options=draft.options, **request)
-    except TextgaugeError as error:
-        st.error(escape(for_the_page(error)), icon=":material/error:")
-        return
+def _submit(
+    draft: Draft, reading: Reading, jobs: list[Job], settings: dict[str, Any], **request: Any
+) -> None:
+    registry, content_hash = state.registry(), reading.corpus.content_hash
+    with draft.upload.on_disk() as paths:
+        command = score_command([path.name for path in paths], **settings)
+        submit_job(
+            registry, paths, content_hash=content_hash, command=command, **settings, **request
+        )
     for job in jobs:
         # A stopped job of this name could otherwise be retried over the new corpus.
-        if job.state == "done" or job.name == names.check_name(request["name"]):
+        if job.state == "done" or job.name == settings["name"]:
             remove_job(registry, job.id)
     clear_source()
     st.rerun()

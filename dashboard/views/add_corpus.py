@@ -34,7 +34,8 @@ def show() -> None:
 def _new_corpus() -> None:
     jobs, queue = list_jobs(state.registry()), st.container()
     st.subheader("1. Choose the documents", anchor=False)
-    draft = source.choose_source()
+    with st.container():  # so that what follows keeps its place, with or without an uploader
+        draft = source.choose_source()
     with queue:
         progress.show_jobs(jobs, with_finished=draft is None)
     if draft is None:
@@ -44,7 +45,8 @@ def _new_corpus() -> None:
     st.subheader("2. Check what was read", anchor=False)
     with st.spinner("Reading and auditing…"):
         preview = draft.preview(submitting.chosen_protocol(draft))
-    checking.check(draft, preview)
+    with st.container():
+        checking.check(draft, preview)
     if preview.reading:
         st.subheader("3. Score it", anchor=False)
         submitting.offer_to_score(draft, preview, preview.reading, jobs)

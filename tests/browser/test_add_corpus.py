@@ -1,0 +1,191 @@
+import re
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+from bench.corpora.reading import read_corpus
+from registry.bundles import write_bundle
+from registry.corpora import list_corpora
+from registry.database import Registry
+from registry.jobs import list_jobs, submit_job
+from registry.queries import Results
+from registry.scoring import score_corpus
+from tests.browser.driving import PATIENCE_MS, choose, settle, visit
+from tests.browser.uploading import as_csv, button, fill, open_page, score, upload, wait_for_rank
+from tests.serving import Dashboard
+from tests.synthetic import topic_frame
+
+ODD_NAME = "*mine* <b>&amp; [x](y) :red[z]"
+
+
+def store(name, frame, home=None):
+    score_corpus(Registry(home), read_corpus(frame), name=name, splits=2)
+
+
+def stored():
+    return {study["corpus"]: study["documents"] for study in list_corpora(Registry())}
+
+
+def job():
+    (only,) = list_jobs(Registry())
+    return only
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE_MS / 1000
+    while not condition():
+        assert time.monotonic() < deadline, job()
+        time.sleep(0.25)
+
+
+def test_a_latin1_file_reaches_its_rank_though_the_tab_is_closed(shared, page, dashboard):
+    store("harder", topic_frame(2000, 2, signal=0.02, length=100))
+    open_page(page, dashboard)
+    upload(page, shared / "samples/sms_spam_latin1.csv")
+    expect(page.get_by_text("2,178 documents in 2 classes")).to_be_visible()
+    expect(page.get_by_text(re.compile(r"will take about \d+ \w+"))).to_be_visible()
+    score(page)
+    page.close()
+    assert job().active
+
+    page = page.context.new_page()
+    open_page(page, dashboard)
+    wait_for_rank(page)
+    expect(page.get_by_text(re.compile("easiest of 2 corpora"))).to_be_visible()
+    assert stored()["sms_spam_latin1"] == 2178
+    commands = Results(Registry()).corpora().set_index("corpus")["command"]
+    assert commands["sms_spam_latin1"].startswith("textgauge score sms_spam_latin1.csv")
+    button(page, "Open its page").click()
+    expect(page).to_have_url(re.compile(r"/corpus\?.*corpus=sms_spam_latin1"))
+
+
+def test_a_job_outlives_the_server_and_can_be_cancelled_and_retried(page, dashboard):
+    open_page(page, dashboard)
+    upload(page, as_csv(topic_frame(3000, 20)))
+    page.get_by_text("Protocol, methods and splits").click()
+    fill(page, "Random splits", "1000")
+    expect(page.get_by_text(re.compile("will take about .* (minute|hour)"))).to_be_visible()
+    score(page)
+    expect(page.get_by_text("Early results for")).to_be_visible()
+
+    page.close()
+    dashboard.kill()
+    done = job().done
+    wait_until(lambda: job().done > done)
+    dashboard.start()
+    page = page.context.new_page()
+    open_page(page, dashboard)
+    expect(page.get_by_text(re.compile(r"\d+% done"))).to_be_visible()
+
+    button(page, "Cancel").click()
+    expect(page.get_by_text("Cancelled", exact=True)).to_be_visible()
+    assert [study["complete"] for study in list_corpora(Registry())] == [False]
+    button(page, "Retry").click()
+    expect(page.get_by_text("Scoring", exact=True)).to_be_visible()
+    assert job().state == "running"
+
+
+def test_bad_files_get_a_message_and_unclear_columns_a_choice(page, dashboard, tmp_path):
+    open_page(page, dashboard)
+    whole = topic_frame().to_parquet()
+    upload(page, {"name": "cut.parquet", "mimeType": "", "buffer": whole[: len(whole) // 2]})
+    expect(page.get_by_role("alert")).to_contain_text(re.compile(r"^\W*(error)?cut\.parquet \w+"))
+    settle(page)
+    assert button(page, "Score").count() == 0
+
+    open_page(page, dashboard)
+    frame = topic_frame(90, 3).rename(columns={"label": "colour"}).assign(shape=["o", "x"] * 45)
+    upload(page, as_csv(frame))
+    expect(page.get_by_text("could be the label")).to_be_visible()
+    for column, classes in (("colour", 3), ("shape", 2)):
+        settle(page)
+        choose(page, "Label", column)
+        expect(page.get_by_text(f"90 documents in {classes} classes")).to_be_visible()
+
+    for row, (text, label) in enumerate(topic_frame(24, 2).to_numpy()):
+        (tmp_path / "mail" / label).mkdir(parents=True, exist_ok=True)
+        (tmp_path / "mail" / label / f"{row}.txt").write_text(text)
+    page.get_by_text("A folder", exact=True).click()
+    page.locator("input[webkitdirectory]").set_input_files(tmp_path / "mail")
+    expect(page.get_by_text("24 documents in 2 classes")).to_be_visible()
+    settle(page)
+    expect(page.get_by_label("Name", exact=True)).to_have_value("mail")
+
+    page.get_by_text("Try the sample").click()
+    expect(page.get_by_text(re.compile(r"documents in 7 classes"))).to_be_visible()
+    assert (stored(), list_jobs(Registry())) == ({}, [])
+
+
+def test_a_waiting_job_starts_with_the_server_and_says_why_it_failed(page, home, tmp_path):
+    topic_frame(12, 3).to_csv(tmp_path / "tiny.csv", index=False)
+    submit_job(Registry(), tmp_path / "tiny.csv", name=ODD_NAME)
+    with Dashboard(home) as dashboard:
+        wait_until(lambda: job().state == "failed")
+        open_page(page, dashboard)
+        expect(page.get_by_text(ODD_NAME, exact=True)).to_be_visible()
+        expect(page.get_by_role("alert")).to_contain_text("No class can be scored")
+        button(page, "Dismiss").click()
+        expect(page.get_by_role("alert")).to_have_count(0)
+    assert not list(Registry().uploads.iterdir())
+
+
+def test_a_name_in_use_is_replaced_only_with_consent(page, dashboard):
+    store("notes", topic_frame(100, 2))
+    open_page(page, dashboard)
+    upload(page, as_csv(topic_frame(120, 2)))
+    expect(page.get_by_text("You have another corpus named notes")).to_be_visible()
+    expect(button(page, "Score")).to_be_disabled()
+    page.get_by_text("Replace that corpus").click()
+    score(page)
+    wait_for_rank(page)
+    assert stored() == {"notes": 120}
+
+
+def test_import_rename_and_delete(page, dashboard, tmp_path):
+    store("notes", topic_frame(100, 2))
+    store("theirs", topic_frame(120, 2), tmp_path / "colleague")
+    write_bundle(Registry(tmp_path / "colleague"), ["theirs"], tmp_path / "theirs.zip")
+    visit(page, f"{dashboard.url}/add-corpus?task=Import+results")
+    upload(page, tmp_path / "theirs.zip")
+    button(page, "Import").click()
+    expect(page.get_by_text("Imported theirs.")).to_be_visible()
+
+    page.get_by_role("tab", name="Your corpora").click()
+    expect(button(page, "Rename")).to_have_count(2)
+    button(page, "Rename").first.click()
+    fill(page, "New name", "theirs")
+    expect(page.get_by_role("dialog")).to_contain_text("is in use")
+    fill(page, "New name", ODD_NAME)
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    expect(page.get_by_text(ODD_NAME, exact=True)).to_be_visible()
+
+    for answer, left in (("Keep it", {ODD_NAME, "theirs"}), ("Delete for good", {"theirs"})):
+        settle(page)
+        button(page, "Delete").first.click()
+        expect(page.get_by_role("dialog")).to_contain_text(ODD_NAME)
+        button(page, answer).click()
+        expect(page.get_by_role("dialog")).to_have_count(0)
+        assert set(stored()) == left
+
+
+@pytest.mark.parametrize("grants", [(), ("--allow-changes", "--show-text")])
+def test_a_shared_dashboard_gives_only_what_its_owner_grants(page, home, grants):
+    frame = topic_frame(100, 2)
+    frame.loc[:9, "text"] = "a confidential sentence said ten times"
+    score_corpus(Registry(), read_corpus(frame), name="notes", splits=2, command="/srv/private")
+    with Dashboard(home, "--host", "0.0.0.0", *grants) as dashboard:
+        open_page(page, dashboard)
+        assert bool(page.locator("input[type=file]").count()) == bool(grants)
+        assert bool(page.get_by_role("tab", name="Your corpora").count()) == bool(grants)
+
+        # What the server sends counts, whether or not the page shows it at once.
+        sent = []
+        page.on("websocket", lambda socket: socket.on("framereceived", lambda f: sent.append(f)))
+        visit(page, f"{dashboard.url}/corpus?corpus=notes")
+        for tab in page.get_by_role("tab").all_inner_texts()[1:]:
+            page.get_by_role("tab", name=tab).click()
+            expect(page.get_by_role("tabpanel", name=tab)).not_to_be_empty()
+            settle(page)
+    assert any(b"confidential sentence" in message for message in sent) == bool(grants)
+    assert not any(b"/srv/private" in message or bytes(home) in message for message in sent)

@@ -1,0 +1,40 @@
+"""A visitor's moves on the page that adds a corpus."""
+
+from playwright.sync_api import expect
+
+from tests.browser.driving import settle, visit
+
+
+def open_page(page, dashboard):
+    visit(page, f"{dashboard.url}/add-corpus")
+
+
+def button(within, name):
+    return within.get_by_role("button", name=name, exact=True)
+
+
+def upload(page, files):
+    page.get_by_role("tabpanel").locator("input[type=file]").first.set_input_files(files)
+
+
+def as_csv(frame, name="notes.csv"):
+    return {"name": name, "mimeType": "text/csv", "buffer": frame.to_csv(index=False).encode()}
+
+
+def fill(page, label, value):
+    field = page.get_by_label(label, exact=True)
+    field.fill(value)
+    field.press("Enter")
+
+
+def score(page):
+    expect(button(page, "Score")).to_be_enabled()
+    settle(page)
+    button(page, "Score").click()
+    expect(button(page, "Score")).to_have_count(0)
+
+
+def wait_for_rank(page):
+    expect(button(page, "Open its page").or_(button(page, "Retry")).first).to_be_visible()
+    settle(page)
+    assert button(page, "Retry").count() == 0, page.get_by_role("tabpanel").inner_text()

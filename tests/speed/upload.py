@@ -1,0 +1,60 @@
+"""Seconds from choosing a 5,000-document file in the browser to seeing its rank.
+
+    python -m tests.speed.upload [CORPUS.parquet]
+
+The documents are drawn from 20 Newsgroups unless another corpus is given, and are scored with the
+page's defaults beside the shipped results. The kernels are compiled beforehand.
+"""
+
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pandas as pd
+
+from bench.corpora.reading import read_corpus
+from registry.database import Registry
+from registry.scoring import score_corpus
+from tests.browser.driving import launch_chromium, watched_context
+from tests.browser.uploading import button, open_page, score, upload, wait_for_rank
+from tests.conftest import SHARED
+from tests.serving import Dashboard
+from tests.synthetic import topic_frame
+
+DOCUMENTS = 5_000
+TARGET_SECONDS = 20
+
+
+def measure(source, scratch):
+    frame = pd.read_parquet(source).sample(DOCUMENTS, random_state=0)
+    frame.to_json(scratch / "upload.jsonl", orient="records", lines=True)
+    score_corpus(Registry(scratch / "compiling"), read_corpus(topic_frame()), splits=1)
+    with (
+        Dashboard(scratch / "home", TEXTGAUGE_REFERENCE="") as dashboard,
+        launch_chromium() as browser,
+        watched_context(browser) as context,
+    ):
+        page = context.new_page()
+        open_page(page, dashboard)
+        start = time.perf_counter()
+        upload(page, scratch / "upload.jsonl")
+        button(page, "Score").wait_for()
+        previewed = time.perf_counter()
+        score(page)
+        wait_for_rank(page)
+        return previewed - start, time.perf_counter() - previewed
+
+
+def main(source=SHARED / "corpora/20newsgroups.parquet"):
+    with TemporaryDirectory() as scratch:
+        preview, scoring = measure(source, Path(scratch))
+    print(f"{DOCUMENTS:,} documents of {Path(source).name}")
+    print(f"upload, preview and audit  {preview:5.1f} s")
+    print(f"Score to rank on screen    {scoring:5.1f} s")
+    print(f"in all                     {preview + scoring:5.1f} s (target {TARGET_SECONDS} s)")
+    return preview + scoring > TARGET_SECONDS
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

@@ -1,8 +1,8 @@
 """The `textgauge score` command that is stored with results, to reproduce them."""
 
-import os
 import shlex
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from bench.corpora.options import ReadOptions, reading_flags
 from bench.methods import choose_methods
@@ -12,7 +12,7 @@ _NO_OPTIONS = ReadOptions()
 
 
 def score_command(
-    sources: Sequence[str | os.PathLike[str]],
+    sources: Sequence[str | Path],
     *,
     name: str | None = None,
     options: ReadOptions = _NO_OPTIONS,
@@ -39,6 +39,6 @@ def score_command(
         ("--methods", ",".join(chosen), chosen != choose_methods(protocol)),
         ("--splits", splits, splits not in (None, protocol.default_splits)),
     ]
-    words = ["textgauge", "score", *map(os.fspath, sources), *reading_flags(options)]
+    words = ["textgauge", "score", *map(str, sources), *reading_flags(options)]
     words += [word for flag, value, given in flags if given for word in (flag, str(value))]
     return shlex.join(words if terms.clean else [*words, "--no-clean"])

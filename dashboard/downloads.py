@@ -125,7 +125,9 @@ def _notes(frame: pd.DataFrame, unmarked: list[str]) -> list[str]:
                 notes[row].append(words)
     reasons = frame["note"].fillna("").tolist() if "note" in frame else [""] * len(frame)
     return [
-        "; ".join(filter(None, [*(w for w in words if w not in reason.lower()), reason]))
+        " ".join(
+            [*(f"{w[0].upper()}{w[1:]}." for w in words if w not in reason.lower()), reason]
+        ).strip()
         for words, reason in zip(notes, reasons, strict=True)
     ]
 

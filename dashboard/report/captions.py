@@ -22,7 +22,7 @@ def count_splits(results: "Results") -> str:
     return " to ".join(map(str, sorted({splits.min(), splits.max()})))
 
 
-def describe_setting(results: "Results", *, measures: bool = True) -> str:
+def describe_setting(results: "Results", *, methods: bool = True, measures: bool = True) -> str:
     """Such as "Protocol standard, 10 splits", and with `measures` what they were derived from."""
     view, protocol = results.view, protocol_of(results)
     if protocol is None or results.corpora().empty:
@@ -30,10 +30,11 @@ def describe_setting(results: "Results", *, measures: bool = True) -> str:
     count = count_splits(results)
     unit = ("start" if protocol.own_split else "split") + ("" if count == "1" else "s")
     parts = [f"Protocol {view.protocol}, {count} {unit}"]
+    if measures and methods:
+        used = {"labels": view.instance_method, "features": view.feature_method}
+        stored = results.methods()
+        parts += [f"{axis}: {METHODS[m].title}" for axis, m in used.items() if m and m in stored]
     if measures:
-        stored = set(results.corpora()["methods"].explode())
-        methods = {"labels": view.instance_method, "features": view.feature_method}
-        parts += [f"{axis}: {METHODS[m].title}" for axis, m in methods.items() if m and m in stored]
         parts.append(f"threshold {view.threshold * 100:g}% of the ceiling")
         parts += ["corrected for chance"] if view.corrected else []
     return "; ".join(parts) + "."

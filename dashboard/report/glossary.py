@@ -87,6 +87,7 @@ _MEASURES = {
     "C_f": Column("Feature complexity", "The feature profile times the feature doublings.", 2, "C_f", "$C_f$"),
     "labels_per_feature": Column("Labels per feature", "Labels needed over features needed.", 1),
     "support_vectors": Column("Support vectors", "Training documents on which the full SVM rests.", 0),
+    "log_support_vectors": Column("Log support vectors", "The logarithm of their number.", 2),
     "outlier_count": Column("Outlier count", "Features whose information gain is over 3 standard deviations above the mean.", 0),
     "fisher_ratio": Column("Fisher ratio", "How well the best single feature parts the classes.", 2),
     "distance": Column("Distance", "How far apart two corpora's scores are.", 2),

@@ -19,7 +19,13 @@ class Mark(NamedTuple):
 MARKS = (
     Mark("scored", False, "∘", "not scored", "too few distinct positives or negatives"),
     Mark("learnable", False, "‡", "not learnable", "its low ceiling is reached early"),
-    Mark("ranked", False, "§", "not ranked", "a label leak, or too few learnable problems"),
+    Mark(
+        "ranked",
+        False,
+        "§",
+        "not ranked",
+        "a label leak, too few learnable problems, or runs missing",
+    ),
     Mark(
         "provisional",
         True,

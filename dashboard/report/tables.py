@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from dashboard.report.captions import describe_setting
-from dashboard.report.columns import describe
+from dashboard.report.columns import format_value
 from dashboard.report.table import Table
 
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 _INSTANCES, _FEATURES = ("I_pc", "n_i", "C_i"), ("F_pc", "n_f", "C_f")
 _SIX = (*_INSTANCES, *_FEATURES)
 _KINDS = {**dict.fromkeys(_INSTANCES, "Instances"), **dict.fromkeys(_FEATURES, "Features")}
+_COUNTS = dict.fromkeys(("learnable_problems", "scored_problems", "all_problems"), "Problems")
 _PAIR = ["analysis", "x_method", "y_method", "x", "y"]
 _AT_12_AND_32 = ("f1_12_without", "f1_32_without", "f1_12_with")
 
@@ -28,20 +29,32 @@ class Recipe:
     frame: Callable[["Results"], pd.DataFrame]
     columns: tuple[str, ...]
     spreads: Mapping[str, str] = field(default_factory=dict)
+    spanners: Mapping[str, str] = field(default_factory=dict)
     uses_measures: bool = True  # so depends on the view's methods, threshold and correction
     in_kit: bool = True
 
     def __call__(self, results: "Results") -> Table:
         frame = self.frame(results).reset_index(drop=True)
-        columns = list(self.columns)
+        columns = [name for name in self.columns if frame.empty or _is_wanted(frame[name])]
         if "rank" in columns and results.view.measure not in columns:
-            columns.insert(columns.index("labels_needed"), results.view.measure)
+            columns.insert(columns.index("corpus") + 1, results.view.measure)
         if "splits" in frame and frame["splits"][frame["splits"] > 0].nunique() > 1:
             columns.append("splits")
-        caption = self.caption.format(measure=describe(results.view.measure).label)
-        if self.name != "replication":  # whose rows each have their own protocol
-            caption += f" {describe_setting(results, measures=self.uses_measures)}"
-        return Table(self.name, caption, frame, tuple(columns), self.spreads, _KINDS)
+        caption = self._caption(frame, results)
+        return Table(self.name, caption, frame, tuple(columns), self.spreads, self.spanners)
+
+    def _caption(self, frame: pd.DataFrame, results: "Results") -> str:
+        if "protocol" in frame:  # each row has its own
+            return self.caption
+        caption = self.caption.format(measure=format_value("measure", results.view.measure))
+        methods = self.uses_measures and "x_method" not in frame
+        setting = describe_setting(results, methods=methods, measures=self.uses_measures)
+        return f"{caption} {setting}"
+
+
+def _is_wanted(column: pd.Series) -> bool:
+    """An empty column is left out, unless its gaps are the news."""
+    return column.name in ("rank", "ours") or bool(column.notna().any())
 
 
 def _with_standing(frame: pd.DataFrame, results: "Results") -> pd.DataFrame:
@@ -51,11 +64,12 @@ def _with_standing(frame: pd.DataFrame, results: "Results") -> pd.DataFrame:
 
 
 def _groups(results: "Results") -> pd.DataFrame:
-    """Each grouped corpus's subsets, and below them the corpus as a whole."""
+    """Each grouped corpus's subsets, then the corpus as a whole; short breakdowns first."""
     groups, board = _with_standing(results.groups(), results), results.leaderboard()
     wholes = board[board["corpus"].isin(groups["corpus"])].assign(group="all subsets")
     rows = pd.concat([groups, wholes[groups.columns]]) if len(groups) else groups
-    return rows.sort_values("corpus", kind="stable")
+    rows = rows.assign(subsets=rows.groupby("corpus")["group"].transform("size"))
+    return rows.sort_values(["subsets", "corpus"], kind="stable").drop(columns="subsets")
 
 
 def _pooled(correlations: pd.DataFrame) -> pd.DataFrame:
@@ -79,12 +93,13 @@ def _intervals(*names: str) -> dict[str, str]:
 _RECIPES = (
     Recipe(
         "leaderboard", "Leaderboard",
-        "Corpora from easiest to hardest. Ranks go by: {measure}. Scores are means over learnable "
+        "Corpora from easiest to hardest by {measure}. Scores are means over learnable "
         "problems, geometric for labels and features needed.",
         lambda results: results.leaderboard(),
         ("rank", "corpus", "labels_needed", "features_needed", "max_f1", "ceiling", "pool",
          "learnable_problems", "all_problems"),
         _intervals("labels_needed"),
+        _COUNTS,
     ),
     Recipe(
         "problems", "Problems",
@@ -100,6 +115,7 @@ _RECIPES = (
         lambda results: results.leaderboard(),
         ("corpus", "domain", "documents", "features", "learnable_problems", "scored_problems",
          "all_problems", "max_f1"),
+        spanners=_COUNTS,
         uses_measures=False,
     ),
     Recipe(
@@ -111,6 +127,7 @@ _RECIPES = (
         ),
         ("corpus", *_SIX),
         dict.fromkeys(_SIX, "sd"),
+        _KINDS,
     ),
     Recipe(
         "subsets", "Difficulty by subset (Madani et al., Table 4)",

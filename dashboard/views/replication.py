@@ -25,7 +25,7 @@ def show() -> None:
     st.markdown(
         "What the two papers report, beside the same figure from the results shipped with "
         "textgauge, with its 95% interval in brackets. Our corpora and learners differ from theirs "
-        "in places, and nothing was tuned toward their figures. The sidebar changes nothing here."
+        "in places, and nothing was tuned toward their figures."
     )
     table = TABLES["replication"](state.results())
     figures = shown_columns(replace(table, columns=("published", "ours")))
@@ -48,7 +48,7 @@ def show() -> None:
 def _row(claim: pd.Series) -> dict[str, str]:
     """In Markdown, which unlike the grid wraps long sentences."""
     words, colour, icon = _VERDICTS[claim["holds"]]
-    details = [f"{claim['source']}.", claim["rule"]]
+    details = [claim["rule"]]
     if claim["corpora"]:
         details.append(f"Measured under {claim['protocol']} on {claim['corpora']}.")
     if claim["protocol"] != "standard" and not is_missing(claim["ours_standard"]):
@@ -56,8 +56,9 @@ def _row(claim: pd.Series) -> dict[str, str]:
         details.append(f"Under standard: {other}.")
     small = escape(" ".join([*details, claim["note"]]))
     return {
-        "Claim": f"{escape(claim['claim'])}  \n:small[:gray[{small}]]",
+        "Claim": f"{escape(claim['claim'])} :gray[({escape(claim['source'])})]",
         "Published": escape(claim["published"]),
         "Ours": escape(claim["ours"]).replace(" ", "\N{NO-BREAK SPACE}"),
         "Verdict": f":{colour}-badge[{icon} {words}]",
+        "How it was judged": f":small[:gray[{small}]]",
     }

@@ -13,6 +13,16 @@ from tests.serving import Dashboard
 
 pytest_plugins = ["tests.awkward"]
 
+# The grid is a canvas, so what it shows is what it paints.
+NOTE_PAINTED_TEXT = """
+window.painted = new Set();
+const paint = CanvasRenderingContext2D.prototype.fillText;
+CanvasRenderingContext2D.prototype.fillText = function (text, ...place) {
+    window.painted.add(text);
+    paint.call(this, text, ...place);
+};
+"""
+
 
 @pytest.fixture(scope="module")
 def url(awkward):
@@ -26,31 +36,26 @@ def download(page, button):
     return pending.value.path()
 
 
-def grid(page):
-    """The first table's rows as they read on screen."""
-    body = page.get_by_test_id("stDataFrame").first.locator("tbody tr")
-    body.first.wait_for(state="attached")
-    return [row.locator("td").all_text_contents() for row in body.all()]
-
-
 def test_a_download_has_the_numbers_that_the_page_shows(page, url):
+    page.add_init_script(NOTE_PAINTED_TEXT)
     visit(page, f"{url}/export")
     choose(page, "Table", "Difficulty of corpora (Madani et al., Table 3)")
     expect(page.get_by_text("textgauge export difficulty")).to_be_visible()
     settle(page)
-    shown = grid(page)
     latex = download(page, "Download LaTeX").read_text()
     page.get_by_role("radio", name="CSV").click()
     with download(page, "Download CSV").open(encoding="utf-8") as file:
-        rows = list(csv.DictReader(file))
+        rows = [row for row in csv.DictReader(file) if row["ranked"] == "true"]
+    painted = page.evaluate("[...window.painted]")
 
-    assert [cells[0] for cells in shown] == [row["corpus"].removeprefix("'") for row in rows]
-    for cells, row in zip(shown[:2], rows, strict=False):
-        for position, name in ((1, "I_pc"), (3, "C_i"), (4, "F_pc")):
-            numbers = [f"{float(row[column]):.2f}" for column in (name, f"{name}_sd")]
-            assert re.findall(r"\d+\.\d+", cells[position]) == numbers
-            assert ("≥" in cells[position]) == (row[f"{name}_at_least"] == "true")
-            assert "{}~({})".format(*numbers) in latex
+    assert {row["corpus"] for row in rows} == {EASY, GROUPED} < set(painted)
+    for row in rows:
+        for name in ("I_pc", "C_i", "F_pc"):
+            mean, deviation = (f"{float(row[column]):.2f}" for column in (name, f"{name}_sd"))
+            bound = "≥ " if row[f"{name}_at_least"] == "true" else ""
+            assert f"{bound}{mean} ({deviation})" in painted
+            assert f"{mean}~({deviation})" in latex
+    assert not {"None", "NaN", "nan"} & set(painted)
 
 
 def test_the_leaderboard_has_a_download_of_its_own(page, url):

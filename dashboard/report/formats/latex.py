@@ -6,38 +6,29 @@ columns that would not fit in the smallest go to a further table.
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import groupby
 
-from dashboard.report.cells import AT_LEAST, Cell, ShownColumn, legend, marked_columns
-from dashboard.report.formats.tex_text import escape, escape_prose, transliterate, width, wrap
+from dashboard.report.cells import Cell, ShownColumn, legend, marked_columns
+from dashboard.report.formats.tex_columns import CENTRED, Typeset, typeset
+from dashboard.report.formats.tex_text import escape, escape_prose, transliterate, width
+from dashboard.report.glossary import Column
 from dashboard.report.table import Table
 
-GAP = 0.9  # between two columns
+GAP = 0.8  # between two columns
 ONE_COLUMN = 28.0  # wider tables span both columns of a two-column paper
 COMFORTABLE = 43.0  # \scriptsize in the narrowest standard class: names wrap to stay below it
-WIDEST = 48.5  # \tiny in the same
-TEXT_LIMITS = (24.0, 20.0, 16.0, 13.0, 11.0, 9.0)
+WIDEST = 47.0  # 6 point in the same
+# Ever narrower text columns, each with the table's width at which it will do.
+TEXT_LIMITS = {**dict.fromkeys((24, 20, 16, 13, 11), COMFORTABLE), 9: WIDEST, 6: WIDEST}
 FLOAT_LINES = 40  # a table with more runs over pages
 LONGEST_TEXT = 300
+_SIZES = (r"\footnotesize", r"\scriptsize", r"\fontsize{6}{7}\selectfont")
 _IDENTIFYING = ("rank", "corpus", "group", "problem", "claim")
-_OUR_PROSE = ("x", "y", "analysis", "claim", "rule", "note")
-
-
-@dataclass(frozen=True)
-class _Typeset:
-    """One column in LaTeX."""
-
-    name: str
-    spec: str
-    header: str
-    cells: list[str]
-    lines: list[int]
-    width: float
 
 
 def to_latex(table: Table) -> bytes:
-    columns = [_distinguished(column) for column in marked_columns(table)]
+    columns = [_under_spanner(_distinguished(column), table) for column in marked_columns(table)]
     panels = _panels(columns)
     parts = [_panel(table, panel, number, len(panels)) for number, panel in enumerate(panels, 1)]
     source = "\n".join(parts)
@@ -57,15 +48,29 @@ def _distinguished(column: ShownColumn) -> ShownColumn:
         return name if len(name) <= LONGEST_TEXT else f"{name[:LONGEST_TEXT]}…"
 
     cells = [cell._replace(value=text(cell.value)) for cell in column.cells]
-    return ShownColumn(column.name, column.entry, cells)
+    return replace(column, cells=cells)
+
+
+def _under_spanner(column: ShownColumn, table: Table) -> ShownColumn:
+    """Under the heading "Problems", "All problems" needs to say only "All"."""
+    heading = table.spanners.get(column.name)
+    if not heading or sum(table.spanners.get(name) == heading for name in table.columns) < 2:
+        return column
+    title = column.entry.title.removesuffix(f" {heading.lower()}")
+    return replace(column, entry=replace(column.entry, title=title))
 
 
 def _panels(columns: list[ShownColumn]) -> list[list[ShownColumn]]:
     """The columns in as few tables as can fit, each with those that name the rows."""
-    widths = {column.name: _typeset(column, TEXT_LIMITS[-1]).width + GAP for column in columns}
+    widths = {column.name: typeset(column, min(TEXT_LIMITS)).width + GAP for column in columns}
     if sum(widths.values()) - GAP <= WIDEST:
         return [columns]
     naming = [column for column in columns if column.name in _IDENTIFYING]
+    names = list(zip(*(column.cells for column in naming), strict=True))
+    if len(set(names)) < len(columns[0].cells):
+        numbers = [Cell(str(row + 1)) for row in range(len(columns[0].cells))]
+        naming.insert(0, ShownColumn("row", Column("Row", "", 0), numbers))
+        widths["row"] = typeset(naming[0], 0).width + GAP
     panels = [list(naming)]
     for column in (column for column in columns if column.name not in _IDENTIFYING):
         full = sum(widths[c.name] for c in (*panels[-1], column)) - GAP > COMFORTABLE
@@ -76,11 +81,11 @@ def _panels(columns: list[ShownColumn]) -> list[list[ShownColumn]]:
 
 
 def _panel(table: Table, shown: list[ShownColumn], number: int, panels: int) -> str:
-    numbers = {c.name: _number_column(c) for c in shown if c.numeric}
-    for limit in TEXT_LIMITS:
-        columns = [numbers.get(c.name) or _text_column(c, limit) for c in shown]
+    numbers = {c.name: typeset(c, 0) for c in shown if c.numeric}
+    for limit, enough in TEXT_LIMITS.items():
+        columns = [numbers.get(c.name) or typeset(c, limit) for c in shown]
         ems = sum(column.width + GAP for column in columns) - GAP
-        if ems <= COMFORTABLE:
+        if ems <= enough:
             break
     part = f" Part {number} of {panels}." if panels > 1 else ""
     label = re.sub(r"[^A-Za-z0-9:._-]+", "-", table.label or f"tab:{table.name}")
@@ -88,11 +93,13 @@ def _panel(table: Table, shown: list[ShownColumn], number: int, panels: int) -> 
     caption = rf"\caption{{{escape_prose(table.caption + part)}}}\label{{{label}}}"
     size = [
         r"\small",
-        *(rf"\ifdim\linewidth<{ems:.1f}em \{s}\fi" for s in ("footnotesize", "scriptsize", "tiny")),
+        *(rf"\ifdim\linewidth<{ems:.1f}em {s}\fi" for s in _SIZES),
         rf"\setlength{{\tabcolsep}}{{{GAP / 2}em}}",
     ]
     spec = f"@{{}}{''.join(column.spec for column in columns)}@{{}}"
-    head = [r"\toprule", *_spanners(table, columns), _row([c.header for c in columns]), r"\midrule"]
+    headers = [column.header for column in columns]
+    headers[-1] = headers[-1].replace(CENTRED, r"\multicolumn{1}{c@{}}")
+    head = [r"\toprule", *_spanners(table, columns), _row(headers), r"\midrule"]
     rows = [_row(cells) for cells in zip(*(column.cells for column in columns), strict=True)]
     notes = [
         rf"\multicolumn{{{len(columns)}}}{{@{{}}l@{{}}}}"
@@ -135,12 +142,16 @@ def _row(cells: list[str] | tuple[str, ...]) -> str:
     return " & ".join(cells) + r" \\"
 
 
-def _spanners(table: Table, columns: list[_Typeset]) -> list[str]:
+def _spanners(table: Table, columns: list[Typeset]) -> list[str]:
     cells, rules, first = [], [], 1
     for heading, members in groupby(columns, lambda column: table.spanners.get(column.name)):
         group = list(members)
         span = len(group)
-        if heading and width(heading) <= sum(column.width + GAP for column in group) - GAP:
+        if (
+            heading
+            and span > 1
+            and width(heading) <= sum(column.width + GAP for column in group) - GAP
+        ):
             last = group[-1] is columns[-1]
             cells.append(rf"\multicolumn{{{span}}}{{c{'@{}' * last}}}{{{escape(heading)}}}")
             rules.append(rf"\cmidrule({'l' if last else 'lr'}){{{first}-{first + span - 1}}}")
@@ -148,74 +159,3 @@ def _spanners(table: Table, columns: list[_Typeset]) -> list[str]:
             cells.extend([""] * span)
         first += span
     return [_row(cells), "".join(rules)] if rules else []
-
-
-def _typeset(column: ShownColumn, limit: float) -> _Typeset:
-    return _number_column(column) if column.numeric else _text_column(column, limit)
-
-
-def _number_column(column: ShownColumn) -> _Typeset:
-    """Flush right, with spreads of one width, so that the decimal points align."""
-    distinct = set(column.cells)
-    rests = {cell: _number_width(cell.spread + cell.marks) for cell in distinct}
-    rest = max(rests.values(), default=0)
-    ems = max((_number_width(cell.value) for cell in distinct), default=0) + rest + 0.3 * (rest > 0)
-    header, header_ems = _header(column, ems, "r")
-    padded = len(set(rests.values())) > 1
-
-    def source(cell: Cell) -> str:
-        after = _number(cell.spread) + _marks(cell)
-        after = rf"\makebox[{rest:.2f}em][l]{{{after}}}" if padded else after
-        return _number(cell.value) + (f"~{after}" if after else "")
-
-    sources = {cell: source(cell) for cell in distinct}
-    cells = [sources[cell] for cell in column.cells]
-    if rest:  # a flush-right header would stand over the spreads alone
-        header = rf"\hfill{{}}{header}\hspace*{{\fill}}"
-    return _Typeset(column.name, "r", header, cells, [1] * len(cells), max(ems, header_ems))
-
-
-def _number(text: str) -> str:
-    latex = escape(text.replace("-", "−").replace(f"{AT_LEAST} ", AT_LEAST))
-    return latex.replace("{[}", "[").replace("{]}", "]").replace("{--}", "--")
-
-
-def _number_width(text: str) -> float:
-    return width(text.replace("-", "−").replace(f"{AT_LEAST} ", AT_LEAST))
-
-
-def _text_column(column: ShownColumn, limit: float) -> _Typeset:
-    convert = escape_prose if column.name in _OUR_PROSE else escape
-    sources, heights, ems = {}, {}, 0.0
-    for cell in set(column.cells):
-        lines = wrap(cell.value, limit)
-        indent = 0.5 * (len(lines) > 1)
-        ems = max(ems, indent + max(width(lines[-1] + cell.marks), *map(width, lines)))
-        first, *others = map(convert, lines)
-        indented = [first, *(rf"\enspace {line}" for line in others)]
-        indented[-1] += _marks(cell)
-        sources[cell], heights[cell] = _stack(indented, "t", "l"), len(lines)
-    header, header_ems = _header(column, ems, "l")
-    cells = [sources[cell] for cell in column.cells]
-    lines_high = [heights[cell] for cell in column.cells]
-    return _Typeset(column.name, "l", header, cells, lines_high, max(ems, header_ems))
-
-
-def _marks(cell: Cell) -> str:
-    return rf"\textsuperscript{{{escape(cell.marks)}}}" if cell.marks else ""
-
-
-def _header(column: ShownColumn, ems: float, alignment: str) -> tuple[str, float]:
-    """The symbol, or else the title in lines about as wide as the column; and its width."""
-    entry = column.entry
-    if entry.latex:
-        return entry.latex, width(entry.symbol.replace("_", "")) + 0.3
-    lines = wrap(entry.title, max(ems, width(entry.title) / 2.2, *map(width, entry.title.split())))
-    return _stack(list(map(escape, lines)), "b", alignment), max(map(width, lines))
-
-
-def _stack(lines: list[str], anchor: str, alignment: str) -> str:
-    if len(lines) == 1:
-        return lines[0]
-    body = r" \\ ".join(lines)
-    return rf"\begin{{tabular}}[{anchor}]{{@{{}}{alignment}@{{}}}}{body}\end{{tabular}}"

@@ -83,7 +83,7 @@ def _figures(results: "Results") -> Iterator[tuple[str, bytes]]:
 
     for name, figure in FIGURES.items():
         if (chart := figure.build(results)) is not None:
-            caption = f"{figure.caption} {describe_setting(results, measures=False)}"
+            caption = f"{figure.caption} {describe_setting(results, methods=False)}"
             yield f"figures/{name}.tex", (_FIGURE % (name, escape_prose(caption), name)).encode()
             yield f"figures/{name}.pdf", render_figure(chart, "pdf", 2)
             yield (

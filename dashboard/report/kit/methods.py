@@ -39,7 +39,7 @@ _FEATURE_ORDERS = {
 def methods_paragraph(results: "Results", protocol: Protocol) -> str:
     """One sentence a line."""
     corpora = results.corpora()
-    ran = set(corpora["methods"].explode())
+    ran = set(results.methods())
     sentences = [
         _corpora(corpora, protocol),
         *_terms(protocol),

@@ -108,6 +108,13 @@ def test_latex_fits_the_page_with_any_names_and_columns(tmp_path, options):
     assert "Part 2 of" in text
 
 
+def test_each_part_of_a_wide_table_tells_its_rows_apart():
+    table = problem_table(["same"] * 6)
+    parts = render(table.arrange(columns=table.on_offer, digits=10), "latex").split(b"toprule")[1:]
+    assert len(parts) > 1
+    assert all(b"\n6 & same" in part for part in parts)
+
+
 def test_latex_fits_two_columns(tmp_path):
     narrow = problem_table().arrange(columns=["problem", "labels_needed", "I_pc"], label="narrow")
     sources = [render(table, "latex") for table in (narrow, problem_table())]

@@ -1,0 +1,91 @@
+"""One column of a table in LaTeX, with its width in ems."""
+
+from dataclasses import dataclass
+
+from dashboard.report.cells import AT_LEAST, Cell, ShownColumn
+from dashboard.report.formats.tex_text import escape, escape_prose, width, wrap
+
+CENTRED = r"\multicolumn{1}{c}"
+_OUR_PROSE = ("x", "y", "analysis", "claim", "rule", "note")
+
+
+@dataclass(frozen=True)
+class Typeset:
+    name: str
+    spec: str
+    header: str
+    cells: list[str]
+    lines: list[int]
+    width: float
+
+
+def typeset(column: ShownColumn, limit: float) -> Typeset:
+    """Text wraps at `limit` ems."""
+    return _number_column(column) if column.numeric else _text_column(column, limit)
+
+
+def _number_column(column: ShownColumn) -> Typeset:
+    """Flush right, with spreads of one width, so that the decimal points align."""
+    distinct = set(column.cells)
+    rests = {cell: _number_width(cell.spread + cell.marks) for cell in distinct}
+    rest = max(rests.values(), default=0)
+    ems = max((_number_width(cell.value) for cell in distinct), default=0) + rest + 0.3 * (rest > 0)
+    header, header_ems = _header(column, ems, "r")
+    padded = len(set(rests.values())) > 1
+
+    def source(cell: Cell) -> str:
+        after = _number(cell.spread) + _marks(cell)
+        after = rf"\makebox[{rest:.2f}em][l]{{{after}}}" if padded else after
+        return _number(cell.value) + (f"~{after}" if after else "")
+
+    sources = {cell: source(cell) for cell in distinct}
+    cells = [sources[cell] for cell in column.cells]
+    if rest:  # a flush-right header would stand over the spreads alone
+        header = f"{CENTRED}{{{header}}}"
+    return Typeset(column.name, "r", header, cells, [1] * len(cells), max(ems, header_ems))
+
+
+def _number(text: str) -> str:
+    latex = escape(text.replace("-", "−").replace(f"{AT_LEAST} ", AT_LEAST))
+    return latex.replace("{[}", "[").replace("{]}", "]").replace("{--}", "--")
+
+
+def _number_width(text: str) -> float:
+    return width(text.replace("-", "−").replace(f"{AT_LEAST} ", AT_LEAST))
+
+
+def _text_column(column: ShownColumn, limit: float) -> Typeset:
+    convert = escape_prose if column.name in _OUR_PROSE else escape
+    sources, heights, ems = {}, {}, 0.0
+    for cell in set(column.cells):
+        lines = wrap(cell.value, limit)
+        indent = 0.5 * (len(lines) > 1)
+        ems = max(ems, indent + max(width(lines[-1] + cell.marks), *map(width, lines)))
+        first, *others = map(convert, lines)
+        indented = [first, *(rf"\enspace {line}" for line in others)]
+        indented[-1] += _marks(cell)
+        sources[cell], heights[cell] = _stack(indented, "t", "l"), len(lines)
+    header, header_ems = _header(column, ems, "l")
+    cells = [sources[cell] for cell in column.cells]
+    lines_high = [heights[cell] for cell in column.cells]
+    return Typeset(column.name, "l", header, cells, lines_high, max(ems, header_ems))
+
+
+def _marks(cell: Cell) -> str:
+    return rf"\textsuperscript{{{escape(cell.marks)}}}" if cell.marks else ""
+
+
+def _header(column: ShownColumn, ems: float, alignment: str) -> tuple[str, float]:
+    """The symbol, or else the title in lines about as wide as the column; and its width."""
+    entry = column.entry
+    if entry.latex:
+        return entry.latex, width(entry.symbol.replace("_", "")) + 0.3
+    lines = wrap(entry.title, max(ems, width(entry.title) / 2.2, *map(width, entry.title.split())))
+    return _stack(list(map(escape, lines)), "b", alignment), max(map(width, lines))
+
+
+def _stack(lines: list[str], anchor: str, alignment: str) -> str:
+    if len(lines) == 1:
+        return lines[0]
+    body = r" \\ ".join(lines)
+    return rf"\begin{{tabular}}[{anchor}]{{@{{}}{alignment}@{{}}}}{body}\end{{tabular}}"

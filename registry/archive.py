@@ -57,8 +57,8 @@ def write_archive(path: Path, entries: Sequence[Entry]) -> None:
                     pq.write_table(table, member, compression="zstd", compression_level=15)
 
 
-def read_archive(source: Path | IO[bytes]) -> list[Entry]:
-    """All of it, checked, or an error."""
+def read_archive(source: Path | IO[bytes], *, trusted: bool = False) -> list[Entry]:
+    """All of it, or an error. Of a `trusted` one only the checksums are checked."""
     try:
         with zipfile.ZipFile(source) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
@@ -67,7 +67,11 @@ def read_archive(source: Path | IO[bytes]) -> list[Entry]:
             if manifest["format"] > FORMAT:
                 raise _too_new()
             _require(len(manifest["studies"]) > 0, "it holds no results")
-            return [_read_entry(archive, *pair) for pair in enumerate(manifest["studies"])]
+            entries = [_read_entry(archive, *pair) for pair in enumerate(manifest["studies"])]
+        if not trusted:
+            for entry in entries:
+                _check(*entry)
+        return entries
     except _DAMAGE as error:
         raise damaged_bundle(error) from error
 
@@ -102,14 +106,12 @@ def _read_entry(archive: zipfile.ZipFile, number: int, described: dict[str, Any]
     )
     corpus = CorpusRecord(**described["corpus"])
     protocol = Protocol.from_settings(described["protocol"])
-    entry = Entry(
+    return Entry(
         StudyRecord(
             corpus, protocol, described["audit"], described["label_leak"], methods, problems
         ),
         Batch(runs, curves, [Provenance(**source) for source in described["provenance"]]),
     )
-    _check(*entry)
-    return entry
 
 
 def _read_table(content: bytes, schema: pa.Schema) -> pa.Table:
@@ -124,11 +126,15 @@ def _check(study: StudyRecord, batch: Batch) -> None:
     """The zip's checksums catch changed bytes. This catches parts that do not belong together."""
     corpus, runs, curves = study.corpus, batch.runs, batch.curves
     _require(corpus.name == check_name(corpus.name), "the name is not a corpus's")
-    kinds = (type(corpus.details), type(corpus.reading), type(study.audit))
-    _require(kinds == (dict, dict, list), "the description is malformed")
+    mappings = (corpus.details, corpus.reading, *study.audit)
+    _require(all(isinstance(m, dict) for m in mappings), "the description is malformed")
     scored = study.problems.filter(pc.field("skip_reason").is_null())["name"].to_pylist()
-    expected = {(problem, method.method) for problem in scored for method in study.methods}
-    _require(_distinct(runs, "problem", "method") == expected, "runs are missing")
+    repetitions = runs.group_by(["problem", "method", "version"]).aggregate(
+        [("repetition", "count_distinct")]
+    )
+    found = {tuple(row.values()) for row in repetitions.to_pylist()}
+    expected = {(name, m.method, m.version, m.splits) for name in scored for m in study.methods}
+    _require(bool(found) and found == expected, "runs are missing")
     key = ("problem", "method", "version", "split", "start")
     counts = {table.group_by(key).aggregate([]).num_rows for table in (runs, curves)}
     _require(counts == {runs.num_rows}, "the runs and the curves do not match")
@@ -137,10 +143,6 @@ def _check(study: StudyRecord, batch: Batch) -> None:
         _require(pc.list_value_length(curves[column]).equals(lengths), "a curve is cut short")
     scores = pc.list_flatten(curves["max_f1"]).to_numpy()
     _require(bool(((scores >= 0) & (scores <= 1)).all()), "an F1 is not between 0 and 1")
-
-
-def _distinct(table: pa.Table, *columns: str) -> set[tuple[Any, ...]]:
-    return set(zip(*table.group_by(columns).aggregate([]).to_pydict().values(), strict=True))
 
 
 def _require(condition: bool, otherwise: str) -> None:

@@ -76,13 +76,13 @@ def records(db: DuckDBPyConnection, query: str, *parameters: object) -> list[dic
 
 def log_of(path: Path) -> Path:
     """DuckDB's write-ahead log, which holds commits that are not yet in the file itself."""
-    return path.with_name(f"{path.name}.wal")
+    return Path(f"{path}.wal")
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Give a draft to fill, which then becomes `path` in one step, or not at all."""
-    draft = path.with_name(f"{path.name}.draft")
+    draft = Path(f"{path}.draft")
     _discard(draft)
     try:
         yield draft
@@ -117,7 +117,13 @@ def explaining_faults(path: Path) -> Iterator[None]:
     """Turn faults of the disk and of the file at `path` into messages. Bugs pass through."""
     try:
         yield
-    except (duckdb.OperationalError, duckdb.FatalException, duckdb.InternalError, OSError) as error:
+    except RuntimeError as error:
+        if str(error) == "Query interrupted":  # what DuckDB makes of Ctrl-C
+            raise KeyboardInterrupt from None
+        raise
+    except (duckdb.ProgrammingError, duckdb.DataError, duckdb.IntegrityError):
+        raise  # these may quote users' words, which could pass for any of the faults
+    except (duckdb.Error, OSError) as error:
         explanation = _explain(error, path)
         if explanation is None:
             raise

@@ -12,6 +12,7 @@ from duckdb import DuckDBPyConnection
 from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
+from bench.errors import TextgaugeError
 from registry import connections, migrations, reference
 from registry.connections import RegistryBusyError
 
@@ -39,6 +40,11 @@ class Registry:
     def __init__(self, home: str | os.PathLike[str] | None = None) -> None:
         home = home or os.environ.get("TEXTGAUGE_HOME") or user_data_path("textgauge", False)
         self.home = Path(home).expanduser().resolve()
+        if "?" in str(self.home):  # DuckDB takes the rest for options, and misplaces its log
+            raise TextgaugeError(
+                f"The data folder {self.home} has a question mark in its path, which DuckDB "
+                "cannot handle. Set TEXTGAUGE_HOME to another folder."
+            )
         self.path = self.home / "registry.duckdb"
         self.backups = self.home / "backups"
         self.uploads = self.home / "uploads"
@@ -72,8 +78,7 @@ class Registry:
                 pass
         with connections.explaining_faults(self.path):
             token = self.home / "revision"
-            # The inode tells when a backup has been put in the file's place.
-            return f"{self.path.stat().st_ino}-{token.read_text() if token.exists() else ''}"
+            return token.read_text() if token.exists() else ""
 
     def lock(self, name: str) -> FileLock:
         return FileLock(self.home / "locks" / name, timeout=_TURN_TIMEOUT, poll_interval=_POLL)
@@ -105,7 +110,12 @@ class Registry:
             if not self._is_prepared():
                 self._prepare()
             db = held.enter_context(connections.connect(self.path, read_only=not writing))
-            migrations.format_version(db, self.path)  # a newer release may have been here since
+            # Since then, another installation may have been here, or a backup been restored.
+            outdated = migrations.format_version(db, self.path) < len(migrations.SCRIPTS)
+            if outdated or not (writing or reference.is_loaded(db)):
+                db.close()
+                self._prepare()
+                db = held.enter_context(connections.connect(self.path, read_only=not writing))
             return db
 
     def _wait_for_turn(self, held: ExitStack, writing: bool) -> None:
@@ -135,11 +145,11 @@ class Registry:
             migrations.create(self.path)
         with connections.connect(self.path, read_only=True) as db:
             version = migrations.format_version(db, self.path)
-            loaded = connections.get_meta(db, "reference")
+            loaded = reference.is_loaded(db)
         if version < len(migrations.SCRIPTS):
             self._new_revision()
             migrations.upgrade(self.path, self.backups)
-        if loaded != reference.stamp():
+        if not loaded:
             with connections.connect(self.path) as db, connections.transaction(db):
                 self._new_revision()
                 reference.load(db)

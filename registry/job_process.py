@@ -15,7 +15,7 @@ from bench.errors import TextgaugeError
 from bench.protocols import Protocol
 from registry.connections import records, replacing
 from registry.database import Registry
-from registry.jobs import JobFolder
+from registry.jobs import JobFolder, sweep_uploads
 from registry.scoring import Progress, score_corpus
 
 _TICK = 0.25  # seconds
@@ -41,6 +41,7 @@ def run_job(registry: Registry, job_id: str) -> None:
                 "UPDATE jobs SET state = ?, error = ? WHERE id = ? AND state = 'running'",
                 ["failed" if error else "done", error, job_id],
             )
+    sweep_uploads(registry)  # the worker does so too, if it is still there
 
 
 def _score(registry: Registry, folder: JobFolder, name: str, request: dict[str, Any]) -> None:

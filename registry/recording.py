@@ -18,7 +18,7 @@ from registry.database import Registry
 from registry.records import Batch, Provenance, StudyRecord, make_batch
 from registry.removal import erase_corpus
 
-PATIENCE = 60.0  # seconds that finished runs wait for another program to let go of the file
+PATIENCE = 30.0  # seconds that finished runs wait for another program to let go of the file
 
 
 class Recording:

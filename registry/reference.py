@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 from duckdb import DuckDBPyConnection
 
 from bench.errors import TextgaugeError
-from registry.connections import records, set_meta
+from registry.connections import get_meta, records, set_meta
 from registry.names import unknown_corpus
 from registry.removal import drop_corpora
 
@@ -47,6 +47,10 @@ def stamp() -> str | None:
         raise _unreadable(path) from error
 
 
+def is_loaded(db: DuckDBPyConnection) -> bool:
+    return get_meta(db, "reference") == stamp()
+
+
 def load(db: DuckDBPyConnection) -> None:
     """Put the pack in place of the shipped results that the registry holds."""
     from registry.archive import read_archive
@@ -54,7 +58,7 @@ def load(db: DuckDBPyConnection) -> None:
 
     path = pack_path()
     try:
-        entries = read_archive(path) if path else []
+        entries = read_archive(path, trusted=path == PACK) if path else []
     except TextgaugeError as error:
         raise _unreadable(path) from error
     drop_corpora(db, "origin = 'reference'")

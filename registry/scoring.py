@@ -7,8 +7,9 @@ from typing import Any
 
 from bench.corpora.audit import LABEL_LEAK, Finding, audit
 from bench.corpora.reading import Reading
+from bench.errors import TextgaugeError
 from bench.methods import METHODS, choose_methods
-from bench.protocols import STANDARD, Protocol
+from bench.protocols import MAX_SPLITS, STANDARD, Protocol
 from bench.study import Study
 from registry.database import Registry
 from registry.names import check_name
@@ -48,9 +49,10 @@ def score_corpus(
     """
     chosen = choose_methods(protocol, methods)
     splits = protocol.default_splits if splits is None else splits
+    if not 1 <= splits <= MAX_SPLITS:
+        raise TextgaugeError(f"{splits} splits cannot be run. Use 1 to {MAX_SPLITS:,}.")
     checked_name = check_name(reading.name if name is None else name)
     study = Study(reading.corpus, protocol)
-    planned = study.plan(chosen, splits)
     findings = audit(reading, protocol.terms)
     record = StudyRecord(
         _describe(checked_name, reading, details or {}),
@@ -61,6 +63,7 @@ def score_corpus(
         problem_table(study.problems),
     )
     recording = Recording(registry, record, named=name is not None, replacing=replace)
+    planned = study.plan(chosen, splits)
     missing = [key for key in planned if key not in recording.stored]
     done = reused = len(planned) - len(missing)
     on_progress(Progress(done, len(planned), reused, findings))

@@ -1,6 +1,7 @@
 """What of a study may leave the machine: no documents, no paths, and words only if allowed."""
 
 import re
+import shlex
 from dataclasses import replace
 from typing import Any
 
@@ -10,12 +11,7 @@ from duckdb import DuckDBPyConnection
 from registry import storing
 from registry.archive import Entry
 
-# The folders before a file's name, within quotes and without.
-_FOLDERS = re.compile(
-    r"""(?<=['"])(?:~|\.\.?|[A-Za-z]:)?[/\\](?:[^'"]*[/\\])?
-    | (?<![^\s=])(?:~|\.\.?|[A-Za-z]:)?[/\\](?=\S)(?:\S*[/\\])?""",
-    re.VERBOSE,
-)
+_FOLDERS = re.compile(r"^(--[\w-]+=)?(?:~|\.\.?|[A-Za-z]:)?[/\\](?:.*[/\\])?(?=[^/\\])")
 
 
 def shareable(db: DuckDBPyConnection, study_id: int, *, words: bool) -> Entry:
@@ -42,7 +38,7 @@ def _without_places(reading: dict[str, Any]) -> dict[str, Any]:
 
 
 def _without_folders(command: str | None) -> str | None:
-    return command and _FOLDERS.sub("", command)
+    return command and shlex.join(_FOLDERS.sub(r"\1", word) for word in shlex.split(command))
 
 
 def _emptied(table: pa.Table, column: str) -> pa.Table:

@@ -1,0 +1,113 @@
+"""Kill scoring at random moments, resume it, and compare with an undisturbed run.
+
+python -m tests.registry.kills [KILLS]
+"""
+
+import os
+import random
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from bench.corpora.reading import read_corpus
+from registry.database import Registry
+from registry.jobs import list_jobs, retry_job, submit_job
+from registry.scoring import score_corpus
+from tests.registry.stored import numbers, python, query, studies, wait_until
+from tests.synthetic import topic_frame
+
+# The command writes without pause, so that many kills land inside a transaction or a checkpoint.
+COMMAND = """if True:
+    from registry import writer
+    writer._FIRST_WAIT = writer._LONGEST_WAIT = 0.01
+    from textgauge.cli import main
+    main()"""
+WORKER = "import sys; from registry.worker import main; main(sys.argv[1])"
+VICTIMS = ("command", "worker and job", "command", "job", "command", "worker")
+
+
+def prove(folder, kills, splits, seed=0):
+    """Returns how often each victim was killed, and what the kills left."""
+    rng, tally = random.Random(seed), Counter()
+    source = folder / "corpus.csv"
+    topic_frame(600, 6).to_csv(source, index=False)
+    calm = Registry(folder / "calm")
+    score_corpus(calm, read_corpus(source), name="a", splits=splits)
+    expected = numbers(calm)
+    while tally["kills"] < kills:
+        registry = Registry(folder / f"home{tally['studies']}")
+        while not _is_complete(registry) and tally["kills"] < kills:
+            victim = VICTIMS[tally["kills"] % len(VICTIMS)]
+            before = _stored(registry)
+            if _kill_once(registry, source, splits, victim, rng):
+                tally.update(["kills", victim])
+                tally["half-scored after the kill"] += 0 < _stored(registry) < _stored(calm)
+            assert _stored(registry) >= before, "stored runs were lost"
+            assert not _is_complete(registry) or _stored(registry) == _stored(calm)
+        assert _start(registry, source, splits, "command").wait() == 0
+        assert _is_complete(registry) and numbers(registry) == expected
+        tally["studies"] += 1
+    return tally
+
+
+def _kill_once(registry, source, splits, victim, rng):
+    process = _start(registry, source, splits, victim)
+    revision = registry.revision()
+    if rng.random() < 0.8:  # else in its start-up, before any result
+        wait_until(lambda: registry.revision() != revision or process.poll() is not None)
+    time.sleep(rng.uniform(0, 0.5))
+    if process.poll() is not None:
+        assert process.returncode == 0
+        return False
+    children = psutil.Process(process.pid).children()
+    first = {"job": children, "worker": [process]}.get(victim, [process, *children])
+    for target in first:
+        with suppress(psutil.NoSuchProcess):
+            target.kill()
+    if victim in ("job", "worker"):  # the survivor goes on for a while
+        time.sleep(rng.uniform(0, 0.5))
+    with suppress(ProcessLookupError):
+        os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
+    return True
+
+
+def _start(registry, source, splits, victim):
+    options = {
+        "env": os.environ | {"TEXTGAUGE_HOME": str(registry.home)},
+        "stdout": subprocess.DEVNULL,
+        "stderr": subprocess.DEVNULL,
+        "start_new_session": True,
+    }
+    if victim == "command":
+        return python(COMMAND, "score", source, "--name", "a", "--splits", splits, **options)
+    jobs = list_jobs(registry)
+    if not jobs:
+        content = read_corpus(source).corpus.content_hash
+        submit_job(registry, source, name="a", content_hash=content, splits=splits)
+    elif jobs[0].state == "failed":
+        assert "cut off" in jobs[0].error
+        retry_job(registry, jobs[0].id)
+    return python(WORKER, registry.home, **options)
+
+
+def _is_complete(registry):
+    return any(study["complete"] for study in studies(registry).values())
+
+
+def _stored(registry):
+    return query(registry, "SELECT count(*) AS n FROM stored_runs")[0]["n"]
+
+
+if __name__ == "__main__":
+    os.environ["TEXTGAUGE_REFERENCE"] = "off"
+    with tempfile.TemporaryDirectory() as scratch:
+        counts = prove(Path(scratch), int(sys.argv[1]) if sys.argv[1:] else 50, splits=100)
+    print(f"Every study ended in the undisturbed numbers. {dict(counts)}")

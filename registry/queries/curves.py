@@ -1,7 +1,5 @@
 """Learning curves: the stored points, each problem's mean, and each corpus's."""
 
-from typing import NamedTuple
-
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -17,6 +15,7 @@ from registry.queries.problems import full_scores
 from registry.queries.stored import (
     COUNT_COLUMNS,
     METHOD_OF,
+    RUN_COLUMNS,
     Runs,
     Stored,
     fetch_curves,
@@ -25,31 +24,35 @@ from registry.queries.stored import (
 )
 from registry.queries.studies import stored_methods
 
+F1_COLUMNS = ("max_f1", *COUNT_COLUMNS)
 _BANDS = ("max_f1", "f1", "share")
 _POINT_COLUMNS = ["method", "curve", "axis", "size", *with_ends(*_BANDS), "ceiling", "chance"]
 MEAN_COLUMNS = ["corpus", "problem", *_POINT_COLUMNS, "target", "splits"]
 CORPUS_COLUMNS = ["corpus", *_POINT_COLUMNS, "target", "problems"]
 
 
-class SplitCurves(NamedTuple):
+class SplitCurves:
     """One curve for each problem and split, with the split's starts averaged."""
 
-    runs: Runs
-    splits: Groups
-    grid: Grid
-    max_f1: NDArray
-    f1: NDArray
-    ceiling: NDArray
-    chance: NDArray
+    def __init__(self, runs: Runs) -> None:
+        self.runs, self.grid = runs, runs.grid(runs.splits)
+        self._starts = starts = Groups(runs.problem, runs["repetition"])
+        self.splits = Groups(starts.first(runs.problem))
+        self.max_f1 = starts.mean(runs.points("max_f1")[self.grid.index])
+        self.f1 = starts.mean(plain_f1(*runs.counts(self.grid)))
+
+    @property
+    def ceiling(self) -> NDArray:
+        return self._starts.mean(self.runs["ceiling"])
+
+    @property
+    def chance(self) -> NDArray:
+        return self._starts.mean(self.runs["chance"])
 
 
 @remembered
 def split_curves(stored: Stored, curve: str) -> SplitCurves:
-    runs = fetch_curves(stored, curve, ["max_f1", *COUNT_COLUMNS])
-    grid, starts = runs.grid(runs.splits), Groups(runs.problem, runs["repetition"])
-    values = runs.points("max_f1")[grid.index], plain_f1(*runs.counts(grid))
-    means = map(starts.mean, (*values, runs["ceiling"], runs["chance"]))
-    return SplitCurves(runs, Groups(starts.first(runs.problem)), grid, *means)
+    return SplitCurves(fetch_curves(stored, curve, [*F1_COLUMNS, *RUN_COLUMNS]))
 
 
 def stored_points(stored: Stored, problem: str | None) -> pd.DataFrame:

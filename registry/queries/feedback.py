@@ -5,22 +5,22 @@ import pandas as pd
 
 from bench.scores.gain import early_profile, verdict
 from bench.scores.intervals import MIN_SPLITS, mean_interval, ratio
-from registry.queries.curves import split_curves
+from registry.queries.curves import F1_COLUMNS, SplitCurves
 from registry.queries.frames import columns_of, estimate_of, groups_of, notes, with_ends
 from registry.queries.leaderboard import Means, averaged
-from registry.queries.problems import by_problem, full_scores
-from registry.queries.stored import Stored, remembered, stored_problems
+from registry.queries.problems import GAIN_COLUMNS, by_problem, full_scores
+from registry.queries.stored import Stored, fetch_curves, remembered, stored_problems
 
 MAX_WORDS = 10
-_F1_COLUMNS = [f"f1_{labels}_{arm}" for labels in (12, 32) for arm in ("without", "with")]
+_AT_12_AND_32 = [f"f1_{labels}_{arm}" for labels in (12, 32) for arm in ("without", "with")]
 COLUMNS = [
     *("corpus", "problem", "learnable", "provisional", "splits", *with_ends("feedback_gain")),
-    *("verdict", "feedback_gain_max_f1", "speed_up", "p_al", "p_ifs", *_F1_COLUMNS),
+    *("verdict", "feedback_gain_max_f1", "speed_up", "p_al", "p_ifs", *_AT_12_AND_32),
     *("C_f", "C_f_at_least", "ask_about", "note"),
 ]
 CORPUS_COLUMNS = [
     *("corpus", "problems", "helps", "hurts", *with_ends("feedback_gain", "speed_up")),
-    *("p_al", "p_ifs", *with_ends(*_F1_COLUMNS), "C_f", "C_f_at_least", "note"),
+    *("p_al", "p_ifs", *with_ends(*_AT_12_AND_32), "C_f", "C_f_at_least", "note"),
 ]
 _NO_VERDICT = f"No interval or verdict under {MIN_SPLITS} splits."
 _SMALL_POOL = "The pool has fewer than 32 documents."
@@ -30,7 +30,8 @@ _SMALL_POOL = "The pool has fewer than 32 documents."
 def gains(stored: Stored) -> pd.DataFrame:
     """A row for every problem, NaN where feedback has not run."""
     with stored.registry.read():  # both arms from one state of the registry
-        without, with_ = (split_curves(stored, f"feedback-{arm}") for arm in ("off", "on"))
+        arms = [fetch_curves(stored, f"feedback-{arm}", F1_COLUMNS) for arm in ("off", "on")]
+    without, with_ = map(SplitCurves, arms)
     splits = without.splits
     sizes = splits.spread(without.grid.sizes)
     best = splits.spread(full_scores(stored)["max_f1"].to_numpy()[without.runs.problems])
@@ -58,6 +59,12 @@ def with_gains(stored: Stored, scores: pd.DataFrame) -> pd.DataFrame:
     return scores.join(gains(stored).rename(columns={"splits": "feedback_splits"}))
 
 
+def with_verdicts(stored: Stored, problems: pd.DataFrame) -> pd.DataFrame:
+    """Add the gain and its verdict to any frame that names a corpus and a problem."""
+    named = stored_problems(stored)[["corpus", "problem"]].join(gains(stored)[GAIN_COLUMNS])
+    return problems.merge(named, how="left")
+
+
 def feedback(stored: Stored, scores: pd.DataFrame) -> pd.DataFrame:
     frame = scores[scores["feedback_gain"].notna()]
     frame = frame.assign(
@@ -82,7 +89,7 @@ def feedback_means(scores: pd.DataFrame, *keys: str) -> pd.DataFrame:
     chosen = averaged(scores, groups)
     means = Means(scores, groups, chosen)
     columns = {name: groups.first(scores[name].array) for name in (*keys, "complete")}
-    for name in ("feedback_gain", "p_al", "p_ifs", *_F1_COLUMNS):
+    for name in ("feedback_gain", "p_al", "p_ifs", *_AT_12_AND_32):
         columns |= means.estimate(name)
     speed = ratio(estimate_of(columns, "p_ifs"), estimate_of(columns, "p_al"))
     frame = pd.DataFrame(columns).assign(

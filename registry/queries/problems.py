@@ -8,8 +8,9 @@ from bench.scores.complexity import at_doublings, complexity
 from bench.scores.intervals import mean_interval
 from bench.scores.learnable import MIN_F1, beats_chance, is_learnable
 from bench.scores.shares import MIN_HEADROOM, shares
-from registry.queries.frames import NO_INTERVAL, columns_of, notes, with_ends
+from registry.queries.frames import NO_INTERVAL, columns_of, notes, with_ends, with_ranks
 from registry.queries.stored import (
+    RUN_COLUMNS,
     Runs,
     Stored,
     fetch_curves,
@@ -22,12 +23,13 @@ from registry.queries.view import FEATURE_MEASURES, INSTANCE_MEASURES, MEASURES,
 PROXIES = ("support_vectors", "outlier_count", "fisher_ratio")
 MEASURE_COLUMNS = [column for m in MEASURES for column in (*with_ends(m), f"{m}_at_least")]
 CORRECTED_COLUMNS = [f"{m}_corrected{flag}" for m in MEASURES for flag in ("", "_at_least")]
+GAIN_COLUMNS = [*with_ends("feedback_gain"), "verdict"]
 PROBLEM_COLUMNS = [
     *("corpus", "origin", "problem", "group", "label", "rank", "tied", "documents", "features"),
     *("positives", "negatives", "pool", "splits", "scored", "learnable", "provisional"),
     *("approximate", *with_ends("max_f1"), "chance", "ceiling", *MEASURE_COLUMNS),
-    *(*CORRECTED_COLUMNS, "labels_per_feature", *PROXIES, *with_ends("feedback_gain")),
-    *("verdict", "top_words", "note"),
+    *(*CORRECTED_COLUMNS, "labels_per_feature", *PROXIES, *GAIN_COLUMNS),
+    *("top_words", "note"),
 ]
 
 
@@ -87,7 +89,18 @@ def by_problem(stored: Stored, runs: Runs, columns: dict[str, NDArray]) -> pd.Da
     return pd.DataFrame(filled)
 
 
-def problem_notes(scores: pd.DataFrame, view: View) -> pd.arrays.StringArray:
+def missing_curves(method: str | None, kind: str) -> str:
+    return f"Not scored with {method}." if method else f"No {kind} curves are stored."
+
+
+def ranked_problems(scores: pd.DataFrame, view: View) -> pd.DataFrame:
+    sound = scores["learnable"] & scores["complete"] & ~scores["label_leak"]
+    ranked = with_ranks(scores, view.measure, sound & scores[view.measure].notna())
+    columns = [column for column in PROBLEM_COLUMNS if column not in GAIN_COLUMNS]
+    return ranked.assign(note=_notes(scores, view))[columns]
+
+
+def _notes(scores: pd.DataFrame, view: View) -> pd.arrays.StringArray:
     skipped, scored = scores["skip_reason"].notna(), scores["scored"]
     low = scores["above_chance"] & ~scores["learnable"]
     lacks = {kind: scored & ~scores[f"has_{kind}"] for kind in ("instance", "feature")}
@@ -110,13 +123,9 @@ def problem_notes(scores: pd.DataFrame, view: View) -> pd.arrays.StringArray:
     )
 
 
-def missing_curves(method: str | None, kind: str) -> str:
-    return f"Not scored with {method}." if method else f"No {kind} curves are stored."
-
-
 @remembered
 def _at_doublings(stored: Stored, method: str | None) -> tuple[Runs, NDArray, NDArray]:
-    runs = fetch_curves(stored, method, ["max_f1"])
+    runs = fetch_curves(stored, method, ["max_f1", *RUN_COLUMNS])
     grid = runs.grid(runs.splits)
     return runs, *at_doublings(runs.splits, grid.sizes, runs.points("max_f1")[grid.index])
 

@@ -12,9 +12,8 @@ from registry.database import Registry
 from registry.queries import categories, correlations, curves, feedback, leaderboard, studies
 from registry.queries.confusions import confusions
 from registry.queries.correlations import Pairs
-from registry.queries.frames import with_ranks
 from registry.queries.planner import plan
-from registry.queries.problems import PROBLEM_COLUMNS, problem_notes, problem_scores
+from registry.queries.problems import PROBLEM_COLUMNS, problem_scores, ranked_problems
 from registry.queries.replication import replication
 from registry.queries.stored import Stored, only, stored_problems
 from registry.queries.view import View
@@ -78,13 +77,15 @@ class Results:
             "leaderboard", lambda: leaderboard.leaderboard(self._scores(), self._studies, self.view)
         )
 
+    def measures(self) -> pd.DataFrame:
+        """`problems` without the feedback columns, which take as long to load as all the rest."""
+        return self._once("measures", lambda: ranked_problems(self._scores(), self.view))
+
     def problems(self, corpus: str | None = None) -> pd.DataFrame:
-        if corpus is None:
-            return self._once("problems", self._ranked_problems)
-        if corpus not in self._studies["corpus"].array:
-            return self._alone(corpus).problems()
-        problems = self.problems()
-        return problems[problems["corpus"] == corpus].reset_index(drop=True)
+        part = self._alone(corpus)
+        among = self if corpus is None or corpus in self._studies["corpus"].array else part
+        measures = part._kept(among.measures())
+        return feedback.with_verdicts(part._stored, measures)[PROBLEM_COLUMNS]
 
     def groups(self, corpus: str | None = None) -> pd.DataFrame:
         return leaderboard.group_scores(self._alone(corpus)._scores(), self.view)
@@ -169,12 +170,6 @@ class Results:
 
     def _with_gains(self) -> pd.DataFrame:
         return feedback.with_gains(self._stored, self._scores())
-
-    def _ranked_problems(self) -> pd.DataFrame:
-        scores, measure = self._with_gains(), self.view.measure
-        sound = scores["learnable"] & scores["complete"] & ~scores["label_leak"]
-        ranked = with_ranks(scores, measure, sound & scores[measure].notna())
-        return ranked.assign(note=problem_notes(scores, self.view))[PROBLEM_COLUMNS]
 
     def _correlations(self, name: str, pairs: Pairs) -> pd.DataFrame:
         corpora = self._studies["corpus"]

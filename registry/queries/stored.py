@@ -18,6 +18,8 @@ from registry.database import Registry
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 METHOD_OF = {curve: method for method in METHODS.values() for curve in method.curves}
+COUNT_COLUMNS = ("true_positives", "false_positives", "false_negatives")
+RUN_COLUMNS = ("pool", "ceiling", "chance")
 
 
 class Stored:
@@ -102,32 +104,30 @@ class Runs:
         return self.points("true_positives")[grid.index], errors[grid.index]
 
 
-def in_order(stored: Stored, table: pa.Table) -> Runs:
-    known = pd.Index(stored_problems(stored)["id"])
-    problem = known.get_indexer(table["problem_id"].to_numpy())
-    order = np.lexsort((table["start"].to_numpy(), table["repetition"].to_numpy(), problem))
-    order = order[problem[order] >= 0]  # a problem may have been stored since the list was read
-    return Runs(table, order, problem[order], Groups(problem[order]))
-
-
 def fetch_runs(stored: Stored, method: str, columns: Sequence[str]) -> Runs:
     query = f"""
         SELECT problem_id, repetition, start, {", ".join(columns)}
         FROM runs WHERE {{studies}} AND method = $method
     """
-    return in_order(stored, stored.fetch(query, method=method))
-
-
-COUNT_COLUMNS = ("true_positives", "false_positives", "false_negatives")
+    return _in_order(stored, stored.fetch(query, method=method))
 
 
 def fetch_curves(stored: Stored, curve: str | None, columns: Sequence[str]) -> Runs:
-    """Curves with their sizes and their runs' `pool`, `ceiling` and `chance`. None gives none."""
+    """Curves with their sizes and these columns, their own or their runs'. None gives no rows."""
     query = f"""
-        SELECT problem_id, repetition, start, pool, ceiling, chance, sizes, {", ".join(columns)}
+        SELECT problem_id, repetition, start, sizes, {", ".join(columns)}
         FROM (FROM curves WHERE {{studies}} AND method = $method AND curve = $curve)
-        JOIN (FROM stored_runs WHERE {{studies}} AND method = $method)
-        USING (problem_id, version, repetition, start)
     """
+    if set(columns) & set(RUN_COLUMNS):
+        query += """JOIN (FROM stored_runs WHERE {studies} AND method = $method)
+            USING (problem_id, version, repetition, start)"""
     method = METHOD_OF[curve].name if curve else ""
-    return in_order(stored, stored.fetch(query, method=method, curve=curve or ""))
+    return _in_order(stored, stored.fetch(query, method=method, curve=curve or ""))
+
+
+def _in_order(stored: Stored, table: pa.Table) -> Runs:
+    known = pd.Index(stored_problems(stored)["id"])
+    problem = known.get_indexer(table["problem_id"].to_numpy())
+    order = np.lexsort((table["start"].to_numpy(), table["repetition"].to_numpy(), problem))
+    order = order[problem[order] >= 0]  # a problem may have been stored since the list was read
+    return Runs(table, order, problem[order], Groups(problem[order]))

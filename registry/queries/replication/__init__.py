@@ -54,6 +54,6 @@ def _row(claim: Claim, evidence: dict[str, Evidence]) -> dict[str, Any]:
 
 
 def _figures(claim: Claim, evidence: dict[str, Evidence]) -> Iterator[tuple[str, Figure]]:
-    for protocol in claim.protocols:
+    for protocol in (name for name in claim.protocols if name in evidence):
         with suppress(NotMeasuredError):
             yield protocol, claim.measure(evidence[protocol])

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from bench.protocols import PROTOCOLS
 from bench.scores.intervals import Estimate
 from registry.database import Registry
 from registry.queries.feedback import feedback_means, with_gains
@@ -95,7 +94,5 @@ def shipped(registry: Registry) -> dict[str, Evidence]:
             """,
             params=[[*PAPER_CORPORA, SUBSETS, COARSE, FINE, MODAPTE]],
         ).to_arrow_table()
-    frame = studies.to_pandas().assign(outdated="")
-    return {
-        name: Evidence(Stored(registry, frame[frame["protocol"] == name])) for name in PROTOCOLS
-    }
+    protocols = studies.to_pandas().assign(outdated="").groupby("protocol")
+    return {str(name): Evidence(Stored(registry, rows)) for name, rows in protocols}

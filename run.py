@@ -34,12 +34,14 @@ def set_up(with_tools: bool) -> None:
     project = ".[test]" if with_tools else "."
     install = ["-m", "pip", "install", "--quiet", "-c", "constraints.txt", "-e", project]
     try:
-        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+        if not (PYTHON.exists() and any(PYTHON.parent.glob("pip*"))):
+            venv.create(VENV, with_pip=True, symlinks=os.name != "nt", clear=not PYTHON.exists())
     except (OSError, subprocess.CalledProcessError) as error:
         sys.exit(f"Could not create {VENV}: {error}\nOn Debian or Ubuntu, install python3-venv.")
     if subprocess.call([PYTHON, *install], cwd=ROOT, stdout=sys.stderr):
         sys.exit("The installation failed, as pip says above. Run this again to retry.")
     (full if with_tools else basic).touch()
+    print(f"Done. The textgauge command is in {PYTHON.parent}.", file=sys.stderr)
 
 
 def hand_over(*arguments: str) -> None:
@@ -64,4 +66,7 @@ def main(command: str, *arguments: str) -> None:
 if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit(__doc__)
-    main(*sys.argv[1:])
+    try:
+        main(*sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit(130)

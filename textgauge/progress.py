@@ -17,7 +17,8 @@ _SECONDS_OF_HISTORY = 600  # problems differ, so the time left rests on many of 
 
 @contextmanager
 def showing_progress(quiet: bool = False) -> Iterator[Callable[[Progress], None]]:
-    display = _Display(Console(stderr=True, quiet=quiet, highlight=False))
+    # A notebook gets lines, like a log: a bar there would need its widgets.
+    display = _Display(Console(stderr=True, quiet=quiet, highlight=False, force_jupyter=False))
     try:
         yield display.show
     finally:
@@ -67,5 +68,5 @@ class _Display:
             self._console.print(
                 "This first run is compiling the learners; later runs start at once."
             )
-        if self._console.is_interactive or self._console.is_jupyter:
+        if self._console.is_interactive:
             self.bar.start()

@@ -22,7 +22,11 @@ _TITLES = {  # so that the table fits 80 columns
     "features_needed": "Features\nneeded",
     "verdict": "Feature\nfeedback",
 }
-_MARKS = {"*": "not learnable, so left out of the means", "?": "provisional: few examples"}
+_MARKS = {
+    "*": "not learnable, so left out of the means",
+    "?": "provisional: few examples",
+    ">=": "a lower bound: the curve was still rising",
+}
 
 
 def print_summary(results: Results, name: str, console: Console) -> None:
@@ -40,9 +44,10 @@ def print_summary(results: Results, name: str, console: Console) -> None:
     columns = [column for column in _COLUMNS if scored[column].notna().any()]
     shown = scored.head(MAX_ROWS).to_dict("records")
     titles = [_TITLES.get(c) or describe(c).symbol or describe(c).title for c in columns]
-    rows = ([row["problem"] + _mark(row), *(_cell(row, c) for c in columns)] for row in shown)
+    rows = [[row["problem"] + _mark(row), *(_cell(row, c) for c in columns)] for row in shown]
     _print_table(["Hardest\nproblem first", *titles], rows, console)
-    notes = [f"{m} {text}" for m, text in _MARKS.items() if any(m in _mark(row) for row in shown)]
+    marks = "".join([*map(_mark, shown), *(cell for row in rows for cell in row[1:])])
+    notes = [f"{mark} {meaning}" for mark, meaning in _MARKS.items() if mark in marks]
     if len(scored) > len(shown):
         notes.append(f"{len(scored) - len(shown):,} more problems are not shown.")
     if skipped := len(problems) - len(scored):

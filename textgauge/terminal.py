@@ -10,3 +10,9 @@ def literal(text: str, console: Console, style: str = "") -> Text:
     """Text with no markup read, and no control character left to steer the terminal."""
     shown = "".join(ascii(c)[1:-1] if unicodedata.category(c) == "Cc" else c for c in text)
     return Text(shown.encode(console.encoding, "replace").decode(console.encoding), style)
+
+
+def print_line(text: str) -> None:
+    """Literal and unwrapped, so that it can be copied."""
+    console = Console(soft_wrap=True)
+    console.print(literal(text, console))

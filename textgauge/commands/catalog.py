@@ -25,6 +25,7 @@ def catalog(
 ) -> None:
     """List the corpora that `score` knows by name."""
     from bench.corpora.catalog import entries
+    from textgauge.terminal import print_line
 
     known = entries.catalog()
     if name is None:
@@ -38,7 +39,7 @@ def catalog(
         raise TextgaugeError(f"The catalog has no {name!r}. Use one of: {', '.join(known)}.")
     for fact in _FACTS:
         if value := getattr(known[name], fact):
-            print(f"{fact.replace('_', ' ').capitalize():<15}{value}")
+            print_line(f"{fact.replace('_', ' ').capitalize():<15}{value}")
     print(f"\n{known[name].bibtex}")
 
 

@@ -15,7 +15,7 @@ from typer import Argument, Exit, Option
 
 from bench.corpora.options import ReadOptions
 from bench.methods import METHODS
-from bench.protocols import MAX_NGRAMS, MAX_SPLITS, PROTOCOLS, STANDARD, derive_protocol
+from bench.protocols import MAX_NGRAMS, MAX_SPLITS, PROTOCOLS, STANDARD, Protocol, derive_protocol
 from textgauge.commands.dashboard import Browser, Port
 from textgauge.commands.inspect import print_reading, with_reading_options
 from textgauge.scoring import Request, score_source, stop_words_in
@@ -90,13 +90,7 @@ def score(
         from textgauge.sources import read_source
 
         name = _score_and_report(read_source(sources, options, corpora), request)
-    chosen = [] if derived == STANDARD else ["--protocol", derived.name]
-    print("Browse it:      textgauge dashboard")
-    print(
-        "Every number:  ",
-        shlex.join(["textgauge", "export", "problems", "--corpus", name, *chosen]),
-    )
-    print("Plan a budget: ", shlex.join(["textgauge", "plan", name, "--target", "0.85", *chosen]))
+    _print_next_steps(name, derived)
 
 
 def demo(
@@ -112,7 +106,7 @@ def demo(
         from registry.database import Registry
         from textgauge.sources import Source
 
-        reading = changed(read_corpus(sample_frame()), name=SAMPLE_NAME)
+        reading = changed(read_corpus(sample_frame()), name=SAMPLE_NAME, format="sample")
         content = reading.corpus.content_hash
         if name_holder(Registry(), SAMPLE_NAME) not in (None, content):  # from another SciPy
             reading = changed(reading, name=f"{SAMPLE_NAME}-{content[:6]}")
@@ -148,6 +142,19 @@ def _score_and_report(source: Source, request: Request) -> str:
     )
     print_summary(Results(registry, View(protocol=request.protocol.name)), name, console)
     return name
+
+
+def _print_next_steps(name: str, protocol: Protocol) -> None:
+    from textgauge.terminal import print_line
+
+    chosen = [] if protocol == STANDARD else ["--protocol", protocol.name]
+    steps = {
+        "Browse it:": ["dashboard"],
+        "Every number:": ["export", "problems", "--corpus", name, *chosen],
+        "Plan a budget:": ["plan", name, "--target", "0.85", *chosen],
+    }
+    for purpose, words in steps.items():
+        print_line(f"{purpose:<16}textgauge {shlex.join(words)}")
 
 
 COMMANDS = {"demo": demo, "score": score}

@@ -34,7 +34,7 @@ def show_planner(results: Results, corpus: str, problem: str | None = None) -> N
                 delta_description=detail or None,
                 border=True,
                 height="stretch",
-                width=260,
+                width=232,
             )
     if plans["problem"].nunique() == 1:
         st.caption(escape(" ".join(plans["note"].drop_duplicates())))
@@ -55,5 +55,5 @@ def _several(plans: pd.DataFrame) -> tuple[str, str]:
     reached = plans.loc[plans["reached"], "labels"]
     if reached.empty:
         return "Not reached", f"by any of the {len(plans)} problems"
-    detail = f"median of the {len(reached)} of {len(plans)} that reach it"
+    detail = f"median; {len(reached)} of {len(plans)} reach it"
     return f"{format_value('labels', reached.median())} labels", detail

@@ -26,6 +26,11 @@ def results(**changes: Any) -> Results:
     return results_for(replace(view(), **changes))
 
 
+def alone(results: Results, corpus: str) -> Results:
+    """One corpus under the same methods, for which no other need be read."""
+    return results_for(replace(results.view, corpora=(corpus,)))
+
+
 def results_for(view: View) -> Results:
     current = registry()
     return _snapshot(current.home, current.revision())(view)

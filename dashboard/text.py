@@ -5,7 +5,7 @@ import re
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit finds emoji, icons, links and arrows after it has undone the backslashes.
 # An empty span in the middle of each keeps it from matching, and adds nothing to the text.
-_FOUND_AFTER_UNESCAPING = re.compile(r"\\[:@]|(?<=www)\\\.|\\[-<>~](?=\\[->=])", re.IGNORECASE)
+_FOUND_AFTER_UNESCAPING = re.compile(r"\\[:@]|ww(?=w\\\.)|\\[-<>~](?=\\[->=])", re.IGNORECASE)
 _EMPTY_SPAN = ":red[]"
 
 

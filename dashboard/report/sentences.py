@@ -87,7 +87,7 @@ def _needs(row: Row, subject: str, results: Results) -> str:
     sentence = f"{subject} needs {needs} to reach {goal}"
     if is_missing(row["features_needed"]):
         return f"{sentence}."
-    return f"{sentence}. Given all labels, it needs {roughly(row, 'features_needed')} words."
+    return f"{sentence}. With every document labelled, it needs {roughly(row, 'features_needed')} words."
 
 
 def _place(row: Row, board: pd.DataFrame, measure: str) -> str:

@@ -1,5 +1,6 @@
 """Corpus: how hard one corpus is, its problems, and where it came from."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -22,6 +23,7 @@ Facts = dict[str, Any]  # a row of `Results.corpora`
 
 CHARTED_PROBLEMS = 30
 TOP_WORDS = 6  # in the table; a problem's own page has them all
+_ADDRESS = re.compile(r"https?://[^\s<>]+")
 _ORIGINS = {"own": "scored here", "imported": "imported", "reference": "shipped with textgauge"}
 _DETAILS = {
     "makers": "Made and labelled by",
@@ -98,11 +100,11 @@ def _overview(results: Results, facts: Facts) -> None:
         learning.show_curves(results, results.corpus_curves(name))
     if format_value("group_column", facts["group_column"]):
         st.subheader("By subset")
-        show_table(TABLES["subsets"](results.with_view(corpora=(name,))))
+        show_table(TABLES["subsets"](state.alone(results, name)))
 
 
 def _problems(results: Results, facts: Facts) -> None:
-    alone = results.with_view(corpora=(facts["corpus"],), **_methods(results))
+    alone = state.alone(results, facts["corpus"])
     table = TABLES["problems"](alone)
     frame = table.frame.sort_values(["learnable", "labels_needed"], ascending=[False, True])
     frame["top_words"] = [words[:TOP_WORDS] for words in frame["top_words"]]
@@ -114,10 +116,6 @@ def _problems(results: Results, facts: Facts) -> None:
     if 1 < frame["scored"].sum() <= CHARTED_PROBLEMS:
         chart = rows.intervals(frame, "labels_needed")
         widgets.show_chart(chart, "problems", "Lines are 95% intervals.")
-
-
-def _methods(results: Results) -> dict[str, str | None]:
-    return {field: getattr(results.view, field) for field in ("instance_method", "feature_method")}
 
 
 def _micro_macro(results: Results, facts: Facts) -> None:
@@ -137,7 +135,7 @@ def _micro_macro(results: Results, facts: Facts) -> None:
             st.subheader(format_value("learner", learner), anchor=False)
             caption = "Bands are one standard deviation."
             widgets.show_chart(curves.micro_macro(frame), f"micro-macro-{learner}", caption)
-    table = TABLES["active-random"](results.with_view(corpora=(facts["corpus"],)))
+    table = TABLES["active-random"](state.alone(results, facts["corpus"]))
     if len(table.frame):
         show_table(replace(table, columns=table.columns[1:]))
 
@@ -150,12 +148,15 @@ def _source(results: Results, facts: Facts) -> None:
     details = facts["details"]
     for field, title in _DETAILS.items():
         if details.get(field):
-            st.markdown(f"**{title}**  \n{escape(details[field])}", width=900)
+            words = escape(details[field])
+            if facts["origin"] == "reference" and _ADDRESS.fullmatch(details[field]):
+                words = f"<{details[field]}>"
+            st.markdown(f"**{title}**  \n{words}", width=900)
     if details.get("bibtex"):
         st.markdown("**Citation**")
         st.code(details["bibtex"], language=None, wrap_lines=True)
     methods = "; ".join(format_value("method", method) for method in facts["methods"])
-    setting = describe_setting(results.with_view(corpora=(facts["corpus"],)), measures=False)
+    setting = describe_setting(state.alone(results, facts["corpus"]), measures=False)
     st.markdown(f"**How it was scored**  \n{escape(setting)} {methods}.", width=900)
     command = format_value("command", facts["command"])
     # The command of a user's corpus names a path on the server.

@@ -11,6 +11,8 @@ from dashboard.report.tables import TABLES
 from dashboard.text import escape
 from registry.queries import MEASURES, Results
 
+_PROBLEM_COLUMNS = ("labels_needed", "features_needed", "max_f1", "positives")
+
 
 def show() -> None:
     heading, choice = st.columns([5, 2], vertical_alignment="bottom")
@@ -59,9 +61,11 @@ def _problems(results: Results) -> None:
         f"{len(found):,} of {len(table.frame):,} problems. A problem is one class against the "
         "rest of its corpus: click one to open it."
     )
-    columns = dict.fromkeys(("rank", "problem", "corpus", measure, *table.columns))
+    columns = tuple(dict.fromkeys(("rank", "problem", "corpus", measure, *_PROBLEM_COLUMNS)))
     widgets.show_linked_table(
-        replace(table, frame=found.drop(columns="apart"), columns=tuple(columns))
+        replace(
+            table, frame=found.drop(columns="apart"), columns=columns, spreads={measure: "interval"}
+        )
     )
 
 

@@ -29,7 +29,7 @@ def show() -> None:
     with choices[0]:
         corpus = widgets.choose_corpus(everything, "of")
     results = everything.for_corpus(corpus)
-    problems = results.problems(corpus)
+    problems = state.alone(results, corpus).problems()
     largest = problems.sort_values(["learnable", "positives"], ascending=False)["problem"].iloc[0]
     with choices[1]:
         name = widgets.choose_name("Problem", list(problems["problem"]), "problem", largest)
@@ -58,19 +58,31 @@ def show() -> None:
 
 
 def _curves(results: Results, row: Row, points: pd.DataFrame) -> None:
-    scored = results.problems().query("scored")
-    keys = zip(scored["corpus"], scored["problem"], strict=True)
     own = row["corpus"], row["problem"]
-    neighbours_first = sorted(keys, key=lambda key: key[0] != own[0])
-    offered = {f"{name} ({corpus})": (corpus, name) for corpus, name in neighbours_first}
-    others = st.multiselect(
+    with st.container(horizontal=True):
+        picker = st.container(width=600)
+        another = st.selectbox(
+            "Also from",
+            sorted(set(results.corpora()["corpus"]) - {own[0]}, key=str.casefold),
+            index=None,
+            placeholder="Another corpus",
+            key="from",
+            bind="query-params",
+            width=260,
+        )
+    offered = {
+        f"{name} ({corpus})": (corpus, name)
+        for corpus in filter(None, (another, own[0]))
+        for name in state.alone(results, corpus).problems().query("scored")["problem"]
+        if (corpus, name) != own
+    }
+    others = picker.multiselect(
         "Overlay other problems",
-        [label for label, key in offered.items() if key != own],
-        placeholder="Choose problems to compare with, from any corpus",
+        list(offered),
+        placeholder="Choose problems to compare with",
         max_selections=learning.MAX_OVERLAID,
         key="beside",
         bind="query-params",
-        width=600,
     )
     if others:
         overlaid = {label: results.mean_curves(*offered[label]) for label in others}
@@ -96,7 +108,7 @@ def _feedback(results: Results, row: Row) -> None:
     if points.empty:
         return
     st.subheader("With feature feedback")
-    gains = results.feedback(row["corpus"])
+    gains = state.alone(results, row["corpus"]).feedback()
     gain = gains[gains["problem"] == row["problem"]].to_dict("records")[0]
     widgets.show_sentences([describe_feedback(gain)])
     widgets.show_chart(curves.curves(curves.by_curve(points), "f1"), "feedback-curves")

@@ -10,7 +10,7 @@ from tests.filled import copy_filled, score_frame
 from tests.serving import Dashboard
 from tests.synthetic import topic_frame
 
-MARKUP = "**b** <i>i</i> ![x](http://127.0.0.1:9/x.png) $a$ :red[r] :smile: :material/home: a -> b"
+MARKUP = "**b** <i>i</i> ![x](/x.png) $a$ :red[r] :smile: :material/home: a -> b www.example.org"
 ODD_CORPUS = "_odd_ <b>R&D, 50%"
 
 

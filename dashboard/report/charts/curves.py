@@ -13,6 +13,11 @@ from dashboard.report.columns import describe, format_value
 AXIS_TITLES = {"labels": "Labelled documents", "features": "Features kept"}
 SHARE_TITLE = "Share of the best F1"
 HEIGHT = 290
+# Curves over labels start low, and those over features end high.
+_FREE_CORNER = {
+    "labels": {"align": "left", "baseline": "bottom", "x": 4, "dy": -3},
+    "features": {"align": "right", "baseline": "top", "x": "width", "dy": 4},
+}
 
 
 def curves(
@@ -52,7 +57,7 @@ def curves(
         layer(data, "line", {"strokeWidth": 1.8}, x=x, y=y, **lines),
         layer(marked, "point", dot, x=x, y=y, tooltip=tooltip, **points),
     ]
-    layers += _level(*target) if target else []
+    layers += _level(*target, axis) if target else []
     return style.finish(layers, HEIGHT, f"{y['title']} by {x['title']}: {', '.join(names)}")
 
 
@@ -124,12 +129,10 @@ def _axes(data: pd.DataFrame, value: str, axis: str, title: str | None) -> tuple
     return x, y
 
 
-def _level(level: float, words: str) -> list[alt.Chart]:
+def _level(level: float, words: str, axis: str) -> list[alt.Chart]:
     data, y = pd.DataFrame({"value": [level], "words": [words]}), field("value", "quantitative")
-    below_right = {"align": "right", "baseline": "top", "x": "width", "dy": 4}
+    place = _FREE_CORNER[axis]
     return [
         layer(data, "rule", {"color": INK, "opacity": 0.6, "strokeDash": [3, 3]}, y=y),
-        layer(
-            data, "text", {**below_right, "color": INK, "fontSize": 11}, y=y, text=field("words")
-        ),
+        layer(data, "text", {**place, "color": INK, "fontSize": 11}, y=y, text=field("words")),
     ]

@@ -16,7 +16,7 @@ INK = "currentColor"  # the page's own text colour
 MUTED = "#8a94a3"
 # Okabe and Ito's palette for colour-blind readers. Its yellow and black would vanish on one
 # background or the other, so a violet stands in for them.
-PALETTE = ("#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#9468e0")
+PALETTE = ("#1479c0", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#9468e0")
 SHAPES = (
     "circle",
     "square",
@@ -116,7 +116,7 @@ def is_among(names: Iterable[str]) -> str:
 def worded(frame: pd.DataFrame, column: str) -> list[str]:
     """A column as people read it, lower bounds marked."""
     bounds = frame.get(f"{column}_at_least", [False] * len(frame))
-    pairs = zip(frame[column], bounds, strict=True)
+    pairs = zip(frame[column].tolist(), bounds, strict=True)
     return [format_value(column, value, at_least=bound) for value, bound in pairs]
 
 

@@ -1,7 +1,7 @@
 """A registry of small made-up studies, really scored, for tests and benchmarks.
 
-    with `from tests.filled import filled` a test gets it as a fixture, in its own data folder
-    python -m tests.filled FOLDER [CORPORA]  fills a folder, and clones it up to CORPORA
+with `from tests.filled import filled` a test gets it as a fixture, in its own data folder
+python -m tests.filled FOLDER [CORPORA]  fills a folder, and clones it up to CORPORA
 """
 
 import shutil
@@ -34,9 +34,10 @@ def score_frame(registry, name, frame, *, by=None, splits=5, **options):
 def fill(registry):
     """Under `standard`, at 5 splits and with the default methods unless said:
 
-    easy       3 problems, all methods       hard       4 problems, lower bounds, all but the trees
+    easy       3 problems, all methods       hard       4 problems, all but the trees
     binary     1 problem, German             grouped    2 groups (`site`) of 3 problems
     shuffled   nothing learnable, unranked   quick      2 splits, so no intervals
+    rising     3 problems, with lower bounds
     AWKWARD_CORPUS: provisional problems named AWKWARD_LABELS, and one too small to score.
     Under `bednar`: `own split`, 3 problems.
     """
@@ -45,6 +46,7 @@ def fill(registry):
     score_frame(registry, "easy", topic_frame(240, 3, signal=0.35), methods="all", details=news)
     hard = topic_frame(400, 4, signal=0.15, seed=1)
     score_frame(registry, "hard", hard, methods=no_trees, details=news)
+    score_frame(registry, "rising", topic_frame(120, 3, signal=0.24, vocabulary=900, seed=8))
     mail = {"language": "German", "domain": "mail"}
     score_frame(registry, "binary", topic_frame(300, 2, signal=0.25, seed=2), details=mail)
     sites = {"north": 0.4, "south": 0.28}

@@ -8,12 +8,12 @@ MIN_MARGIN = 0.10
 
 
 def beats_chance(max_f1: NDArray, chance: NDArray, chance_sd: NDArray, splits: NDArray) -> NDArray:
-    """MaxF1 − chance ≥ max(0.10, 3 · chance_sd / √min(splits, 10)).
+    """MaxF1 − chance ≥ max(0.10, k · chance_sd / √min(splits, 10)), k = 4, or 3 if MaxF1 is 1.
 
-    The second term keeps out luck on a tiny held-out part. Ten splits hold out about every
-    document once, so further ones bring no new evidence.
+    The second term keeps out luck on a tiny held-out part. Splits share their documents, hence
+    the large k; and ten hold out about every document once, so more bring no new evidence.
     """
-    luck = 3 * chance_sd / np.sqrt(np.minimum(splits, 10))
+    luck = np.where(max_f1 < 1, 4, 3) * chance_sd / np.sqrt(np.minimum(splits, 10))
     return max_f1 - chance >= np.maximum(MIN_MARGIN, luck)
 
 

@@ -70,7 +70,7 @@ def feedback(stored: Stored, scores: pd.DataFrame) -> pd.DataFrame:
     frame = frame.assign(
         splits=frame["feedback_splits"].astype(int),
         speed_up=frame["feedback_gain"] / frame["p_al"].where(frame["p_al"] > 0),
-        ask_about=_words(stored),
+        ask_about=_words(stored)[frame.index],
         note=notes(
             (~frame["complete"], "The corpus is only partly scored."),
             (~frame["learnable"], "Not learnable."),
@@ -78,7 +78,7 @@ def feedback(stored: Stored, scores: pd.DataFrame) -> pd.DataFrame:
             (frame["p_al"] == 0, "No speed-up is defined: F1 is 0 without feedback."),
             (frame["f1_32_with"].isna(), _SMALL_POOL),
         ),
-    ).loc[frame.index]
+    )
     return frame.sort_values("feedback_gain", ascending=False, kind="stable")[COLUMNS]
 
 

@@ -1,0 +1,10 @@
+import pytest
+
+from registry.queries import Results
+from tests.filled import copy_filled, filled  # noqa: F401
+
+
+@pytest.fixture(scope="package")
+def results(tmp_path_factory):
+    """The filled registry, which no test may change."""
+    return Results(copy_filled(tmp_path_factory.mktemp("filled")))

@@ -1,0 +1,97 @@
+from math import nan
+
+import pytest
+
+from bench.protocols import PROTOCOLS
+from registry.corpora import rename_corpus
+from registry.database import Registry
+from registry.queries import Results, published
+from registry.queries.replication.evidence import Figure
+from registry.queries.replication.rules import CORRELATED, WEAKLY_CORRELATED, above, effect, near
+from tests.filled import AWKWARD_CORPUS, score_frame
+from tests.synthetic import topic_frame
+
+# Made-up corpora under the shipped names, to reach every claim.
+NAMES = {
+    "easy": "reuters10",
+    "hard": "20newsgroups",
+    "binary": "techtc100",
+    "quick": "webkb",
+    "grouped": "webkb_by_university",
+    "rising": "trec_questions",
+    AWKWARD_CORPUS: "trec_questions_fine",
+    "own split": "reuters_modapte",
+}
+
+
+@pytest.fixture
+def named(filled):
+    for old, new in NAMES.items():
+        rename_corpus(filled, old, new)
+    with filled.write() as db:
+        for old, new in (("class0", "acq"), ("class1", "wheat")):
+            db.execute("UPDATE problems SET name = ? WHERE name = ?", [new, old])
+    return filled
+
+
+def test_without_results_every_claim_is_listed_as_not_measured():
+    claims = Results(Registry()).replication()
+    assert set(claims["holds"]) == {"not measured"}
+    assert claims["ours"].isna().all()
+    assert claims["claim"].is_unique
+    findings = [0.81, 0.613, 0.682, 0.95, 0.88, 0.79, 0.73, 0.754, 0.92, 0.89, 0.61, 0.2, 0.4]
+    findings += [0.18, 0.336, 0.516, 0.651, 0.57, -0.65, 0.46, 3400]
+    assert set(findings) <= set(claims["published"])
+
+
+def test_every_claim_is_measured_with_the_figures_of_the_other_frames(named):
+    results = Results(named)
+    claims = results.replication().set_index("claim")
+    assert list(claims.query("holds == 'not measured'").index) == []
+    board = results.leaderboard().set_index("corpus")
+    assert claims.loc["20 Newsgroups: I_pc", "ours_low"] == board.loc["20newsgroups", "I_pc_low"]
+    news = results.with_view(corpora=["20newsgroups", "reuters10"])
+    support = claims.loc["C_i rises with the number of support vectors: r"]
+    assert support["ours"] == pytest.approx(
+        news.correlation("support_vectors", "C_i")["pearson"][0]
+    )
+
+
+def test_the_papers_protocol_decides_and_shipped_results_come_first(named):
+    frame = topic_frame(240, 3, signal=0.35)
+    score_frame(named, "reuters10", frame, protocol=PROTOCOLS["madani"], methods="committee-active")
+    with named.write() as db:
+        db.execute("UPDATE corpora SET origin = 'reference'")
+    score_frame(named, "reuters10", topic_frame(150, 3, seed=9), methods="committee-active")
+    results = Results(named)
+    claim = results.replication().set_index("claim").loc["Reuters-21578: I_pc"]
+    shipped = results.leaderboard().set_index("corpus").loc["reuters10 (reference)"]
+    assert claim["protocol"] == "madani"
+    assert claim["ours"] != claim["ours_standard"] == shipped["I_pc"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "theirs", "ours", "holds"),
+    [
+        (CORRELATED, 0.8, Figure(0.7, 0.5, 0.8), "yes"),
+        (CORRELATED, 0.8, Figure(0.3, 0.1, 0.5), "partly"),
+        (CORRELATED, 0.8, Figure(0.8, -0.1, 0.99), "no"),
+        (CORRELATED, -0.65, Figure(0.65, 0.5, 0.8), "no"),
+        (WEAKLY_CORRELATED, 0.4, Figure(-0.8), "no"),
+        (near(0.05), 0.48, Figure(0.4), "partly"),
+        (near(0.05), 0.48, Figure(0.25), "no"),
+        (above(1), 2, Figure(1.5, nan, nan), "partly"),
+        (effect(100), 3400, Figure(3000, 2000, 4000), "yes"),
+        (effect(100), 3400, Figure(3000, 3000, 3000, at_least=True), "partly"),
+    ],
+)
+def test_the_rules(rule, theirs, ours, holds):
+    assert rule.judge(theirs, ours) == holds
+
+
+def test_the_published_figures_are_those_printed(shared):
+    lines = (shared / "papers" / "madani-2009.txt").read_text().splitlines()
+    digits = {"Table 3": "{value:.2f} ({sd:.2f})", "Table 5": "{value:.3f}", "Table 2": "{value:g}"}
+    for (source, corpus), rows in published().groupby(["source", "corpus"]):
+        cells = " | ".join(digits[source].format(**row) for row in rows.to_dict("records"))
+        assert any(cells in line.replace("<i>", "").replace("</i>", "") for line in lines), corpus

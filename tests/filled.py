@@ -37,7 +37,7 @@ def fill(registry):
     easy       3 problems, all methods       hard       4 problems, all but the trees
     binary     1 problem, German             grouped    2 groups (`site`) of 3 problems
     shuffled   nothing learnable, unranked   quick      2 splits, so no intervals
-    rising     3 problems, with lower bounds
+    rising     4 problems, one of them a lower bound
     AWKWARD_CORPUS: provisional problems named AWKWARD_LABELS, and one too small to score.
     Under `bednar`: `own split`, 3 problems.
     """
@@ -46,7 +46,7 @@ def fill(registry):
     score_frame(registry, "easy", topic_frame(240, 3, signal=0.35), methods="all", details=news)
     hard = topic_frame(400, 4, signal=0.15, seed=1)
     score_frame(registry, "hard", hard, methods=no_trees, details=news)
-    score_frame(registry, "rising", topic_frame(120, 3, signal=0.24, vocabulary=900, seed=8))
+    score_frame(registry, "rising", topic_frame(120, 4, length=40, vocabulary=2000, seed=8))
     mail = {"language": "German", "domain": "mail"}
     score_frame(registry, "binary", topic_frame(300, 2, signal=0.25, seed=2), details=mail)
     sites = {"north": 0.4, "south": 0.28}

@@ -20,7 +20,7 @@ def crossing(sizes: NDArray, band: Estimate, level: float) -> tuple[Estimate, ND
     jackknife of the crossing itself covers too seldom, since on a flat curve the crossing jumps.
     """
     edges = (band.value, band.high, band.low)
-    reached = (band.value >= level - ROUNDING).any(axis=1)
+    reached = band.value.max(axis=1) >= level - ROUNDING
     return Estimate(*(_first_size(sizes, edge, level) for edge in edges)), reached
 
 

@@ -12,7 +12,7 @@ class Grid(NamedTuple):
     """Sizes per group of curves. A short grid is filled up with its last point."""
 
     sizes: NDArray  # groups × points
-    index: NDArray  # curves × points: where each point lies in the flat arrays
+    places: NDArray  # curves × points: where each point lies in the flat arrays
 
     @property
     def distinct(self) -> NDArray:
@@ -29,9 +29,9 @@ def align(groups: Groups, sizes: NDArray, firsts: NDArray, lengths: NDArray) -> 
     shared = groups.min(lengths) - 1
     steps = np.arange(shared.max(initial=0) + 1)
     last = (firsts + lengths - 1)[:, None]
-    index = np.where(steps < groups.spread(shared)[:, None], firsts[:, None] + steps, last)
+    places = np.where(steps < groups.spread(shared)[:, None], firsts[:, None] + steps, last)
     final = np.round(groups.mean(sizes[last]))
-    return Grid(np.where(steps < shared[:, None], sizes[groups.first(index)], final), index)
+    return Grid(np.where(steps < shared[:, None], sizes[groups.first(places)], final), places)
 
 
 def interpolate(groups: Groups, sizes: NDArray, rows: NDArray, at: NDArray) -> NDArray:

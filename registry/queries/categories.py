@@ -47,7 +47,7 @@ def micro_macro(stored: Stored) -> pd.DataFrame:
     frames = []
     for name in _instance_methods(stored):
         method, (corpora, splits, _, grid, f1) = METHODS[name], _averages(stored, name)
-        values = {}
+        values: dict[str, NDArray] = {}
         for average, rows in f1.items():
             values |= columns_of(f"{average}_f1", mean_interval(splits, rows).clip())
             values[f"{average}_f1_sd"] = splits.sd(rows)

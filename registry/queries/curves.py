@@ -38,7 +38,7 @@ class SplitCurves:
         self.runs, self.grid = runs, runs.grid(runs.splits)
         self._starts = starts = Groups(runs.problem, runs["repetition"])
         self.splits = Groups(starts.first(runs.problem))
-        self.max_f1 = starts.mean(runs.points("max_f1")[self.grid.index])
+        self.max_f1 = starts.mean(runs.points("max_f1")[self.grid.places])
         self.f1 = starts.mean(plain_f1(*runs.counts(self.grid)))
 
     @property
@@ -97,7 +97,7 @@ def corpus_curves(stored: Stored, threshold: float, corrected: bool) -> pd.DataF
         firsts, lengths = np.flatnonzero(kept) * sizes.shape[1], curves.grid.distinct.sum(axis=1)
         grid = align(corpora, sizes.ravel(), firsts, lengths[kept])
         means = {
-            name: mean_of(corpora, Estimate(*(end.ravel()[grid.index] for end in band)))
+            name: mean_of(corpora, Estimate(*(end.ravel()[grid.places] for end in band)))
             for name, band in bands.items()
         }
         rows = names.iloc[corpora.starts].assign(

@@ -127,7 +127,7 @@ def _notes(scores: pd.DataFrame, view: View) -> pd.arrays.StringArray:
 def _at_doublings(stored: Stored, method: str | None) -> tuple[Runs, NDArray, NDArray]:
     runs = fetch_curves(stored, method, ["max_f1", *RUN_COLUMNS])
     grid = runs.grid(runs.splits)
-    return runs, *at_doublings(runs.splits, grid.sizes, runs.points("max_f1")[grid.index])
+    return runs, *at_doublings(runs.splits, grid.sizes, runs.points("max_f1")[grid.places])
 
 
 @remembered

@@ -101,7 +101,7 @@ class Runs:
     def counts(self, grid: Grid) -> tuple[NDArray, NDArray]:
         """Hits and errors, for plain F1."""
         errors = self.points("false_positives") + self.points("false_negatives")
-        return self.points("true_positives")[grid.index], errors[grid.index]
+        return self.points("true_positives")[grid.places], errors[grid.places]
 
 
 def fetch_runs(stored: Stored, method: str, columns: Sequence[str]) -> Runs:

@@ -21,7 +21,7 @@ def measure(problems, threshold=0.95, chance=None, instances=False):
     splits = Groups(np.repeat(np.arange(len(problems)), [len(p) for p in problems]))
     lengths = np.array([len(row) for row in sizes])
     grid = align(splits, np.concatenate(sizes), np.cumsum(lengths) - lengths, lengths)
-    doublings, rows = at_doublings(splits, grid.sizes, np.concatenate(values)[grid.index])
+    doublings, rows = at_doublings(splits, grid.sizes, np.concatenate(values)[grid.places])
     floor = None if chance is None else np.full(len(rows), chance)
     pool = grid.sizes[:, -1] if instances else None
     return complexity(doublings, shares(splits, rows, np.array(ceiling), floor), threshold, pool)

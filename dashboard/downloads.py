@@ -20,7 +20,7 @@ from dashboard.report.table import Table
 from dashboard.text import escape
 
 if TYPE_CHECKING:
-    import altair as alt
+    from dashboard.report.charts.style import Chart
 
 STYLED_ROWS = 300  # with more, a Styler takes longer than a redraw may
 FULL_HEIGHT_ROWS = 30
@@ -48,7 +48,7 @@ def table_button(table: Table, format: str, label: str, **options: Any) -> None:
     st.download_button(label, make, file_name, FORMATS[format].mime, on_click="ignore", **options)
 
 
-def chart_menu(chart: "alt.TopLevelMixin | Callable[[], Any]", name: str) -> None:
+def chart_menu(chart: "Chart | Callable[[], Chart]", name: str) -> None:
     """The download menu of a chart, or of a function that builds it."""
     from dashboard.report import figures
 
@@ -86,7 +86,7 @@ def draw_table(table: Table, *, key: str, selectable: bool = False) -> int | Non
     if any(notes):
         grid["note"] = notes
     config = {name: _configure(table, name, styled) for name in grid.columns}
-    chosen = st.dataframe(
+    chosen: Any = st.dataframe(
         _style(grid, {name: texts[name] for name in numeric}, frame) if styled else grid,
         column_config=config,
         hide_index=True,
@@ -99,7 +99,7 @@ def draw_table(table: Table, *, key: str, selectable: bool = False) -> int | Non
     )
     if sentences := legend(shown):
         st.caption(escape(" ".join(sentences)))
-    cells = chosen.selection.cells if selectable else []  # type: ignore[attr-defined]
+    cells = chosen.selection.cells if selectable else []
     return cells[0][0] if cells else None
 
 
@@ -137,6 +137,11 @@ def _configure(table: Table, name: str, styled: bool) -> Any:
     help = escape(entry.definition)
     if name == "note":
         help = "  \n".join(f"**{mark.words}**: {mark.reason}" for mark in MARKS)
+    if name in ("corpus", "problem"):
+        # The grid would go by a sample of the rows, and clip the longer names.
+        longest = max(map(len, [entry.label, *table.frame[name].dropna().unique()]))
+        width = min(260, 7 * longest + 24)
+        return st.column_config.TextColumn(entry.label, help=help, width=width)
     if entry.digits is None:
         return st.column_config.TextColumn(entry.label, help=help)
     digits = table.digits if entry.digits and table.digits is not None else entry.digits

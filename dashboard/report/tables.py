@@ -166,7 +166,6 @@ _RECIPES = (
         "Correlations over n learnable problems, pooled and within corpora.",
         lambda results: _pooled(results.correlations()),
         ("x", "x_method", "y", "y_method", "n", "pearson", "pearson_within"),
-        _intervals("pearson"),
     ),
     Recipe(
         "correlations-by-corpus", "Correlations in each corpus",

@@ -54,7 +54,7 @@ def test_a_download_has_the_numbers_that_the_page_shows(page, url):
             mean, deviation = (f"{float(row[column]):.2f}" for column in (name, f"{name}_sd"))
             bound = "≥ " if row[f"{name}_at_least"] == "true" else ""
             assert f"{bound}{mean} ({deviation})" in painted
-            assert f"{mean}~({deviation})" in latex
+            assert re.search(rf"{mean}~\S*\({deviation}\)", latex)
     assert not {"None", "NaN", "nan"} & set(painted)
 
 

@@ -20,7 +20,10 @@ ONE_COLUMN = 28.0  # wider tables span both columns of a two-column paper
 COMFORTABLE = 43.0  # \scriptsize in the narrowest standard class: names wrap to stay below it
 WIDEST = 47.0  # 6 point in the same
 # Ever narrower text columns, each with the table's width at which it will do.
-TEXT_LIMITS = {**dict.fromkeys((24, 20, 16, 13, 11), COMFORTABLE), 9: WIDEST, 6: WIDEST}
+TEXT_LIMITS = {
+    **dict.fromkeys((24, 20, 16, 13, 11), COMFORTABLE),
+    **dict.fromkeys((9, 8, 6), WIDEST),
+}
 FLOAT_LINES = 40  # a table with more runs over pages
 LONGEST_TEXT = 300
 _SIZES = (r"\footnotesize", r"\scriptsize", r"\fontsize{6}{7}\selectfont")
@@ -113,8 +116,8 @@ def _panel(table: Table, shown: list[ShownColumn], number: int, panels: int) -> 
         lines = [
             r"\begingroup", *size, r"\setlength{\LTcapwidth}{\linewidth}",
             rf"\begin{{longtable}}{{{spec}}}", rf"{caption} \\", *head, r"\endfirsthead",
-            r"\caption[]{Continued.} \\", *head, r"\endhead", *foot, r"\endfoot",
-            *rows, r"\end{longtable}", r"\endgroup",
+            r"\caption[]{Continued.} \\", *head, r"\endhead", r"\bottomrule", r"\endfoot",
+            *foot, r"\endlastfoot", *rows, r"\end{longtable}", r"\endgroup",
         ]  # fmt: skip
     else:
         float_ = "table" if ems <= ONE_COLUMN else "table*"

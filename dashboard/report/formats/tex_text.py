@@ -75,7 +75,7 @@ def _is_modifier(character: str) -> bool:
 
 
 def _accented(character: str) -> str | None:
-    letter, *accents = unicodedata.normalize("NFD", character)
+    letter, *accents = list(unicodedata.normalize("NFD", character))
     if letter.isascii() and len(accents) == 1 and accents[0] in _ACCENTS:
         dotless = letter == "i" and _ACCENTS[accents[0]] not in "dc"
         return "\\{}{{{}}}".format(_ACCENTS[accents[0]], r"\i" if dotless else letter)

@@ -66,7 +66,7 @@ def build_kit(results: "Results", *, paths: bool = True) -> bytes:
     }
     output = io.BytesIO()
     with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as kit:
-        for name, content in {**texts, **files}.items():
+        for name, content in ({n: text.encode() for n, text in texts.items()} | files).items():
             kit.writestr(name, content)
     return output.getvalue()
 

@@ -136,7 +136,7 @@ def _measures(view: "View", ran: set[str]) -> list[str]:
         ("labels", view.instance_method, "$I_{pc}$", "$n_i$", "$C_i$"),
         ("features", view.feature_method, "$F_{pc}$", "$n_f$", "$C_f$"),
     ]
-    sentences = []
+    sentences: list[str] = []
     for axis, method, profile, doublings, product in axes:
         if method is None or method not in ran:
             continue

@@ -9,12 +9,12 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from bench.corpora.audit.finding import counted
 from bench.corpora.corpus import Corpus
 from bench.corpora.options import NO_COLUMN
 from bench.corpora.reading import Reading
 from dashboard.adding.draft import ROWS_SHOWN, Draft, Preview, excerpt
 from dashboard.adding.messages import TITLES
-from dashboard.adding.words import counted
 from dashboard.findings import show_findings
 from dashboard.text import escape
 
@@ -47,7 +47,10 @@ def check(draft: Draft, preview: Preview) -> None:
 
 def _summary(reading: Reading) -> None:
     corpus = reading.corpus
-    documents, classes = counted(len(corpus), "document"), counted(len(corpus.classes), "class")
+    documents, classes = (
+        counted(len(corpus), "document"),
+        counted(len(corpus.classes), "class", "classes"),
+    )
     several = ", some with several labels" if corpus.multi_label else ""
     st.markdown(f"**{documents}** in **{classes}**{several}.")
     parts = [f"{count:,} {part}" for part, count in Counter(corpus.parts or ()).items()]

@@ -6,10 +6,10 @@ from typing import Any
 
 import streamlit as st
 
+from bench.corpora.audit.finding import counted
 from bench.protocols import STANDARD
 from dashboard import state
 from dashboard.adding.messages import showing_errors
-from dashboard.adding.words import counted
 from dashboard.navigation import open_corpus
 from dashboard.text import escape
 from registry.corpora import delete_corpus, list_corpora, rename_corpus
@@ -31,7 +31,8 @@ def _show_corpus(name: str, studies: list[dict[str, Any]]) -> None:
         ":orange-badge[Partly scored]": not all(study["complete"] for study in studies),
     }
     title = " ".join([f"**{escape(name)}** &nbsp;", *filter(badges.get, badges)])
-    size = f"{counted(first['documents'], 'document')} in {counted(first['classes'], 'class')}"
+    classes = counted(first["classes"], "class", "classes")
+    size = f"{counted(first['documents'], 'document')} in {classes}"
     with st.container(border=True):
         words, buttons = st.columns([3, 2], vertical_alignment="center")
         words.markdown(f"{title}  \n:gray[{size} · {escape(', '.join(protocols))}]")

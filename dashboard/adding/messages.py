@@ -1,4 +1,4 @@
-"""Errors in the terms of the page."""
+"""Errors and durations in the terms of the page."""
 
 import re
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import streamlit as st
 
+from bench.corpora.audit.finding import counted
 from bench.corpora.roles import ColumnError
 from bench.errors import TextgaugeError
 from dashboard.text import escape
@@ -47,3 +48,11 @@ def for_the_page(error: TextgaugeError | str) -> str:
 def _control(flag: str) -> str:
     title = _FLAGS.get(flag.removesuffix("s"))
     return f"“{title}”" if title else flag
+
+
+def about(seconds: float) -> str:
+    if seconds < 55:
+        return f"about {max(5, 5 * round(seconds / 5))} seconds"
+    if seconds < 90 * 60:
+        return f"about {counted(round(seconds / 60), 'minute')}"
+    return f"about {round(seconds / 3600)} hours"

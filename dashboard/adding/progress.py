@@ -7,8 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from bench.kernels.compiling import is_cached
 from dashboard import access, state, widgets
-from dashboard.adding.messages import for_the_page, showing_errors
-from dashboard.adding.words import about
+from dashboard.adding.messages import about, for_the_page, showing_errors
 from dashboard.downloads import draw_table
 from dashboard.navigation import open_corpus, page
 from dashboard.report.table import Table
@@ -136,9 +135,12 @@ def _finished(job: Job) -> None:
         with _heading(job):
             if st.button("Open its page", type="primary", key=f"open-{job.id}"):
                 open_corpus(job.name, protocol=job.protocol)
-            _action("Dismiss", remove_job, job, "The results stay.")
         widgets.show_sentences(describe_corpus(results, job.name))
         _place_in_ranking(results.for_corpus(job.name), job)
+        with st.container(horizontal=True, horizontal_alignment="distribute"):
+            address = {"protocol": job.protocol}
+            st.page_link(page("leaderboard"), label="The whole leaderboard", query_params=address)
+            _action("Dismiss", remove_job, job, "The results stay.")
 
 
 def _place_in_ranking(results: Results, job: Job) -> None:
@@ -154,5 +156,3 @@ def _place_in_ranking(results: Results, job: Job) -> None:
         near = ranked[first : first + 2 * NEIGHBOURS + 1]
         chart = rows.intervals(near, results.view.measure)
         widgets.show_chart(chart, f"rank-{job.id}", "Its neighbours in the ranking, easiest first.")
-        address = {"protocol": job.protocol}
-        st.page_link(page("leaderboard"), label="See the whole leaderboard", query_params=address)

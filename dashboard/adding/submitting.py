@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from bench.corpora.audit.finding import counted
 from bench.corpora.reading import Reading
 from bench.errors import TextgaugeError
 from bench.estimate import estimate_seconds
@@ -11,9 +12,8 @@ from bench.methods import METHODS, choose_methods
 from bench.protocols import MAX_SPLITS, PROTOCOLS, STANDARD, Protocol
 from dashboard import state
 from dashboard.adding.draft import Draft, Preview
-from dashboard.adding.messages import showing_errors
+from dashboard.adding.messages import about, showing_errors
 from dashboard.adding.source import clear_source
-from dashboard.adding.words import about, counted
 from dashboard.text import escape
 from registry import names
 from registry.command import score_command
@@ -122,7 +122,8 @@ def _submit(
 ) -> None:
     registry, content_hash = state.registry(), reading.corpus.content_hash
     with draft.upload.on_disk() as paths:
-        command = score_command([path.name for path in paths], **settings)
+        files = [path.name for path in paths]
+        command = None if draft.upload.is_sample else score_command(files, **settings)
         submit_job(
             registry, paths, content_hash=content_hash, command=command, **settings, **request
         )

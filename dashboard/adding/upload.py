@@ -16,10 +16,12 @@ from bench.errors import TextgaugeError
 class Upload:
     files: Sequence[tuple[str, bytes]]  # each with its path as the browser gave it
     details: Mapping[str, str] = field(default_factory=dict)
+    is_sample: bool = False
 
     @classmethod
     def sample(cls) -> "Upload":
-        return cls([(f"{SAMPLE_NAME}.parquet", sample_frame().to_parquet())], sample_details())
+        file = (f"{SAMPLE_NAME}.parquet", sample_frame().to_parquet())
+        return cls([file], sample_details(), is_sample=True)
 
     @contextmanager
     def on_disk(self) -> Iterator[list[Path]]:

@@ -2,9 +2,8 @@ import pytest
 
 from bench.protocols import PROTOCOLS, STANDARD
 from dashboard.adding.draft import Draft
-from dashboard.adding.messages import for_the_page
+from dashboard.adding.messages import about, for_the_page
 from dashboard.adding.upload import Upload
-from dashboard.adding.words import about
 from tests.synthetic import topic_frame
 
 

@@ -36,16 +36,21 @@ def render():
     for name, command in commands.items():
         context = typer.Context(command, info_name=name)
         usage = " ".join(["textgauge", name, *command.collect_usage_pieces(context)])
+        usage = re.sub("[{}]", "", usage)
         lines += ["", f"## {name}", "", f"```\n{usage}\n```", "", inspect.cleandoc(command.help)]
         records = [record for p in command.params if (record := p.get_help_record(context))]
         if records:
             lines += ["", "| argument | meaning |", "|---|---|"]
-            lines += [f"| `{_cell(flag)}` | {_code_flags(_cell(text))} |" for flag, text in records]
+            lines += [f"| `{_flag(flag)}` | {_code_flags(_cell(text))} |" for flag, text in records]
     return "\n".join(lines) + "\n"
 
 
 def _cell(text):
     return " ".join(text.split()).replace("|", "\\|")
+
+
+def _flag(text):
+    return _cell(re.sub(r"^([^-]\S*) <.*>$", r"\1", text))  # an argument's type adds nothing
 
 
 def _code_flags(text):

@@ -21,7 +21,7 @@ _FACTS = (
 
 
 def catalog(
-    name: Annotated[str | None, Argument(metavar="[NAME]", help="Show this entry in full.")] = None,
+    name: Annotated[str | None, Argument(metavar="NAME", help="Show this entry in full.")] = None,
 ) -> None:
     """List the corpora that `score` knows by name."""
     from bench.corpora.catalog import entries

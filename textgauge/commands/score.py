@@ -28,7 +28,7 @@ INTERRUPTED = 130  # the shell's status for Ctrl-C
 Sources = Annotated[
     list[str],
     Argument(
-        metavar="PATH...",
+        metavar="PATH",
         help="A file, folder or archive; several, such as train.csv test.csv; or a catalog name.",
     ),
 ]
@@ -48,8 +48,12 @@ def score(
     replace: Annotated[
         bool, Option("--replace", help="Delete another corpus of that name, with its results.")
     ] = False,
-    language: Annotated[str | None, Option(help="Such as English; only for filters.")] = None,
-    domain: Annotated[str | None, Option(help="Such as news; only for filters.")] = None,
+    language: Annotated[
+        str | None, Option(metavar="NAME", help="Such as English; only for filters.")
+    ] = None,
+    domain: Annotated[
+        str | None, Option(metavar="NAME", help="Such as news; only for filters.")
+    ] = None,
     protocol: Annotated[str, Option(metavar="NAME", help=f"{', '.join(PROTOCOLS)}.")] = "standard",
     methods: Annotated[str, Option(metavar="A,B", help=_METHODS)] = "default",
     splits: Annotated[int | None, Option(min=1, max=MAX_SPLITS, metavar="N", help=_SPLITS)] = None,

@@ -18,7 +18,7 @@ _STRENGTHS = {0.7: "strongly", 0.4: "moderately", 0.0: "weakly"}  # by the least
 
 def show_scatter(results: Results, x: str, y: str, name: str, *, offer_log: bool = False) -> bool:
     """False if no problem has both measures."""
-    problems = plotted(results.problems(), x, y)
+    problems = plotted(results.measures() if y != "feedback_gain" else results.problems(), x, y)
     if problems.empty:
         st.info(
             "No learnable problem here has both measures. Choose other methods or another "

@@ -91,7 +91,9 @@ def show_sentences(sentences: Sequence[str]) -> None:
     st.markdown(escape(" ".join(sentences)), width=900)
 
 
-def show_chart(chart: style.Chart | None, name: str, caption: str = "") -> None:
+def show_chart(
+    chart: style.Chart | None, name: str, caption: str = "", *, protocol: str | None = None
+) -> None:
     """Draw a chart with its download menu. A click on a mark opens its corpus or problem."""
     if chart is None:
         return
@@ -114,7 +116,7 @@ def show_chart(chart: style.Chart | None, name: str, caption: str = "") -> None:
         chart_menu(chart, name)
     picked = event["selection"].get(style.PICK) if is_clickable else None  # type: ignore[index]
     if picked and picked[0].get("corpus"):
-        open_corpus(picked[0]["corpus"], picked[0].get("problem"))
+        open_corpus(picked[0]["corpus"], picked[0].get("problem"), protocol=protocol)
 
 
 def show_linked_table(table: Table, key: str | None = None) -> None:

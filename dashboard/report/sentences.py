@@ -87,7 +87,8 @@ def _needs(row: Row, subject: str, results: Results) -> str:
     sentence = f"{subject} needs {needs} to reach {goal}"
     if is_missing(row["features_needed"]):
         return f"{sentence}."
-    return f"{sentence}. With every document labelled, it needs {roughly(row, 'features_needed')} words."
+    words = roughly(row, "features_needed")
+    return f"{sentence}. With every document labelled, it needs {words} words."
 
 
 def _place(row: Row, board: pd.DataFrame, measure: str) -> str:

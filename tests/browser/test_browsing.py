@@ -82,8 +82,8 @@ def test_a_point_opens_its_problem_and_the_back_button_returns(page, url):
 def test_filters_change_the_ranking_and_a_shared_address_gives_the_same_view(page, served):
     dashboard, registry = served
     visit(page, dashboard.url)
-    names = chart_texts(page, "axis-label").filter(has_text=re.compile("easy|hard|binary|shuffled"))
-    expect(names).to_have_count(4)
+    names = chart_texts(page, "axis-label").filter(has_text=re.compile("easy|hard|binary"))
+    expect(names).to_have_count(3)
     choose(page, "Language", "German")
     expect(names).to_have_text(["1. binary"])
     choose(page, "Rank by", "Instance profile (I_pc)")

@@ -155,4 +155,5 @@ def _place_in_ranking(results: Results, job: Job) -> None:
         first = max(0, min(position - NEIGHBOURS, len(ranked) - 2 * NEIGHBOURS - 1))
         near = ranked[first : first + 2 * NEIGHBOURS + 1]
         chart = rows.intervals(near, results.view.measure)
-        widgets.show_chart(chart, f"rank-{job.id}", "Its neighbours in the ranking, easiest first.")
+        caption = "Its neighbours in the ranking, easiest first."
+        widgets.show_chart(chart, f"rank-{job.id}", caption, protocol=results.view.protocol)

@@ -109,9 +109,8 @@ def _problems(results: Results, facts: Facts) -> None:
     frame = table.frame.sort_values(["learnable", "labels_needed"], ascending=[False, True])
     frame["top_words"] = [words[:TOP_WORDS] for words in frame["top_words"]]
     st.caption("Each problem is one class against the rest. Click one for its curves and words.")
-    columns = _PROBLEM_COLUMNS
-    if st.toggle("Show the papers' six measures", key="six", bind="query-params"):
-        columns = ("problem", "max_f1", *MEASURES)
+    in_full = st.toggle("Show the papers' six measures", key="six", bind="query-params")
+    columns = ("problem", "max_f1", *MEASURES) if in_full else _PROBLEM_COLUMNS
     widgets.show_linked_table(replace(table, frame=frame, columns=columns))
     if 1 < frame["scored"].sum() <= CHARTED_PROBLEMS:
         chart = rows.intervals(frame, "labels_needed")

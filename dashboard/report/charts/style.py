@@ -136,7 +136,8 @@ def layer(data: pd.DataFrame, mark: str, look: dict[str, Any], **encoding: Any) 
     channels = alt.FacetedEncoding()
     for name, channel in encoding.items():
         channels[name] = channel
-    return alt.Chart(data, mark={"type": mark, **look}, encoding=channels)
+    definition: Any = {"type": mark, **look}
+    return alt.Chart(data, mark=definition, encoding=channels)
 
 
 def field(name: str, kind: str = "nominal") -> dict[str, Any]:

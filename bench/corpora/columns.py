@@ -15,6 +15,7 @@ _MACHINE_MADE = re.compile(
     r"\w+://\S+|[\da-fA-F-]{16,}|\d{1,4}[-/.]\d\d?[-/.]\d{1,4}[\d\sT:.+ZAPM-]*"
     r"|.{0,20}\d\d:\d\d:\d\d.{0,15}"
 )
+_CODE = re.compile(r"(?=.*[\d./])[\w./\\-]+", re.ASCII)
 _SCRIPT_WITHOUT_SPACES = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]")
 
 
@@ -45,11 +46,20 @@ class Column:
         return sum(map(len, set(self.sample)))
 
     @cached_property
-    def is_prose(self) -> bool:
-        """Cells of several words that seldom repeat."""
+    def has_phrases(self) -> bool:
         starts = [text[:200] for text in self.sample]
         words = sum(len(t.split()) + len(_SCRIPT_WITHOUT_SPACES.findall(t)) / 2 for t in starts)
-        return self.bulk > 0 and words >= 2 * len(starts) and not self.repeats
+        return self.bulk > 0 and words >= 2 * len(starts)
+
+    @property
+    def is_prose(self) -> bool:
+        """Cells of several words that seldom repeat."""
+        return self.has_phrases and not self.repeats
+
+    @property
+    def has_codes(self) -> bool:
+        """Such as user17 or 0042.txt."""
+        return self._mostly(_CODE)
 
     @property
     def repeats(self) -> bool:

@@ -8,8 +8,10 @@ from pathlib import PurePosixPath
 from bench.corpora import names
 from bench.corpora.options import ReadOptions
 from bench.corpora.roles import ColumnError, Roles, find_roles, listed
-from bench.corpora.table import Table, stack
+from bench.corpora.table import Cell, Table, stack
 from bench.errors import TextgaugeError
+
+_FEW_ROWS = 10
 
 
 def combine(tables: Sequence[Table], options: ReadOptions) -> tuple[Table, Roles]:
@@ -25,6 +27,7 @@ def combine(tables: Sequence[Table], options: ReadOptions) -> tuple[Table, Roles
             kept.append((table, part))
         else:
             left_out.append(table.name)
+    _refuse_copies([table for table, _ in kept], roles)
     _add_split(kept)
     whole = stack(sorted((table for table, _ in kept), key=lambda table: not _alike(table, main)))
     if len(kept) > 1:
@@ -109,13 +112,25 @@ def _fits(table: Table, main: Table, roles: Roles) -> bool:
             find_roles(table, ReadOptions())
         except ColumnError:
             return False
-        if len(table) < 10:  # a sheet of notes, or a key to the classes
+        if len(table) < _FEW_ROWS:  # a sheet of notes, or a key to the classes
             return False
     raise TextgaugeError(
         f"{table.name} has the columns {listed([*table.columns])}, but {main.name} has "
         f"{listed([*main.columns])}. Give only the files of one corpus, with the same columns "
         "in each, or choose a sheet with --sheet."
     )
+
+
+def _refuse_copies(tables: Sequence[Table], roles: Roles) -> None:
+    """Such as one corpus saved as both CSV and JSON."""
+    seen: dict[frozenset[Cell], str] = {}
+    for table in tables:
+        texts = frozenset(table.columns.get(roles.text[-1], ()) if roles.text else ())
+        if len(texts) >= _FEW_ROWS and seen.setdefault(texts, table.name) != table.name:
+            raise TextgaugeError(
+                f"{seen[texts]} and {table.name} hold the same texts. Give one of them, or choose "
+                "a sheet with --sheet."
+            )
 
 
 def _add_split(kept: Sequence[tuple[Table, str | None]]) -> None:

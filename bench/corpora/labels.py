@@ -19,6 +19,7 @@ Labels = tuple[str, ...]
 # A comma needs more, because it is at home in names such as "Arts, Culture".
 SEPARATORS = {"|": 0.0, ";": 0.0, ",": 0.5, "#": 0.5}
 _LIST = re.compile(r"""\[\s*(?:['"\d-].*)?\]|[({]\s*['"].*[)}]""", re.S)
+_LABEL_STUDIO_CELL = re.compile(r'\{"choices":\s*(\[.*\])\}', re.S)
 _LIST_ITEM = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^\s,]++""")
 _WHOLE_NUMBER = re.compile(r"(-?(?:0|[1-9]\d*))(?:\.0+)?")
 _GROUP_PREFIX = re.compile(r"(cats|labels?)[._ -]", re.I)
@@ -74,7 +75,8 @@ def tidy(label: str) -> str:
 
 def _items(cell: Cell, exact: bool) -> Labels:
     if isinstance(cell, str):
-        written = cell.strip()
+        choices = _LABEL_STUDIO_CELL.fullmatch(cell)
+        written = choices[1] if choices else cell.strip()
         is_list = not exact and _LIST.fullmatch(written)
         cell = tuple(map(_unquoted, _LIST_ITEM.findall(written[1:-1]))) if is_list else (cell,)
     return tuple(filter(None, map(tidy, cell)))

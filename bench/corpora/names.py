@@ -28,11 +28,11 @@ TEXT_NAMES = (
 )
 TITLE_NAMES = _set("title headline heading subject titel titre titulo título 标题")
 ID_NAMES = _set("id idx index uid uuid guid docid unnamed")
-SPLIT_NAMES = _set("split set subset partition")
+SPLIT_NAMES = _set("split set subset partition fold")
+GUESS_NAMES = _set("confidence probability prob pred predicted prediction")
 # A column with such a word tells about the label or the text, but is neither.
-ASIDE_NAMES = _set(
-    "confidence probability prob pred predicted prediction count length len annotator date time "
-    "timestamp created updated url"
+ASIDE_NAMES = GUESS_NAMES | _set(
+    "count length len annotator date time timestamp created updated url"
 )
 UNLABELLED_NAMES = _set("unsup unlabeled unlabelled")
 ANY_LABEL_NAME = frozenset().union(*LABEL_NAMES)

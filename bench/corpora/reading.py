@@ -1,7 +1,7 @@
 """Whatever the user has, to a Corpus and an account of how it was read."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -100,7 +100,7 @@ def _assemble(source: Source, table: Table, roles: Roles, options: ReadOptions) 
     rows_by_reason = defaultdict(list)
     for row, reason in enumerate(_reasons(table, labels, needed)):
         rows_by_reason[reason].append(row)
-    rows = rows_by_reason.pop(None, [])
+    rows = rows_by_reason.pop("", [])
     skipped = [
         Skipped(reason, len(found), [table.place(row) for row in found[:_PLACES_SHOWN]])
         for reason, found in rows_by_reason.items()
@@ -144,10 +144,10 @@ def _assemble(source: Source, table: Table, roles: Roles, options: ReadOptions) 
 
 
 def _reasons(
-    table: Table, labels: Sequence[Labels | None], needed: dict[str, Sequence[str] | None]
-) -> list[str | None]:
-    """Why each row is not a document, or None if it is one."""
-    reasons: list[str | None] = [NO_LABEL if row is None else None for row in labels]
+    table: Table, labels: Sequence[Labels | None], needed: Mapping[str, Sequence[str] | None]
+) -> list[str]:
+    """Why each row is not a document, or nothing if it is one."""
+    reasons = [NO_LABEL if row is None else "" for row in labels]
     for reason, values in needed.items():
         for row, value in enumerate(values or ()):
             if not value or value.isspace():

@@ -113,7 +113,7 @@ class _Finder:
         return self._free(lambda name, _: is_named(name, names.TEXT_NAMES[0])) or self._dominant(
             self._free(
                 lambda name, column: (
-                    (is_named(name, names.TEXT_NAMES[1]) and column.is_prose)
+                    (is_named(name, names.TEXT_NAMES[1]) and column.has_phrases)
                     or mentions_text(name, column)
                 )
             ),
@@ -133,9 +133,19 @@ class _Finder:
             longest = max(self.columns[name].bulk for name in titles)
             return self._dominant([name for name in prose if self.columns[name].bulk > longest])
         if not prose:
-            named = [name for name in free if is_named(name, names.ANY_TEXT_NAME)]
-            return sorted(named or free, key=lambda name: -self.columns[name].bulk)[:1]
+            return self._short_text(free)
         return self._dominant(prose) if self.table.named else prose
+
+    def _short_text(self, free: list[str]) -> list[str]:
+        """Single words, or texts that repeat a lot; but under a header, no codes or categories."""
+
+        def is_plausible(column: Column) -> bool:
+            return column.has_phrases or not (column.repeats or column.has_codes)
+
+        found = [name for name in free if is_named(name, names.ANY_TEXT_NAME)] or [
+            name for name in free if not self.table.named or is_plausible(self.columns[name])
+        ]
+        return sorted(found, key=lambda name: -self.columns[name].bulk)[:1]
 
     def _dominant(self, found: list[str], prefer: frozenset[str] = frozenset()) -> list[str]:
         largest = max((self.columns[name].bulk for name in found), default=0)
@@ -146,34 +156,43 @@ class _Finder:
         group = [name for name in self.columns if name.lower().startswith(_LABEL_GROUPS)]
         if group and all(self.columns[n].is_numeric or self.columns[n].is_flag for n in group):
             return self._take(*group)
-        usable = self._free(lambda name, _: not mentions(name, names.ASIDE_NAMES))
+        usable = self._free(
+            lambda name, c: (
+                not mentions(name, names.GUESS_NAMES if c.is_flag else names.ASIDE_NAMES)
+            )
+        )
         flags = [name for name in usable if self.columns[name].is_flag]
         found = self._named_labels(usable, flags) or [
             name
             for name in usable
             if (self.columns[name].is_categorical or name in flags)
-            and not mentions(name, names.ID_NAMES)
+            and not mentions(name, names.ID_NAMES | names.SPLIT_NAMES)
         ]
         if len(found) > 1 and set(found) <= set(flags) and self.table.named:
             return self._take(*found)
         if not found and len(usable) == 1 and len(self.table) < 20:  # too few rows to repeat
             found = [name for name in usable if not mentions(name, names.ID_NAMES)]
-        if not found and len(self.columns) == 1:
-            raise self._error(
-                "has one column, and no labels. If it has more, give the mark between them with "
-                "--delimiter; --delimiter space takes the first word of each line as its label."
-            )
         if not found:
-            raise self._error(
-                f"has no column of labels among {listed([*self.columns])}. "
-                "Add one, or name it with --label-column."
-            )
+            raise self._error(self._why_no_labels())
         if not all(self.columns[found[0]].matches(self.columns[name]) for name in found[1:]):
             raise self._error(
                 f"has several columns that could be the label: {listed(found)}. "
                 "Name one with --label-column (or 0/1 columns, with commas between them)."
             )
         return self._take(self._in_words(found[0], usable))
+
+    def _why_no_labels(self) -> str:
+        if len(self.columns) == 1 and self.table.files:
+            return "has no labels. Sort the files into a folder for each of two or more classes."
+        if len(self.columns) == 1 and not self.table.named:
+            return (
+                "has one column, and no labels. If it has more, give the mark between them with "
+                "--delimiter; --delimiter space takes the first word of each line as its label."
+            )
+        return (
+            f"has no column of labels among {listed([*self.columns])}. "
+            "Add one, or name it with --label-column."
+        )
 
     def _named_labels(self, usable: list[str], flags: list[str]) -> list[str]:
         for rank, known in enumerate(names.LABEL_NAMES):

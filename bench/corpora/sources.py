@@ -13,7 +13,7 @@ from bench.corpora import limits
 from bench.corpora.files import File, collect_files, plain_name
 from bench.corpora.labels import tidy
 from bench.corpora.options import ReadOptions
-from bench.corpora.readers import TABLE_SUFFIXES, decoding, folders, read_file
+from bench.corpora.readers import TABLE_SUFFIXES, decoding, folders, line_pairs, read_file
 from bench.corpora.roles import listed
 from bench.corpora.table import Table
 from bench.errors import TextgaugeError
@@ -75,6 +75,8 @@ def _from_paths(paths: Sequence[Path], options: ReadOptions) -> Source:
     documents = [file for file in files if file.suffix not in TABLE_SUFFIXES]
     if len(files) < 2 * len(documents) and (table := folders.read(files, name)):
         return Source(name, [table])
+    if tables := line_pairs.read(files):
+        return Source(name, tables)
 
     lists = [file for file in files if _is_list_of_names(file)] if len(files) > 1 else []
     data = [file for file in files if not any(file is other for other in lists)]

@@ -46,7 +46,7 @@ class Parse:
         if not width or width < 2:
             return 1.0
         # A text that was cut up can be mended; a row that lacks the delimiter cannot.
-        odd = sum(1 if len(row) < width else 0.5 for row in rows if len(row) != width)
+        odd = sum(1 if len(row) == 1 else 0.5 for row in rows if len(row) != width)
         sample = spread(rows, 200)
         still_quoted = sum(any(map(_is_in_quotes, row)) for row in sample) / len(sample)
         faults = odd + self.stray_quotes / 4 + self.lost_lines

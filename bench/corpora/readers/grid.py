@@ -32,7 +32,11 @@ def to_table(
     if header is None:
         header = _is_header(rows[start], rows[start + 1 :])
     notes = [f"What stands above {unit} {numbers[start]} is taken for a title."] if start else []
-    titles = rows[start] if header else [""] * usual_width(rows[start:])
+    titles = rows[start] if header else [""] * _width_without_header(rows[start:], delimiter)
+    if header and not any(names.mentions(title, _ROLE_NAMES) for title in titles):
+        notes.append(
+            f"The header is taken to be {unit} {numbers[start]}. If not, pass --no-header."
+        )
     rows, numbers = rows[start + header :], numbers[start + header :]
     if not header:
         notes.append("There is no header row, so the columns go by number.")
@@ -40,6 +44,8 @@ def to_table(
         titles = ["id", *titles]
     limits.check_rows(len(rows), name, len(titles))
     set_aside = {k: "the header again" for k, row in enumerate(rows) if header and row == titles}
+    if header and rows and all(re.fullmatch(r"\s*(:?-{3,}:?)?\s*", cell) for cell in rows[0]):
+        set_aside[0] = "only dashes"
     if len(rows) > 1 and _is_total(rows[-1], rows[:-1]):
         set_aside[len(rows) - 1] = "a total"
     if delimiter:
@@ -77,6 +83,13 @@ def first_row(rows: Sequence[Row], header: bool | None = None) -> int:
 def usual_width(rows: Sequence[Row]) -> int:
     widths = Counter(map(len, spread(rows)))
     return max(widths, key=lambda width: (widths[width], width))
+
+
+def _width_without_header(rows: Sequence[Row], delimiter: str | None) -> int:
+    """Where commas in unquoted texts make the rows ragged, the narrowest has the true width."""
+    usual = usual_width(rows)
+    widths = [len(row) for row in spread(rows) if len(row) > 1]
+    return min(widths) if delimiter == "," and widths.count(usual) < 0.9 * len(widths) else usual
 
 
 def _filled(row: Row) -> int:
@@ -118,9 +131,13 @@ def _is_header(row: Row, below: Sequence[Row]) -> bool:
         return False
     if any(column.is_numeric and not NUMBER.match(cell) for cell, column in pairs):
         return True
-    return any(column.repeats and column.counts for _, column in pairs) and all(
-        _is_short(cell) and (cell.isascii() or not column.is_prose or len(cell) < 8)
-        for cell, column in pairs
+    return (
+        len(row) > 1
+        and any(column.repeats and column.counts for _, column in pairs)
+        and all(
+            _is_short(cell) and (cell.isascii() or not column.is_prose or len(cell) < 8)
+            for cell, column in pairs
+        )
     )
 
 

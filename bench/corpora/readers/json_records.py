@@ -73,6 +73,8 @@ def _tables(name: str, value: Any, options: ReadOptions, depth: int = 0) -> list
     limits.check_nesting(depth, name)
     if isinstance(value, list):
         limits.check_rows(len(value), name)
+        if value and all(_is_spacy_pair(item) for item in value):
+            value = [{"text": text, **about} for text, about in value]
         if all(isinstance(item, list) for item in value):
             return [_from_rows(name, value, options.header)]
         return [_from_records(name, enumerate(value, 1))]
@@ -80,7 +82,8 @@ def _tables(name: str, value: Any, options: ReadOptions, depth: int = 0) -> list
         return []
     if isinstance(value.get("columns"), list) and _holds(value.get("data"), list):
         return [_from_rows(name, [value["columns"], *value["data"]], header=True)]
-    if lists := {key: inner for key, inner in value.items() if _holds(inner, dict)}:
+    row_kind = dict if _names_columns(value) else dict | list  # a column may hold lists of labels
+    if lists := {key: inner for key, inner in value.items() if _holds(inner, row_kind)}:
         paths = {key: f"{name}/{key}" if len(lists) > 1 else name for key in lists}
         return [t for key in lists for t in _tables(paths[key], lists[key], options, depth + 1)]
     if len(value) == 1 and isinstance(inner := next(iter(value.values())), dict):
@@ -88,16 +91,23 @@ def _tables(name: str, value: Any, options: ReadOptions, depth: int = 0) -> list
     return [_from_records(name, enumerate(_records_of(value), 1))]
 
 
-def _holds(value: Any, kind: type) -> bool:
+def _is_spacy_pair(item: Any) -> bool:
+    return isinstance(item, list) and len(item) == 2 and isinstance(item[1], dict)
+
+
+def _holds(value: Any, kind: Any) -> bool:
     return isinstance(value, list) and bool(value) and isinstance(value[0], kind)
+
+
+def _names_columns(value: dict[str, Any]) -> bool:
+    roles = (names.ANY_TEXT_NAME, names.ANY_LABEL_NAME)
+    return all(any(names.mentions(key, role) for key in value) for role in roles)
 
 
 def _records_of(value: dict[str, Any]) -> Iterable[Any]:
     """An object of columns, of records by their ids, of texts by their class, or one record."""
     inner = list(value.values())
-    has_columns = any(names.mentions(key, names.ANY_TEXT_NAME) for key in value) and (
-        any(names.mentions(key, names.ANY_LABEL_NAME) for key in value)
-    )
+    has_columns = _names_columns(value)
     if all(isinstance(item, list) for item in inner):
         if has_columns and len(set(map(len, inner))) == 1:
             return (dict(zip(value, row, strict=True)) for row in zip(*inner, strict=True))

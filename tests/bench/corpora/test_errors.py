@@ -17,6 +17,10 @@ MISTAKES = {
         "no column of labels.*--label-column",
     ),
     "numbers.csv": ("a,b\n" + "1,2\n3,4\n" * 9, "no column of text.*--text-column"),
+    "index.csv": (
+        delimited([(f"{k}.txt", k % 2) for k in range(9)], ("file", "label")),
+        "no column of text",
+    ),
     "prose.txt": ("one line of words\nand another\n", "one column.*--delimiter"),
     "cut.csv": (CSV + '"never closed,sport\n', "line 32: a quote opens"),
     "early quote.csv": (CSV.replace("a late", '"a late', 1), "line 3: a quote opens"),

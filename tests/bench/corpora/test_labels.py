@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -35,6 +37,7 @@ def test_letter_case_is_joined_except_for_single_letters_or_on_request():
 @pytest.mark.parametrize(
     "write",
     [list, set, np.array, lambda s: str(list(s)), lambda s: str(np.array(s)), str]
+    + [lambda s: json.dumps({"choices": s}) if len(s) > 1 else s[0]]
     + [mark.join for mark in (",", ", ", ";", "|", "#")],
 )
 def test_several_labels_in_a_cell(write):

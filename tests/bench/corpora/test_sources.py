@@ -59,6 +59,10 @@ LAYOUTS = {
         f"label={label}/0.parquet": rows[["text"]].to_parquet()
         for label, rows in frame().groupby("label")
     },
+    "labels line for line": {
+        "texts.txt": "\n".join(frame().text),
+        "labels.txt": "\n".join(frame().label),
+    },
     "numbered classes": {
         "data.csv": delimited([(text, 1 + (label == "sport")) for text, label in ROWS]),
         "classes.txt": "money\nsport\n",
@@ -120,6 +124,9 @@ def test_a_test_file_with_secret_labels_is_skipped(tmp_path, test):
 @pytest.mark.parametrize(
     ("files", "message"),
     [
+        ({"a.csv": CSV, "a.parquet": frame().to_parquet()}, "hold the same texts"),
+        ({"text.txt": "a b\nc d", "labels.txt": "x\nx\ny"}, "2 lines, but .*labels.txt has 3"),
+        ({"pos/1.txt": "a b", "pos/2.txt": "c d"}, "a folder for each of two or more"),
         ({"all.csv": CSV, **SPLIT_LAYOUTS["files"]}, "all.csv.*same documents again"),
         ({"a.csv": CSV, "b.csv": delimited(TEST, ("body", "topic"))}, "b.csv has the columns"),
     ],

@@ -80,6 +80,11 @@ SAME = {
     .assign(label_text=frame().label, label=(frame().label == "sport") * 1)
     .to_csv(),
     "one-hot.csv": pd.get_dummies(frame(), columns=["label"]).to_csv(),
+    "ragged no header.csv": "".join(f"{label},{text}\n" for label, text in FLIPPED),
+    "markdown.txt": "|text|label|\n|---|---|\n" + "".join(f"|{t}|{c}|\n" for t, c in ROWS),
+    "spacy pairs.json": json.dumps([[t, {"cats": {k: k == c for k in CLASSES}}] for t, c in ROWS]),
+    "pairs by part.json": json.dumps({"train": ROWS[:18], "test": ROWS[18:]}),
+    "summary.xlsx": workbook(a=SHEET, b=[("label", "count"), *((f"c{k}", k) for k in range(15))]),
     "lines.jsonl": json_lines(RECORDS),
     "lines.json": "\ufeff" + json_lines(RECORDS).replace("\n", "\r\n\r\n"),
     "lines.txt": json_lines(RECORDS),
@@ -175,6 +180,13 @@ def test_a_title_is_joined_to_the_body():
     data = frame().rename(columns={"text": "Description", "label": "Class Index"})
     reading = read_corpus(data.assign(Title=[f"News {k}" for k in range(30)]))
     assert reading.corpus.texts[0] == f"News 0\n{ROWS[0][0]}"
+
+
+def test_a_named_text_wins_though_it_repeats():
+    data = frame(ROWS * 3).rename(columns={"text": "review"})
+    assert read_corpus(data.assign(author=[f"Ann Lee{k}" for k in range(90)])).text_columns == [
+        "review"
+    ]
 
 
 def test_without_a_header_dates_and_users_are_not_text(tmp_path):

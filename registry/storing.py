@@ -62,6 +62,9 @@ def open_study(db: DuckDBPyConnection, corpus_id: int, study: StudyRecord) -> in
             VALUES (?, ?, ?, ?) RETURNING id"""
         values = (corpus_id, protocol.key, json.dumps(study.audit), study.label_leak)
         study_id = records(db, insert, *values)[0]["id"]
+    else:  # a later release may find more
+        update = "UPDATE studies SET audit = ?, label_leak = ? WHERE id = ?"
+        db.execute(update, [json.dumps(study.audit), study.label_leak, study_id])
     with incoming(db, study.problems):
         db.execute(
             f"""INSERT INTO problems BY NAME SELECT {study_id} AS study_id, * FROM incoming

@@ -1,13 +1,30 @@
 """The command line."""
 
-import pkgutil
+import atexit
+import gc
 import sys
-from importlib import import_module
+from typing import Annotated
 
 import typer
 
 from bench.errors import TextgaugeError
-from textgauge import commands
+from textgauge.commands import bundle, catalog, dashboard, export, inspect, manage, plan, score
+
+COMMANDS = {
+    "demo": score.demo,
+    "score": score.score,
+    "inspect": inspect.inspect,
+    "dashboard": dashboard.dashboard,
+    "plan": plan.plan,
+    "export": export.export,
+    "list": manage.list_,
+    "rename": manage.rename,
+    "delete": manage.delete,
+    "bundle": bundle.bundle,
+    "import": bundle.import_,
+    "catalog": catalog.catalog,
+    "rebuild": catalog.rebuild,
+}
 
 app = typer.Typer(
     help="Measure how many labels and words a text classification corpus needs.",
@@ -16,21 +33,31 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+for name, command in COMMANDS.items():
+    app.command(name)(command)  # type: ignore[type-var]
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"textgauge {version('textgauge')}")
+        raise typer.Exit
 
 
 @app.callback()
-def root() -> None:
-    pass
-
-
-for module in pkgutil.iter_modules(commands.__path__):
-    for name, command in getattr(
-        import_module(f"{commands.__name__}.{module.name}"), "COMMANDS", {}
-    ).items():
-        app.command(name)(command)
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Options that come before a command."""
 
 
 def main() -> None:
+    # Imports and tokens make millions of objects and few cycles: collecting them is wasted time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         app()
     except TextgaugeError as error:

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 
 def bundle(
-    names: Annotated[list[str], Argument(metavar="NAME...", help="The corpora to send.")],
+    names: Annotated[list[str], Argument(metavar="NAME", help="The corpora to send.")],
     output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The zip to write.")],
     words: Annotated[bool, Option("--words", help="Include each class's telling words.")] = False,
     protocol: Annotated[str | None, Option(help="Only the results under this protocol.")] = None,
@@ -32,6 +32,3 @@ def import_(
         print(f"Imported {', '.join(map(repr, added))}.")
     else:
         print("You have these results already. Nothing was changed.")
-
-
-COMMANDS = {"bundle": bundle, "import": import_}

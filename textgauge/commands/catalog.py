@@ -89,6 +89,3 @@ def rebuild(
                 f"The pack cannot be written to {output}: {error.strerror}. Choose another place."
             ) from error
     print(f"Packed {studies} studies into {output} ({output.stat().st_size / 1e6:.1f} MB).")
-
-
-COMMANDS = {"catalog": catalog, "rebuild": rebuild}

@@ -36,6 +36,3 @@ def dashboard(
     from dashboard.server import serve
 
     serve(port, host, open_browser=browser, allow_changes=allow_changes, show_text=show_text)
-
-
-COMMANDS = {"dashboard": dashboard}

@@ -20,7 +20,7 @@ _FORMATS = (
 
 
 def export(
-    name: Annotated[str | None, Argument(metavar="[TABLE]", help=_NAMES)] = None,
+    name: Annotated[str | None, Argument(metavar="TABLE", help=_NAMES)] = None,
     corpus: Annotated[list[str] | None, Option(help="Only this corpus; may be repeated.")] = None,
     protocol: Annotated[str, Option(help="The protocol whose results to use.")] = "standard",
     format: Annotated[str | None, Option(help=_FORMATS)] = None,
@@ -109,6 +109,3 @@ def _offer() -> str:
         "\n".join([heading, *(f"  {name:<26}{title}" for name, title in titles.items())])
         for heading, titles in sections.items()
     )
-
-
-COMMANDS = {"export": export}

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 Paths = Annotated[
     list[Path],
     typer.Argument(
-        metavar="PATH...",
+        metavar="PATH",
         help="A file, folder or archive; or several, such as train.csv test.csv.",
         show_default=False,
     ),
@@ -184,6 +184,3 @@ def _facts(reading: Reading) -> Iterator[tuple[str, str]]:
 def _some(items: Sequence[str]) -> str:
     hidden = len(items) - _CLASSES_SHOWN
     return ", ".join(items[:_CLASSES_SHOWN]) + (f" and {hidden:,} more" if hidden > 0 else "")
-
-
-COMMANDS = {"inspect": inspect}

@@ -66,6 +66,3 @@ def delete(
         confirm(f"Delete {name!r} and its results under every protocol, for good?", abort=True)
     delete_corpus(registry, name)
     print(f"Deleted {name!r}.")
-
-
-COMMANDS = {"list": list_, "rename": rename, "delete": delete}

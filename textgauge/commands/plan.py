@@ -20,6 +20,3 @@ def plan(
     from textgauge.summary import print_plan
 
     print_plan(Results(Registry(), View(protocol=protocol)), corpus, target, Console())
-
-
-COMMANDS = {"plan": plan}

@@ -159,6 +159,3 @@ def _print_next_steps(name: str, protocol: Protocol) -> None:
     }
     for purpose, words in steps.items():
         print_line(f"{purpose:<16}textgauge {shlex.join(words)}")
-
-
-COMMANDS = {"demo": demo, "score": score}

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from tests.conftest import SHARED
@@ -37,8 +38,16 @@ def corpus_files():
     return {path.name.split(".")[0]: path for path in sorted(files)}
 
 
-def score(*arguments):
+@contextmanager
+def opened_home():
+    """A data folder with no results of its own, into which the shipped ones have been loaded."""
     with tempfile.TemporaryDirectory() as home:
+        measure([*TEXTGAUGE, "list"], home)
+        yield home
+
+
+def score(*arguments):
+    with opened_home() as home:
         return measure([*TEXTGAUGE, "score", *arguments], home)
 
 

@@ -9,7 +9,6 @@ with a 95% interval: the two draw different splits, so it should include 0.
 """
 
 import argparse
-import tempfile
 import time
 
 import numpy as np
@@ -23,7 +22,7 @@ from bench.methods import choose_methods
 from bench.protocols import STANDARD
 from registry.database import Registry
 from tests.speed import plain
-from tests.speed.processes import TEXTGAUGE, corpus_files, measure, warm_up
+from tests.speed.processes import TEXTGAUGE, corpus_files, measure, opened_home, warm_up
 
 HEIGHTS = """
     SELECT group_name, label, avg(list_avg(max_f1)) AS height
@@ -58,7 +57,7 @@ def run_plain(corpus, problems, methods, units):
 def compare(path, options):
     by = "problem" if path.name.startswith("techtc") else None
     command = [*TEXTGAUGE, "score", path, "--methods", options.methods, "--splits", options.splits]
-    with tempfile.TemporaryDirectory() as home:
+    with opened_home() as home:
         ours = measure([*command, *(["--by", by] if by else [])], home)
         with Registry(home).read() as connection:
             problems = connection.execute(HEIGHTS).fetchall()

@@ -65,8 +65,8 @@ class File:
     def lines(self) -> Iterator[str]:
         """Lines that end in a line feed, however the file ends them."""
         with io.TextIOWrapper(io.BytesIO(self.data), self.encoding) as stream:
-            yield stream.readline().lstrip("\ufeff")
-            yield from stream
+            for line in stream:  # files that were joined each bring their byte-order mark
+                yield line.lstrip("\ufeff")
 
     def text(self) -> str:
         return "".join(self.lines())

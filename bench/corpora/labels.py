@@ -1,6 +1,7 @@
 """Cells to the labels of each document. An empty tuple is "none of them"; None is unlabelled."""
 
 import ast
+import csv
 import re
 import unicodedata
 from collections import Counter
@@ -37,6 +38,8 @@ def read_labels(
     counts = Counter(cells)
     notes: list[str] = []
     parsed = {cell: _items(cell, options.exact_labels) for cell in counts}
+    if not options.exact_labels and _are_bare_lists(counts):
+        parsed = {cell: _bare_items(as_text(cell)) for cell in counts}
     if _are_indicators(parsed.values()):
         parsed = {
             cell: tuple(str(k) for k, item in enumerate(items) if item in YES)
@@ -78,17 +81,40 @@ def _items(cell: Cell, exact: bool) -> Labels:
         choices = _LABEL_STUDIO_CELL.fullmatch(cell)
         written = choices[1] if choices else cell.strip()
         is_list = not exact and _LIST.fullmatch(written)
-        cell = tuple(map(_unquoted, _LIST_ITEM.findall(written[1:-1]))) if is_list else (cell,)
+        cell = list_items(written) if is_list else (cell,)
     return tuple(filter(None, map(tidy, cell)))
 
 
-def _unquoted(item: str) -> str:
-    if item[0] not in "'\"":
+def list_items(written: str) -> tuple[str, ...]:
+    """Of a list as Python, NumPy or JSON writes it."""
+    return tuple(map(unquoted, _LIST_ITEM.findall(written[1:-1])))
+
+
+def unquoted(item: str) -> str:
+    if not item.startswith(("'", '"', "b'", 'b"')):
         return item
     try:
-        return as_text(to_cell(ast.literal_eval(item.replace("\\/", "/"))))
+        value = ast.literal_eval(item.replace("\\/", "/"))
+        if isinstance(value, str):  # JSON escapes an emoji as two halves
+            value = value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        return as_text(to_cell(value))
     except (SyntaxError, ValueError):
         return item.strip("'\"")
+
+
+def _are_bare_lists(cells: Collection[Cell]) -> bool:
+    """PostgreSQL writes {a,b}, Java and Spark [a, b]. Without any comma, "[spam]" is a name."""
+    written = [as_text(cell).strip() for cell in cells if cell]
+    return (
+        all(text[:1] + text[-1:] in ("{}", "[]") and ":" not in text for text in written)
+        and any("," in text for text in written)
+        and not all(map(_LIST.fullmatch, written))
+    )
+
+
+def _bare_items(written: str) -> Labels:
+    items = next(csv.reader([tidy(written)[1:-1]], skipinitialspace=True))
+    return tuple(filter(None, map(tidy, items)))
 
 
 def _are_indicators(rows: Collection[Labels]) -> bool:

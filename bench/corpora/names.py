@@ -30,9 +30,21 @@ TITLE_NAMES = _set("title headline heading subject titel titre titulo t√≠tulo Ê†
 ID_NAMES = _set("id idx index uid uuid guid docid unnamed")
 SPLIT_NAMES = _set("split set subset partition fold")
 GUESS_NAMES = _set("confidence probability prob pred predicted prediction")
+MODEL_NAMES = _set("model llm gpt auto")  # "model_label" has no precedence over "gold"
 # A column with such a word tells about the label or the text, but is neither.
 ASIDE_NAMES = GUESS_NAMES | _set(
     "count length len annotator date time timestamp created updated url"
+)
+# These repeat as labels do, but are more often facts about a text, or about who labelled it.
+METADATA_NAMES = _set(
+    "lang language locale source src origin site domain platform channel author user username "
+    "country region city location year month day week version batch file filename name code "
+    "annotator rater coder worker judge reviewer sprache quelle langue idioma"
+)
+# Of no one role, but a first row that has one is a header.
+HEADER_NAMES = METADATA_NAMES | _set(
+    "prompt completion instruction output response answer summary rating score stars type kind "
+    "group status gold truth result outcome department priority"
 )
 UNLABELLED_NAMES = _set("unsup unlabeled unlabelled")
 ANY_LABEL_NAME = frozenset().union(*LABEL_NAMES)

@@ -1,5 +1,6 @@
 """Whatever the user has, to a Corpus and an account of how it was read."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -8,16 +9,17 @@ from typing import Any
 from bench.corpora import names
 from bench.corpora.combining import combine
 from bench.corpora.corpus import Corpus
-from bench.corpora.labels import Labels, read_labels, tidy
+from bench.corpora.labels import Labels, list_items, read_labels, tidy, unquoted
 from bench.corpora.options import ReadOptions
-from bench.corpora.roles import Roles
+from bench.corpora.roles import Roles, listed
 from bench.corpora.sources import Source, open_source
-from bench.corpora.table import Table, as_text
+from bench.corpora.table import Cell, Table, as_text
 from bench.errors import TextgaugeError
 
 NO_TEXT = "no text"
 NO_LABEL = "no label"
 _PLACES_SHOWN = 5
+_PRINTED = re.compile(r"""\[(['"].*['"])?\]|b(['"]).*\2""", re.S)
 
 
 @dataclass(frozen=True)
@@ -87,12 +89,16 @@ def read_corpus(source: Any, options: ReadOptions | None = None) -> Reading:
 
 
 def _assemble(source: Source, table: Table, roles: Roles, options: ReadOptions) -> Reading:
+    _refuse_doubtful_header(table, options)
     for row in table.set_aside:  # their cells must not count as classes
         for column in roles.labels:
             table.columns[column][row] = ""
     parts = _parts(table, roles.split)
     _blank_hidden_labels(table, roles.labels[0], parts)
     labels, notes = read_labels(table, roles.labels, options, source.label_names)
+    for column in roles.text:
+        table.columns[column] = _unprinted(table.columns[column])
+        _refuse_labels_by_item(table, column, roles.labels[0])
     texts = _texts(table, roles.text) if table.matrix is None else None
     groups = [tidy(as_text(cell)) for cell in table.columns[roles.by]] if roles.by else None
 
@@ -141,6 +147,42 @@ def _assemble(source: Source, table: Table, roles: Roles, options: ReadOptions) 
         _table=replace(table, columns=ids, matrix=None),
         _rows=rows,
     )
+
+
+def _refuse_doubtful_header(table: Table, options: ReadOptions) -> None:
+    given = {name.casefold() for name in (*options.text_columns, options.label_column or "")}
+    if table.header_in_doubt and given.isdisjoint(map(str.casefold, table.columns)):
+        raise TextgaugeError(
+            f"{table.name} begins with {listed([*table.columns])}, which could be the names of "
+            "its columns or a document. Say which with --header (--no-header)."
+        )
+
+
+def _unprinted(cells: list[Cell]) -> list[Cell]:
+    """pandas saves a column of lists or of bytes as Python prints them, escapes and all."""
+    if not all(isinstance(c, str) and (not c or _PRINTED.fullmatch(c)) for c in cells):
+        return cells
+    return [
+        list_items(text) if text.startswith("[") else text and unquoted(text)
+        for text in map(as_text, cells)
+    ]
+
+
+def _refuse_labels_by_item(table: Table, text: str, label: str) -> None:
+    """A list of sentences or tokens is one document, unless each item has its own label."""
+    lengths = set()
+    for items, cell in zip(table.columns[text], table.columns[label], strict=True):
+        if items and cell:
+            is_list = isinstance(cell, tuple) or cell.startswith("[")
+            labels = list_items(cell) if is_list and isinstance(cell, str) else cell
+            if isinstance(items, str) or not is_list or len(items) != len(labels):
+                return
+            lengths.add(len(items))
+    if max(lengths, default=0) > 1:
+        raise TextgaugeError(
+            f"{table.name} has a label in {label!r} for each item of the lists in {text!r}. "
+            "Labels belong to whole documents: put each text in a row of its own, with its label."
+        )
 
 
 def _reasons(

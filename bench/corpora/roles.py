@@ -168,6 +168,12 @@ class _Finder:
             if (self.columns[name].is_categorical or name in flags)
             and not mentions(name, names.ID_NAMES | names.SPLIT_NAMES)
         ]
+        if found and all(map(self._is_metadata, found)):
+            raise self._error(
+                f"has no column named as the label, and {listed(found)} may only tell where a "
+                "text or its label comes from. Add the labels, or if they are there, name their "
+                "column with --label-column."
+            )
         if len(found) > 1 and set(found) <= set(flags) and self.table.named:
             return self._take(*found)
         if not found and len(usable) == 1 and len(self.table) < 20:  # too few rows to repeat
@@ -180,6 +186,12 @@ class _Finder:
                 "Name one with --label-column (or 0/1 columns, with commas between them)."
             )
         return self._take(self._in_words(found[0], usable))
+
+    def _is_metadata(self, name: str) -> bool:
+        """Not the column "file" that the names of several files gave."""
+        words = words_of(name.rpartition(".")[2])
+        is_of_files = name == "file" and bool(self.table.files)
+        return bool(words) and names.METADATA_NAMES.issuperset(words) and not is_of_files
 
     def _why_no_labels(self) -> str:
         if len(self.columns) == 1 and self.table.files:
@@ -204,6 +216,7 @@ class _Finder:
             name
             for name in usable
             if mentions(name, names.ANY_LABEL_NAME)
+            and not mentions(name, names.MODEL_NAMES)
             and len(self.columns[name].counts) > 0
             and (self.columns[name].repeats or len(self.columns[name].sample) < 20)
         ]

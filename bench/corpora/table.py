@@ -24,6 +24,7 @@ class Table:
     unit: str = "row"  # what `numbers` counts; empty where a row is a whole file
     files: Sequence[str] = ()  # of each row, where they come from several
     named: bool = True  # False: there was no header
+    header_in_doubt: bool = False  # its header could as well be a document
     label: str | None = None  # the column that the format itself makes the label
     matrix: csr_array | None = None
     feature_names: Sequence[str] | None = None

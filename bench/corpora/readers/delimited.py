@@ -12,7 +12,7 @@ from bench.errors import TextgaugeError
 
 SUFFIXES = (".csv", ".tsv", ".tab", ".psv")
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\W*$', re.I | re.M)
-_OTHER_FORMAT = re.compile(r"%PDF|Rar!|7z|SQLite format|<(\?xml|!doctype|html)", re.I)
+_OTHER_FORMAT = re.compile(r"%PDF|Rar!|7z|SQLite format|<(\?xml|!doctype|html|table)", re.I)
 
 
 def recognises(file: File) -> bool:

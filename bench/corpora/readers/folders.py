@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from bench.corpora import names
 from bench.corpora.files import File
+from bench.corpora.readers import mail
 from bench.corpora.table import Cell, Table
 
 _NOT_PLAIN = re.compile(rb"%PDF|PK\x03\x04|\xd0\xcf\x11\xe0|\x89PNG|\xff\xd8\xff|GIF8|\{\\rtf")
@@ -66,6 +67,6 @@ def _is_split_level(folders: Sequence[tuple[str, ...]], depth: int) -> bool:
 
 def _text(file: File) -> str | None:
     try:
-        return None if _NOT_PLAIN.match(file.data) else file.text()
+        return None if _NOT_PLAIN.match(file.data) else mail.decoded(file)
     except UnicodeError:
         return None

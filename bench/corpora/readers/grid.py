@@ -29,8 +29,10 @@ def to_table(
         return Table(name, {}, [])
     start = first_row(rows, header)
     limits.check_rows(len(rows) - start - 1, name, len(rows[start]))
+    in_doubt = False
     if header is None:
         header = _is_header(rows[start], rows[start + 1 :])
+        in_doubt = header and not start and _could_be_document(rows[0], rows[1:])
     notes = [f"What stands above {unit} {numbers[start]} is taken for a title."] if start else []
     titles = rows[start] if header else [""] * _width_without_header(rows[start:], delimiter)
     if header and not any(names.mentions(title, _ROLE_NAMES) for title in titles):
@@ -46,6 +48,8 @@ def to_table(
     set_aside = {k: "the header again" for k, row in enumerate(rows) if header and row == titles}
     if header and rows and all(re.fullmatch(r"\s*(:?-{3,}:?)?\s*", cell) for cell in rows[0]):
         set_aside[0] = "only dashes"
+    if header and len(rows) > 1 and rows[1][0].startswith('{"ImportId":'):
+        set_aside |= dict.fromkeys((0, 1), "Qualtrics' further headers")
     if len(rows) > 1 and _is_total(rows[-1], rows[:-1]):
         set_aside[len(rows) - 1] = "a total"
     if delimiter:
@@ -55,7 +59,16 @@ def to_table(
         for position, title in enumerate(unique_names(titles))
         if any(cells := _column(rows, position)) or titles[position].strip()
     }
-    return Table(name, columns, numbers, unit, named=header, set_aside=set_aside, notes=notes)
+    return Table(
+        name,
+        columns,
+        numbers,
+        unit,
+        named=header,
+        header_in_doubt=in_doubt,
+        set_aside=set_aside,
+        notes=notes,
+    )
 
 
 def first_row(rows: Sequence[Row], header: bool | None = None) -> int:
@@ -139,6 +152,29 @@ def _is_header(row: Row, below: Sequence[Row]) -> bool:
             for cell, column in pairs
         )
     )
+
+
+def _could_be_document(header: Row, below: Sequence[Row]) -> bool:
+    """Whether it may as well be a short text of a class that has no other: `thanks,other`."""
+    cells = [cell.strip() for cell in header]
+    if not all(cells) or _names_text_and_label(cells):
+        return False
+    sample = spread(below)
+    label_columns = 0
+    for position, cell in enumerate(cells):
+        column = Column(_column(sample, position))
+        if column.is_numeric or re.fullmatch(r"[A-Za-z]+\d+", cell):
+            return False
+        if column.is_categorical:
+            label_columns += 1
+            is_name = names.mentions(cell, names.ANY_LABEL_NAME | names.HEADER_NAMES)
+            if (is_name and " " not in cell) or all(
+                label[0].isupper() != cell[0].isupper() for label in column.sample
+            ):
+                return False
+        elif "_" in cell or names.is_named(cell, _ROLE_NAMES | names.HEADER_NAMES):
+            return False
+    return label_columns == 1
 
 
 def _is_total(row: Row, above: Sequence[Row]) -> bool:

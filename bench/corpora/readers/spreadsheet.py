@@ -1,6 +1,7 @@
 """Excel and OpenDocument workbooks: a table for each sheet that is not hidden."""
 
 import io
+from typing import Any
 
 from bench.corpora import limits
 from bench.corpora.files import File
@@ -35,10 +36,14 @@ def read(file: File, options: ReadOptions) -> list[Table]:
             )
         tables = []
         for name in chosen:
-            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            try:
+                sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+                merged = sheet.merged_cell_ranges or []
+            except calamine.MergedCellsNotSupported:
+                sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
             limits.check_rows(sheet.height, file.name, sheet.width)
             first = sheet.start[0] + 1 if sheet.start else 1
-            cells = ([as_text(to_cell(value)) for value in row] for row in sheet.to_python())
+            cells = ([as_text(to_cell(value)) for value in row] for row in _values(sheet, merged))
             rows = {n: row for n, row in enumerate(cells, first) if any(map(str.strip, row))}
             title = f"{file.name}/{name}" if len(chosen) > 1 else file.name
             tables.append(grid.to_table(title, [*rows.values()], [*rows], options.header))
@@ -48,3 +53,16 @@ def read(file: File, options: ReadOptions) -> list[Table]:
             "workbook without a password, or save it as CSV."
         ) from error
     return tables
+
+
+def _values(sheet: Any, merged: list[Any]) -> list[list[Any]]:
+    """A cell merged down over several rows, as a label often is, counts for each of them."""
+    rows: list[list[Any]] = sheet.to_python()
+    first_row, first_column = sheet.start or (0, 0)
+    for (top, left), (bottom, _) in merged:
+        top, bottom, column = top - first_row, bottom - first_row, left - first_column
+        if 0 <= top < len(rows) and 0 <= column < len(rows[top]):
+            for row in rows[top + 1 : bottom + 1]:
+                if any(value != "" for value in row):
+                    row[column] = rows[top][column]
+    return rows

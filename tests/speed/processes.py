@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from tests.conftest import SHARED
+from tests.synthetic import topic_frame
 
 TEXTGAUGE = [sys.executable, "-m", "textgauge"]
 
@@ -52,5 +53,7 @@ def score(*arguments):
 
 
 def warm_up(methods):
-    """Compile the kernels, so that the timed runs do not."""
-    score(corpus_files()["enron_williams_part"], "--methods", methods, "--splits", 1)
+    """Compile the kernels, and return the cost of start-up: that of scoring next to nothing."""
+    with tempfile.TemporaryDirectory() as folder:
+        topic_frame(40, 2).to_csv(path := f"{folder}/tiny.csv", index=False)
+        return min(score(path, "--methods", methods, "--splits", 1) for _ in range(2))

@@ -54,7 +54,7 @@ def run_plain(corpus, problems, methods, units):
     return fixed, seconds, gaps
 
 
-def compare(path, options):
+def compare(path, options, start_up):
     by = "problem" if path.name.startswith("techtc") else None
     command = [*TEXTGAUGE, "score", path, "--methods", options.methods, "--splits", options.splits]
     with opened_home() as home:
@@ -69,7 +69,8 @@ def compare(path, options):
     reach = stats.t.ppf(0.975, len(gaps) - 1) * stats.sem(gaps)
     print(
         f"| {path.name.split('.')[0]} | {options.methods} | {total:,.0f} | {ours.cpu:.1f} "
-        f"| {total / ours.cpu:.0f} | {ours.wall:.1f} | {ours.peak_gb:.2f} "
+        f"| {total / ours.cpu:.0f} | {total / max(ours.cpu - start_up, 0.1):.0f} "
+        f"| {ours.wall:.1f} | {ours.peak_gb:.2f} "
         f"| {np.mean(gaps):+.3f} ± {reach:.3f} |",
         flush=True,
     )
@@ -83,10 +84,11 @@ def main():
     parser.add_argument("--splits", type=int, default=10)
     parser.add_argument("--units", type=int, default=4)
     options = parser.parse_args()
-    warm_up(options.methods)
-    print("| corpus | methods | plain CPU s | CPU s | ratio | wall s | peak GB | MaxF1 gap |")
+    start_up = warm_up(options.methods).cpu
+    print(f"Start-up takes {start_up:.1f} CPU s. The second ratio leaves it out.")
+    print("| corpus | methods | plain CPU s | CPU s | ratios | | wall s | peak GB | MaxF1 gap |")
     for name in files if "all" in options.corpora else options.corpora:
-        compare(files[name], options)
+        compare(files[name], options, start_up)
 
 
 if __name__ == "__main__":

@@ -53,9 +53,11 @@ def show_by_corpus(results: Results, x: str, y: str) -> None:
     st.subheader("In each corpus")
     st.caption(
         "A correlation over all problems can come from the gaps between corpora alone. "
-        "These are the corpora with three or more learnable problems."
+        "These are the corpora with four or more learnable problems."
     )
-    each = fits[fits["scope"] == "corpus"].merge(results.corpora()[["corpus", "origin"]])
+    # Three points give no interval, and a bare point would look the surest of all.
+    each = fits[(fits["scope"] == "corpus") & (fits["n"] > 3)]
+    each = each.merge(results.corpora()[["corpus", "origin"]])
     overall = fits[fits["scope"] != "corpus"].assign(name=["All problems", "Within corpora"])
     each = each.assign(name=each["corpus"]).sort_values("pearson", ascending=False)
     frame = pd.concat([overall, each], ignore_index=True)

@@ -12,10 +12,9 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 import streamlit as st
 
-from dashboard.report.cells import AT_LEAST, MISSING, legend, shown_columns
+from dashboard.report.cells import AT_LEAST, MISSING, legend, marked_columns, notes
 from dashboard.report.columns import describe
 from dashboard.report.formats import FORMATS, render
-from dashboard.report.marks import MARKS, row_marks
 from dashboard.report.table import Table
 from dashboard.text import escape
 
@@ -24,7 +23,10 @@ if TYPE_CHECKING:
 
 STYLED_ROWS = 300  # with more, a Styler takes longer than a redraw may
 FULL_HEIGHT_ROWS = 30
+OPEN_NOTES = 600  # characters; more are folded away
+SHOWN_WORDS = 5  # of a list of words; downloads have them all
 _OWN_TINT = "background-color: rgba(31, 99, 181, 0.14)"
+_BOUND = "At least: the number beside it is a lower bound, from a curve that was still rising."
 DOWNLOAD_ICON = ":material/download:"
 
 
@@ -74,18 +76,21 @@ def chart_menu(chart: "Chart | Callable[[], Chart]", name: str) -> None:
 def draw_table(table: Table, *, key: str, selectable: bool = False) -> int | None:
     """The grid holds the numbers themselves under their wording, so that it sorts by value."""
     frame = table.frame.reset_index(drop=True)
+    for name in {"top_words", "ask_about"} & set(table.columns):
+        frame[name] = [words[:SHOWN_WORDS] for words in frame[name]]
     styled = len(frame) <= STYLED_ROWS
     numeric = [name for name in table.columns if describe(name).digits is not None]
     worded = tuple(name for name in table.columns if styled or name not in numeric)
-    shown = shown_columns(replace(table, columns=worded))
+    shown = marked_columns(replace(table, frame=frame, columns=worded)) if worded else []
     texts = {column.name: list(map(str, column.cells)) for column in shown}
-    grid = pd.DataFrame(
-        {c: frame[c].astype("float64") if c in numeric else texts[c] for c in table.columns}
-    )
-    notes = _notes(frame, [] if styled else numeric)
-    if any(notes):
-        grid["note"] = notes
-    config = {name: _configure(table, name, styled) for name in grid.columns}
+    grid, config = pd.DataFrame(index=frame.index), {}
+    for name in table.columns:
+        bound = f"{name}_at_least"
+        if not styled and bound in frame and frame[bound].any():  # a bare number has no sign
+            grid[bound] = frame[bound].map({True: AT_LEAST, False: ""})
+            config[bound] = st.column_config.TextColumn(AT_LEAST, help=_BOUND, width=36)
+        grid[name] = frame[name].astype("float64") if name in numeric else texts[name]
+        config[name] = _configure(table, name, styled, texts.get(name, []))
     chosen: Any = st.dataframe(
         _style(grid, {name: texts[name] for name in numeric}, frame) if styled else grid,
         column_config=config,
@@ -99,6 +104,7 @@ def draw_table(table: Table, *, key: str, selectable: bool = False) -> int | Non
     )
     if sentences := legend(shown):
         st.caption(escape(" ".join(sentences)))
+    _show_notes(table, key)
     cells = chosen.selection.cells if selectable else []
     return cells[0][0] if cells else None
 
@@ -115,32 +121,26 @@ def _style(grid: pd.DataFrame, texts: dict[str, list[str]], frame: pd.DataFrame)
     return styler
 
 
-def _notes(frame: pd.DataFrame, unmarked: list[str]) -> list[str]:
-    """Each row's marks in words, the lower bounds among the `unmarked` columns, and its note."""
-    notes = [[mark.words for mark in marks] for marks in row_marks(frame)]
-    for name in unmarked:
-        if f"{name}_at_least" in frame:
-            words = f"{AT_LEAST} {describe(name).title.lower()}"
-            for row in frame.index[frame[f"{name}_at_least"]]:
-                notes[row].append(words)
-    reasons = frame["note"].fillna("").tolist() if "note" in frame else [""] * len(frame)
-    return [
-        " ".join(
-            [*(f"{w[0].upper()}{w[1:]}." for w in words if w not in reason.lower()), reason]
-        ).strip()
-        for words, reason in zip(notes, reasons, strict=True)
+def _show_notes(table: Table, key: str) -> None:
+    """Under the grid, whose cells cannot wrap."""
+    lines = [
+        f"**{escape('; '.join(names))}**: {escape(note)}" if names else escape(note)
+        for note, names in notes(table).items()
     ]
+    if sum(map(len, lines)) > OPEN_NOTES:
+        panel = st.expander("Notes on single rows", on_change="rerun", key=f"{key}-notes")
+        if panel.open:
+            panel.caption("  \n".join(lines))
+    elif lines:
+        st.caption("  \n".join(lines))
 
 
-def _configure(table: Table, name: str, styled: bool) -> Any:
+def _configure(table: Table, name: str, styled: bool, texts: list[str]) -> Any:
     entry = describe(name)
     help = escape(entry.definition)
-    if name == "note":
-        help = "  \n".join(f"**{mark.words}**: {mark.reason}" for mark in MARKS)
     if name in ("corpus", "problem"):
         # The grid would go by a sample of the rows, and clip the longer names.
-        longest = max(map(len, [entry.label, *table.frame[name].dropna().unique()]))
-        width = min(260, 7 * longest + 24)
+        width = min(260, 7 * max(map(len, [entry.label, *texts])) + 24)
         return st.column_config.TextColumn(entry.label, help=help, width=width)
     if entry.digits is None:
         return st.column_config.TextColumn(entry.label, help=help)

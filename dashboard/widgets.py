@@ -76,6 +76,8 @@ def show_metrics(row: Mapping[str, Any], columns: Iterable[str]) -> None:
         for name in columns:
             if not is_missing(row[name]):
                 column, interval = describe(name), format_interval(row, name)
+                if len(set(interval.split(" to "))) == 1:  # "3 to 3" says nothing
+                    interval = ""
                 st.metric(
                     f"{column.title} ({column.latex})" if column.latex else column.title,
                     format_cell(row, name).replace("at least", "≥"),
@@ -85,6 +87,12 @@ def show_metrics(row: Mapping[str, Any], columns: Iterable[str]) -> None:
                     height="stretch",
                     width=184,
                 )
+    best, ceiling = row["max_f1"], row["ceiling"]
+    if not is_missing(best) and not is_missing(ceiling) and f"{best:.2f}" != f"{ceiling:.2f}":
+        st.caption(
+            "Best F1 is an SVM's. Labels needed are counted with another learner, whose own best "
+            f"is {ceiling:.2f}."
+        )
 
 
 def show_sentences(sentences: Sequence[str]) -> None:

@@ -12,6 +12,10 @@ MISSING = "–"
 AT_LEAST = "≥"
 _TIED = "="
 _NAMING = ("problem", "group", "corpus")  # the first of these that is shown carries a row's marks
+_IDENTIFYING = (
+    *("scope", "corpus", "group", "problem", "learner", "method", "average"),
+    *("x", "y", "x_method", "y_method"),
+)
 
 
 class Cell(NamedTuple):
@@ -65,6 +69,25 @@ def legend(columns: list[ShownColumn]) -> list[str]:
     return [sentence for start, sentence in meanings.items() if start in starts] + [
         f"{m.sign} {m.words.capitalize()}: {m.reason}." for m in MARKS if m.sign in signs
     ]
+
+
+def notes(table: Table) -> dict[str, list[str]]:
+    """Each note with the names of its rows, or with none if it is about every row."""
+    frame = table.frame
+    if "note" not in frame:
+        return {}
+    said = ["", *(f"{mark.words.capitalize()}." for mark in MARKS)]  # by the row's signs
+    noted = frame[~frame["note"].fillna("").isin(said)]
+    if noted.empty:
+        return {}
+    naming = [name for name in _IDENTIFYING if name in table.columns and frame[name].nunique() > 1]
+    found: dict[str, list[str]] = {}
+    for row in noted[[*naming, "note"]].to_dict("records"):
+        parts = (format_value(name, row[name]) for name in naming)
+        found.setdefault(row["note"], []).append(" / ".join(filter(None, parts)))
+    return {
+        note: names if naming and len(names) < len(frame) else [] for note, names in found.items()
+    }
 
 
 def _cells(table: Table, name: str) -> list[Cell]:

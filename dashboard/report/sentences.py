@@ -96,7 +96,7 @@ def _place(row: Row, board: pd.DataFrame, measure: str) -> str:
         return f"It is not ranked. {row['note']}"
     ranked = board[board["ranked"]]
     if len(ranked) == 1:
-        return "It is the only ranked corpus so far."
+        return "It is the only corpus ranked under this protocol."
     place = f"{_ordinal(int(row['rank']))} easiest" if row["rank"] > 1 else "easiest"
     sentence = f"By {describe(measure).title.lower()} it is the {place} of {len(ranked)} corpora"
     others = ranked.loc[(ranked["rank"] == row["rank"]) & (ranked["corpus"] != row["corpus"])]
@@ -120,7 +120,7 @@ def _cautions(row: Row) -> list[str]:
     cautions = {
         "labels_needed_at_least": "Some learning was still going on as the documents ran out, so "
         "more labels may be needed.",
-        "provisional": "With so few examples of a class, the scores are provisional.",
+        "provisional": "Where a class has few examples, its scores are provisional.",
         "approximate": "At this size, the choice of labels is approximate.",
     }
     return [caution for flag, caution in cautions.items() if row[flag]]

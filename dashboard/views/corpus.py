@@ -22,7 +22,6 @@ from registry.queries import MEASURES, Results
 Facts = dict[str, Any]  # a row of `Results.corpora`
 
 CHARTED_PROBLEMS = 30
-TOP_WORDS = 6  # in the table; a problem's own page has them all
 _ADDRESS = re.compile(r"https?://[^\s<>]+")
 _ORIGINS = {"own": "scored here", "imported": "imported", "reference": "shipped with textgauge"}
 _DETAILS = {
@@ -100,14 +99,14 @@ def _overview(results: Results, facts: Facts) -> None:
         learning.show_curves(results, results.corpus_curves(name))
     if format_value("group_column", facts["group_column"]):
         st.subheader("By subset")
-        show_table(TABLES["subsets"](state.alone(results, name)))
+        table = TABLES["subsets"](state.alone(results, name))
+        show_table(replace(table, columns=table.columns[1:]))
 
 
 def _problems(results: Results, facts: Facts) -> None:
     alone = state.alone(results, facts["corpus"])
     table = TABLES["problems"](alone)
     frame = table.frame.sort_values(["learnable", "labels_needed"], ascending=[False, True])
-    frame["top_words"] = [words[:TOP_WORDS] for words in frame["top_words"]]
     st.caption("Each problem is one class against the rest. Click one for its curves and words.")
     in_full = st.toggle("Show the papers' six measures", key="six", bind="query-params")
     columns = ("problem", "max_f1", *MEASURES) if in_full else _PROBLEM_COLUMNS

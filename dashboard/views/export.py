@@ -61,7 +61,7 @@ def _tables(results: Results) -> None:
     if len(table.frame) > PREVIEW_ROWS:
         st.caption(f"The preview has the first {PREVIEW_ROWS} of {len(table.frame):,} rows.")
     if format in ("latex", "markdown"):
-        st.code(render(preview, format).decode(), language=format, height=320)
+        st.code(render(preview, format).decode(), language=format, height=320, wrap_lines=True)
     else:
         st.caption("This format has full precision, the marks, and column names for programs.")
         if FORMATS[format].text:
@@ -150,6 +150,7 @@ def _kit(results: Results) -> None:
     )
     make = partial(build_kit, results, paths=access.is_private())
     st.download_button("Download the paper kit", make, "kit.zip", on_click="ignore", **_BUTTON)
+    st.caption("It is made when you click, which takes some seconds for many corpora.")
     _command("kit", results, output="kit.zip")
 
 

@@ -58,7 +58,7 @@ def _corpora(results: Results) -> None:
         rows.intervals(frame.sort_values("feedback_gain", ascending=False), "feedback_gain"),
         "feedback-by-corpus",
         "The mean rise in F1 over the first 32 labels, as a share of the best F1, with its 95% "
-        "interval. The table follows Madani et al., Table 5.",
+        "interval. The table goes by feature complexity, after Madani et al., Table 5.",
     )
     widgets.show_linked_table(table)
 

@@ -38,13 +38,7 @@ def _corpora(results: Results) -> None:
         "Click a corpus to open it. Lines are 95% intervals, and corpora that these do not set "
         "apart share a rank (=). An arrow is a lower bound.",
     )
-    table = TABLES["leaderboard"](results)
-    widgets.show_linked_table(table)
-    apart = table.frame[~table.frame["ranked"]]
-    if len(apart):
-        st.subheader("Why some are not ranked")
-        reasons = zip(apart["corpus"], apart["note"], strict=True)
-        st.markdown("\n".join(f"- **{escape(name)}**: {escape(why)}" for name, why in reasons))
+    widgets.show_linked_table(TABLES["leaderboard"](results))
 
 
 def _problems(results: Results) -> None:
@@ -72,7 +66,9 @@ def _problems(results: Results) -> None:
 def _profiles(results: Results) -> None:
     st.caption(
         "A profile is how far a learning curve stays below its ceiling, on average: 0 if the "
-        "learner is at its best from the start. One is taken over labels, one over features."
+        "learner is at its best from the start. One is taken over labels, one over features. "
+        "A corpus of two even classes looks easy here, as guessing already does well on it: "
+        "*Correct for chance* in the sidebar removes that."
     )
     widgets.show_chart(
         FIGURES["profiles"].build(results), "profiles", "After Madani et al., Figure 6."

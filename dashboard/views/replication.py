@@ -18,6 +18,10 @@ _VERDICTS = {
     "no": ("Does not hold", "red", ":material/close:"),
     "not measured": ("Not measured", "gray", ":material/question_mark:"),
 }
+_SYMBOLS = (
+    "I_pc, n_i and C_i measure how many labels a problem needs, and F_pc, n_f and C_f how many "
+    "words: higher is harder. r is a correlation, from −1 to 1. The Method page defines each."
+)
 
 
 def show() -> None:
@@ -25,8 +29,10 @@ def show() -> None:
     st.markdown(
         "What the two papers report, beside the same figure from the results shipped with "
         "textgauge, with its 95% interval in brackets. Our corpora and learners differ from theirs "
-        "in places, and nothing was tuned toward their figures."
+        "in places, and nothing was tuned toward their figures.",
+        width=900,
     )
+    st.caption(_SYMBOLS, width=900)
     table = TABLES["replication"](state.results())
     figures = shown_columns(replace(table, columns=("published", "ours")))
     claims = table.frame.assign(**{c.name: list(map(str, c.cells)) for c in figures})
@@ -37,28 +43,30 @@ def show() -> None:
         selection_mode="multi",
         format_func=lambda verdict: f"{_VERDICTS[verdict][0]}: {counts[verdict]}",
     )
+    in_full = st.toggle("Show how each was judged", key="judged", bind="query-params")
     shown = claims[claims["holds"].isin(verdicts or _VERDICTS)]
     for paper, its_claims in shown.groupby("paper", sort=False):
         st.subheader(escape(paper), anchor=False)
-        rows = [_row(claim) for _, claim in its_claims.iterrows()]
+        rows = [_row(claim, in_full) for _, claim in its_claims.iterrows()]
         st.table(pd.DataFrame(rows), border="horizontal", hide_index=True)
     table_menu(table, key="replication")
 
 
-def _row(claim: pd.Series) -> dict[str, str]:
+def _row(claim: pd.Series, in_full: bool) -> dict[str, str]:
     """In Markdown, which unlike the grid wraps long sentences."""
-    words, colour, icon = _VERDICTS[claim["holds"]]
-    details = [claim["rule"]]
-    if claim["corpora"]:
-        details.append(f"Measured under {claim['protocol']} on {claim['corpora']}.")
+    _, colour, icon = _VERDICTS[claim["holds"]]
+    details = [claim["note"]]
     if claim["protocol"] != "standard" and not is_missing(claim["ours_standard"]):
         other = format_value("ours_standard", claim["ours_standard"], digits=claim["digits"])
-        details.append(f"Under standard: {other}.")
-    small = escape(" ".join([*details, claim["note"]]))
+        details.append(f"Under the standard protocol: {other}.")
+    if in_full:
+        details.append(claim["rule"])
+        if claim["corpora"]:
+            details.append(f"Measured under {claim['protocol']} on {claim['corpora']}.")
+    small = escape(" ".join([f"{claim['source']}.", *filter(None, details)]))
     return {
-        "Claim": f"{escape(claim['claim'])} :gray[({escape(claim['source'])})]",
+        "Claim": f"{escape(claim['claim'])}  \n:small[:gray[{small}]]",
         "Published": escape(claim["published"]),
-        "Ours": escape(claim["ours"]).replace(" ", "\N{NO-BREAK SPACE}"),
-        "Verdict": f":{colour}-badge[{icon} {words}]",
-        "How it was judged": f":small[:gray[{small}]]",
+        "Ours": escape(claim["ours"]).replace(", ", ",\N{NO-BREAK SPACE}"),
+        "Holds?": f":{colour}-badge[{icon} {claim['holds'].capitalize()}]",
     }

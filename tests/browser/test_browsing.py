@@ -125,7 +125,7 @@ def test_markdown_and_html_in_names_show_as_typed(page, url):
 
     visit(page, f"{url}/corpus?{urlencode({'corpus': ODD_CORPUS, 'tab': 'Problems'})}")
     expect(heading(page)).to_have_text(ODD_CORPUS)
-    expect(page.locator("td", has_text="**b**")).to_have_text(MARKUP)
+    expect(page.locator("td", has_text="**b**")).to_have_text(f"{MARKUP} †")
     page.get_by_role("tab", name="Source").click()
     expect(page.get_by_text(MARKUP)).to_be_visible()
 

@@ -48,7 +48,8 @@ def test_a_download_has_the_numbers_that_the_page_shows(page, url):
         rows = [row for row in csv.DictReader(file) if row["ranked"] == "true"]
     painted = page.evaluate("[...window.painted]")
 
-    assert {row["corpus"] for row in rows} == {EASY, GROUPED} < set(painted)
+    names = {text.removesuffix(" †") for text in painted}
+    assert {row["corpus"] for row in rows} == {EASY, GROUPED} < names
     for row in rows:
         for name in ("I_pc", "C_i", "F_pc"):
             mean, deviation = (f"{float(row[column]):.2f}" for column in (name, f"{name}_sd"))

@@ -84,7 +84,7 @@ def side_by_side(frame: pd.DataFrame, series: Mapping[str, str], title: str) -> 
     x, y = style.quantity("value", title, axis={"orient": "top"}), _names_axis(data)
     x["scale"]["range"] = [8, {"expr": "width - 12"}]
     start, end = {**x, "field": "low"}, {"field": "high"}
-    channels = style.series_channels(list(series.values()))
+    channels = style.series_channels(list(series.values()), indent=170)
     dot = {"filled": True, "size": 75, "opacity": 1}
     layers = [
         _bands(data, tooltip),

@@ -63,15 +63,18 @@ def default_highlights(frame: pd.DataFrame) -> list[str]:
 
 
 def series_channels(
-    names: Sequence[str], colours: Sequence[str] = PALETTE, *, lines: bool = False
+    names: Sequence[str], colours: Sequence[str] = PALETTE, *, lines: bool = False, indent: int = 40
 ) -> dict[str, Any]:
-    """Colour, shape and, for lines, dash by the column `series`, under one legend."""
+    """Colour, shape and, for lines, dash by the column `series`, under one legend.
+
+    The legend starts after the y axis's labels, which take about `indent` pixels.
+    """
     longest = min(max(map(len, names), default=0), 34)
     legend = {
         "title": None,
         "orient": "top",
         "direction": "horizontal",
-        "columns": {"expr": f"max(floor(({FULL_WIDTH} - 40) / {5.6 * longest + 36}), 1)"},
+        "columns": {"expr": f"max(floor(({FULL_WIDTH} - {indent}) / {5.6 * longest + 36}), 1)"},
         "labelLimit": 230,
         "columnPadding": 14,
         "symbolOpacity": 1,

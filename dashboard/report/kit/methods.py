@@ -8,6 +8,7 @@ import pandas as pd
 from bench.methods import METHODS
 from bench.problems import MIN_DISTINCT, PROVISIONAL_BELOW
 from bench.protocols import Protocol
+from bench.scores.learnable import MIN_F1, MIN_MARGIN
 from dashboard.report.captions import count_splits
 from dashboard.report.formats.tex_text import escape, escape_breakable
 from dashboard.report.kit.citations import corpus_entries
@@ -49,9 +50,10 @@ def methods_paragraph(results: "Results", protocol: Protocol) -> str:
     ]
     if results.problems()["approximate"].any():
         sentences.append(
-            f"Above {protocol.exact_up_to:,} documents, the first labels (up to 1,024) were "
-            "chosen from a random sample of that size, and later ones from the whole pool in "
-            "batches."
+            f"Above {protocol.exact_up_to:,} documents, learners that ask one at a time chose from "
+            "a random sample of that size; after 1,024 labels, or once over 32 queries had caused "
+            "no update, the committee turned to the whole pool, in batches of a sixth of its "
+            "labels so far."
         )
     unit = "starts" if protocol.own_split else "splits"
     sentences.append(
@@ -115,9 +117,9 @@ def _problems(protocol: Protocol, splits: str) -> list[str]:
         f"Scores from under {PROVISIONAL_BELOW} distinct positives or negatives are provisional.",
         "Performance is MaxF1, the best F1 over thresholds on the held-out part.",
         r"A problem is learnable if a linear SVM~\cite{vapnik1995nature} ($C = 1$) on all the "
-        "training data has a MaxF1 above 0.75 and clearly above chance (by 0.10, or by three "
-        "standard errors if that is more); a corpus's scores are "
-        "means over its learnable problems.",
+        f"training data has a MaxF1 above {MIN_F1:.2f} and beats chance by {MIN_MARGIN:.2f} and by "
+        "4 standard errors of chance (3 if its MaxF1 is 1), counting at most ten splits; a "
+        "corpus's scores are means over its learnable problems.",
     ]
 
 

@@ -97,16 +97,17 @@ def _place(row: Row, board: pd.DataFrame, measure: str) -> str:
     ranked = board[board["ranked"]]
     if len(ranked) == 1:
         return "It is the only corpus ranked under this protocol."
-    place = f"{_ordinal(int(row['rank']))} easiest" if row["rank"] > 1 else "easiest"
-    sentence = f"By {describe(measure).title.lower()} it is the {place} of {len(ranked)} corpora"
-    others = ranked.loc[(ranked["rank"] == row["rank"]) & (ranked["corpus"] != row["corpus"])]
-    if len(others) > MAX_SIMILAR:
-        return f"{sentence}, tied with {len(others)} others."
-    return (
-        f"{sentence}, tied with {listed(list(others['corpus']))}."
-        if len(others)
-        else f"{sentence}."
-    )
+    low, high = (ranked[f"{measure}_{end}"].fillna(ranked[measure]) for end in ("low", "high"))
+    rank = int(row["rank"])
+    harder = int((low > high[ranked["corpus"] == row["corpus"]].iloc[0]).sum())
+    counts = {
+        "clearly easier": rank - 1,
+        "too close to tell": len(ranked) - rank - harder,
+        "clearly harder": harder,
+    }
+    others = [f"{n} {'is' if n == 1 else 'are'} {words}" for words, n in counts.items() if n]
+    by = describe(measure).title.lower()
+    return f"By {by} it ranks {rank} of {len(ranked)} corpora: {listed(others)}."
 
 
 def _learnable(row: Row) -> str:
@@ -135,8 +136,3 @@ def _resembles(similar: pd.DataFrame) -> str:
         if len(similar)
         else ""
     )
-
-
-def _ordinal(number: int) -> str:
-    endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
-    return f"{number}{endings.get(number % 10, 'th')}"

@@ -35,8 +35,9 @@ def _corpora(results: Results) -> None:
     widgets.show_chart(
         FIGURES["ranking"].build(results),
         "ranking",
-        "Click a corpus to open it. Lines are 95% intervals, and corpora that these do not set "
-        "apart share a rank (=). An arrow is a lower bound.",
+        "Click a corpus to open it. Lines are 95% intervals, and an arrow is a lower bound. "
+        "A rank is 1 plus the number of corpora that are clearly easier, so ranks repeat (=) "
+        "and skip.",
     )
     widgets.show_linked_table(TABLES["leaderboard"](results))
 
@@ -53,9 +54,10 @@ def _problems(results: Results) -> None:
     found = found.sort_values(["apart", measure], ascending=[True, not hardest_first])
     st.caption(
         f"{len(found):,} of {len(table.frame):,} problems. A problem is one class against the "
-        "rest of its corpus: click one to open it."
+        "rest of its corpus: click one to open it. Its rank is 1 plus the number that are clearly "
+        "easier, so a wide interval ranks early."
     )
-    columns = tuple(dict.fromkeys(("rank", "problem", "corpus", measure, *_PROBLEM_COLUMNS)))
+    columns = tuple(dict.fromkeys(("problem", "corpus", measure, *_PROBLEM_COLUMNS, "rank")))
     widgets.show_linked_table(
         replace(
             table, frame=found.drop(columns="apart"), columns=columns, spreads={measure: "interval"}

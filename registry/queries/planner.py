@@ -40,7 +40,7 @@ def _plan(stored: Stored, method: str, target: float) -> pd.DataFrame:
     beyond_cap = ~reached & capped & (ceiling >= target - ROUNDING)
     out_of_reach = ~reached & ~beyond_cap
     best = np.maximum(band.value.max(axis=1), np.where(capped, ceiling, 0))
-    best_in_words = np.char.mod("%.3f", np.floor(best * 1000) / 1000).astype(object)
+    best_in_words = np.char.mod("%.3f", best).astype(object)
     unsure = reached & (band.low.max(axis=1) < target - ROUNDING)
     names = stored_problems(stored)[["corpus", "problem"]].iloc[runs.problems]
     return names.assign(

@@ -52,7 +52,7 @@ def test_a_latin1_file_reaches_its_rank_though_the_tab_is_closed(shared, page, d
     page = page.context.new_page()
     open_page(page, dashboard)
     wait_for_rank(page)
-    expect(page.get_by_text(re.compile("easiest of 2 corpora"))).to_be_visible()
+    expect(page.get_by_text(re.compile(r"ranks \d of 2 corpora"))).to_be_visible()
     assert stored()["sms_spam_latin1"] == 2178
     commands = Results(Registry()).corpora().set_index("corpus")["command"]
     assert commands["sms_spam_latin1"].startswith("textgauge score sms_spam_latin1.csv")

@@ -26,7 +26,7 @@ from tests.speed.processes import TEXTGAUGE, corpus_files, measure, opened_home,
 
 HEIGHTS = """
     SELECT group_name, label, avg(list_avg(max_f1)) AS height
-    FROM visible_studies JOIN problems USING (study_id) JOIN curves USING (problem_id)
+    FROM visible_studies JOIN problems p USING (study_id) JOIN curves ON problem_id = p.id
     WHERE origin = 'own' GROUP BY ALL ORDER BY ALL
 """
 

@@ -30,14 +30,16 @@ def test_a_corpus_is_described_by_the_leaderboards_own_numbers(scored):
     first, last = board.iloc[0], board.iloc[-1]
     needs, place, *_ = describe_corpus(results, last["corpus"])
     assert f"needs {roughly(last, 'labels_needed')} well-chosen labels" in needs
-    assert re.search(rf"the {last['rank']}\w\w easiest of {len(board)} corpora", place)
-    assert "the easiest of" in describe_corpus(results, first["corpus"])[1]
+    assert f"ranks {last['rank']} of {len(board)} corpora: {last['rank'] - 1} " in place
+    assert sum(map(int, re.findall(r"(\d+) (?:is|are) ", place))) == len(board) - 1
+    assert "clearly harder" not in place
+    assert "ranks 1 of" in describe_corpus(results, first["corpus"])[1]
 
 
 def test_an_unranked_corpus_gets_the_reason_and_no_place(scored):
     text = " ".join(describe_corpus(Results(scored), "shuffled"))
     assert "No problem is learnable" in text
-    assert "easiest" not in text and "resembles" not in text
+    assert "ranks" not in text and "resembles" not in text
 
 
 def test_the_words_follow_the_view(scored):

@@ -36,7 +36,7 @@ def find_problems(
         positive[positives] = True
         # Clusters rise with the documents, so each change is a new one.
         distinct = [
-            np.count_nonzero(np.diff(dataset.cluster[side], prepend=-1))
+            int(np.count_nonzero(np.diff(dataset.cluster[side], prepend=-1)))
             for side in (positive, ~positive)
         ]
         reason = _skip_reason(dataset, positive, distinct)

@@ -52,9 +52,8 @@ class Protocol:
     def name(self) -> str:
         """The base's name and each departure from it, such as `standard+ngrams-2`."""
         terms, base = self.terms, PROTOCOLS[self.base]
-        stop_list = terms.stop_words or "none"
-        if not isinstance(stop_list, str):
-            stop_list = _digest(stop_list)[:6]
+        words = terms.stop_words or "none"
+        stop_list = words if isinstance(words, str) else _digest(words)[:6]
         departures = {
             f"ngrams-{terms.ngrams}": terms.ngrams != base.terms.ngrams,
             f"stem-{terms.stem or 'none'}": terms.stem != base.terms.stem,

@@ -19,6 +19,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _HERE = Path(__file__).parent
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _INNER = {**_OPTIONS, "no_cpython_wrapper": True}
+_INLINED = {**_INNER, "forceinline": True, "_nrt": False}
 
 
 @cache
@@ -63,7 +64,7 @@ def inlined(function: Function) -> Function:
     """A part of a kernel's inner loop. It allocates nothing, and so need count no references."""
     import numba
 
-    return cast(Function, numba.njit(forceinline=True, _nrt=False, **_INNER)(function))
+    return cast(Function, numba.njit(**_INLINED)(function))
 
 
 def part(function: Function) -> Function:

@@ -6,11 +6,13 @@ The penalty falls along a grid, and each solution starts from the last. Coordina
 on the features and documents near the margin; the full gradient then shows any that it missed.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 from bench.kernels.compiling import inlined, kernel, part
-from bench.kernels.rows import Doubles, Floats, Indices, Rows, add
+from bench.kernels.rows import Doubles, Floats, Index, Indices, Number, Rows, add
 from bench.kernels.shuffling import shuffle
 
 _LOWEST_PENALTY = 1e-3  # as a share of the penalty at which the first feature enters
@@ -19,15 +21,15 @@ _MAX_ROUNDS, _MAX_SWEEPS = 20, 500
 
 
 @inlined
-def _violation(weight: float, pull: float, penalty: float) -> float:
+def _violation(weight: float, pull: Any, penalty: float) -> float:
     """How far a weight is from optimal, given minus the loss's gradient."""
     return max(abs(pull) - penalty, 0.0) if weight == 0 else abs(pull - np.sign(weight) * penalty)
 
 
 @inlined
 def _descend(
-    postings: Rows, row: int, weight: float, penalty: float, tolerance: float, slack: Floats
-) -> tuple[float, float, float]:
+    postings: Rows, row: Index, weight: float, penalty: float, tolerance: float, slack: Floats
+) -> tuple[float, float, Number]:
     """A Newton step, halved until the loss falls: the new weight, old violation and curvature."""
     pull, bend = np.float32(0), np.float32(1e-9)
     for k in range(postings.starts[row], postings.starts[row + 1]):

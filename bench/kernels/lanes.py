@@ -6,16 +6,19 @@ document serves all the members of a committee, or all the points of a curve.
 """
 
 import operator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
 from numpy.typing import NDArray
 
 LANES = 16
+# Callers pass no typing context, which the types that numba declares do not allow for.
+intrinsic: Callable[[Any], Any] = extending.intrinsic
 _INT, _BYTE = ir.IntType(32), ir.IntType(8)
 _VECTOR, _BITS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(_INT, LANES)
 

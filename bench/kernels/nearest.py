@@ -16,7 +16,7 @@ from bench.kernels.lanes import (
     spread,
     store,
 )
-from bench.kernels.rows import Floats, Indices, Signs
+from bench.kernels.rows import Floats, Indices, Number, Signs
 
 BLOCK = 8 * LANES
 
@@ -36,7 +36,7 @@ def open_pool(y: Signs, pair: Indices, size: int, length: int) -> tuple[Floats, 
 
 
 @inlined
-def _least_in(values: Floats, start: int, length: int, bias: float) -> np.float32:
+def _least_in(values: Floats, start: int, length: int, bias: Number) -> np.float32:
     magnitudes = spread(np.inf)
     for position in range(start, start + length, LANES):
         magnitudes = nearer_zero(magnitudes, load(values, position) + spread(bias))
@@ -44,7 +44,7 @@ def _least_in(values: Floats, start: int, length: int, bias: float) -> np.float3
 
 
 @inlined
-def _locate(values: Floats, start: int, bias: float, magnitude: np.float32) -> int:
+def _locate(values: Floats, start: int, bias: Number, magnitude: np.float32) -> int:
     while True:
         lane = first_with_magnitude(load(values, start) + spread(bias), spread(magnitude))
         if lane < LANES:
@@ -53,14 +53,14 @@ def _locate(values: Floats, start: int, bias: float, magnitude: np.float32) -> i
 
 
 @inlined
-def tabulate(scores: Floats, bias: float, table: Floats) -> None:
+def tabulate(scores: Floats, bias: Number, table: Floats) -> None:
     for block in range(len(scores) // BLOCK):
         table[block] = _least_in(scores, block * BLOCK, BLOCK, bias)
 
 
 @inlined
 def move_and_tabulate(
-    scores: Floats, factor: float, row: Floats, bias: float, table: Floats
+    scores: Floats, factor: Number, row: Floats, bias: Number, table: Floats
 ) -> None:
     """scores += factor * row, and the table, in one pass."""
     for block in range(len(scores) // BLOCK):
@@ -74,7 +74,7 @@ def move_and_tabulate(
 
 
 @inlined
-def take_nearest(scores: Floats, bias: float, table: Floats) -> int:
+def take_nearest(scores: Floats, bias: Number, table: Floats) -> int:
     """The document of least |score + bias|, which leaves the pool."""
     magnitude = _least_in(table, 0, len(table), 0.0)
     block = _locate(table, 0, 0.0, magnitude)

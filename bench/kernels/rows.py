@@ -13,6 +13,8 @@ Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
 Indices = NDArray[np.int64]
 Signs = NDArray[np.int8]
+Index = int | np.integer[Any]
+Number = float | np.float32
 ONE, TWO, THREE, FOUR = (np.uint64(k) for k in range(1, 5))  # a plain 1 would make an index signed
 
 
@@ -52,7 +54,7 @@ def fetch_row(x: Rows, row: int) -> None:
 
 
 @inlined
-def dot(x: Rows, row: int, w: Floats) -> np.float32:
+def dot(x: Rows, row: Index, w: Floats) -> np.float32:
     """x[row] . w, in four sums so that the additions overlap."""
     k, end = x.starts[row], x.starts[row + 1]
     a = b = c = d = np.float32(0)
@@ -69,7 +71,7 @@ def dot(x: Rows, row: int, w: Floats) -> np.float32:
 
 
 @inlined
-def add(x: Rows, row: int, factor: Any, w: Floats) -> None:
+def add(x: Rows, row: Index, factor: Number, w: Floats) -> None:
     """w += factor * x[row]"""
     scale = np.float32(factor)
     for k in range(x.starts[row], x.starts[row + 1]):
@@ -77,7 +79,7 @@ def add(x: Rows, row: int, factor: Any, w: Floats) -> None:
 
 
 @inlined
-def squared_norm(x: Rows, row: int) -> np.float32:
+def squared_norm(x: Rows, row: Index) -> np.float32:
     k, end = x.starts[row], x.starts[row + 1]
     a = b = np.float32(0)
     while k + ONE < end:
@@ -88,7 +90,7 @@ def squared_norm(x: Rows, row: int) -> np.float32:
 
 
 @inlined
-def dot_lanes(x: Rows, row: int, weights: Floats) -> Any:
+def dot_lanes(x: Rows, row: Index, weights: Floats) -> Any:
     """x[row] @ weights, for weights of shape (width, LANES)."""
     k, end = x.starts[row], x.starts[row + 1]
     a = b = spread(0)
@@ -102,7 +104,7 @@ def dot_lanes(x: Rows, row: int, weights: Floats) -> Any:
 
 
 @inlined
-def add_lanes(x: Rows, row: int, factors: Any, weights: Floats) -> None:
+def add_lanes(x: Rows, row: Index, factors: Any, weights: Floats) -> None:
     """weights += outer(x[row], factors)"""
     for k in range(x.starts[row], x.starts[row + 1]):
         position = x.columns[k] * LANES

@@ -5,6 +5,8 @@ Hinge loss, C = 1, and the bias a constant feature of 1:
 A solution is accepted when the projected gradients span no more than the tolerance.
 """
 
+from typing import Any
+
 import numpy as np
 
 from bench.kernels.compiling import inlined, kernel
@@ -12,6 +14,7 @@ from bench.kernels.rows import (
     Doubles,
     Floats,
     Indices,
+    Number,
     Rows,
     Signs,
     add,
@@ -28,7 +31,7 @@ _OVERSHOOT = 1.3  # the bias doubles each curvature, so exact steps are too timi
 
 
 @inlined
-def projected(gradient: float, alpha: float) -> float:
+def projected(gradient: Number, alpha: Number) -> Any:
     """The part of the gradient that the bounds leave open."""
     blocked = ((gradient > 0) & (alpha <= 0)) | ((gradient < 0) & (alpha >= np.float32(C)))
     return np.float32(0) if blocked else gradient

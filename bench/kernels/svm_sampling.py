@@ -23,7 +23,7 @@ _MAX_UPDATES = 1_000_000
 @part
 def _solve(q: Floats, alpha: Floats, gradient: Floats, size: int, tolerance: float) -> None:
     """Coordinate descent on q = y y^T * (X X^T + 1), keeping gradient = q alpha - 1."""
-    i, step = 0, np.float32(0)
+    i, step = np.int32(0), np.float32(0)
     for _ in range(_MAX_UPDATES):
         worst = np.int32(0)
         for j in range(size):

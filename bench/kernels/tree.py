@@ -19,15 +19,15 @@ Entries = NDArray[np.void]
 @inlined
 def _best_split(
     entries: Entries, counts: tuple[int, int], table: Doubles, priority: Floats
-) -> tuple[int, float]:
+) -> tuple[np.int64, float]:
     """The feature and threshold that leave the least entropy, or -1 if none parts the node."""
     positives, negatives = counts
-    best, best_feature, threshold = np.inf, -1, 0.0
+    best, best_feature, threshold = np.inf, np.int64(-1), 0.0
     a = seen = 0
     alone = True  # whether the present entry's value ties with none before it
     for k in range(len(entries)):
         entry = entries[k]
-        a, seen = a + np.int64(entry.positive), seen + 1
+        a, seen = a + int(entry.positive > 0), seen + 1
         last = k + 1 == len(entries) or entries[k + 1].feature != entry.feature
         below = np.float32(0) if last else entries[k + 1].value
         # The best threshold never lies between two lone values of one class.
@@ -52,7 +52,7 @@ def _best_split(
 
 
 @inlined
-def _partition(entries: Entries, spare: Entries, leaf: NDArray[np.int32], stays: int) -> int:
+def _partition(entries: Entries, spare: Entries, leaf: NDArray[np.int32], stays: int) -> np.int64:
     """Put the entries of documents in leaf `stays` first, in order, and return their number."""
     kept = moved = np.uint64(0)
     for k in range(len(entries)):
@@ -93,15 +93,15 @@ def grow_tree(
     node, leaves = 0, 1
     while node < leaves:
         start, end = stretch[node, 0], stretch[node, 1]
-        feature, threshold = -1, 0.0
+        chosen, threshold = np.int64(-1), 0.0
         if counts[node, 0] and counts[node, 1]:
             pair = counts[node, 0], counts[node, 1]
-            feature, threshold = _best_split(room[start:end], pair, table, priority)
-        if feature < 0:
+            chosen, threshold = _best_split(room[start:end], pair, table, priority)
+        if chosen < 0:
             node += 1
             continue
         # Documents above the threshold move to a new leaf, and the rest are split further.
-        for k in range(postings.starts[feature], postings.starts[feature + 1]):
+        for k in range(postings.starts[chosen], postings.starts[chosen + 1]):
             document = postings.columns[k]
             if postings.values[k] > threshold and leaf[document] == node:
                 leaf[document] = leaves

@@ -1,9 +1,11 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+MAIN = sys.modules["__main__"]
 
 
 def need(present, reason):
@@ -24,3 +26,9 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("TEXTGAUGE_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("TEXTGAUGE_REFERENCE", "off")
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def original_main():
+    """Streamlit's AppTest leaves its script as `__main__`, which spawned processes would run."""
+    sys.modules["__main__"] = MAIN

@@ -4,11 +4,10 @@ Texts are cut into chunks at ASCII separators, which Arrow does quickly, and onl
 go through the tokenizer: counts = (documents x chunks) @ (chunks x terms).
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
-from itertools import chain, count
+from itertools import chain
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -64,25 +63,32 @@ def _count(corpus: Corpus, rules: TermRules) -> TermCounts:
 
 
 def _count_texts(texts: Iterable[str], rules: TermRules) -> tuple[sparse.csr_array, list[str]]:
-    terms_of = tokenizer(rules)
-    term_ids: defaultdict[str, int] = defaultdict(count().__next__)
-    blocks = []
-    for batch in _batches(texts, rules):
-        lengths, chunk_ids, chunks = _chunk(batch, rules)
-        terms = list(map(terms_of, chunks))
-        ids = np.fromiter(map(term_ids.__getitem__, chain.from_iterable(terms)), np.int32)
-        chunk_terms = _ones(np.fromiter(map(len, terms), np.int32), ids, len(term_ids))
-        blocks.append(_ones(lengths, chunk_ids, len(chunks)) @ chunk_terms)
-
-    first_seen = pa.array(list(term_ids), pa.large_string())
-    order = pc.sort_indices(first_seen)
-    position = np.argsort(order.to_numpy()).astype(np.int32)
-    for block in blocks:
-        block.resize((block.shape[0], len(position)))
-        block.indices = position[block.indices]
+    batches = [_count_batch(batch, rules) for batch in _batches(texts, rules)]
+    vocabulary = pc.unique(pa.chunked_array([terms for _, terms in batches])).sort()
+    position = pc.index_in(pa.chunked_array([terms for _, terms in batches]), vocabulary).to_numpy()
+    for block, terms in batches:
+        block.resize((block.shape[0], len(vocabulary)))
+        block.indices, position = position[block.indices], position[len(terms) :]
         block.has_sorted_indices = False
         block.sort_indices()
-    return sparse.vstack(blocks, format="csr"), first_seen.take(order).to_pylist()
+    return sparse.vstack([block for block, _ in batches], format="csr"), vocabulary.to_pylist()
+
+
+def _count_batch(batch: list[bytes], rules: TermRules) -> tuple[sparse.csr_array, pa.Array]:
+    """The batch's counts, and the term of each column."""
+    lengths, chunk_ids, chunks = _chunk(batch, rules)
+    # With no further rules, a run of ASCII letters and digits is a term as it stands.
+    plain = rules == TermRules(clean=rules.clean)
+    finished = pc.and_(pc.ascii_is_alnum(chunks), plain)
+    split = list(map(tokenizer(rules), chunks.filter(pc.invert(finished)).to_pylist()))
+    rest = pa.array(chain.from_iterable(split), pa.large_string())
+    terms = pa.concat_arrays([chunks.filter(finished), rest]).dictionary_encode()
+    sizes = np.ones(len(chunks), np.int32)
+    sizes[len(chunks) - len(split) :] = list(map(len, split))
+    chunk_terms = _ones(sizes, terms.indices.to_numpy(), len(terms.dictionary))
+    row = np.argsort(np.argsort(~finished.to_numpy(zero_copy_only=False), kind="stable"))
+    counts = _ones(lengths, row.astype(np.int32)[chunk_ids], len(chunks)) @ chunk_terms
+    return counts, terms.dictionary
 
 
 def _batches(texts: Iterable[str], rules: TermRules) -> Iterator[list[bytes]]:
@@ -100,7 +106,7 @@ def _batches(texts: Iterable[str], rules: TermRules) -> Iterator[list[bytes]]:
 
 def _chunk(
     batch: list[bytes], rules: TermRules
-) -> tuple[NDArray[np.int32], NDArray[np.int32], list[str]]:
+) -> tuple[NDArray[np.int32], NDArray[np.int32], pa.Array]:
     """Chunks per text, the id of each chunk, and the distinct chunks."""
     chunks = pa.array(batch, pa.large_binary()).view(pa.large_string())
     lengths = np.ones(len(batch), np.int32)
@@ -108,7 +114,7 @@ def _chunk(
         pieces = pc.ascii_split_whitespace(chunks)
         lengths, chunks = pc.list_value_length(pieces).to_numpy(), pieces.flatten()
     encoded = chunks.dictionary_encode()
-    return lengths, encoded.indices.to_numpy(), encoded.dictionary.to_pylist()
+    return lengths, encoded.indices.to_numpy(), encoded.dictionary
 
 
 def _ones(lengths: NDArray[np.int32], columns: NDArray[np.int32], width: int) -> sparse.csr_array:

@@ -19,7 +19,7 @@ from bench.kernels.rows import (
     Signs,
     add_lanes,
     dot_lanes,
-    fetch_row,
+    fetch_ahead,
     squared_norm,
 )
 
@@ -59,7 +59,7 @@ def teach(x: Rows, y: Signs, repeats: Repeats, documents: Indices, weights: Floa
     coefficients = np.empty(len(documents), np.float32)
     scratch = np.empty(MEMBERS, np.float32)
     for i, document in enumerate(documents):
-        fetch_row(x, documents[min(i + 2, len(documents) - 1)])
+        fetch_ahead(x, documents, i)
         coefficients[i] = _show(x, document, y[document], repeats, weights, scratch)
     return coefficients
 

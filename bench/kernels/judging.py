@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from bench.kernels.compiling import inlined, kernel
 from bench.kernels.lanes import LANES, load, spread, store
-from bench.kernels.rows import Doubles, Floats, Indices, Rows, add_lanes, dot_lanes, fetch_row
+from bench.kernels.rows import Doubles, Floats, Indices, Rows, add_lanes, dot_lanes, fetch_ahead
 from bench.kernels.shuffling import shuffle
 
 
@@ -13,7 +13,7 @@ from bench.kernels.shuffling import shuffle
 def add_models(x: Rows, documents: Indices, coefficients: Floats, weights: Floats) -> None:
     """weights += x[documents].T @ coefficients, for LANES models at once."""
     for i, document in enumerate(documents):
-        fetch_row(x, documents[min(i + 2, len(documents) - 1)])
+        fetch_ahead(x, documents, i)
         add_lanes(x, document, load(coefficients, i * LANES), weights)
 
 

@@ -54,6 +54,13 @@ def fetch_row(x: Rows, row: int) -> None:
 
 
 @inlined
+def fetch_ahead(x: Rows, rows: Indices, i: int) -> None:
+    """Start to load the row after next, unless it comes in order: the processor sees to those."""
+    if i + 2 < len(rows) and rows[i + 2] != rows[i + 1] + 1:
+        fetch_row(x, rows[i + 2])
+
+
+@inlined
 def dot(x: Rows, row: Index, w: Floats) -> np.float32:
     """x[row] . w, in four sums so that the additions overlap."""
     k, end = x.starts[row], x.starts[row + 1]
@@ -116,7 +123,7 @@ def dot_rows(x: Rows, rows: Indices, w: Floats) -> Floats:
     """x[rows] @ w"""
     out = np.empty(len(rows), np.float32)
     for i, row in enumerate(rows):
-        fetch_row(x, rows[min(i + 2, len(rows) - 1)])
+        fetch_ahead(x, rows, i)
         out[i] = dot(x, row, w)
     return out
 
@@ -152,7 +159,7 @@ def _copy_ranked(x: Rows, rows: Indices, rank: NDArray[np.uint32], copy: Rows) -
     starts, columns, values, width = copy
     end = np.uint64(0)
     for i, row in enumerate(rows):
-        fetch_row(x, rows[min(i + 2, len(rows) - 1)])
+        fetch_ahead(x, rows, i)
         for k in range(x.starts[row], x.starts[row + 1]):
             column = rank[x.columns[k]]
             columns[end], values[end] = column, x.values[k]

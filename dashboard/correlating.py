@@ -14,6 +14,7 @@ from dashboard.report.table import Table
 from registry.queries import Results
 
 _STRENGTHS = {0.7: "strongly", 0.4: "moderately", 0.0: "weakly"}  # by the least |r|
+_CHARTED_AT_ONCE = 40  # corpora; a longer chart doubles the time that the page takes to paint
 
 
 def show_scatter(results: Results, x: str, y: str, name: str, *, offer_log: bool = False) -> bool:
@@ -61,7 +62,8 @@ def show_by_corpus(results: Results, x: str, y: str) -> None:
     overall = fits[fits["scope"] != "corpus"].assign(name=["All problems", "Within corpora"])
     each = each.assign(name=each["corpus"]).sort_values("pearson", ascending=False)
     frame = pd.concat([overall, each], ignore_index=True)
-    widgets.show_chart(rows.intervals(frame, "pearson"), "correlation-by-corpus")
+    if len(each) <= _CHARTED_AT_ONCE or st.toggle(f"Chart all {len(each)} corpora"):
+        widgets.show_chart(rows.intervals(frame, "pearson"), "correlation-by-corpus")
     with st.expander("As a table", on_change="rerun", key="correlation-table") as panel:
         if panel.open:
             caption = (

@@ -14,7 +14,7 @@ from dashboard.report.table import Table
 from registry.queries import Results
 
 _STRENGTHS = {0.7: "strongly", 0.4: "moderately", 0.0: "weakly"}  # by the least |r|
-_CHARTED_AT_ONCE = 40  # corpora; a longer chart doubles the time that the page takes to paint
+_CHARTED_AT_ONCE = 40  # corpora; a longer chart scrolls, and slows every redraw
 
 
 def show_scatter(results: Results, x: str, y: str, name: str, *, offer_log: bool = False) -> bool:

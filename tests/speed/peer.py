@@ -43,7 +43,7 @@ def small_text(split):
     learner = PoolBasedActiveLearner(factory, LeastConfidence(), SklearnDataset(split.x, y))
     learner.initialize_data(np.array(split.pair), y[split.pair])
     for _ in range(1022):
-        learner.update(y[learner.query(num_samples=1)])
+        learner.update(y[np.atleast_1d(learner.query(num_samples=1))])
     return split.max_f1(learner.classifier.model.decision_function(split.x_test))
 
 

@@ -12,6 +12,7 @@ import time
 import warnings
 
 import numpy as np
+from scipy.sparse import csr_matrix
 from sklearn.svm import LinearSVC
 from small_text import (
     LeastConfidence,
@@ -52,7 +53,7 @@ def main(name):
     dataset = dataset_of(read_corpus(corpus_files()[name]).corpus)
     label = min(min(labels) for labels in dataset.labels)
     positive = np.array([label in labels for labels in dataset.labels])
-    split = plain.PlainSplit(dataset.x.to_scipy().astype(np.float64), positive, seed=0)
+    split = plain.PlainSplit(csr_matrix(dataset.x.to_scipy(), dtype=np.float64), positive, seed=0)
     trial = Trial(make_split(dataset, np.flatnonzero(positive), 0), 0)
     run("svm-active", trial_of())  # load the kernels
     contenders = {

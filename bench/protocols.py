@@ -31,7 +31,7 @@ class Protocol:
     idf: bool = True
     own_split: bool = False  # the corpus's train and test parts, with labels chosen in batches
     seed: int = 0
-    exact_up_to: int = 32_768  # with more documents, active selection works from a shortlist
+    exact_up_to: int = 32_768  # with more documents, active selection is approximate
 
     @property
     def settings(self) -> dict[str, Any]:

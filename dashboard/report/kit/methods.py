@@ -12,6 +12,7 @@ from bench.scores.learnable import MIN_F1, MIN_MARGIN
 from dashboard.report.captions import count_splits
 from dashboard.report.formats.tex_text import escape, escape_breakable
 from dashboard.report.kit.citations import corpus_entries
+from dashboard.report.sentences import listed
 
 if TYPE_CHECKING:
     from registry.queries import Results, View
@@ -63,17 +64,13 @@ def methods_paragraph(results: "Results", protocol: Protocol) -> str:
     return "\n".join(sentences) + "\n"
 
 
-def _listing(items: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
-
-
 def _corpora(corpora: pd.DataFrame, protocol: Protocol) -> str:
     cited = [
         rf"{escape_breakable(corpus['corpus'])}~\cite{{{','.join(corpus_entries(corpus))}}}"
         for _, corpus in corpora.iterrows()
     ]
     return (
-        f"We measured the difficulty of {_listing(cited)} with textgauge {version('textgauge')}, "
+        f"We measured the difficulty of {listed(cited)} with textgauge {version('textgauge')}, "
         rf"under its protocol {escape_breakable(protocol.name)} (seed {protocol.seed})."
     )
 

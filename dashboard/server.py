@@ -82,6 +82,7 @@ def _run(listener: socket.socket, page: str, open_browser: bool) -> None:
         log_level="warning",
         lifespan="on",
         timeout_graceful_shutdown=2,
+        ws_per_message_deflate=not access.is_private(),  # on loopback it only costs time
     )
     uvicorn.Server(config).run(sockets=[listener])
 

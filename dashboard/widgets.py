@@ -11,7 +11,13 @@ from dashboard.downloads import chart_menu, show_table
 from dashboard.navigation import open_corpus, page
 from dashboard.report.charts import style
 from dashboard.report.charts.drawing import specify
-from dashboard.report.columns import describe, format_cell, format_interval, is_missing
+from dashboard.report.columns import (
+    describe,
+    format_cell,
+    format_column,
+    format_interval,
+    is_missing,
+)
 from dashboard.report.table import Table
 from dashboard.text import escape
 from registry.queries import Results
@@ -146,7 +152,7 @@ def search(frame: pd.DataFrame, columns: Sequence[str], key: str) -> pd.DataFram
     )
     if not typed.split():
         return frame
-    cells = zip(*(style.worded(frame, column) for column in columns), strict=True)
+    cells = zip(*(format_column(frame, column) for column in columns), strict=True)
     texts = (" ".join(row).casefold() for row in cells)
     words = typed.casefold().split()
     return frame.loc[[all(word in text for word in words) for text in texts]]

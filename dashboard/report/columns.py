@@ -1,8 +1,9 @@
 """Column names and values in words, the same on screen, in the terminal and on paper."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache
+from math import inf
 from typing import Any
 
 import pandas as pd
@@ -72,13 +73,13 @@ def format_value(
     name: str, value: Any, *, at_least: bool = False, digits: int | None = None
 ) -> str:
     """One value of a column in words: "0.35", "at least 1,400", "yes", "not defined"."""
-    column = describe(name)
-    if column.digits is None:
-        return _format_words(name, value)
-    if is_missing(value):
-        return NOT_DEFINED
-    number = _format_number(float(value), column, column.digits if digits is None else digits)
-    return f"at least {number}" if at_least else number
+    return _formatter(name, digits)(value, at_least)
+
+
+def format_column(frame: pd.DataFrame, name: str) -> list[str]:
+    """Every row's value, as `format_cell` gives it."""
+    bounds = frame.filter([f"{name}_at_least"]).any(axis=1).tolist()
+    return list(map(_formatter(name, None), frame[name].tolist(), bounds))
 
 
 def format_cell(row: Mapping[str, Any] | pd.Series, name: str) -> str:
@@ -102,9 +103,20 @@ def _format_words(name: str, value: Any) -> str:
     return ", ".join(value) if pd.api.types.is_list_like(value) else str(value)
 
 
-def _format_number(value: float, column: Column, digits: int) -> str:
-    if column.style == "percent":
-        return f"{value:z,.{digits}%}"
-    if column.style == "p-value" and value < 10**-digits:
-        return f"<{10**-digits:.{digits}f}"
-    return f"{'×' if column.style == 'factor' else ''}{value:z,.{digits}f}"
+@cache
+def _formatter(name: str, digits: int | None) -> Callable[[Any, bool], str]:
+    column = describe(name)
+    if column.digits is None:
+        return lambda value, _: _format_words(name, value)
+    digits = column.digits if digits is None else digits
+    sign, kind = "×" * (column.style == "factor"), "%" if column.style == "percent" else "f"
+    plain = f"{sign}{{:z,.{digits}{kind}}}".format
+    least = 10**-digits if column.style == "p-value" else -inf
+
+    def words(value: Any, at_least: bool) -> str:
+        if is_missing(value):
+            return NOT_DEFINED
+        number = f"<{plain(least)}" if value < least else plain(float(value))
+        return f"at least {number}" if at_least else number
+
+    return words

@@ -11,7 +11,7 @@ from dashboard.report.charts import curves, rows
 from dashboard.report.charts.drawing import FORMATS, render_figure
 from dashboard.report.charts.scatter import plotted, scatter
 from dashboard.report.charts.style import PAPER_CORPORA, Chart, noted
-from dashboard.report.columns import COMPANIONS, describe
+from dashboard.report.columns import describe
 from registry.queries import Results
 from registry.queries.view import FEATURE_METHODS
 
@@ -87,9 +87,7 @@ def _draw_bundle(points: pd.DataFrame, results: Results) -> Chart | None:
 
 def _scatter_figure(title: str, caption: str, x: str, y: str) -> Figure:
     def data(results: Results) -> pd.DataFrame:
-        measures = [name + ending for name in (x, y) for ending in ("", *COMPANIONS)]
-        columns = ["corpus", "origin", "problem", "learnable", "provisional", *measures]
-        return plotted(results.problems(), x, y).filter(columns)
+        return plotted(results.problems(), x, y)
 
     def draw(problems: pd.DataFrame, results: Results) -> Chart | None:
         return scatter(problems, results.correlation(x, y), x, y)

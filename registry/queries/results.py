@@ -27,6 +27,7 @@ class _Snapshot:
     def __init__(self, registry: Registry) -> None:
         self.studies = every = studies.visible_studies(registry)
         self.stored = lru_cache(lambda name: Stored(registry, every[every["protocol"] == name]))
+        self.protocols = lru_cache(lambda: studies.protocols(every))
         self.replication = lru_cache(lambda: replication(registry))
 
 
@@ -67,7 +68,7 @@ class Results:
         return studies.stored_methods(self._studies["methods"])
 
     def protocols(self) -> pd.DataFrame:
-        return studies.protocols(self._shared.studies)
+        return self._shared.protocols().copy()
 
     def corpora(self) -> pd.DataFrame:
         return self._studies[studies.CORPUS_COLUMNS].reset_index(drop=True)
@@ -135,7 +136,11 @@ class Results:
 
     def correlation(self, x: str, y: str) -> pd.DataFrame:
         pair = (correlations.variable(name, self.view) for name in (x, y))
-        return correlations.correlation(self._stored, self.view, self._studies["corpus"], *pair)
+        corpora = self._studies["corpus"]
+        return self._once(
+            f"{x} against {y}",
+            lambda: correlations.correlation(self._stored, self.view, corpora, *pair),
+        )
 
     def correlations(self) -> pd.DataFrame:
         return self._correlations("correlations", correlations.analyses(self.view, self.methods()))

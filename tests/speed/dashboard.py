@@ -2,9 +2,9 @@
 
     python -m tests.speed.dashboard
 
-A redraw runs from a click on the sidebar's switch until the page has been painted again. It is
-warm if the server has drawn that view before, and cold if the results have changed since, so that
-all must be read again. The last column is the slowest of three redraws while a job is scoring.
+A redraw runs from a click until the page has been painted again. It is warm if the server has drawn
+that view before, and cold if the results have changed since, so that all must be read again. The
+last column is the slowest of three redraws while a job is scoring.
 """
 
 import os
@@ -21,20 +21,30 @@ from tests.filled import clone, fill
 from tests.serving import Dashboard
 from tests.synthetic import topic_frame
 
-CORPORA = 110  # the first few are small, so this many make 5,000 problems
-PAGES = (
-    "/",
-    "/?ranking=Problems",
-    "/?ranking=Profiles",
-    "/corpus?corpus=copy+7",
-    "/corpus?corpus=copy+7&tab=Problems",
-    "/problem?of=copy+7",
-    "/instances-features",
-    "/support-vectors",
-    "/feedback",
-    "/feedback?gain=Corpora",
-)
-REDRAW = """() => new Promise(done => {
+CORPORA = 96  # beside the shipped ones, this many make 5,000 problems
+SWITCH = ".st-key-corrected input"
+# Each view, and what to click to draw it again.
+PAGES = {
+    "/": SWITCH,
+    "/?ranking=Problems": SWITCH,
+    "/?ranking=Profiles": SWITCH,
+    "/corpus?corpus=copy+7": SWITCH,
+    "/corpus?corpus=copy+7&tab=Problems": SWITCH,
+    "/corpus?corpus=copy+7&tab=Label+planner": SWITCH,
+    "/corpus?corpus=copy+7&tab=Micro+and+macro": SWITCH,
+    "/problem?of=copy+7": SWITCH,
+    "/instances-features": SWITCH,
+    "/instances-features?compare=Across+methods": SWITCH,
+    "/support-vectors": SWITCH,
+    "/feedback": SWITCH,
+    "/feedback?gain=Corpora": SWITCH,
+    "/feedback?gain=Gain+and+complexity": SWITCH,
+    "/export": SWITCH,
+    "/replication": ".st-key-judged input",
+    "/add-corpus": "header a[href*='/add-corpus']",
+    "/method": "header a[href*='/method']",
+}
+REDRAW = """control => new Promise(done => {
     const app = document.querySelector('[data-test-script-state]'), start = performance.now();
     const observer = new MutationObserver(() => {
         if (app.dataset.testScriptState !== 'notRunning') return;
@@ -42,16 +52,16 @@ REDRAW = """() => new Promise(done => {
         requestAnimationFrame(() => setTimeout(() => done((performance.now() - start) / 1000)));
     });
     observer.observe(app, {attributeFilter: ['data-test-script-state']});
-    document.querySelector('.st-key-corrected input').click();
+    document.querySelector(control).click();
 })"""
 
 
-def redraws(page, count, before=lambda: None):
+def redraws(page, path, count, before=lambda: None):
     seconds = []
     for _ in range(count):
         before()
         page.wait_for_timeout(500)  # for the browser to finish with the last one
-        seconds.append(page.evaluate(REDRAW))
+        seconds.append(page.evaluate(REDRAW, PAGES[path]))
     return seconds
 
 
@@ -60,10 +70,10 @@ def change_results(registry):
         pass
 
 
-def time_idle(page, url, registry):
-    visit(page, url)
-    cold = redraws(page, 3, lambda: change_results(registry))
-    return median(redraws(page, 4)[1:]), median(cold)
+def time_idle(page, dashboard, path, registry):
+    visit(page, dashboard.url + path)
+    cold = redraws(page, path, 3, lambda: change_results(registry))
+    return median(redraws(page, path, 6)[1:]), median(cold)
 
 
 def time_during_job(page, dashboard, registry):
@@ -77,7 +87,7 @@ def time_during_job(page, dashboard, registry):
         slowest = []
         for path in PAGES:
             visit(page, dashboard.url + path)
-            slowest.append(max(redraws(page, 3)))
+            slowest.append(max(redraws(page, path, 3)))
         assert list_jobs(registry)[0].active, "the job ended before the last page was timed"
         return slowest
     finally:
@@ -85,23 +95,24 @@ def time_during_job(page, dashboard, registry):
 
 
 def main():
-    os.environ["TEXTGAUGE_REFERENCE"] = "off"
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        os.environ["TEXTGAUGE_REFERENCE"] = "off"
         registry = clone(fill(Registry(Path(folder) / "home")), CORPORA)
+        del os.environ["TEXTGAUGE_REFERENCE"]
         results = Results(registry)
         print(f"{len(results.corpora())} corpora, {len(results.problems()):,} problems")
         with (
-            Dashboard(registry.home) as dashboard,
+            Dashboard(registry.home, TEXTGAUGE_REFERENCE="") as dashboard,
             launch_chromium() as browser,
             watched_context(browser) as context,
         ):
             page = context.new_page()
-            idle = [time_idle(page, dashboard.url + path, registry) for path in PAGES]
+            idle = [time_idle(page, dashboard, path, registry) for path in PAGES]
             busy = time_during_job(page, dashboard, registry)
             assert "Traceback" not in dashboard.log.read_text(), dashboard.log.read_text()
-    print(f"{'seconds':<38}{'warm':>7}{'cold':>7}{'job':>7}")
+    print(f"{'seconds':<44}{'warm':>7}{'cold':>7}{'job':>7}")
     for path, (warm, cold), during in zip(PAGES, idle, busy, strict=True):
-        print(f"{path:<38}{warm:>7.2f}{cold:>7.2f}{during:>7.2f}")
+        print(f"{path:<44}{warm:>7.2f}{cold:>7.2f}{during:>7.2f}")
 
 
 if __name__ == "__main__":

@@ -40,11 +40,8 @@ def curves(
         low=frame[f"{value}_low"].astype(float).clip(lower=0),
         high=frame[f"{value}_high"].astype(float),
     )
-    data, tooltip = style.with_tooltips(data, frame, [value])
-    tooltip[:0] = [
-        {"field": "series", "type": "nominal", "title": "Curve"},
-        {"field": "size", "type": "quantitative", "title": AXIS_TITLES[axis], "format": ",d"},
-    ]
+    data, tooltip = style.with_tooltips(data, frame, ["size", value])
+    tooltip = {"Curve": "series", AXIS_TITLES[axis]: tooltip.pop(describe("size").label), **tooltip}
     x, y = _axes(data, value, axis, title)
     points, lines = (style.series_channels(names, colours, lines=kind) for kind in (False, True))
     # Where points are dense, one mark for each doubling is enough to tell the lines apart.

@@ -8,13 +8,12 @@ import numpy as np
 import pandas as pd
 
 from dashboard.report.charts import style
-from dashboard.report.charts.style import INK, MUTED, Chart, as_is, field, layer
-from dashboard.report.columns import describe, format_interval
+from dashboard.report.charts.style import INK, MUTED, UNITS, Chart, Tooltip, as_is, field, layer
+from dashboard.report.columns import describe, format_column, format_interval
 from dashboard.report.marks import MARKS, row_marks
 from registry.queries.view import COUNTS
 
 ROW_HEIGHT = 21
-_UNITS = ("corpus", "problem")
 _VALUE_LABEL = {"align": "right", "x": "width", "dx": -3, "color": INK, "fontSize": 12}
 
 
@@ -32,11 +31,11 @@ def intervals(frame: pd.DataFrame, column: str, *, title: str | None = None) -> 
         colour=[style.corpus_colour(c) if isinstance(c, str) else INK for c in frame["corpus"]],
         shape=np.where(bound, "triangle-right", "circle"),
         solid=np.where(frame.get("ranked", frame.get("learnable", True)), 1.0, 0.0),
-        label=[words.replace("at least", "≥") for words in style.worded(frame, column)],
+        label=[words.replace("at least", "≥") for words in format_column(frame, column)],
         interval=[format_interval(row, column) or "none" for row in frame.to_dict("records")],
     )
-    data, tooltip = style.with_tooltips(data, frame, [*_UNITS, column, "n"])
-    tooltip.append({"field": "interval", "type": "nominal", "title": "95% interval"})
+    data, tooltip = style.with_tooltips(data, frame, [*UNITS, column, "n"])
+    tooltip["95% interval"] = "interval"
     title = title or describe(column).label
     if column in COUNTS:
         ends = pd.concat([data["low"], data["high"]])
@@ -76,10 +75,10 @@ def side_by_side(frame: pd.DataFrame, series: Mapping[str, str], title: str) -> 
         return None
     values = frame[list(series)].astype(float)
     data = _rows(frame).assign(low=values.min(axis=1), high=values.max(axis=1))
-    data, tooltip = style.with_tooltips(data, frame, _UNITS)
+    data, tooltip = style.with_tooltips(data, frame, UNITS)
     for column, name in series.items():
         data[column] = values[column].round(3)
-        tooltip.append({"field": column, "type": "nominal", "title": name})
+        tooltip[name] = column
     points = pd.concat(data.assign(series=n, value=values[column]) for column, n in series.items())
     x, y = style.quantity("value", title, axis={"orient": "top"}), _names_axis(data)
     x["scale"]["range"] = [8, {"expr": "width - 12"}]
@@ -115,7 +114,7 @@ def _rows(frame: pd.DataFrame) -> pd.DataFrame:
     signs = ["".join(mark.sign for mark in marks) for marks in row_marks(frame)]
     origins = frame.get("origin", pd.Series(None, frame.index))
     shipped = origins == "reference"
-    return frame[[unit for unit in _UNITS if unit in frame]].assign(
+    return frame[[unit for unit in UNITS if unit in frame]].assign(
         # Names may repeat, and the axis needs each row once, so it drops this prefix itself.
         row=[f"{k:06}{n} {s}".rstrip() for k, (n, s) in enumerate(zip(names, signs, strict=True))],
         own=origins.notna() & ~shipped & shipped.any(),
@@ -139,7 +138,7 @@ def _names_axis(data: pd.DataFrame) -> dict[str, Any]:
     return {"field": "row", "type": "nominal", "title": None, "axis": axis}
 
 
-def _bands(data: pd.DataFrame, tooltip: list[dict[str, str]]) -> alt.Chart:
+def _bands(data: pd.DataFrame, tooltip: Tooltip) -> alt.Chart:
     """A stripe behind each row, to guide the eye and take clicks. The user's own are darker."""
     opacity = {"expr": "datum.own ? 0.3 : slice(datum.row, 0, 6) % 2 * 0.08"}
     look = {"color": MUTED, "cursor": "pointer", "opacity": opacity}

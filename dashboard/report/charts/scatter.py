@@ -7,7 +7,7 @@ import pandas as pd
 
 from dashboard.report.charts import style
 from dashboard.report.charts.style import INK, MUTED, Chart, as_is, field, layer
-from dashboard.report.columns import describe, format_cell, format_interval, is_missing
+from dashboard.report.columns import COMPANIONS, describe, format_cell, format_interval, is_missing
 
 OTHERS = "Other corpora"
 
@@ -29,7 +29,7 @@ def scatter(
     frame = plotted(problems, x, y)
     if frame.empty:
         return None
-    present = set(frame["corpus"])
+    present = set(frame["corpus"].unique())
     chosen = style.default_highlights(frame) if highlights is None else highlights
     names = [name for name in chosen if name in present]
     frame = frame.sort_values("corpus", key=lambda corpora: corpora.isin(names), kind="stable")
@@ -41,9 +41,10 @@ def scatter(
         series=frame["corpus"].where(shown, OTHERS),
         solid=np.where(bounds, 0.0, 1.0),
         strength=np.where(shown, 0.85, 0.45),
-        area=np.where(shown, 48, 18),
+        area=np.where(shown, 48, 24),
+        outline=np.where(shown | bounds, 0.9, 0),  # thousands of outlines are slow to paint
     )
-    data, tooltip = style.with_tooltips(data, frame, ["corpus", "problem", x, y])
+    data, tooltip = style.with_tooltips(data, frame, [*style.UNITS, x, y])
     legend = names if shown.all() else [OTHERS, *names]
     colours = [style.corpus_colour(name) if name in names else MUTED for name in legend]
     axes = {"x": _axis("x", x, data["x"], log_x), "y": _axis("y", y, data["y"], False)}
@@ -51,9 +52,10 @@ def scatter(
     points = layer(
         data,
         "point",
-        {"filled": True, "strokeWidth": 0.9, "cursor": "pointer"},
+        {"filled": True, "cursor": "pointer", "invalid": "show"},
         stroke={**channels["color"], "legend": None},
         fillOpacity=as_is("solid", "quantitative"),
+        strokeWidth=as_is("outline", "quantitative"),
         opacity=as_is("strength", "quantitative"),
         size=as_is("area", "quantitative"),
         tooltip=tooltip,
@@ -75,7 +77,9 @@ def scatter(
 
 def plotted(problems: pd.DataFrame, x: str, y: str) -> pd.DataFrame:
     """The problems that a correlation of `x` and `y` rests on."""
-    return problems[problems["learnable"]].dropna(subset=[x, y])
+    measures = [name + ending for name in (x, y) for ending in ("", *COMPANIONS)]
+    frame = problems.filter(["corpus", "origin", "problem", "learnable", "provisional", *measures])
+    return frame[frame["learnable"]].dropna(subset=[x, y])
 
 
 def _axis(name: str, column: str, values: pd.Series, log: bool) -> dict[str, object]:

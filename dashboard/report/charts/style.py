@@ -8,9 +8,10 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from dashboard.report.columns import describe, format_value
+from dashboard.report.columns import describe, format_column
 
 Chart = alt.LayerChart
+Tooltip = dict[str, str]  # title: the field of the data that holds its words
 
 INK = "currentColor"  # the page's own text colour
 MUTED = "#8a94a3"
@@ -38,6 +39,8 @@ PAPER_CORPORA = (
     "enron_williams_part",
 )
 FULL_WIDTH = "containerSize()[0]"  # with the axes; unlike `width`, known before the layout
+UNITS = ("corpus", "problem")  # what a mark stands for
+_DESCRIBED_MARKS = 1000  # to screen readers, one by one
 PICK = "pick"  # the selection that a click on a mark makes
 _SPREAD = 164  # of the checksum: with this start the shipped corpora use each colour about equally
 
@@ -116,26 +119,29 @@ def is_among(names: Iterable[str]) -> str:
     return f"indexof({json.dumps(list(names))}, datum.value) >= 0"
 
 
-def worded(frame: pd.DataFrame, column: str) -> list[str]:
-    """A column as people read it, lower bounds marked."""
-    bounds = frame.get(f"{column}_at_least", [False] * len(frame))
-    pairs = zip(frame[column].tolist(), bounds, strict=True)
-    return [format_value(column, value, at_least=bound) for value, bound in pairs]
-
-
 def with_tooltips(
     data: pd.DataFrame, frame: pd.DataFrame, columns: Iterable[str]
-) -> tuple[pd.DataFrame, list[dict[str, str]]]:
-    """`data` with the wording of these columns of `frame`, and the tooltip that shows it."""
-    shown = [column for column in dict.fromkeys(columns) if column in frame]
-    return data.assign(**{f"{column}_words": worded(frame, column) for column in shown}), [
-        {"field": f"{column}_words", "type": "nominal", "title": describe(column).label}
-        for column in shown
-    ]
+) -> tuple[pd.DataFrame, Tooltip]:
+    """`data` with the wording of these columns of `frame`, and each one's field by its title."""
+    shown = [column for column in columns if column in frame]
+    fields = {column: column if column in UNITS else f"{column}_words" for column in shown}
+    words = {fields[c]: format_column(frame, c) for c in shown if fields[c] not in data}
+    return data.assign(**words), {describe(column).label: fields[column] for column in shown}
 
 
-def layer(data: pd.DataFrame, mark: str, look: dict[str, Any], **encoding: Any) -> alt.Chart:
+def layer(
+    data: pd.DataFrame,
+    mark: str,
+    look: dict[str, Any],
+    tooltip: Tooltip | None = None,
+    **encoding: Any,
+) -> alt.Chart:
     """One layer from plain dictionaries: `Chart.encode` would take most of a page's redraw."""
+    if tooltip and len(data) <= _DESCRIBED_MARKS:
+        encoding["tooltip"] = [{**field(name), "title": title} for title, name in tooltip.items()]
+    elif tooltip:  # Vega-Lite's own tooltips and descriptions double the time to draw
+        entries = ", ".join(f"{json.dumps(title)}: datum.{name}" for title, name in tooltip.items())
+        look = {**look, "aria": False, "tooltip": {"expr": f"{{{entries}}}"}}
     channels = alt.FacetedEncoding()
     for name, channel in encoding.items():
         channels[name] = channel
@@ -157,7 +163,7 @@ def zero_line(axis: str) -> alt.Chart:
 
 
 def clickable(chart: alt.Chart) -> alt.Chart:
-    keys = [key for key in ("corpus", "problem") if key in chart.data]
+    keys = [key for key in UNITS if key in chart.data]
     return chart.add_params(alt.selection_point(PICK, fields=keys))
 
 

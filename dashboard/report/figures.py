@@ -106,7 +106,7 @@ def _by_feature_method(results: Results, *, by_problem: bool) -> pd.DataFrame:
     frames = []
     for method in FEATURE_METHODS:
         part = results.with_view(corpora=tuple(able), feature_method=method)
-        frame = part.problems().query("learnable") if by_problem else part.leaderboard()
+        frame = part.measures().query("learnable") if by_problem else part.leaderboard()
         frame = frame.head(MAX_PROBLEM_ROWS) if by_problem else frame
         columns = ["corpus", "problem", "ranked", "provisional", "F_pc"]
         frames.append(frame.filter(columns).assign(method=method))

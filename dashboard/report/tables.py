@@ -80,11 +80,6 @@ def _pooled(correlations: pd.DataFrame) -> pd.DataFrame:
     return pooled.merge(within.rename(columns=names), on=_PAIR, how="left")
 
 
-def _method_correlations(results: "Results") -> pd.DataFrame:
-    pooled = _pooled(results.correlations())
-    return pooled[(pooled["x"] == "I_pc") & (pooled["y"] == "F_pc")]
-
-
 def _intervals(*names: str) -> dict[str, str]:
     return dict.fromkeys(names, "interval")
 
@@ -157,7 +152,7 @@ _RECIPES = (
         "method-correlations", "Instances against features (Madani et al., section 5.1)",
         "Correlation of I_pc and F_pc over n learnable problems, by the ways of choosing labels "
         "and features.",
-        _method_correlations,
+        lambda results: _pooled(results.method_correlations()),
         ("x_method", "y_method", "n", "pearson", "pearson_within", "lower_bounds"),
         _intervals("pearson"),
     ),

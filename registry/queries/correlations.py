@@ -1,6 +1,6 @@
 """Correlations between the scores of learnable problems."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -52,10 +52,11 @@ def variable(name: str, view: View) -> Variable:
 def correlation(
     stored: Stored, view: View, corpora: pd.Series, x: Variable, y: Variable
 ) -> pd.DataFrame:
-    """Pooled, within corpora, and for each corpus."""
+    """Pooled, within corpora, and for each corpus. Content under two names counts once."""
     scores = full_scores(stored)
     (xs, x_bound), (ys, y_bound) = _values(stored, view, x), _values(stored, view, y)
     rows = scores["learnable"] & scores["corpus"].isin(corpora) & xs.notna() & ys.notna()
+    rows[rows] = ~scores.loc[rows, "twins"].duplicated()
     corpus, names = pd.factorize(scores.loc[rows, "corpus"])
     # All scopes in one pass: three copies of the points, as samples 0, 1 and one for each corpus.
     same = np.zeros_like(corpus)
@@ -92,9 +93,7 @@ def correlation(
 
 def analyses(view: View, methods: list[str]) -> Pairs:
     """Madani, Raghavan & Jones, sections 5.1, 7 and 6.1."""
-    for instance, feature in product(*_curve_methods(methods)):
-        for x, y in zip(INSTANCE_MEASURES[1:], FEATURE_MEASURES[1:], strict=True):
-            yield "instances and features", Variable(x, instance), Variable(y, feature)
+    yield from across_methods(methods, INSTANCE_MEASURES[1:], FEATURE_MEASURES[1:])
     pairs = [
         *(("support_vectors", y) for y in ("C_i", "n_i")),
         ("log_support_vectors", "n_i"),
@@ -107,6 +106,13 @@ def analyses(view: View, methods: list[str]) -> Pairs:
             yield "feedback" if "feedback_gain" in names else "cheap proxies", first, second
 
 
+def across_methods(methods: list[str], xs: Sequence[str], ys: Sequence[str]) -> Pairs:
+    """Each instance measure against its feature measure, under every pair of methods."""
+    for instance, feature in product(*_curve_methods(methods)):
+        for x, y in zip(xs, ys, strict=True):
+            yield "instances and features", Variable(x, instance), Variable(y, feature)
+
+
 def agreements(methods: list[str]) -> Pairs:
     """Each measure by one method against the same by another (section 5.2)."""
     kinds = zip(_curve_methods(methods), (INSTANCE_MEASURES, FEATURE_MEASURES), strict=True)
@@ -116,11 +122,15 @@ def agreements(methods: list[str]) -> Pairs:
 
 
 def correlations(stored: Stored, view: View, corpora: pd.Series, pairs: Pairs) -> pd.DataFrame:
+    asked = list(pairs)
+    with stored.registry.read():  # one connection for all the curves
+        for each in {each for _, *pair in asked for each in pair}:
+            _values(stored, view, each)
     frames = (
         correlation(stored, view, corpora, x, y).assign(
             analysis=analysis, x_method=x.method, y_method=y.method
         )
-        for analysis, x, y in pairs
+        for analysis, x, y in asked
     )
     return stacked(frames, ["analysis", "x_method", "y_method", *COLUMNS])
 

@@ -28,7 +28,6 @@ class _Snapshot:
         self.studies = every = studies.visible_studies(registry)
         self.stored = lru_cache(lambda name: Stored(registry, every[every["protocol"] == name]))
         self.protocols = lru_cache(lambda: studies.protocols(every))
-        self.replication = lru_cache(lambda: replication(registry))
 
 
 class Results:
@@ -145,12 +144,16 @@ class Results:
     def correlations(self) -> pd.DataFrame:
         return self._correlations("correlations", correlations.analyses(self.view, self.methods()))
 
+    def method_correlations(self) -> pd.DataFrame:
+        pairs = correlations.across_methods(self.methods(), ["I_pc"], ["F_pc"])
+        return self._correlations("method_correlations", pairs)
+
     def rank_agreement(self) -> pd.DataFrame:
         return self._correlations("rank_agreement", correlations.agreements(self.methods()))
 
     def replication(self) -> pd.DataFrame:
         """The papers' claims against the shipped results. The view plays no part."""
-        return self._shared.replication().copy()
+        return replication(self.registry).copy()
 
     def _alone(self, corpus: str | None) -> "Results":
         """One corpus, whatever the filters, under the same methods."""

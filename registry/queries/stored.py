@@ -20,13 +20,11 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 METHOD_OF = {curve: method for method in METHODS.values() for curve in method.curves}
 COUNT_COLUMNS = ("true_positives", "false_positives", "false_negatives")
 RUN_COLUMNS = ("pool", "ceiling", "chance")
+_STUDY_COLUMNS = ["study_id", "corpus", "origin", "content_hash", "complete", "label_leak"]
 
 
 class Stored:
-    """Some studies of one protocol, and a memory of what has been derived from them.
-
-    `studies` has `study_id`, `corpus`, `origin`, `complete` and `label_leak`.
-    """
+    """Some studies of one protocol, and a memory of what has been derived from them."""
 
     def __init__(self, registry: Registry, studies: pd.DataFrame) -> None:
         self.registry = registry
@@ -66,8 +64,9 @@ def stored_problems(stored: Stored) -> pd.DataFrame:
     """)
     frame = problems.drop_columns("top_words").to_pandas()
     frame["top_words"] = pd.Series(problems["top_words"].to_pylist(), dtype=object)
-    studies = stored.studies[["study_id", "corpus", "origin", "complete", "label_leak"]]
-    return frame.merge(studies).sort_values(["corpus", "group", "problem"], ignore_index=True)
+    frame = frame.merge(stored.studies[_STUDY_COLUMNS])
+    frame["twins"] = frame.groupby(["content_hash", "problem"]).ngroup()  # equal under two names
+    return frame.sort_values(["corpus", "group", "problem"], ignore_index=True)
 
 
 @dataclass(frozen=True)

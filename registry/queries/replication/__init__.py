@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from registry import reference
 from registry.database import Registry
 from registry.queries.frames import with_ends
 from registry.queries.replication.claims import Claim, claims
@@ -19,8 +22,16 @@ _NUMBERS = ["published", *with_ends("ours"), "ours_standard"]
 
 
 def replication(registry: Registry) -> pd.DataFrame:
-    evidence = shipped(registry)
-    frame = pd.DataFrame([_row(claim, evidence) for claim in claims()], columns=COLUMNS)
+    """Callers must not change the frame: it is kept for as long as the shipped results are."""
+    return _replication(registry.home, reference.stamp() or registry.revision())
+
+
+@lru_cache(1)
+def _replication(home: Path, state: str) -> pd.DataFrame:
+    registry = Registry(home)
+    with registry.read():  # one connection, in place of some thirty
+        evidence = shipped(registry)
+        frame = pd.DataFrame([_row(claim, evidence) for claim in claims()], columns=COLUMNS)
     return frame.astype({**dict.fromkeys(_NUMBERS, float), "n": "Int64"})
 
 

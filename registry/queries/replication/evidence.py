@@ -83,7 +83,7 @@ def shipped(registry: Registry) -> dict[str, Evidence]:
         studies = db.sql(
             """
             SELECT s.id AS study_id, c.name AS corpus, p.name AS protocol, origin, complete,
-                label_leak, language, domain, documents, classes, methods
+                content_hash, label_leak, language, domain, documents, classes, methods
             FROM studies s
             JOIN corpora c ON c.id = s.corpus_id
             JOIN protocols p ON p.key = s.protocol_key

@@ -71,6 +71,18 @@ def test_the_scatter_shows_the_points_and_the_fit_of_its_correlation(scored):
     assert any(text.startswith(f"r = {pooled['pearson']:.2f}") for text in texts(chart))
 
 
+def test_thousands_of_points_keep_their_tooltips(scored):
+    results = Results(scored)
+    problems = pd.concat([results.problems()] * 60, ignore_index=True)
+    chart = scatter(problems, results.correlation("F_pc", "I_pc"), "F_pc", "I_pc")
+    spec = specify(chart)
+    tooltip = spec["layer"][0]["mark"]["tooltip"]["expr"]
+    fields = re.findall(r"datum\.(\w+)", tooltip)
+    assert '"Instance profile (I_pc)"' in tooltip
+    assert len(fields) == 4 and set(fields) <= set(spec["datasets"]["data0"])
+    assert render_figure(chart, "pdf").startswith(b"%PDF")
+
+
 def test_a_corpus_keeps_its_colour_in_any_company_and_shapes_differ(scored):
     results = Results(scored)
     for highlights in (["binary"], ["easy", "binary"]):

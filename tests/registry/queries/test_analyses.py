@@ -1,9 +1,12 @@
 """Each analysis against the same figure worked from the stored points with pandas."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from registry.queries import Results
+from tests.filled import score_frame
+from tests.synthetic import topic_frame
 
 
 def test_mean_curves(results):
@@ -97,6 +100,15 @@ def test_correlations_are_over_learnable_problems(results):
     one = found.set_index("corpus").loc["binary"]
     assert (np.isnan(one["pearson"]), one["note"].startswith("Not defined")) == (True, True)
     assert "does not vary" in results.correlation("documents", "I_pc")["note"][1:].str.cat()
+
+
+def test_content_under_a_second_name_counts_once(filled):
+    before = Results(filled).correlation("I_pc", "F_pc")
+    score_frame(filled, "twin", topic_frame(400, 4, signal=0.15, seed=1))
+    results = Results(filled)
+    assert results.corpora()["content_hash"].duplicated().sum() == 1
+    pd.testing.assert_frame_equal(results.correlation("I_pc", "F_pc"), before)
+    assert results.with_view(corpora=["twin"]).correlation("I_pc", "F_pc")["n"][0] == 4
 
 
 def test_each_pair_of_methods_is_correlated_once(results):

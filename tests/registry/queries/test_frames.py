@@ -13,7 +13,7 @@ FRAMES = {
     **dict.fromkeys(["protocols", "corpora", "leaderboard", "problems", "measures", "groups"], ()),
     **dict.fromkeys(["curves", "mean_curves", "corpus_curves", "micro_macro", "confusions"], ()),
     **dict.fromkeys(["labels_to_match", "feedback", "feedback_by_corpus", "correlations"], ()),
-    "rank_agreement": (),
+    **dict.fromkeys(["method_correlations", "rank_agreement"], ()),
     "plan": (0.9,),
     "correlation": ("I_pc", "F_pc"),
 }

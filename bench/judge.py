@@ -16,7 +16,8 @@ from bench.kernels.judging import (
     score_models,
 )
 from bench.kernels.lanes import LANES, aligned_zeros
-from bench.kernels.rows import Floats, Indices, ranked_copy
+from bench.kernels.narrowing import ranked_copy
+from bench.kernels.rows import Floats, Indices
 from bench.problems import Mask
 from bench.results import Curve
 

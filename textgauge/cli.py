@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 from typing import Annotated
 
@@ -58,6 +59,7 @@ def main() -> None:
     # Imports and tokens make millions of objects and few cycles: collecting them is wasted time.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads would spin, and are never used
     try:
         app()
     except TextgaugeError as error:

@@ -17,10 +17,12 @@ from numba.extending import models, overload, register_model
 from numpy.typing import NDArray
 
 LANES = 16
+HALF = LANES // 2
 # Callers pass no typing context, which the types that numba declares do not allow for.
 intrinsic: Callable[[Any], Any] = extending.intrinsic
 _INT, _BYTE = ir.IntType(32), ir.IntType(8)
 _VECTOR, _BITS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(_INT, LANES)
+_HALF = ir.VectorType(_INT, HALF)
 
 
 def aligned_zeros(rows: int, length: int = LANES) -> NDArray[np.float32]:
@@ -56,6 +58,11 @@ def _call(builder: Any, name: str, returns: Any, *args: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, function_type, name), args)
 
 
+def _splat(builder: Any, vector: Any, value: Any) -> Any:
+    first = builder.insert_element(vector(None), value, _INT(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_INT, vector.count)(None))
+
+
 @intrinsic
 def load(_: Any, array: Any, position: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -77,8 +84,7 @@ def spread(_: Any, value: Any) -> Any:
     """The value in every lane."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        first = builder.insert_element(_VECTOR(None), args[0], _INT(0))
-        return builder.shuffle_vector(first, first, _BITS(None))
+        return _splat(builder, _VECTOR, args[0])
 
     return _LANES(types.float32), generate
 
@@ -132,6 +138,34 @@ def first_with_magnitude(_: Any, lanes: Any, magnitude: Any) -> Any:
         return builder.zext(first, context.get_value_type(types.intp))
 
     return types.intp(_LANES, _LANES), generate
+
+
+@intrinsic
+def bits_below(_: Any, array: Any, position: Any, limit: Any) -> Any:
+    """A bit for each of HALF elements of 32 bits, set if that one is below `limit`."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        elements = builder.load(_address(context, builder, signature, args, _HALF), align=4)
+        below = builder.icmp_signed("<", elements, _splat(builder, _HALF, args[2]))
+        return builder.zext(builder.bitcast(below, _BYTE), ir.IntType(64))
+
+    return types.int64(array, types.intp, types.uint32), generate
+
+
+@intrinsic
+def move_permuted(_: Any, array: Any, source: Any, target: Any, order: Any) -> Any:
+    """array[target + i] = array[source + the i-th octal digit of `order`], for i < HALF."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        elements = builder.load(_address(context, builder, signature, args, _HALF), align=4)
+        shifted = builder.lshr(_splat(builder, _HALF, args[3]), _HALF([*range(0, 3 * HALF, 3)]))
+        digits, moved = builder.and_(shifted, _HALF([7] * HALF)), _HALF(None)
+        for lane in map(_INT, range(HALF)):  # LLVM makes one instruction of this, if there is one
+            element = builder.extract_element(elements, builder.extract_element(digits, lane))
+            moved = builder.insert_element(moved, element, lane)
+        builder.store(moved, _address(context, builder, signature, args[::2], _HALF), align=4)
+
+    return types.void(array, types.intp, types.intp, types.uint32), generate
 
 
 @intrinsic

@@ -34,8 +34,8 @@ class Rows(NamedTuple):
 
     @classmethod
     def blank(cls, rows: int, entries: int, width: int) -> "Rows":
-        """Room for a kernel to fill, with one entry to spare for writes that it then takes back."""
-        columns, values = np.empty(entries + 1, np.uint32), np.empty(entries + 1, np.float32)
+        """Room for a kernel to fill, with some to spare for writes that it then takes back."""
+        columns, values = (np.empty(entries + LANES, kind) for kind in (np.uint32, np.float32))
         return cls(np.zeros(rows + 1, np.uint64), columns, values, width)
 
     def to_scipy(self) -> sparse.csr_array:
@@ -145,37 +145,3 @@ def column_moments(x: Rows, rows: Indices, sign: float, moments: Doubles) -> Non
             moments[column, 0] += sign
             moments[column, 1] += sign * value
             moments[column, 2] += sign * value * value
-
-
-def ranked_copy(x: Rows, rows: Indices, rank: NDArray[np.uint32], width: int) -> Rows:
-    """x[rows], with each column renamed to its rank and only the first `width` ranks kept."""
-    copy = Rows.blank(len(rows), int((x.starts[rows + 1] - x.starts[rows]).sum()), width)
-    _copy_ranked(x, rows, rank, copy)
-    return copy
-
-
-@kernel
-def _copy_ranked(x: Rows, rows: Indices, rank: NDArray[np.uint32], copy: Rows) -> None:
-    starts, columns, values, width = copy
-    end = np.uint64(0)
-    for i, row in enumerate(rows):
-        fetch_ahead(x, rows, i)
-        for k in range(x.starts[row], x.starts[row + 1]):
-            column = rank[x.columns[k]]
-            columns[end], values[end] = column, x.values[k]
-            end += np.uint64(column < width)
-        starts[i + 1] = end
-
-
-@kernel
-def narrow(x: Rows, width: int) -> Rows:
-    """The first `width` columns, packed into the arrays of `x`, which is used up."""
-    start = end = np.uint64(0)
-    for row in range(len(x.starts) - 1):
-        stop = x.starts[row + 1]
-        for k in range(start, stop):
-            column = x.columns[k]
-            x.columns[end], x.values[end] = column, x.values[k]
-            end += np.uint64(column < width)
-        start, x.starts[row + 1] = stop, end
-    return Rows(x.starts, x.columns, x.values, width)

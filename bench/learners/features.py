@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from bench.judge import Models, Scaling
-from bench.kernels.rows import Floats, Indices, Rows, narrow, ranked_copy
+from bench.kernels.narrowing import narrow, ranked_copy
+from bench.kernels.rows import Floats, Indices, Rows
 from bench.results import Curve
 from bench.trial import Trial
 

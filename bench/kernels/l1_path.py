@@ -12,7 +12,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench.kernels.compiling import inlined, kernel, part
-from bench.kernels.rows import Doubles, Floats, Index, Indices, Number, Rows, add
+from bench.kernels.rows import (
+    ONE,
+    THREE,
+    Doubles,
+    Floats,
+    Index,
+    Indices,
+    Number,
+    Rows,
+    add,
+    four_columns,
+)
 from bench.kernels.shuffling import shuffle
 
 _LOWEST_PENALTY = 1e-3  # as a share of the penalty at which the first feature enters
@@ -24,6 +35,15 @@ _MAX_ROUNDS, _MAX_SWEEPS = 20, 500
 def _violation(weight: float, pull: Any, penalty: float) -> float:
     """How far a weight is from optimal, given minus the loss's gradient."""
     return max(abs(pull) - penalty, 0.0) if weight == 0 else abs(pull - np.sign(weight) * penalty)
+
+
+@inlined
+def _tighten(slack: Floats, document: Index, amount: np.float32) -> np.float32:
+    """Take `amount` from a document's slack, and return twice the change in its loss."""
+    before = slack[document]
+    after = slack[document] = before - amount
+    before, after = before * np.float32(before > 0), after * np.float32(after > 0)
+    return (after - before) * (after + before)
 
 
 @inlined
@@ -44,12 +64,13 @@ def _descend(
     taken, change = 0.0, np.float32(0)
     for _ in range(30):
         move = np.float32(step - taken)
-        for k in range(postings.starts[row], postings.starts[row + 1]):
-            before = slack[postings.columns[k]]
-            after = before - move * postings.values[k]
-            slack[postings.columns[k]] = after
-            before, after = before * np.float32(before > 0), after * np.float32(after > 0)
-            change += (after - before) * (after + before)
+        k, end = postings.starts[row], postings.starts[row + 1]
+        while k + THREE < end:
+            for document in four_columns(postings, k):
+                change += _tighten(slack, document, move * postings.values[k])
+                k += ONE
+        for rest in range(k, end):
+            change += _tighten(slack, postings.columns[rest], move * postings.values[rest])
         taken, step = step, step / 2
         if change / 2 + penalty * (abs(weight + taken) - abs(weight)) <= 1e-6:
             break
@@ -84,10 +105,15 @@ def _solve(
 def _restrict(postings: Rows, features: Indices, kept: NDArray[np.bool_], room: Rows) -> None:
     end = np.uint64(0)
     for row, feature in enumerate(features):
-        for k in range(postings.starts[feature], postings.starts[feature + 1]):
-            document = postings.columns[k]
-            room.columns[end], room.values[end] = document, postings.values[k]
-            end += np.uint64(kept[document])
+        k, stop = postings.starts[feature], postings.starts[feature + 1]
+        while k + THREE < stop:
+            a, b, c, d = four_columns(postings, k)
+            for keep in (kept[a], kept[b], kept[c], kept[d]):
+                room.columns[end], room.values[end] = postings.columns[k], postings.values[k]
+                k, end = k + ONE, end + np.uint64(keep)
+        for rest in range(k, stop):
+            room.columns[end], room.values[end] = postings.columns[rest], postings.values[rest]
+            end += np.uint64(kept[postings.columns[rest]])
         room.starts[row + 1] = end
 
 

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from bench.kernels.compiling import kernel
 from bench.kernels.lanes import HALF, bits_below, move_permuted
-from bench.kernels.rows import Indices, Rows, fetch_ahead
+from bench.kernels.rows import ONE, Indices, Rows, fetch_ahead
 
 # For each set of HALF bits: which are set, how many, and their positions before the others'.
 _SET = np.arange(2**HALF)[:, None] >> np.arange(HALF) & 1
@@ -15,22 +15,20 @@ _SET_FIRST = (np.argsort(-_SET, kind="stable") @ 8 ** np.arange(HALF)).astype(np
 
 def ranked_copy(x: Rows, rows: Indices, rank: NDArray[np.uint32], width: int) -> Rows:
     """x[rows], with each column renamed to its rank and only the first `width` ranks kept."""
-    copy = Rows.blank(len(rows), int((x.starts[rows + 1] - x.starts[rows]).sum()), width)
+    copy = Rows.blank(len(rows), int((x.starts[rows + 1] - x.starts[rows]).sum()), x.width)
     _copy_ranked(x, rows, rank, copy)
-    return copy
+    return narrow(copy, width) if width < x.width else copy
 
 
 @kernel
 def _copy_ranked(x: Rows, rows: Indices, rank: NDArray[np.uint32], copy: Rows) -> None:
-    starts, columns, values, width = copy
     end = np.uint64(0)
     for i, row in enumerate(rows):
         fetch_ahead(x, rows, i)
         for k in range(x.starts[row], x.starts[row + 1]):
-            column = rank[x.columns[k]]
-            columns[end], values[end] = column, x.values[k]
-            end += np.uint64(column < width)
-        starts[i + 1] = end
+            copy.columns[end], copy.values[end] = rank[x.columns[k]], x.values[k]
+            end += ONE
+        copy.starts[i + 1] = end
 
 
 @kernel
@@ -40,15 +38,14 @@ def narrow(x: Rows, width: int) -> Rows:
     Entries move HALF at a time, whatever rows they belong to.
     """
     k = end = 0
+    kept, following = bits_below(x.columns, 0, width), bits_below(x.columns, HALF, width)
     for row in range(1, len(x.starts)):
         stop = np.int64(x.starts[row])
-        while True:
-            kept = bits_below(x.columns, k, width)
-            if k + HALF > stop:
-                break
+        while k + HALF <= stop:
+            ahead = bits_below(x.columns, k + 2 * HALF, width)  # so that no write waits for it
             move_permuted(x.columns, k, end, _SET_FIRST[kept])
             move_permuted(x.values, k, end, _SET_FIRST[kept])
-            k, end = k + HALF, end + _COUNTS[kept]
+            k, end, kept, following = k + HALF, end + _COUNTS[kept], following, ahead
         x.starts[row] = end + _COUNTS[kept & ((1 << stop - k) - 1)]
     move_permuted(x.columns, k, end, _SET_FIRST[kept])
     move_permuted(x.values, k, end, _SET_FIRST[kept])

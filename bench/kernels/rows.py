@@ -78,11 +78,28 @@ def dot(x: Rows, row: Index, w: Floats) -> np.float32:
 
 
 @inlined
+def four_columns(x: Rows, k: np.uint64) -> tuple[Any, Any, Any, Any]:
+    """Loops that write to a row's columns read these first.
+
+    Many virtual machines let no read pass a write to an address that is not yet known, and then
+    one entry at a time takes twice as long.
+    """
+    return x.columns[k], x.columns[k + ONE], x.columns[k + TWO], x.columns[k + THREE]
+
+
+@inlined
 def add(x: Rows, row: Index, factor: Number, w: Floats) -> None:
     """w += factor * x[row]"""
-    scale = np.float32(factor)
-    for k in range(x.starts[row], x.starts[row + 1]):
-        w[x.columns[k]] += scale * x.values[k]
+    k, end, scale = x.starts[row], x.starts[row + 1], np.float32(factor)
+    while k + THREE < end:
+        a, b, c, d = four_columns(x, k)
+        w[a] += scale * x.values[k]
+        w[b] += scale * x.values[k + ONE]
+        w[c] += scale * x.values[k + TWO]
+        w[d] += scale * x.values[k + THREE]
+        k += FOUR
+    for rest in range(k, end):
+        w[x.columns[rest]] += scale * x.values[rest]
 
 
 @inlined
@@ -113,9 +130,21 @@ def dot_lanes(x: Rows, row: Index, weights: Floats) -> Any:
 @inlined
 def add_lanes(x: Rows, row: Index, factors: Any, weights: Floats) -> None:
     """weights += outer(x[row], factors)"""
-    for k in range(x.starts[row], x.starts[row + 1]):
-        position = x.columns[k] * LANES
-        store(weights, position, load(weights, position) + spread(x.values[k]) * factors)
+    k, end = x.starts[row], x.starts[row + 1]
+    while k + THREE < end:
+        a, b, c, d = four_columns(x, k)
+        _add_to_lanes(weights, a, spread(x.values[k]) * factors)
+        _add_to_lanes(weights, b, spread(x.values[k + ONE]) * factors)
+        _add_to_lanes(weights, c, spread(x.values[k + TWO]) * factors)
+        _add_to_lanes(weights, d, spread(x.values[k + THREE]) * factors)
+        k += FOUR
+    for rest in range(k, end):
+        _add_to_lanes(weights, x.columns[rest], spread(x.values[rest]) * factors)
+
+
+@inlined
+def _add_to_lanes(weights: Floats, row: Index, lanes: Any) -> None:
+    store(weights, row * LANES, load(weights, row * LANES) + lanes)
 
 
 @kernel

@@ -7,9 +7,10 @@ from pathlib import PurePosixPath
 
 from bench.corpora import names
 from bench.corpora.options import ReadOptions
-from bench.corpora.roles import ColumnError, Roles, find_roles, listed
+from bench.corpora.roles import ColumnError, Roles, find_roles
 from bench.corpora.table import Cell, Table, stack
 from bench.errors import TextgaugeError
+from bench.wording import quoted
 
 _FEW_ROWS = 10
 
@@ -31,9 +32,9 @@ def combine(tables: Sequence[Table], options: ReadOptions) -> tuple[Table, Roles
     _add_split(kept)
     whole = stack(sorted((table for table, _ in kept), key=lambda table: not _alike(table, main)))
     if len(kept) > 1:
-        whole.notes.append(f"Read as one corpus: {listed([table.name for table, _ in kept], 6)}.")
+        whole.notes.append(f"Read as one corpus: {quoted([table.name for table, _ in kept], 6)}.")
     if left_out:
-        whole.notes.append(f"Left out, for lack of the text column: {listed(left_out, 6)}.")
+        whole.notes.append(f"Left out, for lack of the text column: {quoted(left_out, 6)}.")
     split = find_roles(whole, _fixed(roles, options)).split
     return whole, Roles(roles.text, roles.labels, split, roles.id, roles.by)
 
@@ -115,8 +116,8 @@ def _fits(table: Table, main: Table, roles: Roles) -> bool:
         if len(table) < _FEW_ROWS:  # a sheet of notes, or a key to the classes
             return False
     raise TextgaugeError(
-        f"{table.name} has the columns {listed([*table.columns])}, but {main.name} has "
-        f"{listed([*main.columns])}. Give only the files of one corpus, with the same columns "
+        f"{table.name} has the columns {quoted([*table.columns])}, but {main.name} has "
+        f"{quoted([*main.columns])}. Give only the files of one corpus, with the same columns "
         "in each, or choose a sheet with --sheet."
     )
 
@@ -138,7 +139,7 @@ def _add_split(kept: Sequence[tuple[Table, str | None]]) -> None:
         return
     if others := [table.name for table, part in kept if part is None]:
         raise TextgaugeError(
-            f"Beside the training and test files there is also {listed(others)}, which may hold "
+            f"Beside the training and test files there is also {quoted(others)}, which may hold "
             "the same documents again. Give either the files of the split or the others."
         )
     for table, part in kept:

@@ -11,10 +11,11 @@ from bench.corpora.combining import combine
 from bench.corpora.corpus import Corpus
 from bench.corpora.labels import Labels, list_items, read_labels, tidy, unquoted
 from bench.corpora.options import ReadOptions
-from bench.corpora.roles import Roles, listed
+from bench.corpora.roles import Roles
 from bench.corpora.sources import Source, open_source
 from bench.corpora.table import Cell, Table, as_text
 from bench.errors import TextgaugeError
+from bench.wording import quoted
 
 NO_TEXT = "no text"
 NO_LABEL = "no label"
@@ -153,7 +154,7 @@ def _refuse_doubtful_header(table: Table, options: ReadOptions) -> None:
     given = {name.casefold() for name in (*options.text_columns, options.label_column or "")}
     if table.header_in_doubt and given.isdisjoint(map(str.casefold, table.columns)):
         raise TextgaugeError(
-            f"{table.name} begins with {listed([*table.columns])}, which could be the names of "
+            f"{table.name} begins with {quoted([*table.columns])}, which could be the names of "
             "its columns or a document. Say which with --header (--no-header)."
         )
 

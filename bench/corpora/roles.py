@@ -1,6 +1,6 @@
 """Which columns hold the text, the labels, the split and the id: by option, name, then content."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from bench.corpora import names
@@ -9,6 +9,7 @@ from bench.corpora.names import is_named, mentions, words_of
 from bench.corpora.options import NO_COLUMN, ReadOptions
 from bench.corpora.table import Table
 from bench.errors import TextgaugeError
+from bench.wording import quoted
 
 _LABEL_GROUPS = ("cats.", "label.", "labels.")  # an object of scores, as spaCy writes it
 _DOMINANT = 3  # times the bulk of the next column, for a column to be the text by size alone
@@ -43,11 +44,6 @@ def find_roles(table: Table, options: ReadOptions) -> Roles:
     return Roles(text, labels, split, finder.optional(options.id_column, finder.id), by)
 
 
-def listed(items: Sequence[str], most: int = 12) -> str:
-    shown = ", ".join(repr(item[:60]) for item in items[:most])
-    return shown + (f" and {len(items) - most:,} more" if len(items) > most else "")
-
-
 class _Finder:
     """Hands out each column once."""
 
@@ -60,7 +56,7 @@ class _Finder:
         name = self._look_up(wanted)
         if name is None:
             raise self._error(
-                f"has no column {wanted!r}. Use one of: {listed([*self.columns], 40)}."
+                f"has no column {wanted!r}. Use one of: {quoted([*self.columns], 40)}."
             )
         return self._take(name)[0]
 
@@ -94,12 +90,12 @@ class _Finder:
         bodies = self._named_text() or self._unnamed_text(titles)
         if not bodies and not titles:
             raise self._error(
-                f"has no column of text among {listed([*self.columns])}. "
+                f"has no column of text among {quoted([*self.columns])}. "
                 "Name it with --text-column."
             )
         if len(bodies) > 1 and self.table.named:
             raise self._error(
-                f"has several columns that could be the text: {listed(bodies)}. "
+                f"has several columns that could be the text: {quoted(bodies)}. "
                 "Name one with --text-column, or repeat the option to join them."
             )
         return self._take(*titles, *bodies)
@@ -170,7 +166,7 @@ class _Finder:
         ]
         if found and all(map(self._is_metadata, found)):
             raise self._error(
-                f"has no column named as the label, and {listed(found)} may only tell where a "
+                f"has no column named as the label, and {quoted(found)} may only tell where a "
                 "text or its label comes from. Add the labels, or if they are there, name their "
                 "column with --label-column."
             )
@@ -182,7 +178,7 @@ class _Finder:
             raise self._error(self._why_no_labels())
         if not all(self.columns[found[0]].matches(self.columns[name]) for name in found[1:]):
             raise self._error(
-                f"has several columns that could be the label: {listed(found)}. "
+                f"has several columns that could be the label: {quoted(found)}. "
                 "Name one with --label-column (or 0/1 columns, with commas between them)."
             )
         return self._take(self._in_words(found[0], usable))
@@ -202,7 +198,7 @@ class _Finder:
                 "--delimiter; --delimiter space takes the first word of each line as its label."
             )
         return (
-            f"has no column of labels among {listed([*self.columns])}. "
+            f"has no column of labels among {quoted([*self.columns])}. "
             "Add one, or name it with --label-column."
         )
 

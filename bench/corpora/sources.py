@@ -14,9 +14,9 @@ from bench.corpora.files import File, collect_files, plain_name
 from bench.corpora.labels import tidy
 from bench.corpora.options import ReadOptions
 from bench.corpora.readers import TABLE_SUFFIXES, decoding, folders, line_pairs, read_file
-from bench.corpora.roles import listed
 from bench.corpora.table import Table
 from bench.errors import TextgaugeError
+from bench.wording import quoted
 
 _PAPERWORK = re.compile(
     r"(readme|licen[cs]e|copying|citation|changelog)([._ -].*)?|.*submission.*\.csv|stopwords\.txt"
@@ -84,7 +84,7 @@ def _from_paths(paths: Sequence[Path], options: ReadOptions) -> Source:
     if len(data) > 1:
         data, extras = _without_extras(data)
         if extras:
-            source.notes.append(f"Left out, as no part of the corpus: {listed(extras, 6)}.")
+            source.notes.append(f"Left out, as no part of the corpus: {quoted(extras, 6)}.")
     rows = 0
     for file in data:
         tables = read_file(file, options)

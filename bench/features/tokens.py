@@ -86,10 +86,6 @@ def tokenizer(rules: TermRules) -> Callable[[str], list[str]]:
     return terms
 
 
-def tokenize(text: str, rules: TermRules = TermRules()) -> list[str]:
-    return tokenizer(rules)(text)
-
-
 @cache
 def _stop_words(rules: TermRules) -> frozenset[str]:
     if rules.stop_words == "english":

@@ -9,11 +9,11 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from bench.corpora.audit.finding import counted
 from bench.corpora.corpus import Corpus
 from bench.corpora.options import NO_COLUMN
 from bench.corpora.reading import Reading
-from dashboard.adding.draft import ROWS_SHOWN, Draft, Preview, excerpt
+from bench.wording import counted, excerpt
+from dashboard.adding.draft import CHARACTERS_SHOWN, ROWS_SHOWN, Draft, Preview
 from dashboard.adding.messages import TITLES
 from dashboard.findings import show_findings
 from dashboard.text import escape
@@ -71,7 +71,7 @@ def _documents(corpus: Corpus) -> None:
     rows = _examples(corpus)
     shown = {"Label": [", ".join(corpus.labels[row]) for row in rows]}
     if corpus.texts is not None:
-        shown["Text"] = [excerpt(corpus.texts[row]) for row in rows]
+        shown["Text"] = [excerpt(corpus.texts[row], CHARACTERS_SHOWN) for row in rows]
     elif corpus.matrix is not None:
         sizes = (corpus.matrix.indptr[row + 1] - corpus.matrix.indptr[row] for row in rows)
         shown["Text"] = [f"({counted(size, 'feature')}, no text)" for size in sizes]

@@ -13,6 +13,7 @@ from bench.corpora.table import as_text
 from bench.errors import TextgaugeError
 from bench.protocols import Protocol
 from bench.study import Study
+from bench.wording import excerpt
 from dashboard.adding.messages import for_the_page
 from dashboard.adding.upload import Upload
 
@@ -81,11 +82,7 @@ class Draft:
                 table = max(open_source(paths, self.options).tables, key=len)
                 preview.columns = preview.columns or list(table.columns)
                 preview.raw_rows = {
-                    name: [excerpt(as_text(cell)) for cell in cells[:ROWS_SHOWN]]
+                    name: [excerpt(as_text(cell), CHARACTERS_SHOWN) for cell in cells[:ROWS_SHOWN]]
                     for name, cells in table.columns.items()
                 }
             raise
-
-
-def excerpt(text: str) -> str:
-    return " ".join(text[:CHARACTERS_SHOWN].split()) + ("…" if len(text) > CHARACTERS_SHOWN else "")

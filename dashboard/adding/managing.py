@@ -6,8 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from bench.corpora.audit.finding import counted
 from bench.protocols import STANDARD
+from bench.wording import counted
 from dashboard import state
 from dashboard.adding.messages import showing_errors
 from dashboard.navigation import open_corpus

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from bench.corpora.audit.finding import counted
 from bench.corpora.roles import ColumnError
 from bench.errors import TextgaugeError
+from bench.wording import counted
 from dashboard.text import escape
 
 # The control on the page for each of ReadOptions' fields.

@@ -4,12 +4,12 @@ from typing import Any
 
 import streamlit as st
 
-from bench.corpora.audit.finding import counted
 from bench.corpora.reading import Reading
 from bench.errors import TextgaugeError
 from bench.estimate import estimate_seconds
 from bench.methods import METHODS, choose_methods
 from bench.protocols import MAX_SPLITS, PROTOCOLS, STANDARD, Protocol
+from bench.wording import counted
 from dashboard import state
 from dashboard.adding.draft import Draft, Preview
 from dashboard.adding.messages import about, showing_errors

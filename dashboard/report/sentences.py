@@ -1,10 +1,11 @@
 """How hard a corpus or problem is, in plain words. The text is not escaped for any medium."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
 
+from bench.wording import listed
 from dashboard.report.columns import describe, format_cell, is_missing
 from registry.queries import Results
 
@@ -67,10 +68,6 @@ def roughly(row: Row, column: str) -> str:
     unit = 10 ** max(len(str(int(value))) - 2, 0)
     rounded = (int(value / unit) if at_least else round(value / unit)) * unit
     return f"{'at least' if at_least else 'about'} {rounded:,}"
-
-
-def listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def _needs(row: Row, subject: str, results: Results) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from bench.errors import TextgaugeError
+from bench.wording import first_few
 from registry.database import Registry
 from registry.queries import categories, correlations, curves, feedback, leaderboard, studies
 from registry.queries.confusions import confusions
@@ -190,5 +191,5 @@ class Results:
             return
         known = self._kept(stored_problems(self._stored))["problem"]
         if problem not in known.array:
-            some = ", ".join(known[:10]) + (", …" if len(known) > 10 else "")
+            some = first_few(list(known), 10)
             raise TextgaugeError(f"There is no problem {problem!r}. Use one of: {some}.")

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from bench.corpora.options import ReadOptions
+from bench.wording import first_few
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -73,7 +74,7 @@ _OPTIONS: dict[str, tuple[Any, str, str | None, str]] = {
     "header": (bool | None, "--header/--no-header", None, "Whether a row names the columns."),
     "sheet": (str | None, "--sheet", "NAME", "Read only this sheet of a workbook."),
 }
-_CLASSES_SHOWN = 10
+_SHOWN = 10  # classes or columns
 
 
 def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -159,13 +160,13 @@ def _facts(reading: Reading) -> Iterator[tuple[str, str]]:
         )
     classes = sorted(summary["classes"].items(), key=lambda item: -item[1])
     kind = ", several to a document" if summary["multi_label"] else ""
-    sizes = _some([f"{label} ({count:,})" for label, count in classes])
+    sizes = first_few([f"{label} ({count:,})" for label, count in classes], _SHOWN)
     yield "Classes", f"{len(classes):,}{kind}: {sizes}"
     if (matrix := reading.corpus.matrix) is not None:
         yield "Features", f"{matrix.shape[1]:,}"
     else:
         yield "Text from", " + ".join(reading.text_columns)
-    yield "Labels from", _some(reading.label_columns)
+    yield "Labels from", first_few(reading.label_columns, _SHOWN)
     if reading.split_column:
         parts = ", ".join(f"{part} {count:,}" for part, count in summary["parts"].items())
         yield "Split from", f"{reading.split_column} ({parts})"
@@ -176,11 +177,6 @@ def _facts(reading: Reading) -> Iterator[tuple[str, str]]:
     roles = (reading.split_column, reading.by, reading.id_column)
     used = {*reading.text_columns, *reading.label_columns, *roles}
     if unused := [name for name in reading.columns if name not in used]:
-        yield "Not used", _some(unused)
+        yield "Not used", first_few(unused, _SHOWN)
     for note in reading.notes:
         yield "Note", note
-
-
-def _some(items: Sequence[str]) -> str:
-    hidden = len(items) - _CLASSES_SHOWN
-    return ", ".join(items[:_CLASSES_SHOWN]) + (f" and {hidden:,} more" if hidden > 0 else "")

@@ -7,9 +7,9 @@ from bench.corpora import limits
 from bench.corpora.files import File
 from bench.corpora.options import ReadOptions
 from bench.corpora.readers import grid
-from bench.corpora.roles import listed
 from bench.corpora.table import Table, as_text, to_cell
 from bench.errors import TextgaugeError
+from bench.wording import quoted
 
 SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
@@ -32,7 +32,7 @@ def read(file: File, options: ReadOptions) -> list[Table]:
         chosen = [name for name in names if (options.sheet or name).casefold() == name.casefold()]
         if not chosen:
             raise TextgaugeError(
-                f"{file.name} has no sheet {options.sheet!r}. Use one of: {listed(names)}."
+                f"{file.name} has no sheet {options.sheet!r}. Use one of: {quoted(names)}."
             )
         tables = []
         for name in chosen:

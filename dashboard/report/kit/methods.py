@@ -9,10 +9,10 @@ from bench.methods import METHODS
 from bench.problems import MIN_DISTINCT, PROVISIONAL_BELOW
 from bench.protocols import Protocol
 from bench.scores.learnable import MIN_F1, MIN_MARGIN
+from bench.wording import listed
 from dashboard.report.captions import count_splits
 from dashboard.report.formats.tex_text import escape, escape_breakable
 from dashboard.report.kit.citations import corpus_entries
-from dashboard.report.sentences import listed
 
 if TYPE_CHECKING:
     from registry.queries import Results, View

@@ -7,10 +7,14 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from bench.corpora.corpus import Corpus
 from bench.features import terms
-from bench.features.tokens import tokenize
+from bench.features.tokens import tokenizer
 from bench.protocols import PROTOCOLS, TermRules, derive_protocol
 from tests.bench.trials import dataset_of
 from tests.synthetic import topic_corpus
+
+
+def tokenize(text, rules=TermRules()):
+    return tokenizer(rules)(text)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from dashboard.report.sentences import describe_corpus, listed, roughly
+from dashboard.report.sentences import describe_corpus, roughly
 from registry.queries import Results, View
 
 
@@ -18,10 +18,6 @@ from registry.queries import Results, View
 )
 def test_counts_are_rounded_and_a_lower_bound_never_upwards(value, at_least, words):
     assert roughly({"labels": value, "labels_at_least": at_least}, "labels") == words
-
-
-def test_lists_read_as_english():
-    assert [listed(list("abc"[:n])) for n in (1, 2, 3)] == ["a", "a and b", "a, b and c"]
 
 
 def test_a_corpus_is_described_by_the_leaderboards_own_numbers(scored):

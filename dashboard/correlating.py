@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from dashboard import widgets
-from dashboard.downloads import show_table
+from dashboard.grid import show_table
 from dashboard.report.captions import describe_setting
 from dashboard.report.charts import rows
 from dashboard.report.charts.scatter import plotted, scatter

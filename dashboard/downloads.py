@@ -1,41 +1,17 @@
-"""Tables on screen, and the download menu of every table and chart.
+"""The download menu of every table and chart. A file is made only when its button is pressed."""
 
-A file is made only when its button is pressed.
-"""
-
-from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
-from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
-import pandas as pd
 import streamlit as st
 
-from dashboard.report.cells import AT_LEAST, MISSING, legend, marked_columns, notes
-from dashboard.report.columns import describe
 from dashboard.report.formats import FORMATS, render
 from dashboard.report.table import Table
-from dashboard.text import escape
 
 if TYPE_CHECKING:
     from dashboard.report.charts.style import Chart
 
-STYLED_ROWS = 300  # with more, a Styler takes longer than a redraw may
-FULL_HEIGHT_ROWS = 30
-OPEN_NOTES = 600  # characters; more are folded away
-SHOWN_WORDS = 5  # of a list of words; downloads have them all
-_OWN_TINT = "background-color: rgba(31, 99, 181, 0.14)"
-_BOUND = "At least: the number beside it is a lower bound, from a curve that was still rising."
 DOWNLOAD_ICON = ":material/download:"
-
-
-def show_table(table: Table, *, key: str | None = None, selectable: bool = False) -> int | None:
-    """Draw a table with its download menu. Returns the position of the row that was clicked."""
-    key = key or table.name
-    row = draw_table(table, key=key, selectable=selectable)
-    table_menu(table, key=key)
-    return row
 
 
 def table_menu(table: Table, *, key: str) -> None:
@@ -50,12 +26,8 @@ def table_button(table: Table, format: str, label: str, **options: Any) -> None:
     st.download_button(label, make, file_name, FORMATS[format].mime, on_click="ignore", **options)
 
 
-def chart_menu(chart: "Chart | Callable[[], Chart]", name: str) -> None:
-    """The download menu of a chart, or of a function that builds it."""
-    from dashboard.report import figures
-
-    def make(format: str, columns: int) -> bytes:
-        return figures.render_figure(chart() if callable(chart) else chart, format, columns)
+def chart_menu(chart: "Chart", name: str) -> None:
+    from dashboard.report.charts import drawing
 
     with st.popover(
         "Download figure", icon=DOWNLOAD_ICON, type="tertiary", key=f"{name}-figure-menu"
@@ -63,87 +35,11 @@ def chart_menu(chart: "Chart | Callable[[], Chart]", name: str) -> None:
         for columns, words in ((1, "One column wide"), (2, "Two columns wide")):
             st.caption(words)
             with st.container(horizontal=True):
-                for format in figures.FORMATS:
+                for format in drawing.FORMATS:
                     st.download_button(
                         format.upper(),
-                        partial(make, format, columns),
+                        partial(drawing.render_figure, chart, format, columns),
                         f"{name}.{format}",
                         key=f"{name}-figure-{format}-{columns}",
                         on_click="ignore",
                     )
-
-
-def draw_table(table: Table, *, key: str, selectable: bool = False) -> int | None:
-    """The grid holds the numbers themselves under their wording, so that it sorts by value."""
-    frame = table.frame.reset_index(drop=True)
-    for name in {"top_words", "ask_about"} & set(table.columns):
-        frame[name] = [words[:SHOWN_WORDS] for words in frame[name]]
-    styled = len(frame) <= STYLED_ROWS
-    numeric = [name for name in table.columns if describe(name).digits is not None]
-    worded = tuple(name for name in table.columns if styled or name not in numeric)
-    shown = marked_columns(replace(table, frame=frame, columns=worded)) if worded else []
-    texts = {column.name: list(map(str, column.cells)) for column in shown}
-    grid, config = pd.DataFrame(index=frame.index), {}
-    for name in table.columns:
-        bound = f"{name}_at_least"
-        if not styled and bound in frame and frame[bound].any():  # a bare number has no sign
-            grid[bound] = frame[bound].map({True: AT_LEAST, False: ""})
-            config[bound] = st.column_config.TextColumn(AT_LEAST, help=_BOUND, width=36)
-        grid[name] = frame[name].astype("float64") if name in numeric else texts[name]
-        config[name] = _configure(table, name, styled, texts.get(name, []))
-    chosen: Any = st.dataframe(
-        _style(grid, {name: texts[name] for name in numeric}, frame) if styled else grid,
-        column_config=config,
-        hide_index=True,
-        height="content" if len(frame) <= FULL_HEIGHT_ROWS else 560,
-        placeholder=MISSING,
-        key=key,
-        on_select="rerun" if selectable else "ignore",
-        selection_mode="single-cell",
-        alt=table.caption,
-    )
-    if sentences := legend(shown):
-        st.caption(escape(" ".join(sentences)))
-    _show_notes(table, key)
-    cells = chosen.selection.cells if selectable else []
-    return cells[0][0] if cells else None
-
-
-def _style(grid: pd.DataFrame, texts: dict[str, list[str]], frame: pd.DataFrame) -> Any:
-    # A formatter sees only the value, but is called down its column in order.
-    styler = grid.style
-    for name, wordings in texts.items():
-        words = cycle(wordings)
-        styler = styler.format(lambda _, words=words: next(words), subset=[name])
-    origins = frame.get("origin")
-    if origins is not None and 0 < (own := (origins != "reference").to_numpy()).sum() < len(own):
-        styler = styler.map(lambda _: _OWN_TINT, subset=(grid.index[own], grid.columns))
-    return styler
-
-
-def _show_notes(table: Table, key: str) -> None:
-    """Under the grid, whose cells cannot wrap."""
-    lines = [
-        f"**{escape('; '.join(names))}**: {escape(note)}" if names else escape(note)
-        for note, names in notes(table).items()
-    ]
-    if sum(map(len, lines)) > OPEN_NOTES:
-        panel = st.expander("Notes on single rows", on_change="rerun", key=f"{key}-notes")
-        if panel.open:
-            panel.caption("  \n".join(lines))
-    elif lines:
-        st.caption("  \n".join(lines))
-
-
-def _configure(table: Table, name: str, styled: bool, texts: list[str]) -> Any:
-    entry = describe(name)
-    help = escape(entry.definition)
-    if name in ("corpus", "problem"):
-        # The grid would go by a sample of the rows, and clip the longer names.
-        width = min(260, 7 * max(map(len, [entry.label, *texts])) + 24)
-        return st.column_config.TextColumn(entry.label, help=help, width=width)
-    if entry.digits is None:
-        return st.column_config.TextColumn(entry.label, help=help)
-    digits = table.digits if entry.digits and table.digits is not None else entry.digits
-    pattern = "percent" if entry.style == "percent" else f"%,.{digits}f"
-    return st.column_config.NumberColumn(entry.label, help=help, format=None if styled else pattern)

@@ -7,7 +7,8 @@ import pandas as pd
 import streamlit as st
 
 from dashboard import access
-from dashboard.downloads import chart_menu, show_table
+from dashboard.downloads import chart_menu
+from dashboard.grid import show_table
 from dashboard.navigation import open_corpus, page
 from dashboard.report.charts import style
 from dashboard.report.charts.drawing import specify

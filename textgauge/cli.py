@@ -9,10 +9,21 @@ from typing import Annotated
 import typer
 
 from bench.errors import TextgaugeError
-from textgauge.commands import bundle, catalog, dashboard, export, inspect, manage, plan, score
+from textgauge.commands import (
+    bundle,
+    catalog,
+    dashboard,
+    demo,
+    export,
+    inspect,
+    manage,
+    plan,
+    rebuild,
+    score,
+)
 
 COMMANDS = {
-    "demo": score.demo,
+    "demo": demo.demo,
     "score": score.score,
     "inspect": inspect.inspect,
     "dashboard": dashboard.dashboard,
@@ -24,7 +35,7 @@ COMMANDS = {
     "bundle": bundle.bundle,
     "import": bundle.import_,
     "catalog": catalog.catalog,
-    "rebuild": catalog.rebuild,
+    "rebuild": rebuild.rebuild,
 }
 
 app = typer.Typer(

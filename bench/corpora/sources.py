@@ -10,7 +10,8 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from bench.corpora import limits
-from bench.corpora.files import File, collect_files, plain_name
+from bench.corpora.collecting import collect_files
+from bench.corpora.files import File, plain_name
 from bench.corpora.labels import tidy
 from bench.corpora.options import ReadOptions
 from bench.corpora.readers import TABLE_SUFFIXES, decoding, folders, line_pairs, read_file

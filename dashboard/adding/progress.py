@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 from bench.kernels.compiling import is_cached
 from dashboard import access, state, widgets
 from dashboard.adding.messages import about, for_the_page, showing_errors
-from dashboard.downloads import draw_table
+from dashboard.grid import draw_table
 from dashboard.navigation import open_corpus, page
 from dashboard.report.table import Table
 from dashboard.text import escape

@@ -7,8 +7,8 @@ from typing import Any
 import streamlit as st
 
 from dashboard import access, learning, state, widgets
-from dashboard.downloads import show_table
 from dashboard.findings import show_findings
+from dashboard.grid import show_table
 from dashboard.planner import show_planner
 from dashboard.report.captions import describe_setting
 from dashboard.report.charts import curves, rows

@@ -8,7 +8,8 @@ from typing import Any
 import streamlit as st
 
 from dashboard import access, state
-from dashboard.downloads import DOWNLOAD_ICON, draw_table, table_button
+from dashboard.downloads import DOWNLOAD_ICON, table_button
+from dashboard.grid import draw_table
 from dashboard.report.columns import describe
 from dashboard.report.formats import FORMATS, render
 from dashboard.report.kit import build_kit

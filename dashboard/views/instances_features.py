@@ -3,7 +3,7 @@
 import streamlit as st
 
 from dashboard import correlating, state, widgets
-from dashboard.downloads import show_table
+from dashboard.grid import show_table
 from dashboard.report.figures import FIGURES
 from dashboard.report.tables import TABLES
 from registry.queries import Results

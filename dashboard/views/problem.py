@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from dashboard import learning, state, widgets
-from dashboard.downloads import show_table
+from dashboard.grid import show_table
 from dashboard.navigation import page
 from dashboard.planner import show_planner
 from dashboard.report.charts import curves

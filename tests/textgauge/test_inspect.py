@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 from bench.corpora.options import ReadOptions, reading_flags
 from tests.bench.corpora.saving import CLASSES, ROWS, delimited, save
 from textgauge.cli import app
-from textgauge.commands.inspect import with_reading_options
+from textgauge.commands.reading_options import with_reading_options
 
 
 def inspect(folder, content, *flags):

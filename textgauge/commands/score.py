@@ -1,4 +1,4 @@
-"""`textgauge score`, and `textgauge demo`, which scores the sample."""
+"""`textgauge score`."""
 
 from __future__ import annotations
 
@@ -6,18 +6,15 @@ import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace as changed
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
-from urllib.parse import urlencode
 
 from typer import Argument, Exit, Option
 
 from bench.corpora.options import ReadOptions
 from bench.methods import METHODS
 from bench.protocols import MAX_NGRAMS, MAX_SPLITS, PROTOCOLS, STANDARD, Protocol, derive_protocol
-from textgauge.commands.dashboard import Browser, Port
-from textgauge.commands.inspect import print_reading, with_reading_options
+from textgauge.commands.reading_options import with_reading_options
 from textgauge.scoring import Request, score_source, stop_words_in
 
 if TYPE_CHECKING:
@@ -93,32 +90,8 @@ def score(
     with resumable():
         from textgauge.sources import read_source
 
-        name = _score_and_report(read_source(sources, options, corpora), request)
+        name = score_and_report(read_source(sources, options, corpora), request)
     _print_next_steps(name, derived)
-
-
-def demo(
-    port: Port = None,
-    browser: Browser = True,
-    dashboard: Annotated[bool, Option(help="Serve the dashboard afterwards.")] = True,
-) -> None:
-    """Score a sample (SciPy's docstrings), then open the dashboard."""
-    with resumable():
-        from bench.corpora.reading import read_corpus
-        from bench.corpora.sample import SAMPLE_NAME, sample_details, sample_frame
-        from registry.corpora import name_holder
-        from registry.database import Registry
-        from textgauge.sources import Source
-
-        reading = changed(read_corpus(sample_frame()), name=SAMPLE_NAME, format="sample")
-        content = reading.corpus.content_hash
-        if name_holder(Registry(), SAMPLE_NAME) not in (None, content):  # from another SciPy
-            reading = changed(reading, name=f"{SAMPLE_NAME}-{content[:6]}")
-        name = _score_and_report(Source(reading, sample_details(), [], ReadOptions()), Request())
-    if dashboard:
-        from dashboard.server import serve
-
-        serve(port, open_browser=browser, page=f"corpus?{urlencode({'corpus': name})}")
 
 
 @contextmanager
@@ -130,11 +103,12 @@ def resumable() -> Iterator[None]:
         raise Exit(INTERRUPTED) from None
 
 
-def _score_and_report(source: Source, request: Request) -> str:
+def score_and_report(source: Source, request: Request) -> str:
     from rich.console import Console
 
     from registry.database import Registry
     from registry.queries import Results, View
+    from textgauge.reading_report import print_reading
     from textgauge.summary import print_summary
 
     console, registry = Console(), Registry()

@@ -3,13 +3,13 @@ from dataclasses import replace
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from dashboard.downloads import STYLED_ROWS
+from dashboard.grid import STYLED_ROWS
 from dashboard.report.cells import notes
 from tests.dashboard.report.made_up import problem_table
 
 
 def draw(rows):
-    from dashboard.downloads import show_table
+    from dashboard.grid import show_table
     from tests.dashboard.report.made_up import problem_table
 
     show_table(problem_table([f"name {row}" for row in range(rows)]))

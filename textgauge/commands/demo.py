@@ -1,0 +1,36 @@
+"""`textgauge demo`."""
+
+from dataclasses import replace
+from typing import Annotated
+from urllib.parse import urlencode
+
+from typer import Option
+
+from bench.corpora.options import ReadOptions
+from textgauge.commands.dashboard import Browser, Port
+from textgauge.commands.score import resumable, score_and_report
+from textgauge.scoring import Request
+
+
+def demo(
+    port: Port = None,
+    browser: Browser = True,
+    dashboard: Annotated[bool, Option(help="Serve the dashboard afterwards.")] = True,
+) -> None:
+    """Score a sample (SciPy's docstrings), then open the dashboard."""
+    with resumable():
+        from bench.corpora.reading import read_corpus
+        from bench.corpora.sample import SAMPLE_NAME, sample_details, sample_frame
+        from registry.corpora import name_holder
+        from registry.database import Registry
+        from textgauge.sources import Source
+
+        reading = replace(read_corpus(sample_frame()), name=SAMPLE_NAME, format="sample")
+        content = reading.corpus.content_hash
+        if name_holder(Registry(), SAMPLE_NAME) not in (None, content):  # from another SciPy
+            reading = replace(reading, name=f"{SAMPLE_NAME}-{content[:6]}")
+        name = score_and_report(Source(reading, sample_details(), [], ReadOptions()), Request())
+    if dashboard:
+        from dashboard.server import serve
+
+        serve(port, open_browser=browser, page=f"corpus?{urlencode({'corpus': name})}")

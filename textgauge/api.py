@@ -194,6 +194,11 @@ def delete(corpus: str, *, home: StrPath | None = None) -> None:
     delete_corpus(_registry(home), corpus)
 
 
+def refuse_unknown(keywords: Iterable[str], choices: type) -> None:
+    if unknown := set(keywords) - set(choices.__annotations__):
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+
+
 def _registry(home: StrPath | None) -> Registry:
     from registry.database import Registry
 
@@ -203,8 +208,7 @@ def _registry(home: StrPath | None) -> Registry:
 def _read(source: Any, labels: Any, folder: StrPath | None, choices: ReadingChoices) -> Source:
     from textgauge.sources import read_source
 
-    if unknown := choices.keys() - ReadingChoices.__annotations__.keys():
-        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    refuse_unknown(choices, ReadingChoices)
     given: dict[str, Any] = {key: value for key, value in choices.items() if value is not None}
     columns = given.pop("text_column", ())
     given["text_columns"] = tuple(

@@ -1,11 +1,12 @@
 """Export a table, a figure or the paper kit: the one path of the command and the Python API."""
 
-import os
 from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 from bench.errors import TextgaugeError
+from textgauge import api
+from textgauge.api import StrPath, ViewChoices, refuse_unknown
 
 if TYPE_CHECKING:
     from registry.queries import Results
@@ -20,83 +21,51 @@ class Export(NamedTuple):
     warning: str = ""
 
 
+class ExportChoices(ViewChoices, total=False):
+    format: str | None
+    width: int
+    columns: str | Iterable[str]
+    problems: str | Iterable[str]
+    learnable: bool
+    sort: str | None
+    descending: bool
+    top: int | None
+    digits: int | None
+    spread: str | None
+    caption: str | None
+    label: str | None
+
+
 def export(
-    name: str,
-    output: str | os.PathLike[str] | None = None,
-    *,
-    format: str | None = None,
-    corpora: str | Iterable[str] = (),
-    columns: str | Iterable[str] = (),
-    problems: str | Iterable[str] = (),
-    learnable: bool = False,
-    sort: str | None = None,
-    descending: bool = False,
-    top: int | None = None,
-    digits: int | None = None,
-    spread: str | None = None,
-    caption: str | None = None,
-    label: str | None = None,
-    width: int = 1,
-    home: str | os.PathLike[str] | None = None,
-    **view: Any,
+    name: str, output: StrPath | None = None, **choices: Unpack[ExportChoices]
 ) -> str | bytes:
     """Return a table, a figure or the "kit", and write it to `output` if that is given.
 
     format: csv, json, latex, markdown, xlsx or parquet; for a figure pdf, svg or png. By default
         the one that `output` ends in, else csv or pdf. Text formats come back as `str`.
-    corpora: only these; all by default.
     columns: the table's, in order.
     problems, learnable, sort, descending, top: its rows.
     digits, spread ("none", "sd", "interval"), caption, label: for LaTeX and Markdown.
     width: a figure's, 1 or 2 columns.
-    view: protocol, instance_method, feature_method, threshold, corrected, measure, language
-        and domain.
+    The rest choose the view, as for `results`.
     """
-    from registry.database import Registry
-    from registry.queries import Results, View
-
-    results = Results(
-        Registry(Path(home) if home else None), View(corpora=_several(corpora), **view)
-    )
-    made = make_export(
-        results,
-        name,
-        Path(output) if output else None,
-        format=format,
-        width=width,
-        columns=columns,
-        problems=_several(problems),
-        learnable=learnable,
-        sort=sort,
-        descending=descending,
-        top=top,
-        digits=digits,
-        spread=spread,
-        caption=caption,
-        label=label,
-    )
+    made = make_export(name, Path(output) if output else None, **choices)
     return made.content.decode() if made.text else made.content
 
 
-def _several(names: str | Iterable[str]) -> tuple[str, ...]:
-    return (names,) if isinstance(names, str) else tuple(names)
-
-
 def make_export(
-    results: "Results",
-    name: str,
-    output: Path | None,
-    *,
-    format: str | None,
-    width: int,
-    columns: str | Iterable[str],
-    **choices: Any,
+    name: str, output: Path | None, format: str | None = None, width: int = 1, **choices: Any
 ) -> Export:
     """Make the file whole, and only then write it, so that an error leaves `output` as it was."""
     from dashboard.report.tables import TABLES
 
+    refuse_unknown(choices, ExportChoices)
+    view = {key: choices.pop(key) for key in ViewChoices.__annotations__ if key in choices}
+    results = api.results(**view)
+    columns, problems = choices.get("columns", ()), choices.get("problems", ())
     names = columns.split(",") if isinstance(columns, str) else columns
     choices["columns"] = [column.strip() for column in names if column.strip()]
+    choices["problems"] = [problems] if isinstance(problems, str) else list(problems)
     format = format.lower() if format else None
     ending = output.suffix.lower().removeprefix(".") if output else ""
     if name in TABLES:
@@ -151,8 +120,6 @@ def _figure(
         )
     _refuse_table_choices(name, choices)
     format = _choose(name, format, ending, FORMATS)
-    if width not in (1, 2):
-        raise TextgaugeError(f"A figure cannot be {width} columns wide. Use 1 or 2.")
     chart = FIGURES[name].build(results)
     if chart is None:
         raise TextgaugeError(why_empty(results, name))

@@ -50,11 +50,11 @@ def export(
     if name is None:
         print(_offer())
         return
-    from registry.database import Registry
-    from registry.queries import Results, View
     from textgauge.exporting import make_export
 
-    view = View(
+    made = make_export(
+        name,
+        output,
         protocol=protocol,
         instance_method=instance_method,
         feature_method=feature_method,
@@ -64,11 +64,6 @@ def export(
         corpora=tuple(corpus or ()),
         language=language,
         domain=domain,
-    )
-    made = make_export(
-        Results(Registry(), view),
-        name,
-        output,
         format=format,
         width=width,
         columns=columns,

@@ -61,18 +61,14 @@ class _Reporter:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._started: float | None = None
         self._written = -_TICK
 
     def __call__(self, progress: Progress) -> None:
         now = time.monotonic()
-        self._started = self._started or now
         if now - self._written < _TICK:
             return
         self._written = now
-        fresh, left = progress.done - progress.reused, progress.total - progress.done
-        seconds_left = (now - self._started) * left / fresh if fresh else None
-        state = {"done": progress.done, "total": progress.total, "seconds_left": seconds_left}
+        state = {name: getattr(progress, name) for name in ("done", "total", "seconds_left")}
         with replacing(self._path) as draft:
             draft.write_text(json.dumps(state))
 

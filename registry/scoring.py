@@ -1,5 +1,6 @@
 """From a corpus that has been read to stored results, for the command, the API and the worker."""
 
+import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass
@@ -17,6 +18,8 @@ from registry.recording import Recording
 from registry.records import CorpusRecord, MethodRecord, StudyRecord, problem_table
 from registry.writer import BatchWriter
 
+_SECONDS_FOR_A_PACE = 1.0
+
 
 @dataclass(frozen=True)
 class Progress:
@@ -26,6 +29,21 @@ class Progress:
     total: int
     reused: int
     findings: Sequence[Finding]
+    seconds_left: float | None = None
+
+
+class _Pace:
+    """Timed from the first finished runs, which may have waited for the compiler."""
+
+    def __init__(self) -> None:
+        self._first: tuple[float, int] | None = None
+
+    def seconds_left(self, done: int, total: int) -> float | None:
+        now = time.monotonic()
+        then, done_then = self._first = self._first or (now, done)
+        if now - then < _SECONDS_FOR_A_PACE or done == done_then:
+            return None
+        return (now - then) * (total - done) / (done - done_then)
 
 
 def score_corpus(
@@ -68,13 +86,14 @@ def score_corpus(
     done = reused = len(planned) - len(missing)
     on_progress(Progress(done, len(planned), reused, findings))
 
-    writer = BatchWriter(recording.store)
+    writer, pace = BatchWriter(recording.store), _Pace()
     try:
         with closing(study.run(missing, jobs, scheduler)) as batches:
             for runs in batches:
                 writer.add(runs)
                 done += len(runs)
-                on_progress(Progress(done, len(planned), reused, findings))
+                left = pace.seconds_left(done, len(planned))
+                on_progress(Progress(done, len(planned), reused, findings, left))
     finally:  # after Ctrl-C too, what has finished is kept
         rest, finished = writer.stop(), done == len(planned)
         if rest or finished:

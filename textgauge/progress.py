@@ -12,7 +12,6 @@ from bench.kernels.compiling import is_cached
 from registry.scoring import Progress
 
 _SECONDS_BETWEEN_LINES = 20  # in a log, where a bar cannot be redrawn
-_SECONDS_OF_HISTORY = 600  # problems differ, so the time left rests on many of them
 
 
 @contextmanager
@@ -35,30 +34,27 @@ class _Display:
             bars.BarColumn(),
             bars.TaskProgressColumn(),
             bars.TimeElapsedColumn(),
-            "so far,",
-            bars.TimeRemainingColumn(),
-            "left",
+            "so far{task.fields[left]}",
             console=console,
             transient=True,
             redirect_stdout=False,
             refresh_per_second=4,
-            speed_estimate_period=_SECONDS_OF_HISTORY,
         )
 
     def show(self, progress: Progress) -> None:
         if not self.bar.tasks:
             self._begin(progress)
             return
-        task = self.bar.tasks[0]
-        self.bar.update(task.id, completed=progress.done)
+        task, seconds = self.bar.tasks[0], progress.seconds_left
+        left = "" if seconds is None else f", about {timedelta(seconds=round(seconds))} left"
+        self.bar.update(task.id, completed=progress.done, left=left)
         is_due = time.monotonic() - self._last_line >= _SECONDS_BETWEEN_LINES
-        if is_due and task.time_remaining and not self.bar.live.is_started:
-            left = timedelta(seconds=task.time_remaining)
-            self._console.print(f"Scoring: {task.percentage:.0f}% done, about {left} left.")
+        if is_due and left and not self.bar.live.is_started:
+            self._console.print(f"Scoring: {task.percentage:.0f}% done{left}.")
             self._last_line = time.monotonic()
 
     def _begin(self, progress: Progress) -> None:
-        self.bar.add_task("", total=progress.total, completed=progress.done)
+        self.bar.add_task("", total=progress.total, completed=progress.done, left="")
         if progress.done == progress.total:
             self._console.print(f"All {progress.total:,} runs are stored already.")
             return

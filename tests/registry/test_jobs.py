@@ -58,7 +58,7 @@ def test_a_detached_worker_scores_its_own_copy_and_then_removes_it(registry, sou
 def test_a_running_job_shows_progress_and_stops_when_its_corpus_is_deleted(registry, source):
     submit(registry, source, methods="all", splits=1000)
     worker.ensure_worker(registry)
-    wait_until(lambda: studies(registry) and list_jobs(registry)[0].done)
+    wait_until(lambda: studies(registry) and list_jobs(registry)[0].seconds_left)
     [job] = list_jobs(registry)
     assert job.state == "running" and job.done < job.total and job.seconds_left > 0
     delete_corpus(registry, "a")

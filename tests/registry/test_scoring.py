@@ -1,4 +1,6 @@
 from dataclasses import replace
+from itertools import chain, count
+from types import SimpleNamespace
 
 import pytest
 
@@ -62,6 +64,13 @@ def test_scoring_again_does_only_what_is_missing(registry, tmp_path):
     score(registry, splits=1, on_progress=seen.append)
     assert seen[-1].reused == seen[-1].total
     assert numbers(registry) == numbers(at_once)
+
+
+def test_the_time_left_leaves_out_the_wait_for_the_compiler(registry, monkeypatch):
+    clock, seen = chain([30], count(32, 2)), []
+    monkeypatch.setattr("registry.scoring.time", SimpleNamespace(monotonic=clock.__next__))
+    score(registry, on_progress=seen.append)
+    assert [progress.seconds_left for progress in seen] == [None, None, 8, 6, 4, 2, 0]
 
 
 def test_ctrl_c_keeps_what_finished_and_marks_the_study_incomplete(registry):

@@ -65,7 +65,7 @@ def choose_corpus(results: Results, key: str) -> str:
     corpora = results.corpora()
     names = sorted(corpora["corpus"], key=str.casefold)
     own = corpora.loc[corpora["origin"] != "reference", "corpus"]
-    likely = [st.session_state.get("last_corpus", ""), *own, *style.PAPER_CORPORA, *names]
+    likely = [st.session_state.get("last_corpus", ""), *own, *style.FEATURED_CORPORA, *names]
     chosen = choose_name("Corpus", names, key, next(name for name in likely if name in names))
     st.session_state["last_corpus"] = chosen
     return chosen

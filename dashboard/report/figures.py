@@ -10,7 +10,7 @@ from bench.methods import METHODS
 from dashboard.report.charts import curves, rows
 from dashboard.report.charts.drawing import FORMATS, render_figure
 from dashboard.report.charts.scatter import plotted, scatter
-from dashboard.report.charts.style import PAPER_CORPORA, Chart, noted
+from dashboard.report.charts.style import FEATURED_CORPORA, Chart, noted
 from dashboard.report.columns import describe
 from registry.queries import Results
 from registry.queries.view import FEATURE_METHODS
@@ -51,7 +51,7 @@ def _featured(results: Results, *methods: str | None) -> str | None:
     board = results.leaderboard()
     by_size = board[board["corpus"].isin(able)].sort_values("learnable_problems", ascending=False)
     names = list(by_size["corpus"])
-    return next((name for name in (*PAPER_CORPORA[:2], *names) if name in names), None)
+    return next((name for name in (*FEATURED_CORPORA[:2], *names) if name in names), None)
 
 
 def _problem_curves(results: Results, kind: str) -> pd.DataFrame:
@@ -78,11 +78,11 @@ def _draw_three(points: pd.DataFrame, _: Results) -> Chart | None:
     return noted(chart, points["corpus"].iloc[0])
 
 
-def _draw_bundle(points: pd.DataFrame, results: Results) -> Chart | None:
+def _draw_all(points: pd.DataFrame, results: Results) -> Chart | None:
     first = points.iloc[0]
     mean = results.corpus_curves(first["corpus"])
     mean = mean[mean["method"] == first["method"]]
-    return curves.bundle(points, mean, first["axis"], results.view.threshold)
+    return curves.mean_among_problems(points, mean, first["axis"], results.view.threshold)
 
 
 def _scatter_figure(title: str, caption: str, x: str, y: str) -> Figure:
@@ -101,8 +101,8 @@ def _by_feature_method(results: Results, *, by_problem: bool) -> pd.DataFrame:
     able = corpora.loc[[set(FEATURE_METHODS) <= set(has) for has in corpora["methods"]], "corpus"]
     if able.empty:
         return pd.DataFrame()
-    if by_problem and able.isin(PAPER_CORPORA[:2]).any():
-        able = able[able.isin(PAPER_CORPORA[:2])]
+    if by_problem and able.isin(FEATURED_CORPORA[:2]).any():
+        able = able[able.isin(FEATURED_CORPORA[:2])]
     frames = []
     for method in FEATURE_METHODS:
         part = results.with_view(corpora=tuple(able), feature_method=method)
@@ -157,13 +157,13 @@ FIGURES = {
         "Normalised curves over labels (Madani et al., Figure 2a)",
         "Each problem's F1 as a share of its best, by the number of labels, and their mean.",
         partial(_problem_curves, kind="instance"),
-        _draw_bundle,
+        _draw_all,
     ),
     "feature-curves": Figure(
         "Normalised curves over features (Madani et al., Figure 2b)",
         "Each problem's F1 as a share of its best, by the number of features, and their mean.",
         partial(_problem_curves, kind="feature"),
-        _draw_bundle,
+        _draw_all,
     ),
     "instances-features": _scatter_figure(
         "Instances against features (Madani et al., Figure 4)",

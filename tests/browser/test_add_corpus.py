@@ -1,5 +1,4 @@
 import re
-import time
 
 import pytest
 from playwright.sync_api import expect
@@ -11,8 +10,9 @@ from registry.database import Registry
 from registry.jobs import list_jobs, submit_job
 from registry.queries import Results
 from registry.scoring import score_corpus
-from tests.browser.driving import PATIENCE_MS, choose, settle, visit
+from tests.browser.driving import choose, settle, visit
 from tests.browser.uploading import as_csv, button, fill, open_page, score, upload, wait_for_rank
+from tests.registry.stored import wait_until
 from tests.serving import Dashboard
 from tests.synthetic import topic_frame
 
@@ -30,13 +30,6 @@ def stored():
 def job():
     (only,) = list_jobs(Registry())
     return only
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE_MS / 1000
-    while not condition():
-        assert time.monotonic() < deadline, job()
-        time.sleep(0.25)
 
 
 def test_a_latin1_file_reaches_its_rank_though_the_tab_is_closed(shared, page, dashboard):

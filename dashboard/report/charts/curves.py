@@ -83,7 +83,9 @@ def micro_macro(frame: pd.DataFrame) -> Chart | None:
     return curves(pd.concat(parts, ignore_index=True), "f1", colours=colours)
 
 
-def bundle(frame: pd.DataFrame, mean: pd.DataFrame, axis: str, threshold: float) -> Chart | None:
+def mean_among_problems(
+    frame: pd.DataFrame, mean: pd.DataFrame, axis: str, threshold: float
+) -> Chart | None:
     """Every problem's curve as a share of its ceiling, thin and grey behind the corpus's mean."""
     chart = curves(
         mean.assign(series="Mean of the problems in " + mean["corpus"]),

@@ -29,7 +29,7 @@ SHAPES = (
     "triangle-left",
 )
 DASHES = ([1, 0], [7, 3], [2, 2], [9, 3, 2, 3], [4, 4], [12, 3], [2, 5], [6, 2, 2, 2, 2, 2])
-PAPER_CORPORA = (
+FEATURED_CORPORA = (
     "20newsgroups",
     "reuters10",
     "webkb",
@@ -47,8 +47,8 @@ _SPREAD = 164  # of the checksum: with this start the shipped corpora use each c
 
 def corpus_colour(corpus: str) -> str:
     """From the name alone, so the same in every chart. The papers' corpora all differ."""
-    if corpus in PAPER_CORPORA:
-        return PALETTE[PAPER_CORPORA.index(corpus)]
+    if corpus in FEATURED_CORPORA:
+        return PALETTE[FEATURED_CORPORA.index(corpus)]
     return PALETTE[zlib.crc32(corpus.encode(), _SPREAD) % len(PALETTE)]
 
 
@@ -58,7 +58,7 @@ def default_highlights(frame: pd.DataFrame) -> list[str]:
     if len(names) <= len(PALETTE):
         return names
     own = frame.loc[frame["origin"] != "reference", "corpus"].unique()
-    papers = [name for name in PAPER_CORPORA if name in names]
+    papers = [name for name in FEATURED_CORPORA if name in names]
     first_of_colour: dict[str, str] = {}
     for name in [*papers, *own] if len(own) > len(PALETTE) else [*own, *papers]:
         first_of_colour.setdefault(corpus_colour(name), name)

@@ -95,7 +95,7 @@ def test_a_corpus_keeps_its_colour_in_any_company_and_shapes_differ(scored):
 
 
 def test_among_many_corpora_the_users_own_is_highlighted_and_no_colour_repeats():
-    names = [*style.PAPER_CORPORA, *(f"other{k}" for k in range(20)), "mine"]
+    names = [*style.FEATURED_CORPORA, *(f"other{k}" for k in range(20)), "mine"]
     frame = pd.DataFrame({"corpus": names, "origin": ["reference"] * 27 + ["own"]})
     chosen = style.default_highlights(frame)
     assert "mine" in chosen

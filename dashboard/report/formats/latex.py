@@ -27,6 +27,11 @@ TEXT_LIMITS = {
 FLOAT_LINES = 40  # a table with more runs over pages
 LONGEST_TEXT = 300
 _SIZES = (r"\footnotesize", r"\scriptsize", r"\fontsize{6}{7}\selectfont")
+# LaTeX allows no long table in two columns, so there it gets pages of its own.
+_LEAVE_TWO_COLUMNS = (
+    r"\csname if@twocolumn\endcsname\onecolumn\def\textgaugeresume{\endgroup\twocolumn}"
+    r"\else\let\textgaugeresume\endgroup\fi"
+)
 _IDENTIFYING = ("rank", "corpus", "group", "problem", "claim")
 
 
@@ -114,10 +119,10 @@ def _panel(table: Table, shown: list[ShownColumn], number: int, panels: int) -> 
     foot = [r"\bottomrule", *([r"\addlinespace[2pt]"] if notes else []), *notes]
     if sum(map(max, zip(*(column.lines for column in columns), strict=True))) > FLOAT_LINES:
         lines = [
-            r"\begingroup", *size, r"\setlength{\LTcapwidth}{\linewidth}",
+            r"\begingroup", _LEAVE_TWO_COLUMNS, *size, r"\setlength{\LTcapwidth}{\linewidth}",
             rf"\begin{{longtable}}{{{spec}}}", rf"{caption} \\", *head, r"\endfirsthead",
             r"\caption[]{Continued.} \\", *head, r"\endhead", r"\bottomrule", r"\endfoot",
-            *foot, r"\endlastfoot", *rows, r"\end{longtable}", r"\endgroup",
+            *foot, r"\endlastfoot", *rows, r"\end{longtable}", r"\textgaugeresume",
         ]  # fmt: skip
     else:
         float_ = "table" if ems <= ONE_COLUMN else "table*"

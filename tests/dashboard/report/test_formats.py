@@ -121,3 +121,11 @@ def test_latex_fits_two_columns(tmp_path):
     assert b"{table}" in sources[0]
     assert b"{table*}" in sources[1]
     assert compile_tables(tmp_path, sources, "twocolumn").count("[draft]") == 2
+
+
+@pytest.mark.parametrize("columns", ["onecolumn", "twocolumn"])
+def test_a_long_table_leaves_the_papers_columns_as_they_were(tmp_path, columns):
+    long = render(problem_table([f"row{k}" for k in range(90)]), "latex")
+    after = rb"After: \ifdim\columnwidth<\textwidth twocolumn\else onecolumn\fi"
+    text = compile_tables(tmp_path, [b"Before.\n\n" + long + after], columns)
+    assert all(words in text for words in ("row0", "row89", f"After: {columns}"))

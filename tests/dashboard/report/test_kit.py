@@ -5,7 +5,11 @@ import zipfile
 import pytest
 
 from bench.errors import TextgaugeError
+from bench.kernels.committee import MEMBERS
+from bench.kernels.svm_sampling import FEEDBACK_SCALE
+from bench.methods import feedback
 from bench.protocols import derive_protocol
+from bench.splits import HELD_OUT_SHARE
 from dashboard.report.captions import protocol_of
 from dashboard.report.kit import build_kit
 from dashboard.report.kit.commands import reproduce_script
@@ -48,6 +52,17 @@ def test_the_paragraph_tells_only_what_ran(awkward):
     own_split = methods_paragraph(bednar, protocol_of(bednar))
     assert "own split" in own_split
     assert not any(words in own_split for words in ("90/10", "F_{pc}", "feedback"))
+
+
+def test_the_paragraph_gives_the_constants_that_the_methods_use(awkward):
+    paragraph = methods_paragraph(awkward, protocol_of(awkward))
+    for words in (
+        f"committee of {MEMBERS} perceptrons",
+        f"random {100 * (1 - HELD_OUT_SHARE):g}/{100 * HELD_OUT_SHARE:g} splits",
+        f"about {feedback.QUESTIONS} features, an oracle accepted the {feedback.RELEVANT} of",
+        f"scaled by {FEEDBACK_SCALE:g};",
+    ):
+        assert words in paragraph
 
 
 def test_the_script_runs_only_textgauge_under_the_present_names(awkward):

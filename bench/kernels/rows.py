@@ -35,7 +35,8 @@ class Rows(NamedTuple):
     @classmethod
     def blank(cls, rows: int, entries: int, width: int) -> "Rows":
         """Room for a kernel to fill, with some to spare for writes that it then takes back."""
-        columns, values = (np.empty(entries + LANES, kind) for kind in (np.uint32, np.float32))
+        room = entries + LANES
+        columns, values = np.empty(room, np.uint32), np.empty(room, np.float32)
         return cls(np.zeros(rows + 1, np.uint64), columns, values, width)
 
     def to_scipy(self) -> sparse.csr_array:

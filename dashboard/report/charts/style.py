@@ -159,7 +159,9 @@ def as_is(name: str, kind: str = "nominal") -> dict[str, Any]:
 
 
 def zero_line(axis: str) -> alt.Chart:
-    return layer(pd.DataFrame({"zero": [0]}), "rule", {"color": MUTED}, **{axis: {"datum": 0}})
+    return layer(
+        pd.DataFrame({"zero": [0]}), "rule", {"color": MUTED}, None, **{axis: {"datum": 0}}
+    )
 
 
 def clickable(chart: alt.Chart) -> alt.Chart:

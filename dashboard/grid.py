@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from dashboard.downloads import table_menu
-from dashboard.report.cells import AT_LEAST, MISSING, legend, marked_columns, notes
+from dashboard.report.cells import AT_LEAST, MISSING, legend, marked_columns, notes, shown_columns
 from dashboard.report.columns import describe
 from dashboard.report.table import Table
 from dashboard.text import escape
@@ -16,7 +16,6 @@ from dashboard.text import escape
 STYLED_ROWS = 300  # with more, a Styler takes longer than a redraw may
 FULL_HEIGHT_ROWS = 30
 OPEN_NOTES = 600  # characters; more are folded away
-SHOWN_WORDS = 5  # of a list of words; downloads have them all
 _OWN_TINT = "background-color: rgba(31, 99, 181, 0.14)"
 _BOUND = "At least: the number beside it is a lower bound, from a curve that was still rising."
 
@@ -32,8 +31,6 @@ def show_table(table: Table, *, key: str | None = None, selectable: bool = False
 def draw_table(table: Table, *, key: str, selectable: bool = False) -> int | None:
     """The grid holds the numbers themselves under their wording, so that it sorts by value."""
     frame = table.frame.reset_index(drop=True)
-    for name in {"top_words", "ask_about"} & set(table.columns):
-        frame[name] = [words[:SHOWN_WORDS] for words in frame[name]]
     styled = len(frame) <= STYLED_ROWS
     numeric = [name for name in table.columns if describe(name).digits is not None]
     worded = tuple(name for name in table.columns if styled or name not in numeric)
@@ -47,10 +44,15 @@ def draw_table(table: Table, *, key: str, selectable: bool = False) -> int | Non
             config[bound] = st.column_config.TextColumn(AT_LEAST, help=_BOUND, width=36)
         grid[name] = frame[name].astype("float64") if name in numeric else texts[name]
         config[name] = _configure(table, name, styled, texts.get(name, []))
+        if not styled and table.spreads.get(name) == "interval":
+            (column,) = shown_columns(replace(table, columns=(name,)))
+            grid[f"{name}_interval"] = [cell.spread for cell in column.cells]
+            config[f"{name}_interval"] = st.column_config.TextColumn("95% interval")
     chosen: Any = st.dataframe(
         _style(grid, {name: texts[name] for name in numeric}, frame) if styled else grid,
         column_config=config,
         hide_index=True,
+        width="content",  # stretched columns would part the numbers from their headings
         height="content" if len(frame) <= FULL_HEIGHT_ROWS else 560,
         placeholder=MISSING,
         key=key,

@@ -39,6 +39,10 @@ def show_planner(results: Results, corpus: str, problem: str | None = None) -> N
     if plans["problem"].nunique() == 1:
         st.caption(escape(" ".join(plans["note"].drop_duplicates())))
         return
+    st.caption(
+        "Each card gives the median over the classes that reach the target. A dash in the table "
+        "means that it is out of reach with these documents, and the highest F1 stands beside it."
+    )
     caption = f"Labels for an F1 of {target:.2f}. {describe_setting(results, measures=False)}"
     columns = ("problem", "method", "labels", "best_f1")
     widgets.show_linked_table(Table("plan", caption, plans, columns, {"labels": "interval"}))
@@ -55,5 +59,5 @@ def _several(plans: pd.DataFrame) -> tuple[str, str]:
     reached = plans.loc[plans["reached"], "labels"]
     if reached.empty:
         return "Not reached", f"by any of the {len(plans)} problems"
-    detail = f"median; {len(reached)} of {len(plans)} reach it"
+    detail = f"a class; {len(reached)} of {len(plans)} reach it"
     return f"{format_value('labels', reached.median())} labels", detail

@@ -150,6 +150,7 @@ def search(frame: pd.DataFrame, columns: Sequence[str], key: str) -> pd.DataFram
         icon=":material/search:",
         key=key,
         bind="query-params",
+        width=420,
     )
     if not typed.split():
         return frame

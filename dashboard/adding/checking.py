@@ -80,7 +80,7 @@ def _documents(corpus: Corpus) -> None:
     bar = st.column_config.ProgressColumn(format="%,d", max_value=sizes_by_class[0][1])
     classes.dataframe(
         pd.DataFrame(sizes_by_class, columns=["Class", "Documents"]),
-        column_config={"Documents": bar},
+        column_config={"Class": counted(len(sizes_by_class), "class", "classes"), "Documents": bar},
         hide_index=True,
         height=_TABLE_HEIGHT if len(sizes_by_class) > ROWS_SHOWN else "content",
         alt="Documents in each class",

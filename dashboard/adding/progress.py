@@ -5,7 +5,6 @@ from collections.abc import Callable
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from bench.kernels.compiling import is_cached
 from dashboard import access, state, widgets
 from dashboard.adding.messages import about, for_the_page, showing_errors
 from dashboard.grid import draw_table
@@ -80,8 +79,8 @@ def _heading(job: Job) -> DeltaGenerator:
 def _status(job: Job, position: int) -> str:
     if job.state == "queued" and position:
         return "Waiting for the corpus above."
-    if not job.done:
-        return "Starting." if is_cached() else "Compiling, for about half a minute, this once."
+    if job.compiling or not job.done:
+        return "Compiling, for about half a minute, this once." if job.compiling else "Starting."
     left = f", {about(job.seconds_left)} left" if job.seconds_left is not None else ""
     return f"{100 * job.done // job.total}% done{left}. It goes on if you close this tab."
 

@@ -11,6 +11,8 @@ from dashboard.report.table import Table
 MISSING = "–"
 AT_LEAST = "≥"
 _TIED = "="
+SHOWN_WORDS = 5  # of a list of words; the formats for programs have them all
+_RANK_RULE = "A rank is 1 plus the number whose interval lies wholly below."
 _NAMING = ("problem", "group", "corpus")  # the first of these that is shown carries a row's marks
 _IDENTIFYING = (
     *("scope", "corpus", "group", "problem", "learner", "method", "average"),
@@ -66,9 +68,12 @@ def legend(columns: list[ShownColumn]) -> list[str]:
         _TIED: f"{_TIED} Tied.",
         MISSING: f"{MISSING} Not defined.",
     }
-    return [sentence for start, sentence in meanings.items() if start in starts] + [
-        f"{m.sign} {m.words.capitalize()}: {m.reason}." for m in MARKS if m.sign in signs
-    ]
+    ranks = [_RANK_RULE for column in columns if column.name == "rank"]
+    return (
+        [sentence for start, sentence in meanings.items() if start in starts]
+        + ranks
+        + [f"{m.sign} {m.words.capitalize()}: {m.reason}." for m in MARKS if m.sign in signs]
+    )
 
 
 def notes(table: Table) -> dict[str, list[str]]:
@@ -96,6 +101,8 @@ def _cells(table: Table, name: str) -> list[Cell]:
     def values(column: str, default: Any = None) -> list[Any]:
         return frame[column].tolist() if column in frame else [default] * len(frame)
 
+    if name in ("top_words", "ask_about"):
+        return [Cell(format_value(name, words[:SHOWN_WORDS])) for words in values(name)]
     if entry.digits is None:
         return [Cell(format_value(name, value)) for value in values(name)]
 
@@ -122,9 +129,12 @@ def _cells(table: Table, name: str) -> list[Cell]:
     elif table.spreads.get(name) == "interval":
         ends = zip(values(f"{name}_low"), values(f"{name}_high"), places, strict=True)
         spreads = [
-            ""
-            if is_missing(low) or is_missing(high)
-            else f"[{format_value(name, low, digits=d)}, {format_value(name, high, digits=d)}]"
-            for low, high, d in ends
+            "" if is_missing(low) or is_missing(high) else _interval(name, low, high, digits)
+            for low, high, digits in ends
         ]
     return list(map(Cell, texts, spreads))
+
+
+def _interval(name: str, low: float, high: float, digits: int) -> str:
+    between = "–" if digits == 0 and low >= 0 else ", "  # counts have commas of their own
+    return f"[{between.join(format_value(name, end, digits=digits) for end in (low, high))}]"

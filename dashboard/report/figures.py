@@ -27,6 +27,7 @@ class Figure:
     caption: str
     data: Callable[[Results], pd.DataFrame]
     draw: Callable[[pd.DataFrame, Results], Chart | None]
+    of_one_corpus: bool = False
 
     def build(self, results: Results) -> Chart | None:
         """The chart, or None if these results have nothing for it."""
@@ -69,7 +70,8 @@ def _three_curves(results: Results) -> pd.DataFrame:
     points = _problem_curves(results, "instance")
     if points.empty:
         return points
-    names = points.groupby("problem")["share"].mean().sort_values().index
+    problems = results.problems(points["corpus"].iloc[0]).set_index("problem")
+    names = problems.loc[points["problem"].unique()].sort_values("labels_needed").index
     return points[points["problem"].isin(names[[0, len(names) // 2, -1]])]
 
 
@@ -82,7 +84,8 @@ def _draw_all(points: pd.DataFrame, results: Results) -> Chart | None:
     first = points.iloc[0]
     mean = results.corpus_curves(first["corpus"])
     mean = mean[mean["method"] == first["method"]]
-    return curves.mean_among_problems(points, mean, first["axis"], results.view.threshold)
+    chart = curves.mean_among_problems(points, mean, first["axis"], results.view.threshold)
+    return noted(chart, first["corpus"])
 
 
 def _scatter_figure(title: str, caption: str, x: str, y: str) -> Figure:
@@ -117,7 +120,7 @@ def _draw_feature_methods(frame: pd.DataFrame, _: Results) -> Chart | None:
     keys = [column for column in frame if column not in ("method", "F_pc")]
     wide = frame.pivot(index=keys, columns="method", values="F_pc").reset_index()
     series = {method: METHODS[method].title for method in FEATURE_METHODS}
-    if "problem" in wide and wide["corpus"].nunique() > 1:
+    if "problem" in wide and wide["problem"].duplicated().any():
         wide["name"] = wide["problem"] + " (" + wide["corpus"] + ")"
     return rows.side_by_side(wide.sort_values(FEATURE_METHODS[0]), series, describe("F_pc").label)
 
@@ -136,6 +139,7 @@ def _bednar_figure(number: int, learner: str, words: str) -> Figure:
         "at random. Bands are one standard deviation.",
         data,
         lambda frame, _: noted(curves.micro_macro(frame), frame["corpus"].iloc[0]),
+        of_one_corpus=True,
     )
 
 
@@ -149,21 +153,25 @@ FIGURES = {
     ),
     "learning-curves": Figure(
         "Learning curves of three problems (Madani et al., Figure 1)",
-        "Learning curves of a corpus's easiest, middle and hardest problem, with 95% bands.",
+        "Learning curves of a corpus's easiest, middle and hardest problem by labels needed, with "
+        "95% bands.",
         _three_curves,
         _draw_three,
+        of_one_corpus=True,
     ),
     "instance-curves": Figure(
         "Normalised curves over labels (Madani et al., Figure 2a)",
         "Each problem's F1 as a share of its best, by the number of labels, and their mean.",
         partial(_problem_curves, kind="instance"),
         _draw_all,
+        of_one_corpus=True,
     ),
     "feature-curves": Figure(
         "Normalised curves over features (Madani et al., Figure 2b)",
         "Each problem's F1 as a share of its best, by the number of features, and their mean.",
         partial(_problem_curves, kind="feature"),
         _draw_all,
+        of_one_corpus=True,
     ),
     "instances-features": _scatter_figure(
         "Instances against features (Madani et al., Figure 4)",

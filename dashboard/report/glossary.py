@@ -114,7 +114,7 @@ _PERFORMANCE = {
 _FEEDBACK = {
     "feedback_gain": Column("Feedback gain", "How much faster F1 rises when the labeller also marks words.", 3),
     "feedback_gain_max_f1": Column("Gain in best F1", "The feedback gain, measured in best F1.", 3),
-    "verdict": Column("Verdict", "Whether feedback clearly changes F1, by more than 0.02."),
+    "verdict": Column("Feedback", "Whether feedback clearly changes F1, by more than 0.02."),
     "speed_up": Column("Speed-up", "The feedback gain over the speed without feedback.", 0, style="percent"),
     "p_al": Column("Speed without feedback", "Mean F1 at 2 to 32 labels over the SVM's best F1.", 3, "p_al", "$p_{al}$"),
     "p_ifs": Column("Speed with feedback", "Mean F1 at 2 to 32 labels, with feedback, over the SVM's best F1.", 3, "p_ifs", "$p_{ifs}$"),
@@ -124,7 +124,7 @@ _FEEDBACK = {
     "f1_32_with": Column("F1 at 32 with feedback", "F1 after 32 documents with feature feedback.", 3),
     "helps": Column("Helps", "Problems on which feedback clearly helps.", 0),
     "hurts": Column("Hurts", "Problems on which feedback clearly hurts.", 0),
-    "ask_about": Column("Words to ask about", "Words that the simulated labeller accepted most."),
+    "ask_about": Column("Words to ask about", "Words that the simulated labeller accepted most, as signs for the class or against it."),
 }
 _CORRELATIONS = {
     "analysis": Column("Analysis", "The question that the correlation answers."),

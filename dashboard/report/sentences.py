@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from bench.wording import listed
+from bench.wording import counted, listed
 from dashboard.report.columns import describe, format_cell, is_missing
 from registry.queries import Results
 
@@ -13,6 +13,11 @@ Row = Mapping[str, Any]
 
 MAX_SIMILAR = 3
 ALIKE_WITHIN = 1.0  # of `Results.similar`: about a doubling of labels or features
+_EFFECTS = {
+    "helps": "Asking about words helps",
+    "hurts": "Asking about words hurts",
+    "no clear effect": "Asking about words has no clear effect",
+}
 
 
 def describe_corpus(results: Results, name: str) -> list[str]:
@@ -29,6 +34,7 @@ def describe_corpus(results: Results, name: str) -> list[str]:
         _place(row, board, results.view.measure),
         _learnable(row),
         *_cautions(row),
+        _verdicts(results.feedback(name)),
         _resembles(results.similar(name)) if row["ranked"] else "",
     ]
     return [sentence for sentence in sentences if sentence]
@@ -49,11 +55,7 @@ def describe_problem(results: Results, row: Row) -> list[str]:
 
 def describe_feedback(row: Row) -> str:
     """What asking about words does for one row of `feedback()`."""
-    effect = {
-        "helps": "Asking about words helps",
-        "hurts": "Asking about words hurts",
-        "no clear effect": "Asking about words has no clear effect",
-    }.get(row["verdict"], "There are too few splits for a verdict")
+    effect = _EFFECTS.get(row["verdict"], "There are too few splits for a verdict")
     if is_missing(row["f1_12_with"]):
         return f"{effect}."
     return (
@@ -111,7 +113,24 @@ def _learnable(row: Row) -> str:
     if not row["ranked"] or row["learnable_problems"] == row["all_problems"]:
         return ""
     learnable, everything = (format_cell(row, f"{n}_problems") for n in ("learnable", "all"))
-    return f"These figures rest on the {learnable} of its {everything} problems that are learnable."
+    small = row["all_problems"] - row["scored_problems"]
+    rest = f" ({counted(small, 'is', 'are')} too small to score)" if small else ""
+    basis = f"the {learnable} of its {everything} problems that are learnable"
+    return f"These figures rest on {basis}{rest}."
+
+
+def _verdicts(feedback: pd.DataFrame) -> str:
+    verdicts = list(feedback.loc[feedback["learnable"].astype(bool), "verdict"].dropna())
+    if len(verdicts) < 2:
+        return f"{_EFFECTS[verdicts[0]]}." if verdicts else ""
+    helps, hurts = (
+        f"{verdicts.count(verdict):,}" if verdict in verdicts else "none"
+        for verdict in ("helps", "hurts")
+    )
+    return (
+        f"Asking about words clearly helps on {helps} of {len(verdicts):,} learnable problems, "
+        f"and hurts on {hurts}."
+    )
 
 
 def _cautions(row: Row) -> list[str]:

@@ -49,7 +49,8 @@ class Recipe:
         caption = self.caption.format(measure=format_value("measure", results.view.measure))
         methods = self.uses_measures and "x_method" not in frame
         setting = describe_setting(results, methods=methods, measures=self.uses_measures)
-        return f"{caption} {setting}"
+        names = results.corpora()["corpus"]
+        return f"{caption} {f'Corpus {names[0]}. ' if len(names) == 1 else ''}{setting}"
 
 
 def _is_wanted(column: pd.Series) -> bool:

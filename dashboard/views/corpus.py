@@ -37,6 +37,7 @@ _PROBLEM_COLUMNS = (
     "labels_needed",
     "features_needed",
     "max_f1",
+    "verdict",
     "top_words",
 )
 

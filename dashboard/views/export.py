@@ -21,6 +21,7 @@ from registry.queries import Results
 
 PREVIEW_ROWS = 300
 _SPREADS = {"none": "Nothing", "sd": "Standard deviation", "interval": "95% interval"}
+_IN_ADDRESS: dict[str, Any] = {"bind": "query-params"}
 _BUTTON: dict[str, Any] = {"type": "primary", "icon": DOWNLOAD_ICON}
 
 
@@ -33,14 +34,24 @@ def show() -> None:
         return
     parts = {"Tables": _tables, "Figures": _figures, "Paper kit": _kit, "Results bundle": _bundle}
     part = st.segmented_control(
-        "What to export", list(parts), default="Tables", required=True, label_visibility="collapsed"
+        "What to export",
+        list(parts),
+        default="Tables",
+        required=True,
+        label_visibility="collapsed",
+        key="part",
+        **_IN_ADDRESS,
     )
-    chosen = st.multiselect("Corpora", names, placeholder=f"All {len(names)}")
+    chosen = st.multiselect(
+        "Corpora", names, placeholder=f"All {len(names)}", key="only", **_IN_ADDRESS
+    )
     parts[part](state.results(corpora=tuple(chosen)) if chosen else everything)
 
 
 def _tables(results: Results) -> None:
-    name = st.selectbox("Table", TABLES, format_func=lambda name: TABLES[name].title)
+    name = st.selectbox(
+        "Table", TABLES, format_func=lambda name: TABLES[name].title, key="table", **_IN_ADDRESS
+    )
     whole = TABLES[name](results)
     if whole.frame.empty:
         st.info(escape(why_empty(results, name)))
@@ -54,6 +65,9 @@ def _tables(results: Results) -> None:
             default="latex",
             required=True,
             format_func=lambda format: FORMATS[format].title,
+            wrap=True,
+            key="format",
+            **_IN_ADDRESS,
         )
         table_button(table, format, f"Download {FORMATS[format].title}", **_BUTTON)
     preview = table.arrange(top=PREVIEW_ROWS)
@@ -120,7 +134,9 @@ def _figures(results: Results) -> None:
     from dashboard.report import figures
 
     offered = figures.FIGURES
-    name = st.selectbox("Figure", offered, format_func=lambda name: offered[name].title)
+    name = st.selectbox(
+        "Figure", offered, format_func=lambda name: offered[name].title, key="figure", **_IN_ADDRESS
+    )
     chart = offered[name].build(results)
     if chart is None:
         st.info(escape(why_empty(results, name)))
@@ -128,10 +144,22 @@ def _figures(results: Results) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         widths = {1: "One column", 2: "Two columns"}
         width = st.segmented_control(
-            "Width", list(widths), default=2, required=True, format_func=widths.__getitem__
+            "Width",
+            list(widths),
+            default=2,
+            required=True,
+            format_func=widths.__getitem__,
+            key="width",
+            **_IN_ADDRESS,
         )
         format = st.segmented_control(
-            "Format", list(figures.FORMATS), default="pdf", required=True, format_func=str.upper
+            "Format",
+            list(figures.FORMATS),
+            default="pdf",
+            required=True,
+            format_func=str.upper,
+            key="kind",
+            **_IN_ADDRESS,
         )
         make = partial(figures.render_figure, chart, format, width)
         label = f"Download {format.upper()}"
@@ -143,7 +171,7 @@ def _figures(results: Results) -> None:
 
 def _kit(results: Results) -> None:
     st.markdown(
-        "One zip for these corpora, with\n"
+        "One zip that ranks these corpora, and shows your own problem by problem. It holds\n"
         "- the tables in LaTeX and the figures in PDF, each with its data\n"
         "- a methods paragraph, written from the settings that really ran\n"
         "- BibTeX for the methods and the corpora\n"

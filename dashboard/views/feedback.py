@@ -9,7 +9,7 @@ from dashboard.report.charts import rows
 from dashboard.report.tables import TABLES
 from registry.queries import Results
 
-_PROBLEM_COLUMNS = ("problem", "corpus", "feedback_gain", "verdict", "ask_about")
+_PROBLEM_COLUMNS = ("problem", "feedback_gain", "verdict", "corpus", "ask_about")
 
 
 def show() -> None:
@@ -48,6 +48,7 @@ def _problems(results: Results) -> None:
     if found.empty:
         st.info("No problem matches.")
         return
+    found = found.sort_values("learnable", ascending=False, kind="stable")
     widgets.show_linked_table(replace(table, frame=found, columns=_PROBLEM_COLUMNS))
 
 

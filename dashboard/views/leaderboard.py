@@ -54,10 +54,9 @@ def _problems(results: Results) -> None:
     found = found.sort_values(["apart", measure], ascending=[True, not hardest_first])
     st.caption(
         f"{len(found):,} of {len(table.frame):,} problems. A problem is one class against the "
-        "rest of its corpus: click one to open it. Its rank is 1 plus the number that are clearly "
-        "easier, so a wide interval ranks early."
+        "rest of its corpus: click one to open it. A wide interval ranks early."
     )
-    columns = tuple(dict.fromkeys(("problem", "corpus", measure, *_PROBLEM_COLUMNS, "rank")))
+    columns = tuple(dict.fromkeys(("problem", measure, "corpus", *_PROBLEM_COLUMNS, "rank")))
     widgets.show_linked_table(
         replace(
             table, frame=found.drop(columns="apart"), columns=columns, spreads={measure: "interval"}

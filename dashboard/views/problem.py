@@ -113,7 +113,7 @@ def _feedback(results: Results, row: Row) -> None:
     widgets.show_sentences([describe_feedback(gain)])
     widgets.show_chart(curves.curves(curves.by_curve(points), "f1"), "feedback-curves")
     if len(gain["ask_about"]):
-        st.caption("Words to ask about")
+        st.caption("Words to ask about. Each is a sign for the class, or against it.")
         _show_words(gain["ask_about"])
 
 

@@ -59,10 +59,10 @@ def _row(claim: pd.Series, in_full: bool) -> dict[str, str]:
     if claim["protocol"] != "standard" and not is_missing(claim["ours_standard"]):
         other = format_value("ours_standard", claim["ours_standard"], digits=claim["digits"])
         details.append(f"Under the standard protocol: {other}.")
+    if claim["corpora"] and (in_full or claim["corpora"].count(",") == 1):  # two, and not all
+        details.insert(0, f"Measured under {claim['protocol']} on {claim['corpora']}.")
     if in_full:
         details.append(claim["rule"])
-        if claim["corpora"]:
-            details.append(f"Measured under {claim['protocol']} on {claim['corpora']}.")
     small = escape(" ".join([f"{claim['source']}.", *filter(None, details)]))
     return {
         "Claim": f"{escape(claim['claim'])}  \n:small[:gray[{small}]]",

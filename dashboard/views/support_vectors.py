@@ -13,6 +13,10 @@ MEASURES = ("C_i", "n_i", "I_pc", "C_f", "n_f", "F_pc")
 def show() -> None:
     st.title("Support vectors")
     st.markdown("Can a number from a single training run tell how hard a problem is?")
+    st.caption(
+        "All corpora count here. Madani et al., and so the Replication page, pool only "
+        "20 Newsgroups and Reuters, which gives another figure."
+    )
     results = state.results()
     if not widgets.has_corpora(results):
         return

@@ -139,7 +139,7 @@ def _reasons(frame: pd.DataFrame, view: View) -> list[tuple[pd.Series, str | pd.
     kind = "instance" if view.measure in INSTANCE_MEASURES else "feature"
     has_curves, above_chance = frame[f"has_{kind}"], frame["above_chance"]
     undefined = has_curves & above_chance & frame[view.measure].isna()
-    few = "Only " + learnable.astype("str") + " of " + scored.astype("str") + " problems "
+    few = "Only " + learnable.astype("str") + " of " + scored.astype("str") + " scored problems "
     return [
         (~frame["complete"], "Only partly scored."),
         (frame["label_leak"], "The text gives the label away."),

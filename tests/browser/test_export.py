@@ -59,6 +59,16 @@ def test_a_download_has_the_numbers_that_the_page_shows(page, url):
     assert not {"None", "NaN", "nan"} & set(painted)
 
 
+def test_the_table_and_format_survive_a_reload(page, url):
+    visit(page, f"{url}/export")
+    choose(page, "Table", "Problems")
+    expect(page.get_by_text("textgauge export problems")).to_be_visible()
+    page.get_by_role("radio", name="CSV").click()
+    expect(page.get_by_text("--output problems.csv")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("--output problems.csv")).to_be_visible()
+
+
 def test_the_leaderboard_has_a_download_of_its_own(page, url):
     visit(page, url)
     page.get_by_role("button", name="Download table").first.click()

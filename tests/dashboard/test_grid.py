@@ -30,6 +30,7 @@ def test_the_grid_holds_numbers_to_sort_by_and_marks_beside_the_names(rows):
     assert "Not learnable" in app.caption[0].value
     if rows > STYLED_ROWS:  # a long table shows bare numbers
         assert grid["labels_needed_at_least"].tolist()[:2] == ["≥", ""]
+        assert grid["labels_needed_interval"].iloc[1] == "[556–679]"
 
 
 def test_notes_name_their_rows_unless_they_are_about_all():

@@ -88,7 +88,7 @@ def mean_among_problems(
 ) -> Chart | None:
     """Every problem's curve as a share of its ceiling, thin and grey behind the corpus's mean."""
     chart = curves(
-        mean.assign(series="Mean of the problems in " + mean["corpus"]),
+        mean.assign(series="Mean of the problems"),
         "share",
         axis=axis,
         colours=[INK],

@@ -127,7 +127,7 @@ def _names_axis(data: pd.DataFrame) -> dict[str, Any]:
         "labelExpr": "slice(datum.value, 6)",
         "labelFontWeight": {"expr": f"{own} ? 700 : 400"},
         "labelColor": INK,
-        "labelLimit": 190,
+        "labelLimit": {"expr": f"clamp({style.FULL_WIDTH} * 0.4, 190, 300)"},
         "labelFontSize": 13,
         "labelOverlap": False,
         "labelFlush": False,

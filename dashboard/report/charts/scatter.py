@@ -111,6 +111,7 @@ def _summary(fits: pd.DataFrame) -> str:
     if not is_missing(pooled["pearson"]):
         words = f"r = {format_cell(pooled, 'pearson')}" + (f" ({interval})" if interval else "")
     words += f", n = {format_cell(pooled, 'n')}"
-    if within and not is_missing(within["pearson"]):
+    several_corpora = (fits["scope"] == "corpus").sum() > 1
+    if within and several_corpora and not is_missing(within["pearson"]):
         words += f"; within corpora {format_cell(within, 'pearson')}"
     return words

@@ -66,7 +66,7 @@ def default_highlights(frame: pd.DataFrame) -> list[str]:
 
 
 def series_channels(
-    names: Sequence[str], colours: Sequence[str] = PALETTE, *, lines: bool = False, indent: int = 40
+    names: Sequence[str], colours: Sequence[str] = PALETTE, *, lines: bool = False, indent: int = 64
 ) -> dict[str, Any]:
     """Colour, shape and, for lines, dash by the column `series`, under one legend.
 

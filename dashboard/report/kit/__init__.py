@@ -41,11 +41,16 @@ _FIGURE = r"""\begin{figure}[tbp]
 
 
 def build_kit(results: "Results", *, paths: bool = True) -> bytes:
-    """Without `paths`, the commands that name the user's own files are left out."""
+    """The user's own corpora in detail, among all the others.
+
+    Without `paths`, the commands that name the user's own files are left out.
+    """
     protocol = protocol_of(results)
     if protocol is None or results.corpora().empty:
         raise TextgaugeError(why_empty(results, "kit"))
-    files = dict([*_tables(results), *_figures(results)])
+    own = results.corpora().query("origin != 'reference'")["corpus"]
+    focus = results.with_view(corpora=tuple(own)) if len(own) else results
+    files = dict([*_tables(results, focus), *_figures(results, focus)])
     inputs = [name.removesuffix(".tex") for name in files if name.endswith(".tex")]
     # A long table would overtake the floats before it, so each starts a page.
     body = "\n".join(
@@ -71,22 +76,24 @@ def build_kit(results: "Results", *, paths: bool = True) -> bytes:
     return output.getvalue()
 
 
-def _tables(results: "Results") -> Iterator[tuple[str, bytes]]:
+def _tables(results: "Results", focus: "Results") -> Iterator[tuple[str, bytes]]:
     for name, recipe in TABLES.items():
-        if recipe.in_kit and not (table := recipe(results)).frame.empty:
+        shown = focus if "problem" in recipe.columns else results
+        if recipe.in_kit and not (table := recipe(shown)).frame.empty:
             yield f"tables/{name}.tex", render(table, "latex")
             yield f"tables/{name}.csv", render(table, "csv")
 
 
-def _figures(results: "Results") -> Iterator[tuple[str, bytes]]:
+def _figures(results: "Results", focus: "Results") -> Iterator[tuple[str, bytes]]:
     from dashboard.report.figures import FIGURES, render_figure
 
     for name, figure in FIGURES.items():
-        if (chart := figure.build(results)) is not None:
-            caption = f"{figure.caption} {describe_setting(results, methods=False)}"
+        shown = focus if figure.of_one_corpus else results
+        if (chart := figure.build(shown)) is not None:
+            caption = f"{figure.caption} {describe_setting(shown, methods=False)}"
             yield f"figures/{name}.tex", (_FIGURE % (name, escape_prose(caption), name)).encode()
             yield f"figures/{name}.pdf", render_figure(chart, "pdf", 2)
             yield (
                 f"figures/{name}.csv",
-                render(Table(name, caption, figure.data(results), ()), "csv"),
+                render(Table(name, caption, figure.data(shown), ()), "csv"),
             )

@@ -3,6 +3,7 @@ import io
 import json
 import random
 import re
+from dataclasses import replace
 
 import openpyxl
 import pandas as pd
@@ -71,12 +72,20 @@ def test_xlsx_refuses_more_rows_than_a_sheet_holds(monkeypatch):
 def test_markdown_keeps_its_columns_and_marks():
     lines = render(problem_table([*AWKWARD, "two\nlines"]), "markdown").decode().splitlines()
     rows = [[c.strip() for c in re.split(r"(?<!\\)\|", line)[1:-1]] for line in lines[4:-2]]
-    assert rows[0] == [r"R\&D_50%", "20", "≥ 1,235 [1,111, 1,358]", "0.01 (0.00)", "-0.111"]
+    assert rows[0] == [r"R\&D_50%", "20", "≥ 1,235 [1,111–1,358]", "0.01 (0.00)", "-0.111"]
     assert [row[0] for row in rows[1:5]] == [r"\[draft\] †", r"a\<b\|c ‡", "α≥β ∘", "音楽 §"]
     assert rows[3][1:3] == ["–", "–"]
     assert rows[-1][0] == "two lines"
     for words in ("At least", "† Provisional", "‡ Not learnable", "§ Not ranked", "Not scored"):
         assert words in lines[-1]
+
+
+def test_people_get_the_first_words_and_programs_all():
+    table = problem_table(["a"])
+    table = replace(table, frame=table.frame.assign(top_words=[list("uvwxyz")]))
+    table = table.arrange(columns=["top_words"])
+    assert b"| u, v, w, x, y |" in render(table, "markdown")
+    assert b"u, v, w, x, y, z" in render(table, "csv")
 
 
 def test_latex_shows_awkward_names_and_marks(tmp_path):
@@ -85,7 +94,7 @@ def test_latex_shows_awkward_names_and_marks(tmp_path):
     squeezed = re.sub(r"\s", "", text)
     for name in ("R&D", "50%", "[draft]†", "a<b|c‡", "α≥β", "YinLe§", "=1+1", "*star", "muzyka"):
         assert name in squeezed
-    for words in ("Ta(U+4ED6)", "Ta(U+5979)", "a--b", "≥1,235[1,111,1,358]", "100%&more"):
+    for words in ("Ta(U+4ED6)", "Ta(U+5979)", "a--b", "≥1,235[1,111–1,358]", "100%&more"):
         assert words in squeezed
     assert "Provisional" in text
 

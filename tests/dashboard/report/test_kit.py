@@ -2,6 +2,7 @@ import io
 import shlex
 import zipfile
 
+import pandas as pd
 import pytest
 
 from bench.errors import TextgaugeError
@@ -15,8 +16,9 @@ from dashboard.report.kit import build_kit
 from dashboard.report.kit.commands import reproduce_script
 from dashboard.report.kit.methods import methods_paragraph
 from registry.database import Registry
-from registry.queries import Results
+from registry.queries import Results, View
 from tests.awkward import EASY, GROUPED, NOISE
+from tests.filled import copy_filled
 from tests.typesetting import compile_document
 
 pytest_plugins = ["tests.awkward"]
@@ -31,6 +33,16 @@ def test_the_whole_kit_compiles(awkward, tmp_path):
     sources = list(tmp_path.glob("*/*.tex"))
     assert len(sources) > 18
     assert all(source.with_suffix(".csv").stat().st_size for source in sources)
+
+
+def test_the_kit_has_the_users_corpus_in_detail_among_the_others(home):
+    with copy_filled(home).write() as db:
+        db.execute("UPDATE corpora SET origin = 'reference' WHERE name <> 'rising'")
+    results = Results(Registry(), View(corpora=("easy", "hard", "rising")))
+    with zipfile.ZipFile(io.BytesIO(build_kit(results))) as kit:
+        names = ("tables/leaderboard", "tables/problems", "figures/learning-curves")
+        corpora = [set(pd.read_csv(kit.open(f"{name}.csv"))["corpus"]) for name in names]
+    assert corpora == [{"easy", "hard", "rising"}, {"rising"}, {"rising"}]
 
 
 def test_the_paragraph_tells_only_what_ran(awkward):

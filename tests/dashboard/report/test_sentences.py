@@ -4,6 +4,7 @@ import pytest
 
 from dashboard.report.sentences import describe_corpus, roughly
 from registry.queries import Results, View
+from tests.filled import AWKWARD_CORPUS
 
 
 @pytest.mark.parametrize(
@@ -30,6 +31,16 @@ def test_a_corpus_is_described_by_the_leaderboards_own_numbers(scored):
     assert sum(map(int, re.findall(r"(\d+) (?:is|are) ", place))) == len(board) - 1
     assert "clearly harder" not in place
     assert "ranks 1 of" in describe_corpus(results, first["corpus"])[1]
+
+
+def test_a_corpus_is_told_what_feedback_does_and_what_was_not_scored(scored):
+    results = Results(scored)
+    helps = (results.feedback("hard").query("learnable")["verdict"] == "helps").sum()
+    assert f"helps on {helps or 'none'} of 4 learnable" in " ".join(
+        describe_corpus(results, "hard")
+    )
+    assert "Asking" not in " ".join(describe_corpus(results, "quick"))  # too few splits
+    assert "(1 is too small to score)" in " ".join(describe_corpus(results, AWKWARD_CORPUS))
 
 
 def test_an_unranked_corpus_gets_the_reason_and_no_place(scored):

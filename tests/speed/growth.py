@@ -47,8 +47,10 @@ def documents(options):
 
 
 def workers(options):
-    one, two = (score(corpus_files()[options.corpus], "--jobs", jobs).wall for jobs in (1, 2))
-    print(f"{options.corpus}: one worker {one:.1f} s, two {two:.1f} s, {one / two:.2f} times")
+    path = corpus_files()[options.corpus]
+    for _ in range(options.repeats):
+        one, two = (score(path, "--jobs", jobs).wall for jobs in (1, 2))
+        print(f"{options.corpus}: one worker {one:.1f} s, two {two:.1f} s, {one / two:.2f} times")
 
 
 def main():
@@ -58,6 +60,7 @@ def main():
     by_documents.add_argument("texts", choices=SOURCES)
     by_documents.set_defaults(run=documents)
     by_workers.add_argument("corpus", nargs="?", default="20newsgroups", choices=corpus_files())
+    by_workers.add_argument("--repeats", type=int, default=3)
     by_workers.set_defaults(run=workers)
     options = parser.parse_args()
     warm_up("default")

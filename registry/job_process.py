@@ -19,6 +19,7 @@ from registry.jobs import JobFolder, sweep_uploads
 from registry.scoring import Progress, score_corpus
 
 _TICK = 0.25  # seconds
+_REPORTED = ("done", "total", "seconds_left", "compiling")
 _NICENESS = 5  # pages stay quick while every core is scoring
 
 
@@ -68,7 +69,7 @@ class _Reporter:
         if now - self._written < _TICK:
             return
         self._written = now
-        state = {name: getattr(progress, name) for name in ("done", "total", "seconds_left")}
+        state = {name: getattr(progress, name) for name in _REPORTED}
         with replacing(self._path) as draft:
             draft.write_text(json.dumps(state))
 

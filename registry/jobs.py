@@ -38,6 +38,7 @@ class Job:
     done: int = 0  # runs; both counts are 0 until the files have been read
     total: int = 0
     seconds_left: float | None = None
+    compiling: bool = False
 
     @property
     def active(self) -> bool:

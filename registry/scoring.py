@@ -9,6 +9,7 @@ from typing import Any
 from bench.corpora.audit import LABEL_LEAK, Finding, audit
 from bench.corpora.reading import Reading
 from bench.errors import TextgaugeError
+from bench.kernels.compiling import is_cached
 from bench.methods import METHODS, choose_methods
 from bench.protocols import MAX_SPLITS, STANDARD, Protocol
 from bench.study import Study
@@ -30,6 +31,7 @@ class Progress:
     reused: int
     findings: Sequence[Finding]
     seconds_left: float | None = None
+    compiling: bool = False  # until the first runs have finished
 
 
 class _Pace:
@@ -84,7 +86,7 @@ def score_corpus(
     planned = study.plan(chosen, splits)
     missing = [key for key in planned if key not in recording.stored]
     done = reused = len(planned) - len(missing)
-    on_progress(Progress(done, len(planned), reused, findings))
+    on_progress(Progress(done, len(planned), reused, findings, compiling=not is_cached()))
 
     writer, pace = BatchWriter(recording.store), _Pace()
     try:

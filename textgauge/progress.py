@@ -8,7 +8,6 @@ from datetime import timedelta
 from rich import progress as bars
 from rich.console import Console
 
-from bench.kernels.compiling import is_cached
 from registry.scoring import Progress
 
 _SECONDS_BETWEEN_LINES = 20  # in a log, where a bar cannot be redrawn
@@ -60,7 +59,7 @@ class _Display:
             return
         stored = f", of which {progress.reused:,} are stored already" if progress.reused else ""
         self._console.print(f"Scoring: {progress.total:,} runs{stored}.")
-        if not is_cached():
+        if progress.compiling:
             self._console.print(
                 "This first run is compiling the learners; later runs start at once."
             )

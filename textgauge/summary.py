@@ -48,6 +48,7 @@ def print_summary(results: Results, name: str, console: Console) -> None:
     _print_table(["Hardest\nproblem first", *titles], rows, console)
     marks = "".join([*map(_mark, shown), *(cell for row in rows for cell in row[1:])])
     notes = [f"{mark} {meaning}" for mark, meaning in _MARKS.items() if mark in marks]
+    notes += [f"{c.symbol}: {c.definition}" for c in map(describe, columns) if c.symbol]
     if len(scored) > len(shown):
         notes.append(f"{len(scored) - len(shown):,} more problems are not shown.")
     if skipped := len(problems) - len(scored):

@@ -50,9 +50,14 @@ def test_a_second_run_does_only_what_is_missing(command, topics):
     assert "18 runs, of which 12" in command("score", topics, *QUICK, "--splits", 3).err
 
 
+def test_documents_that_are_stored_under_another_name_say_so(command, topics):
+    assert "stored as" not in command("score", topics, *QUICK, "--name", "first").out
+    assert "already stored as 'first'" in command("score", topics, *QUICK).out
+
+
 @pytest.mark.parametrize("cached", [False, True])
 def test_only_the_first_run_says_that_it_compiles(command, topics, monkeypatch, cached):
-    monkeypatch.setattr("textgauge.progress.is_cached", lambda: cached)
+    monkeypatch.setattr("registry.scoring.is_cached", lambda: cached)
     assert ("compiling" in command("score", topics, *QUICK).err) != cached
 
 

@@ -40,7 +40,12 @@ def score(
     sources: Sources,
     options: ReadOptions,
     name: Annotated[
-        str | None, Option("--name", metavar="NAME", help="Its name. Default: the file's.")
+        str | None,
+        Option(
+            "--name",
+            metavar="NAME",
+            help="Its name. Default: the one that it has, else the file's.",
+        ),
     ] = None,
     replace: Annotated[
         bool, Option("--replace", help="Delete another corpus of that name, with its results.")
@@ -110,6 +115,7 @@ def score_and_report(source: Source, request: Request) -> str:
     from registry.queries import Results, View
     from textgauge.reading_report import print_reading
     from textgauge.summary import print_summary
+    from textgauge.terminal import print_line
 
     console, registry = Console(), Registry()
     name = score_source(
@@ -118,6 +124,8 @@ def score_and_report(source: Source, request: Request) -> str:
         request,
         on_audit=lambda findings: print_reading(source.reading, findings, console),
     )
+    if request.name is None and name != source.reading.name:
+        print_line(f"\nThese documents are already stored as {name!r}, and keep that name.")
     print_summary(Results(registry, View(protocol=request.protocol.name)), name, console)
     return name
 

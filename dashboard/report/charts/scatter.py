@@ -10,6 +10,8 @@ from dashboard.report.charts.style import INK, MUTED, Chart, as_is, field, layer
 from dashboard.report.columns import COMPANIONS, describe, format_cell, format_interval, is_missing
 
 OTHERS = "Other corpora"
+CROWD = 2000  # points; more would slow every redraw
+_CELLS = {"x": 220, "y": 95}  # each is smaller than a grey point
 
 
 def scatter(
@@ -44,7 +46,9 @@ def scatter(
         area=np.where(shown, 48, 24),
         outline=np.where(shown | bounds, 0.9, 0),  # thousands of outlines are slow to paint
     )
-    data, tooltip = style.with_tooltips(data, frame, [*style.UNITS, x, y])
+    if len(data) > CROWD:
+        data = _merge_overlapping(data, ~shown & ~bounds, log_x)
+    data, tooltip = style.with_tooltips(data, frame.loc[data.index], [*style.UNITS, x, y])
     legend = names if shown.all() else [OTHERS, *names]
     colours = [style.corpus_colour(name) if name in names else MUTED for name in legend]
     axes = {"x": _axis("x", x, data["x"], log_x), "y": _axis("y", y, data["y"], False)}
@@ -80,6 +84,16 @@ def plotted(problems: pd.DataFrame, x: str, y: str) -> pd.DataFrame:
     measures = [name + ending for name in (x, y) for ending in ("", *COMPANIONS)]
     frame = problems.filter(["corpus", "origin", "problem", "learnable", "provisional", *measures])
     return frame[frame["learnable"]].dropna(subset=[x, y])
+
+
+def _merge_overlapping(data: pd.DataFrame, grey: pd.Series, log_x: bool) -> pd.DataFrame:
+    """Grey points that cover each other become the topmost, as dark as they are together."""
+    places = data[["x", "y"]].assign(x=np.log(data["x"].clip(1)) if log_x else data["x"])
+    cells = ((places - places.min()) / (places.max() - places.min()) * _CELLS)[grey].round()
+    stacked = cells.groupby(["x", "y"], dropna=False).transform("size")
+    depth = stacked.reindex(data.index, fill_value=1)
+    data = data.assign(strength=1 - (1 - data["strength"]) ** depth)
+    return data.drop(cells.index[cells.duplicated(keep="last")])
 
 
 def _axis(name: str, column: str, values: pd.Series, log: bool) -> dict[str, object]:

@@ -2,13 +2,14 @@ import re
 import struct
 from xml.etree import ElementTree
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from bench.errors import TextgaugeError
 from dashboard.report.charts import rows, style
 from dashboard.report.charts.drawing import specify
-from dashboard.report.charts.scatter import scatter
+from dashboard.report.charts.scatter import CROWD, OTHERS, plotted, scatter
 from dashboard.report.figures import FIGURES, render_figure
 from registry.database import Registry
 from registry.queries import Results, View
@@ -81,6 +82,23 @@ def test_thousands_of_points_keep_their_tooltips(scored):
     assert '"Instance profile (I_pc)"' in tooltip
     assert len(fields) == 4 and set(fields) <= set(spec["datasets"]["data0"])
     assert render_figure(chart, "pdf").startswith(b"%PDF")
+
+
+@pytest.mark.parametrize("log_x", [False, True])
+def test_in_a_crowd_only_grey_points_merge_and_their_ink_is_kept(scored, log_x):
+    results, x, y = Results(scored), "support_vectors", "I_pc"
+    once = plotted(results.problems(), x, y)
+    copies = CROWD // len(once) + 1
+    crowd = pd.concat([once] * copies, ignore_index=True)
+    chart = scatter(crowd, results.correlation(x, y), x, y, ["easy"], log_x=log_x)
+    points = specify(chart)["datasets"]["data0"]
+    grey = points[points["series"] == OTHERS]
+    assert len(points) - len(grey) == (crowd["corpus"] == "easy").sum()
+    assert 1 < len(grey) <= len(once)
+    assert np.allclose(grey["strength"], 1)
+    assert set(zip(grey["problem"], grey["y"], strict=True)) <= set(
+        zip(once["problem"], once[y], strict=True)
+    )
 
 
 def test_a_corpus_keeps_its_colour_in_any_company_and_shapes_differ(scored):

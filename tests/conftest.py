@@ -1,4 +1,5 @@
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -32,3 +33,9 @@ def home(tmp_path, monkeypatch):
 def original_main():
     """Streamlit's AppTest leaves its script as `__main__`, which spawned processes would run."""
     sys.modules["__main__"] = MAIN
+
+
+@pytest.fixture(autouse=True, scope="session")
+def heeded_ctrl_c():
+    """A shell's background jobs ignore Ctrl-C, and so would the processes that tests start."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)

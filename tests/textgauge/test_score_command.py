@@ -168,7 +168,6 @@ def test_ctrl_c_ends_the_process_without_a_traceback(topics):
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # if ours ignores it
     ) as process:
         assert "Scoring" in process.stderr.readline()
         process.send_signal(signal.SIGINT)

@@ -3,12 +3,12 @@
 import pandas as pd
 import streamlit as st
 
-from dashboard import widgets
+from dashboard import state, widgets
 from dashboard.grid import show_table
 from dashboard.report.captions import describe_setting
 from dashboard.report.charts import rows
 from dashboard.report.charts.scatter import plotted, scatter
-from dashboard.report.charts.style import SHAPES, default_highlights
+from dashboard.report.charts.style import SHAPES, Chart
 from dashboard.report.columns import describe, format_cell, format_interval, is_missing
 from dashboard.report.table import Table
 from registry.queries import Results
@@ -19,15 +19,14 @@ _CHARTED_AT_ONCE = 40  # corpora; a longer chart scrolls, and slows every redraw
 
 def show_scatter(results: Results, x: str, y: str, name: str, *, offer_log: bool = False) -> bool:
     """False if no problem has both measures."""
-    problems = plotted(results.measures() if y != "feedback_gain" else results.problems(), x, y)
+    problems = state.remembered(_plotted, results, x, y)
     if problems.empty:
         st.info(
             "No learnable problem here has both measures. Choose other methods or another "
             "protocol in the sidebar."
         )
         return False
-    fits = results.correlation(x, y)
-    widgets.show_sentences(describe_correlation(fits))
+    widgets.show_sentences(describe_correlation(results.correlation(x, y)))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         highlights = st.multiselect(
             "Highlight corpora",
@@ -40,13 +39,23 @@ def show_scatter(results: Results, x: str, y: str, name: str, *, offer_log: bool
         )
         fit_each = st.toggle("A line for each", key="lines", bind="query-params")
         log_x = offer_log and st.toggle("Log scale", key="log", bind="query-params")
-    highlights = highlights or default_highlights(problems)
     widgets.show_chart(
-        scatter(problems, fits, x, y, highlights, log_x=log_x, fit_each=fit_each),
+        state.remembered(_chart, results, x, y, tuple(highlights), log_x, fit_each),
         name,
         "Each point is a learnable problem: click one to open it. Hollow points are lower bounds.",
     )
     return True
+
+
+def _plotted(results: Results, x: str, y: str) -> pd.DataFrame:
+    return plotted(results.measures() if y != "feedback_gain" else results.problems(), x, y)
+
+
+def _chart(
+    results: Results, x: str, y: str, highlights: tuple[str, ...], log_x: bool, fit_each: bool
+) -> Chart | None:
+    problems, fits = state.remembered(_plotted, results, x, y), results.correlation(x, y)
+    return scatter(problems, fits, x, y, highlights or None, log_x=log_x, fit_each=fit_each)
 
 
 def show_by_corpus(results: Results, x: str, y: str) -> None:

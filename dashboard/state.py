@@ -1,15 +1,17 @@
 """The registry, and its results under the visitor's settings, shared between redraws."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import asdict, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
 
 from registry.database import Registry
 from registry.queries import Results, View
+
+Made = TypeVar("Made")
 
 
 def registry() -> Registry:
@@ -34,6 +36,17 @@ def alone(results: Results, corpus: str) -> Results:
 def results_for(view: View) -> Results:
     current = registry()
     return _snapshot(current.home, current.revision())(view)
+
+
+def remembered(make: Callable[..., Made], *arguments: Hashable) -> Made:
+    """`make(*arguments)`, kept until the results change. Callers must not change it."""
+    current = registry()
+    return _memory(current.home, current.revision())(make, *arguments)
+
+
+@st.cache_resource(max_entries=1, show_spinner=False)
+def _memory(home: Path, revision: str) -> Callable[..., Any]:
+    return lru_cache(32)(lambda make, *arguments: make(*arguments))
 
 
 @st.cache_resource(max_entries=1, show_spinner=False)

@@ -36,9 +36,9 @@ def _across_methods(results: Results) -> None:
         return
     show_table(table)
     st.subheader("Two ways to order features")
-    if (chart := FIGURES["feature-methods"].build(results)) is None:
+    if (chart := state.remembered(FIGURES["feature-methods"].build, results)) is None:
         widgets.not_scored("corpora with both feature orders", "committee-ig,svm-lars")
         return
     widgets.show_chart(chart, "feature-methods", "After Madani et al., Figure 5.")
-    chart = FIGURES["feature-methods-by-problem"].build(results)
+    chart = state.remembered(FIGURES["feature-methods-by-problem"].build, results)
     widgets.show_chart(chart, "feature-methods-by-problem", "After Madani et al., Figure 7.")

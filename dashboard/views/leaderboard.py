@@ -33,7 +33,7 @@ def _corpora(results: Results) -> None:
     own = " Your own corpora are in bold." if 0 < origins.sum() < len(origins) else ""
     st.caption(f"**{measure.title}**: {escape(measure.definition)} Easiest first.{own}")
     widgets.show_chart(
-        FIGURES["ranking"].build(results),
+        state.remembered(FIGURES["ranking"].build, results),
         "ranking",
         "Click a corpus to open it. Lines are 95% intervals, and an arrow is a lower bound. "
         "A rank is 1 plus the number of corpora that are clearly easier, so ranks repeat (=) "
@@ -72,6 +72,8 @@ def _profiles(results: Results) -> None:
         "*Correct for chance* in the sidebar removes that."
     )
     widgets.show_chart(
-        FIGURES["profiles"].build(results), "profiles", "After Madani et al., Figure 6."
+        state.remembered(FIGURES["profiles"].build, results),
+        "profiles",
+        "After Madani et al., Figure 6.",
     )
     widgets.show_linked_table(TABLES["difficulty"](results))

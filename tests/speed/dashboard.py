@@ -3,8 +3,8 @@
     python -m tests.speed.dashboard
 
 A redraw runs from a click until the page has been painted again. It is warm if the server has drawn
-that view before, and cold if the results have changed since, so that all must be read again. The
-last column is the slowest of three redraws while a job is scoring.
+that view before, and cold if the results have changed since, so that all must be read again.
+While a job is scoring, the figure is the slowest of three redraws. All are in seconds.
 """
 
 import os
@@ -44,7 +44,7 @@ PAGES = {
     "/add-corpus": "header a[href*='/add-corpus']",
     "/method": "header a[href*='/method']",
 }
-REDRAW = """control => new Promise(done => {
+REDRAW = """control => new Promise((done, fail) => {
     const app = document.querySelector('[data-test-script-state]'), start = performance.now();
     const observer = new MutationObserver(() => {
         if (app.dataset.testScriptState !== 'notRunning') return;
@@ -53,15 +53,20 @@ REDRAW = """control => new Promise(done => {
     });
     observer.observe(app, {attributeFilter: ['data-test-script-state']});
     document.querySelector(control).click();
+    const giveUp = () => app.dataset.testScriptState === 'notRunning' ? done(null) : fail('hung');
+    setTimeout(giveUp, 20000);
 })"""
 
 
 def redraws(page, path, count, before=lambda: None):
     seconds = []
-    for _ in range(count):
+    while len(seconds) < count:
         before()
         page.wait_for_timeout(500)  # for the browser to finish with the last one
-        seconds.append(page.evaluate(REDRAW, PAGES[path]))
+        if (taken := page.evaluate(REDRAW, PAGES[path])) is None:
+            print(f"{path}: no redraw was seen after a click, which is repeated", flush=True)
+        else:
+            seconds.append(taken)
     return seconds
 
 
@@ -73,7 +78,8 @@ def change_results(registry):
 def time_idle(page, dashboard, path, registry):
     visit(page, dashboard.url + path)
     cold = redraws(page, path, 3, lambda: change_results(registry))
-    return median(redraws(page, path, 6)[1:]), median(cold)
+    warm = redraws(page, path, 6)[1:]
+    print(f"{path:<44}{median(warm):>7.2f} warm{median(cold):>7.2f} cold", flush=True)
 
 
 def time_during_job(page, dashboard, registry):
@@ -84,12 +90,10 @@ def time_during_job(page, dashboard, registry):
     try:
         while (running := list_jobs(registry)[0]).active and not running.done:
             page.wait_for_timeout(500)
-        slowest = []
         for path in PAGES:
             visit(page, dashboard.url + path)
-            slowest.append(max(redraws(page, path, 3)))
+            print(f"{path:<44}{max(redraws(page, path, 3)):>7.2f} during a job", flush=True)
         assert list_jobs(registry)[0].active, "the job ended before the last page was timed"
-        return slowest
     finally:
         cancel_job(registry, job)
 
@@ -107,12 +111,10 @@ def main():
             watched_context(browser) as context,
         ):
             page = context.new_page()
-            idle = [time_idle(page, dashboard, path, registry) for path in PAGES]
-            busy = time_during_job(page, dashboard, registry)
+            for path in PAGES:
+                time_idle(page, dashboard, path, registry)
+            time_during_job(page, dashboard, registry)
             assert "Traceback" not in dashboard.log.read_text(), dashboard.log.read_text()
-    print(f"{'seconds':<44}{'warm':>7}{'cold':>7}{'job':>7}")
-    for path, (warm, cold), during in zip(PAGES, idle, busy, strict=True):
-        print(f"{path:<44}{warm:>7.2f}{cold:>7.2f}{during:>7.2f}")
 
 
 if __name__ == "__main__":

@@ -5,11 +5,12 @@ from pathlib import Path
 
 import streamlit as st
 
-from bench.errors import TextgaugeError
-from dashboard import access, sidebar
-from dashboard.navigation import PAGES, SECTIONS, page
-from dashboard.text import escape
-from registry.queries import View
+from textgauge.bench.errors import TextgaugeError
+from textgauge.dashboard.components import sidebar
+from textgauge.dashboard.components.text import escape
+from textgauge.dashboard.navigation import PAGES, SECTIONS, page
+from textgauge.dashboard.server import access
+from textgauge.registry.queries import View
 
 FOLDER = Path(__file__).parent
 # Streamlit's own side margins would push the last columns of a table off a laptop's screen.

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, NoReturn
 import streamlit as st
 
 
-class Entry(NamedTuple):
+class PageEntry(NamedTuple):
     title: str
     icon: str
     settings: Literal["all", "unfiltered", "none"] = "all"  # which of the sidebar's apply
@@ -15,18 +15,18 @@ class Entry(NamedTuple):
 # Each page is the module of its name in dashboard.views.
 SECTIONS = {
     "": {
-        "leaderboard": Entry("Leaderboard", "leaderboard"),
-        "corpus": Entry("Corpus", "library_books", "unfiltered"),
-        "problem": Entry("Problem", "show_chart", "unfiltered"),
-        "add_corpus": Entry("Add a corpus", "upload", "none"),
-        "export": Entry("Export", "download"),
-        "method": Entry("Method", "menu_book", "none"),
+        "leaderboard": PageEntry("Leaderboard", "leaderboard"),
+        "corpus": PageEntry("Corpus", "library_books", "unfiltered"),
+        "problem": PageEntry("Problem", "show_chart", "unfiltered"),
+        "add_corpus": PageEntry("Add a corpus", "upload", "none"),
+        "export": PageEntry("Export", "download"),
+        "method": PageEntry("Method", "menu_book", "none"),
     },
     "Findings": {
-        "instances_features": Entry("Instances and features", "scatter_plot"),
-        "support_vectors": Entry("Support vectors", "straighten"),
-        "feedback": Entry("Feature feedback", "thumbs_up_down"),
-        "replication": Entry("Replication", "fact_check", "none"),
+        "instances_features": PageEntry("Instances and features", "scatter_plot"),
+        "support_vectors": PageEntry("Support vectors", "straighten"),
+        "feedback": PageEntry("Feature feedback", "thumbs_up_down"),
+        "replication": PageEntry("Replication", "fact_check", "none"),
     },
 }
 PAGES = {name: entry for section in SECTIONS.values() for name, entry in section.items()}
@@ -35,7 +35,7 @@ PAGES = {name: entry for section in SECTIONS.values() for name, entry in section
 def page(name: str) -> st.Page:
     """The page at `/name`. Its module is imported when it is first shown."""
     return st.Page(
-        lambda: import_module(f"dashboard.views.{name}").show(),
+        lambda: import_module(f"textgauge.dashboard.views.{name}").show(),
         title=PAGES[name].title,
         icon=f":material/{PAGES[name].icon}:",
         url_path=name.replace("_", "-"),

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from registry.database import Registry
-from registry.queries import Results, View
+from textgauge.registry.db.database import Registry
+from textgauge.registry.queries import Results, View
 
 Made = TypeVar("Made")
 

@@ -6,13 +6,13 @@ PYTEST_DONT_REWRITE: tests both import this and load it as a plugin.
 import pandas as pd
 import pytest
 
-from bench.corpora.options import ReadOptions
-from bench.corpora.reading import read_corpus
-from bench.protocols import PROTOCOLS
-from registry.database import Registry
-from registry.queries import Results
-from registry.scoring import score_corpus
 from tests.synthetic import topic_frame
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.reading import read_corpus
+from textgauge.bench.study.protocols import PROTOCOLS
+from textgauge.registry.db.database import Registry
+from textgauge.registry.queries import Results
+from textgauge.registry.scoring.runner import score_corpus
 
 NAMES = ["R&D_50%", "[draft]", "a<b|c", "α≥β", "音楽", "=1+1"]
 EASY, NOISE, GROUPED = "R&D {50%} 音楽", "=noise", "by_site"

@@ -14,12 +14,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bench.corpora.options import ReadOptions
-from bench.corpora.reading import read_corpus
-from bench.protocols import PROTOCOLS
-from registry.database import Registry
-from registry.scoring import score_corpus
 from tests.synthetic import topic_frame
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.reading import read_corpus
+from textgauge.bench.study.protocols import PROTOCOLS
+from textgauge.registry.db.database import Registry
+from textgauge.registry.scoring.runner import score_corpus
 
 AWKWARD_CORPUS = "R&D_50% [draft]"
 AWKWARD_LABELS = ("a<b|c", "α≥β", "音楽", "=1+1", "**[x](y)** <b>z</b>")

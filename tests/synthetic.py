@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from bench.corpora.corpus import Corpus
+from textgauge.bench.corpora.corpus import Corpus
 
 
 def topic_frame(documents=300, classes=3, *, signal=0.2, length=30, vocabulary=600, seed=0):

@@ -1,6 +1,5 @@
 """Measure how many labels and words a text classification corpus needs."""
 
-from bench.errors import TextgaugeError
 from textgauge.api import (
     correlations,
     curves,
@@ -16,6 +15,7 @@ from textgauge.api import (
     score,
     write_bundle,
 )
+from textgauge.bench.errors import TextgaugeError
 from textgauge.exporting import export
 
 __all__ = [

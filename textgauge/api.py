@@ -12,16 +12,16 @@ from dataclasses import asdict, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
-from bench.corpora.options import ReadOptions
-from bench.protocols import derive_protocol
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.study.protocols import derive_protocol
 from textgauge.scoring import Request, score_source, stop_words_in
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from bench.corpora.audit import Finding
-    from registry.database import Registry
-    from registry.queries import Results
+    from textgauge.bench.corpora.audit import Finding
+    from textgauge.registry.db.database import Registry
+    from textgauge.registry.queries import Results
     from textgauge.sources import Source
 
 StrPath = str | os.PathLike[str]
@@ -110,7 +110,7 @@ def inspect(
     **reading: Unpack[ReadingChoices],
 ) -> dict[str, Any]:
     """What was read, with the audit under "findings". Scores and stores nothing."""
-    from bench.corpora.audit import audit
+    from textgauge.bench.corpora.audit import audit
 
     read = _read(source, labels, folder, reading).reading
     return {**read.summary(), "findings": [asdict(finding) for finding in audit(read)]}
@@ -118,7 +118,7 @@ def inspect(
 
 def results(**view: Unpack[ViewChoices]) -> Results:
     """The stored results as they are now. Its methods give every frame, sharing their work."""
-    from registry.queries import Results, View
+    from textgauge.registry.queries import Results, View
 
     choices: dict[str, Any] = dict(view)
     return Results(_registry(choices.pop("home", None)), View(**choices))
@@ -165,31 +165,31 @@ def write_bundle(
     home: StrPath | None = None,
 ) -> None:
     """Save results for a colleague. The file holds no documents, and words only if `words`."""
-    from registry import bundles
+    from textgauge.registry.bundles import transfer
 
     names = [corpora] if isinstance(corpora, str) else corpora
-    bundles.write_bundle(_registry(home), names, Path(path), words=words, protocol=protocol)
+    transfer.write_bundle(_registry(home), names, Path(path), words=words, protocol=protocol)
 
 
 def import_bundle(
     path: StrPath, *, name: str | None = None, home: StrPath | None = None
 ) -> list[str]:
     """Add a bundle's results. Returns the corpora that gained any."""
-    from registry import bundles
+    from textgauge.registry.bundles import transfer
 
-    return bundles.import_bundle(_registry(home), Path(path), name=name)
+    return transfer.import_bundle(_registry(home), Path(path), name=name)
 
 
 def rename(corpus: str, name: str, *, home: StrPath | None = None) -> None:
     """Give a corpus another name."""
-    from registry.corpora import rename_corpus
+    from textgauge.registry.store.corpora import rename_corpus
 
     rename_corpus(_registry(home), corpus, name)
 
 
 def delete(corpus: str, *, home: StrPath | None = None) -> None:
     """Remove a corpus and all that is stored of it, under every protocol."""
-    from registry.corpora import delete_corpus
+    from textgauge.registry.store.corpora import delete_corpus
 
     delete_corpus(_registry(home), corpus)
 
@@ -200,7 +200,7 @@ def refuse_unknown(keywords: Iterable[str], choices: type) -> None:
 
 
 def _registry(home: StrPath | None) -> Registry:
-    from registry.database import Registry
+    from textgauge.registry.db.database import Registry
 
     return Registry(home)
 
@@ -221,7 +221,7 @@ def _read(source: Any, labels: Any, folder: StrPath | None, choices: ReadingChoi
 
 
 def _warn_of_leaks(findings: Sequence[Finding]) -> None:
-    from bench.corpora.audit import LABEL_LEAK
+    from textgauge.bench.corpora.audit import LABEL_LEAK
 
     for finding in findings:
         if finding.kind == LABEL_LEAK:

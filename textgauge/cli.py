@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from bench.errors import TextgaugeError
+from textgauge.bench.errors import TextgaugeError
 from textgauge.commands import (
     bundle,
     catalog,

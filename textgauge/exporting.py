@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
-from bench.errors import TextgaugeError
 from textgauge import api
 from textgauge.api import StrPath, ViewChoices, refuse_unknown
+from textgauge.bench.errors import TextgaugeError
 
 if TYPE_CHECKING:
-    from registry.queries import Results
+    from textgauge.registry.queries import Results
 
 KIT = "kit"
 _NEUTRAL_ENDINGS = ("", "txt", "out")
@@ -57,7 +57,7 @@ def make_export(
     name: str, output: Path | None, format: str | None = None, width: int = 1, **choices: Any
 ) -> Export:
     """Make the file whole, and only then write it, so that an error leaves `output` as it was."""
-    from dashboard.report.tables import TABLES
+    from textgauge.dashboard.report.tables import TABLES
 
     refuse_unknown(choices, ExportChoices)
     view = {key: choices.pop(key) for key in ViewChoices.__annotations__ if key in choices}
@@ -71,7 +71,7 @@ def make_export(
     if name in TABLES:
         made = _table(results, name, format, ending, choices)
     elif name == KIT:
-        from dashboard.report.kit import build_kit
+        from textgauge.dashboard.report.kit import build_kit
 
         _refuse_table_choices(name, choices)
         _choose(name, format, ending, ["zip"])
@@ -92,8 +92,8 @@ def make_export(
 def _table(
     results: "Results", name: str, format: str | None, ending: str, choices: dict[str, Any]
 ) -> Export:
-    from dashboard.report.formats import FORMATS, render
-    from dashboard.report.tables import TABLES, why_empty
+    from textgauge.dashboard.report.formats import FORMATS, render
+    from textgauge.dashboard.report.tables import TABLES, why_empty
 
     by_ending = {entry.extension: key for key, entry in FORMATS.items()}
     format = _choose(name, format, by_ending.get(ending, ending), ["csv", *FORMATS])
@@ -110,8 +110,8 @@ def _figure(
     width: int,
     choices: dict[str, Any],
 ) -> Export:
-    from dashboard.report.figures import FIGURES, FORMATS, render_figure
-    from dashboard.report.tables import TABLES, why_empty
+    from textgauge.dashboard.report.figures import FIGURES, FORMATS, render_figure
+    from textgauge.dashboard.report.tables import TABLES, why_empty
 
     if name not in FIGURES:
         raise TextgaugeError(

@@ -8,7 +8,7 @@ from datetime import timedelta
 from rich import progress as bars
 from rich.console import Console
 
-from registry.scoring import Progress
+from textgauge.registry.scoring.runner import Progress
 
 _SECONDS_BETWEEN_LINES = 20  # in a log, where a bar cannot be redrawn
 

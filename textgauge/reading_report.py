@@ -6,9 +6,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from bench.corpora.audit import LABEL_LEAK, Finding
-from bench.corpora.reading import Reading
-from bench.wording import first_few
+from textgauge.bench.corpora.audit import LABEL_LEAK, Finding
+from textgauge.bench.corpora.reading import Reading
+from textgauge.bench.wording import first_few
 from textgauge.terminal import literal
 
 _SHOWN = 10  # classes or columns

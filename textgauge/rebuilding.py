@@ -6,13 +6,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench.corpora.catalog.entries import catalog
-from bench.corpora.catalog.getting import local_copy
-from bench.corpora.options import ReadOptions
-from bench.errors import TextgaugeError
-from bench.methods import choose_methods
-from bench.protocols import PROTOCOLS
-from registry.database import Registry
+from textgauge.bench.corpora.catalog.entries import catalog
+from textgauge.bench.corpora.catalog.getting import local_copy
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.methods import choose_methods
+from textgauge.bench.study.protocols import PROTOCOLS
+from textgauge.registry.db.database import Registry
 from textgauge.scoring import Request, score_source
 from textgauge.sources import from_catalog
 

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bench.errors import TextgaugeError
-from bench.methods import choose_methods
-from bench.protocols import STANDARD, Protocol
+from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.methods import choose_methods
+from textgauge.bench.study.protocols import STANDARD, Protocol
 
 if TYPE_CHECKING:
-    from bench.corpora.audit import Finding
-    from registry.database import Registry
+    from textgauge.bench.corpora.audit import Finding
+    from textgauge.registry.db.database import Registry
     from textgauge.sources import Source
 
 NAMED_STOP_LISTS = ("english", "none")
@@ -48,8 +48,8 @@ def score_source(
     quiet: bool = False,
 ) -> str:
     """Returns the name that the corpus is stored under."""
-    from registry.scoring import Progress, score_corpus
     from textgauge.progress import showing_progress
+    from textgauge.registry.scoring.runner import Progress, score_corpus
 
     described = {"language": request.language, "domain": request.domain}
     with showing_progress(quiet) as show:
@@ -92,7 +92,7 @@ def stop_words_in(given: str | os.PathLike[str] | Iterable[str] | None) -> str |
 
 
 def _command(source: Source, request: Request) -> str | None:
-    from registry.command import score_command
+    from textgauge.registry.scoring.command import score_command
 
     if not source.arguments:
         return None

@@ -9,10 +9,10 @@ from typing import Any
 
 from platformdirs import user_cache_path
 
-from bench.corpora.catalog.entries import Entry, catalog, recognise
-from bench.corpora.options import ReadOptions
-from bench.corpora.reading import Reading, read_corpus
-from bench.errors import TextgaugeError
+from textgauge.bench.corpora.catalog.entries import CatalogEntry, catalog, recognise
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.reading import Reading, read_corpus
+from textgauge.bench.errors import TextgaugeError
 
 
 @dataclass(frozen=True)
@@ -42,9 +42,9 @@ def read_source(
 
 
 def from_catalog(
-    entry: Entry, options: ReadOptions, folder: str | os.PathLike[str] | None
+    entry: CatalogEntry, options: ReadOptions, folder: str | os.PathLike[str] | None
 ) -> Source:
-    from bench.corpora.catalog.getting import read_entry
+    from textgauge.bench.corpora.catalog.getting import read_entry
 
     reading = read_entry(
         entry,
@@ -61,7 +61,7 @@ def download_cache() -> Path:
     return (Path(home).expanduser() if home else user_cache_path("textgauge", False)) / "downloads"
 
 
-def _entry_named(word: str) -> Entry | None:
+def _entry_named(word: str) -> CatalogEntry | None:
     if not word.replace("_", "").isalnum() or os.path.lexists(word):
         return None
     if word not in catalog() and (close := get_close_matches(word.lower(), catalog(), 1, 0.7)):

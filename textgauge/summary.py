@@ -7,10 +7,10 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from bench.methods import METHODS
-from dashboard.report.columns import describe, format_cell, format_interval, is_missing
-from dashboard.report.sentences import describe_corpus
-from registry.queries import Results
+from textgauge.bench.methods import METHODS
+from textgauge.dashboard.report.columns import describe, format_cell, format_interval, is_missing
+from textgauge.dashboard.report.sentences import describe_corpus
+from textgauge.registry.queries import Results
 from textgauge.terminal import literal
 
 Row = Mapping[str, Any]

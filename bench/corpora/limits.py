@@ -1,6 +1,6 @@
 """The most that one corpus may hold. Past a limit, reading stops before the work is done."""
 
-from bench.errors import TextgaugeError
+from textgauge.bench.errors import TextgaugeError
 
 MAX_BYTES = 2 * 1024**3  # all files together, unpacked
 MAX_DOCUMENTS = 2_000_000

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from bench.corpora.table import Table
-from bench.errors import TextgaugeError
+from textgauge.bench.corpora.tables.table import RawTable
+from textgauge.bench.errors import TextgaugeError
 
 
-def kept_rows(table: Table, rows: Sequence[int]) -> tuple[csr_array, list[str]]:
+def kept_rows(table: RawTable, rows: Sequence[int]) -> tuple[csr_array, list[str]]:
     """Those rows of the table's matrix, without empty columns, and the names of the rest."""
     matrix = csr_array(table.matrix, dtype=np.float64)[np.asarray(rows)]
     matrix.sum_duplicates()

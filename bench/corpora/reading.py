@@ -6,16 +6,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from bench.corpora import names
-from bench.corpora.combining import combine
-from bench.corpora.corpus import Corpus
-from bench.corpora.labels import Labels, list_items, read_labels, tidy, unquoted
-from bench.corpora.options import ReadOptions
-from bench.corpora.roles import Roles
-from bench.corpora.sources import Source, open_source
-from bench.corpora.table import Cell, Table, as_text
-from bench.errors import TextgaugeError
-from bench.wording import quoted
+from textgauge.bench.corpora.corpus import Corpus
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.sources import SourceTables, open_source
+from textgauge.bench.corpora.tables import names
+from textgauge.bench.corpora.tables.combining import combine
+from textgauge.bench.corpora.tables.labels import Labels, list_items, read_labels, tidy, unquoted
+from textgauge.bench.corpora.tables.roles import Roles
+from textgauge.bench.corpora.tables.table import RawCell, RawTable, as_text
+from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.wording import quoted
 
 NO_TEXT = "no text"
 NO_LABEL = "no label"
@@ -43,7 +43,7 @@ class Reading:
     by: str | None
     skipped: list[Skipped]
     notes: list[str]
-    _table: Table  # with no column but the id
+    _table: RawTable  # with no column but the id
     _rows: Sequence[int]  # of the table, for each document
 
     def place(self, document: int) -> str:
@@ -89,7 +89,7 @@ def read_corpus(source: Any, options: ReadOptions | None = None) -> Reading:
     return _assemble(opened, *combine(opened.tables, options), options)
 
 
-def _assemble(source: Source, table: Table, roles: Roles, options: ReadOptions) -> Reading:
+def _assemble(source: SourceTables, table: RawTable, roles: Roles, options: ReadOptions) -> Reading:
     _refuse_doubtful_header(table, options)
     for row in table.set_aside:  # their cells must not count as classes
         for column in roles.labels:
@@ -128,7 +128,7 @@ def _assemble(source: Source, table: Table, roles: Roles, options: ReadOptions) 
         kept(labels), kept(texts), parts=parts if is_split else None, groups=kept(groups)
     )
     if table.matrix is not None:
-        from bench.corpora.matrices import kept_rows
+        from textgauge.bench.corpora.matrices import kept_rows
 
         matrix, feature_names = kept_rows(table, rows)
         corpus = replace(corpus, matrix=matrix, feature_names=feature_names)
@@ -150,7 +150,7 @@ def _assemble(source: Source, table: Table, roles: Roles, options: ReadOptions) 
     )
 
 
-def _refuse_doubtful_header(table: Table, options: ReadOptions) -> None:
+def _refuse_doubtful_header(table: RawTable, options: ReadOptions) -> None:
     given = {name.casefold() for name in (*options.text_columns, options.label_column or "")}
     if table.header_in_doubt and given.isdisjoint(map(str.casefold, table.columns)):
         raise TextgaugeError(
@@ -159,7 +159,7 @@ def _refuse_doubtful_header(table: Table, options: ReadOptions) -> None:
         )
 
 
-def _unprinted(cells: list[Cell]) -> list[Cell]:
+def _unprinted(cells: list[RawCell]) -> list[RawCell]:
     """pandas saves a column of lists or of bytes as Python prints them, escapes and all."""
     if not all(isinstance(c, str) and (not c or _PRINTED.fullmatch(c)) for c in cells):
         return cells
@@ -169,7 +169,7 @@ def _unprinted(cells: list[Cell]) -> list[Cell]:
     ]
 
 
-def _refuse_labels_by_item(table: Table, text: str, label: str) -> None:
+def _refuse_labels_by_item(table: RawTable, text: str, label: str) -> None:
     """A list of sentences or tokens is one document, unless each item has its own label."""
     lengths = set()
     for items, cell in zip(table.columns[text], table.columns[label], strict=True):
@@ -187,7 +187,7 @@ def _refuse_labels_by_item(table: Table, text: str, label: str) -> None:
 
 
 def _reasons(
-    table: Table, labels: Sequence[Labels | None], needed: Mapping[str, Sequence[str] | None]
+    table: RawTable, labels: Sequence[Labels | None], needed: Mapping[str, Sequence[str] | None]
 ) -> list[str]:
     """Why each row is not a document, or nothing if it is one."""
     reasons = [NO_LABEL if row is None else "" for row in labels]
@@ -200,14 +200,14 @@ def _reasons(
     return reasons
 
 
-def _texts(table: Table, columns: Sequence[str]) -> list[str]:
+def _texts(table: RawTable, columns: Sequence[str]) -> list[str]:
     pieces = [map(as_text, table.columns[column]) for column in columns]
     if len(pieces) == 1:
         return list(pieces[0])
     return ["\n".join(filter(None, map(str.strip, row))) for row in zip(*pieces, strict=True)]
 
 
-def _parts(table: Table, column: str | None) -> list[str] | None:
+def _parts(table: RawTable, column: str | None) -> list[str] | None:
     if column is None:
         return None
     cells = table.columns[column]
@@ -221,7 +221,7 @@ def _parts(table: Table, column: str | None) -> list[str] | None:
     return [part_of[cell] for cell in cells]
 
 
-def _blank_hidden_labels(table: Table, column: str, parts: Sequence[str] | None) -> None:
+def _blank_hidden_labels(table: RawTable, column: str, parts: Sequence[str] | None) -> None:
     """A test part whose labels are secret often has -1 or ? in every row. That is no class."""
     cells = table.columns[column]
     pairs = set(zip(parts or (), cells, strict=False))

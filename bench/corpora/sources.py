@@ -9,15 +9,15 @@ from itertools import takewhile
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from bench.corpora import limits
-from bench.corpora.collecting import collect_files
-from bench.corpora.files import File, plain_name
-from bench.corpora.labels import tidy
-from bench.corpora.options import ReadOptions
-from bench.corpora.readers import TABLE_SUFFIXES, decoding, folders, line_pairs, read_file
-from bench.corpora.table import Table
-from bench.errors import TextgaugeError
-from bench.wording import quoted
+from textgauge.bench.corpora import limits
+from textgauge.bench.corpora.files.collecting import collect_files
+from textgauge.bench.corpora.files.content import File, plain_name
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.readers import TABLE_SUFFIXES, decoding, folders, line_pairs, read_file
+from textgauge.bench.corpora.tables.labels import tidy
+from textgauge.bench.corpora.tables.table import RawTable
+from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.wording import quoted
 
 _PAPERWORK = re.compile(
     r"(readme|licen[cs]e|copying|citation|changelog)([._ -].*)?|.*submission.*\.csv|stopwords\.txt"
@@ -29,22 +29,22 @@ _LABEL_NAMES = re.compile(r"(.+\.labels|class|classes|labels)\.txt", re.I)
 
 
 @dataclass
-class Source:
+class SourceTables:
     name: str
-    tables: list[Table]
+    tables: list[RawTable]
     label_names: Sequence[str] = ()
     notes: list[str] = field(default_factory=list)
 
 
-def open_source(given: Any, options: ReadOptions) -> Source:
+def open_source(given: Any, options: ReadOptions) -> SourceTables:
     _check_encoding(options.encoding)
     paths = given if isinstance(given, list | tuple) else [given]
     if paths and all(isinstance(path, str | os.PathLike) for path in paths):
         source = _from_paths(list(dict.fromkeys(map(_path, paths))), options)
     else:
-        from bench.corpora.readers import memory
+        from textgauge.bench.corpora.readers import memory
 
-        source = Source("corpus", [memory.read(given)])
+        source = SourceTables("corpus", [memory.read(given)])
     if options.label_names:
         files = collect_files([_path(options.label_names)], options.encoding)
         if len(files) != 1:
@@ -68,20 +68,20 @@ def _check_encoding(encoding: str | None) -> None:
         ) from None
 
 
-def _from_paths(paths: Sequence[Path], options: ReadOptions) -> Source:
+def _from_paths(paths: Sequence[Path], options: ReadOptions) -> SourceTables:
     files = collect_files(paths, options.encoding)
     name = _corpus_name(paths)
     if not files:
         raise TextgaugeError(f"{paths[0]} holds no files. Give a corpus, or a folder that has one.")
     documents = [file for file in files if file.suffix not in TABLE_SUFFIXES]
     if len(files) < 2 * len(documents) and (table := folders.read(files, name)):
-        return Source(name, [table])
+        return SourceTables(name, [table])
     if tables := line_pairs.read(files):
-        return Source(name, tables)
+        return SourceTables(name, tables)
 
     lists = [file for file in files if _is_list_of_names(file)] if len(files) > 1 else []
     data = [file for file in files if not any(file is other for other in lists)]
-    source = Source(name, [])
+    source = SourceTables(name, [])
     if len(data) > 1:
         data, extras = _without_extras(data)
         if extras:
@@ -115,7 +115,7 @@ def _without_extras(files: Sequence[File]) -> tuple[list[File], list[str]]:
     return data, [file.name for file in files if file.path not in kept]
 
 
-def _name_labels(source: Source, file: File) -> None:
+def _name_labels(source: SourceTables, file: File) -> None:
     with decoding(file):
         names = [tidy(line) for line in file.text().rstrip().split("\n")]
     if "" in names or len(set(names)) < len(names):

@@ -8,11 +8,11 @@ the number of updates that it caused: the dual coefficient of the members' summe
 import numpy as np
 from numpy.typing import NDArray
 
-from bench.kernels.compiling import inlined, kernel
-from bench.kernels.gram import Gram, gram_row
-from bench.kernels.lanes import LANES, any_not_positive, load, spread, store
-from bench.kernels.nearest import move_and_tabulate, open_pool, tabulate, take_nearest
-from bench.kernels.rows import (
+from textgauge.bench.kernels.compiling import inlined, kernel
+from textgauge.bench.kernels.gram import Gram, gram_row
+from textgauge.bench.kernels.lanes import LANES, any_not_positive, load, spread, store
+from textgauge.bench.kernels.nearest import move_and_tabulate, open_pool, tabulate, take_nearest
+from textgauge.bench.kernels.rows import (
     Floats,
     Indices,
     Rows,

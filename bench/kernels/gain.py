@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from bench.kernels.compiling import inlined, kernel, part
-from bench.kernels.rows import Doubles, Floats
+from textgauge.bench.kernels.compiling import inlined, kernel, part
+from textgauge.bench.kernels.rows import Doubles, Floats
 
 
 @part

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bench.kernels.compiling import part
-from bench.kernels.lanes import LANES, aligned_zeros, fence, load, spread, store
-from bench.kernels.nearest import padded
-from bench.kernels.rows import Floats, Indices, Rows, add
+from textgauge.bench.kernels.compiling import part
+from textgauge.bench.kernels.lanes import LANES, aligned_zeros, fence, load, spread, store
+from textgauge.bench.kernels.nearest import padded
+from textgauge.bench.kernels.rows import Floats, Indices, Rows, add
 
 # Adding a dense column is quicker than scattering a sparse one that is at least this full.
 _DENSE_SHARE = 1 / 8

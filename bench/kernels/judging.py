@@ -3,10 +3,18 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from bench.kernels.compiling import inlined, kernel
-from bench.kernels.lanes import LANES, load, spread, store
-from bench.kernels.rows import Doubles, Floats, Indices, Rows, add_lanes, dot_lanes, fetch_ahead
-from bench.kernels.shuffling import shuffle
+from textgauge.bench.kernels.compiling import inlined, kernel
+from textgauge.bench.kernels.lanes import LANES, load, spread, store
+from textgauge.bench.kernels.rows import (
+    Doubles,
+    Floats,
+    Indices,
+    Rows,
+    add_lanes,
+    dot_lanes,
+    fetch_ahead,
+)
+from textgauge.bench.kernels.shuffling import shuffle
 
 
 @kernel

@@ -6,8 +6,8 @@ of scores, so that a query after which the learner did not move costs one block,
 
 import numpy as np
 
-from bench.kernels.compiling import inlined, part
-from bench.kernels.lanes import (
+from textgauge.bench.kernels.compiling import inlined, part
+from textgauge.bench.kernels.lanes import (
     LANES,
     first_with_magnitude,
     least,
@@ -16,7 +16,7 @@ from bench.kernels.lanes import (
     spread,
     store,
 )
-from bench.kernels.rows import Floats, Indices, Number, Signs
+from textgauge.bench.kernels.rows import Floats, Indices, Number, Signs
 
 BLOCK = 8 * LANES
 

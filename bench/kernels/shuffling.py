@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from bench.kernels.compiling import inlined
-from bench.kernels.rows import Indices
+from textgauge.bench.kernels.compiling import inlined
+from textgauge.bench.kernels.rows import Indices
 
 
 @inlined

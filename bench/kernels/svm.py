@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from bench.kernels.compiling import inlined, kernel
-from bench.kernels.rows import (
+from textgauge.bench.kernels.compiling import inlined, kernel
+from textgauge.bench.kernels.rows import (
     Doubles,
     Floats,
     Indices,
@@ -22,7 +22,7 @@ from bench.kernels.rows import (
     fetch_row,
     squared_norm,
 )
-from bench.kernels.shuffling import shuffle
+from textgauge.bench.kernels.shuffling import shuffle
 
 C = 1.0
 _MAX_PASSES = 100_000

@@ -7,12 +7,12 @@ Scaling feature f by s adds (s^2 - 1) x_f x_f^T to the Gram matrix.
 
 import numpy as np
 
-from bench.kernels.compiling import inlined, kernel, part
-from bench.kernels.gram import Gram, add_dense_rows, gram_row
-from bench.kernels.nearest import open_pool, tabulate, take_nearest
-from bench.kernels.oracle import Oracle, ask, note_document
-from bench.kernels.rows import Doubles, Floats, Indices, Rows, Signs, add, dot
-from bench.kernels.svm import C, projected
+from textgauge.bench.kernels.compiling import inlined, kernel, part
+from textgauge.bench.kernels.gram import Gram, add_dense_rows, gram_row
+from textgauge.bench.kernels.nearest import open_pool, tabulate, take_nearest
+from textgauge.bench.kernels.oracle import Oracle, ask, note_document
+from textgauge.bench.kernels.rows import Doubles, Floats, Indices, Rows, Signs, add, dot
+from textgauge.bench.kernels.svm import C, projected
 
 FEEDBACK_SCALE = 10.0
 _BOOST = FEEDBACK_SCALE**2 - 1

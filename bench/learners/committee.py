@@ -4,12 +4,12 @@ from math import e, factorial
 
 import numpy as np
 
-from bench.judge import Models
-from bench.kernels.committee import BIAS_SQUARED, MEMBERS, Repeats, ask_and_teach, teach
-from bench.kernels.lanes import aligned_zeros
-from bench.kernels.rows import Floats, Indices, add_rows, dot_rows
-from bench.results import Curve
-from bench.trial import Trial
+from textgauge.bench.kernels.committee import BIAS_SQUARED, MEMBERS, Repeats, ask_and_teach, teach
+from textgauge.bench.kernels.lanes import aligned_zeros
+from textgauge.bench.kernels.rows import Floats, Indices, add_rows, dot_rows
+from textgauge.bench.study.judge import Models
+from textgauge.bench.study.results import Curve
+from textgauge.bench.study.trial import Trial
 
 _POISSON_CDF = np.cumsum([1 / (e * factorial(k)) for k in range(12)])
 _POISSON = np.searchsorted(_POISSON_CDF, (np.arange(2**16) + 0.5) / 2**16).astype(np.uint8)

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from bench.judge import Models, Scaling
-from bench.kernels.narrowing import narrow, ranked_copy
-from bench.kernels.rows import Floats, Indices, Rows
-from bench.results import Curve
-from bench.trial import Trial
+from textgauge.bench.kernels.narrowing import narrow, ranked_copy
+from textgauge.bench.kernels.rows import Floats, Indices, Rows
+from textgauge.bench.study.judge import Models, Scaling
+from textgauge.bench.study.results import Curve
+from textgauge.bench.study.trial import Trial
 
 
 def feature_curve(

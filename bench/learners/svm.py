@@ -5,15 +5,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bench.judge import Models, Scaling
-from bench.kernels.oracle import Oracle
-from bench.kernels.rows import Floats, Indices, Rows, Signs, dot_rows
-from bench.kernels.svm import fit_svm
-from bench.kernels.svm_sampling import FEEDBACK_SCALE, sample_with_svm
-from bench.learners.batches import learn_along
-from bench.results import Curve
-from bench.splits import Split
-from bench.trial import Trial, up_to
+from textgauge.bench.kernels.oracle import Oracle
+from textgauge.bench.kernels.rows import Floats, Indices, Rows, Signs, dot_rows
+from textgauge.bench.kernels.svm import fit_svm
+from textgauge.bench.kernels.svm_sampling import FEEDBACK_SCALE, sample_with_svm
+from textgauge.bench.learners.batches import learn_along
+from textgauge.bench.study.judge import Models, Scaling
+from textgauge.bench.study.results import Curve
+from textgauge.bench.study.splits import Split
+from textgauge.bench.study.trial import Trial, up_to
 
 # liblinear's default tolerance serves large sets. With few labels most scores lie within 0.1 of
 # each other, and a tight solution is cheap.

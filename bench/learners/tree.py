@@ -3,12 +3,12 @@
 import numpy as np
 from scipy import sparse
 
-from bench.kernels.rows import Floats, Indices, Rows, Signs
-from bench.kernels.tree import ENTRY, grow_tree
-from bench.learners.batches import learn_along
-from bench.results import Curve
-from bench.splits import Split
-from bench.trial import LABEL_CAP, Trial, batch_ends
+from textgauge.bench.kernels.rows import Floats, Indices, Rows, Signs
+from textgauge.bench.kernels.tree import ENTRY, grow_tree
+from textgauge.bench.learners.batches import learn_along
+from textgauge.bench.study.results import Curve
+from textgauge.bench.study.splits import Split
+from textgauge.bench.study.trial import LABEL_CAP, Trial, batch_ends
 
 
 class Tree:

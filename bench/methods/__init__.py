@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from bench.errors import TextgaugeError
-from bench.protocols import Protocol
+from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.study.protocols import Protocol
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ would be quadratic. There it asks one at a time from a random sample of that siz
 
 import numpy as np
 
-from bench.learners import committee
-from bench.learners.batches import ask_in_batches, learn_along
-from bench.results import Outcome
-from bench.trial import LABEL_CAP, Trial
+from textgauge.bench.learners import committee
+from textgauge.bench.learners.batches import ask_in_batches, learn_along
+from textgauge.bench.study.results import Outcome
+from textgauge.bench.study.trial import LABEL_CAP, Trial
 
 PATIENCE = 32  # queries that cause no update
 GROWTH = 1 / 6  # a batch, as a share of the labels so far

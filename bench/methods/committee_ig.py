@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from bench.kernels.committee import BIAS_SQUARED, teach
-from bench.kernels.lanes import aligned_zeros
-from bench.kernels.rows import Floats, Rows
-from bench.learners import committee
-from bench.learners.features import feature_curve
-from bench.results import Curve, Outcome
-from bench.splits import training_ranking
-from bench.trial import Trial, doublings
+from textgauge.bench.kernels.committee import BIAS_SQUARED, teach
+from textgauge.bench.kernels.lanes import aligned_zeros
+from textgauge.bench.kernels.rows import Floats, Rows
+from textgauge.bench.learners import committee
+from textgauge.bench.learners.features import feature_curve
+from textgauge.bench.study.results import Curve, Outcome
+from textgauge.bench.study.splits import training_ranking
+from textgauge.bench.study.trial import Trial, doublings
 
 
 def run(trial: Trial) -> Outcome:

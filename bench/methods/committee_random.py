@@ -1,8 +1,8 @@
 """The committee is given the pool in random order."""
 
-from bench.learners import committee
-from bench.results import Outcome
-from bench.trial import Trial
+from textgauge.bench.learners import committee
+from textgauge.bench.study.results import Outcome
+from textgauge.bench.study.trial import Trial
 
 
 def run(trial: Trial) -> Outcome:

@@ -7,10 +7,10 @@ is scaled by 10 in every document.
 
 import numpy as np
 
-from bench.learners import svm
-from bench.results import Outcome
-from bench.splits import training_ranking
-from bench.trial import Trial
+from textgauge.bench.learners import svm
+from textgauge.bench.study.results import Outcome
+from textgauge.bench.study.splits import training_ranking
+from textgauge.bench.study.trial import Trial
 
 POINTS = np.array([2, 4, 8, 12, 16, 32, 42])
 QUESTIONS = 10

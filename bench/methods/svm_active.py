@@ -1,8 +1,8 @@
 """The SVM asks for the label of the pool document nearest its hyperplane."""
 
-from bench.learners import svm
-from bench.results import Outcome
-from bench.trial import LABEL_CAP, Trial
+from textgauge.bench.learners import svm
+from textgauge.bench.study.results import Outcome
+from textgauge.bench.study.trial import LABEL_CAP, Trial
 
 
 def run(trial: Trial) -> Outcome:

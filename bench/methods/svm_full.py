@@ -6,11 +6,11 @@ Fisher ratio: the largest (mu_1 - mu_2)^2 / (sigma_1^2 + sigma_2^2) among featur
 
 import numpy as np
 
-from bench.kernels.gain import max_fisher_ratio
-from bench.learners import svm
-from bench.results import Outcome
-from bench.splits import training_ranking
-from bench.trial import Trial
+from textgauge.bench.kernels.gain import max_fisher_ratio
+from textgauge.bench.learners import svm
+from textgauge.bench.study.results import Outcome
+from textgauge.bench.study.splits import training_ranking
+from textgauge.bench.study.trial import Trial
 
 
 def run(trial: Trial) -> Outcome:

@@ -6,13 +6,13 @@ Unlike information gain, this order passes over a feature that repeats what earl
 import numpy as np
 from scipy import sparse
 
-from bench.kernels.l1_path import entry_points
-from bench.kernels.rows import Floats, Indices, Rows, Signs
-from bench.learners import svm
-from bench.learners.features import feature_curve
-from bench.results import Outcome
-from bench.splits import Split
-from bench.trial import Trial, doublings
+from textgauge.bench.kernels.l1_path import entry_points
+from textgauge.bench.kernels.rows import Floats, Indices, Rows, Signs
+from textgauge.bench.learners import svm
+from textgauge.bench.learners.features import feature_curve
+from textgauge.bench.study.results import Outcome
+from textgauge.bench.study.splits import Split
+from textgauge.bench.study.trial import Trial, doublings
 
 FEATURE_CAP = 1024
 GRID_RATIO = 0.9

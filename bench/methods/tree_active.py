@@ -1,8 +1,8 @@
 """The tree asks for the documents whose leaf estimate is nearest 0.5, with ties at random."""
 
-from bench.learners import tree
-from bench.results import Outcome
-from bench.trial import Trial
+from textgauge.bench.learners import tree
+from textgauge.bench.study.results import Outcome
+from textgauge.bench.study.trial import Trial
 
 
 def run(trial: Trial) -> Outcome:

@@ -1,6 +1,6 @@
 """Combined complexity: C_i of an instance curve, C_f of a feature curve."""
 
-from bench.scores.intervals import Estimate
+from textgauge.bench.scores.intervals import Estimate
 
 
 def combined_complexity(profile: Estimate, size: Estimate) -> Estimate:

@@ -5,14 +5,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bench.scores.combined import combined_complexity
-from bench.scores.crossing import crossing
-from bench.scores.grid import interpolate, log_size
-from bench.scores.groups import Groups
-from bench.scores.intervals import Estimate
-from bench.scores.profile import profile_complexity
-from bench.scores.shares import Shares
-from bench.scores.size import size_complexity
+from textgauge.bench.scores.combined import combined_complexity
+from textgauge.bench.scores.crossing import crossing
+from textgauge.bench.scores.grid import interpolate, log_size
+from textgauge.bench.scores.groups import Groups
+from textgauge.bench.scores.intervals import Estimate
+from textgauge.bench.scores.profile import profile_complexity
+from textgauge.bench.scores.shares import Shares
+from textgauge.bench.scores.size import size_complexity
 
 
 class Complexity(NamedTuple):

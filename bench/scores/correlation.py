@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bench.scores.groups import Groups, divide
-from bench.scores.intervals import Estimate, Z
+from textgauge.bench.scores.groups import Groups, divide
+from textgauge.bench.scores.intervals import Estimate, Z
 
 
 class Correlation(NamedTuple):

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from bench.scores.grid import log_size
-from bench.scores.groups import divide
-from bench.scores.intervals import Estimate
+from textgauge.bench.scores.grid import log_size
+from textgauge.bench.scores.groups import divide
+from textgauge.bench.scores.intervals import Estimate
 
 ROUNDING = 1e-9  # a mean of equal numbers may fall this far short of them
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from bench.scores.groups import Groups
+from textgauge.bench.scores.groups import Groups
 
 
 def plain_f1(hits: NDArray, errors: NDArray) -> NDArray:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from bench.scores.intervals import Estimate
+from textgauge.bench.scores.intervals import Estimate
 
 LABELS = np.array([2, 4, 8, 16, 32])
 MIN_GAIN = 0.02

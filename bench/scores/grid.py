@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bench.scores.groups import Groups, divide
+from textgauge.bench.scores.groups import Groups, divide
 
 
 class Grid(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bench.scores.groups import Groups, divide
+from textgauge.bench.scores.groups import Groups, divide
 
 MIN_SPLITS = 5
 Z = 1.959964  # the normal distribution's 97.5% point

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from bench.scores.grid import log_size
-from bench.scores.intervals import Estimate, jackknife
-from bench.scores.shares import Shares
+from textgauge.bench.scores.grid import log_size
+from textgauge.bench.scores.intervals import Estimate, jackknife
+from textgauge.bench.scores.shares import Shares
 
 
 def profile_complexity(shares: Shares, size: NDArray) -> Estimate:

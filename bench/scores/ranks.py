@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from bench.scores.crossing import ROUNDING
-from bench.scores.intervals import Estimate
+from textgauge.bench.scores.crossing import ROUNDING
+from textgauge.bench.scores.intervals import Estimate
 
 
 def tied_ranks(scores: Estimate) -> tuple[NDArray, NDArray]:

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from bench.scores.grid import log_size
-from bench.scores.intervals import Estimate
+from textgauge.bench.scores.grid import log_size
+from textgauge.bench.scores.intervals import Estimate
 
 
 def size_complexity(needed: Estimate, size: NDArray) -> Estimate:

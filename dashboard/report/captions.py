@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from bench.methods import METHODS
-from bench.protocols import Protocol
+from textgauge.bench.methods import METHODS
+from textgauge.bench.study.protocols import Protocol
 
 if TYPE_CHECKING:
-    from registry.queries import Results
+    from textgauge.registry.queries import Results
 
 
 def protocol_of(results: "Results") -> Protocol | None:

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from dashboard.report.columns import describe, format_value, is_missing
-from dashboard.report.glossary import Column
-from dashboard.report.marks import MARKS, row_marks
-from dashboard.report.table import Table
+from textgauge.dashboard.report.columns import describe, format_value, is_missing
+from textgauge.dashboard.report.glossary import ColumnMeaning
+from textgauge.dashboard.report.marks import MARKS, row_marks
+from textgauge.dashboard.report.table import Table
 
 MISSING = "–"
 AT_LEAST = "≥"
@@ -32,7 +32,7 @@ class Cell(NamedTuple):
 @dataclass(frozen=True)
 class ShownColumn:
     name: str
-    entry: Column
+    entry: ColumnMeaning
     cells: list[Cell]
 
     @property

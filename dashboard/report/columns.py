@@ -8,8 +8,8 @@ from typing import Any
 
 import pandas as pd
 
-from bench.methods import METHODS
-from dashboard.report.glossary import GLOSSARY, Column
+from textgauge.bench.methods import METHODS
+from textgauge.dashboard.report.glossary import GLOSSARY, ColumnMeaning
 
 NOT_DEFINED = "not defined"
 COMPANIONS = ("_low", "_high", "_sd", "_at_least")  # endings of columns that qualify another
@@ -36,7 +36,7 @@ _WORDS = {
 
 
 @cache
-def describe(name: str) -> Column:
+def describe(name: str) -> ColumnMeaning:
     """The glossary's entry for a column, or for one derived from it, such as `I_pc_low`."""
     if name in GLOSSARY:
         return GLOSSARY[name]
@@ -54,15 +54,19 @@ def describe(name: str) -> Column:
             latex=base.latex and f"{base.latex[:-1]}^*$",
         )
     if ending == "_at_least":
-        return Column(f"{base.title} is a lower bound", "The curve was still rising at its end.")
+        return ColumnMeaning(
+            f"{base.title} is a lower bound", "The curve was still rising at its end."
+        )
     if ending == "_sd" and stem in _GEOMETRIC_MEANS:
-        return Column(f"{base.title}, deviation", "The geometric deviation.", 1, style="factor")
+        return ColumnMeaning(
+            f"{base.title}, deviation", "The geometric deviation.", 1, style="factor"
+        )
     words, definition = {
         "_low": ("low", "The lower end of the 95% interval."),
         "_high": ("high", "The upper end of the 95% interval."),
         "_sd": ("deviation", "The standard deviation."),
     }[ending]
-    return Column(f"{base.title}, {words}", definition, base.digits, style=base.style)
+    return ColumnMeaning(f"{base.title}, {words}", definition, base.digits, style=base.style)
 
 
 def is_missing(value: Any) -> bool:

@@ -6,23 +6,23 @@ from functools import partial
 
 import pandas as pd
 
-from bench.methods import METHODS
-from dashboard.report.charts import curves, rows
-from dashboard.report.charts.drawing import FORMATS, render_figure
-from dashboard.report.charts.scatter import plotted, scatter
-from dashboard.report.charts.style import FEATURED_CORPORA, Chart, noted
-from dashboard.report.columns import describe
-from registry.queries import Results
-from registry.queries.view import FEATURE_METHODS
+from textgauge.bench.methods import METHODS
+from textgauge.dashboard.report.charts import curves, rows
+from textgauge.dashboard.report.charts.drawing import FORMATS, render_figure
+from textgauge.dashboard.report.charts.scatter import plotted, scatter
+from textgauge.dashboard.report.charts.style import FEATURED_CORPORA, Chart, noted
+from textgauge.dashboard.report.columns import describe
+from textgauge.registry.queries import Results
+from textgauge.registry.queries.view import FEATURE_METHODS
 
-__all__ = ["FIGURES", "FORMATS", "Figure", "render_figure"]
+__all__ = ["FIGURES", "FORMATS", "FigureKind", "render_figure"]
 
 MAX_PROBLEM_ROWS = 40  # more would not fit on a page
 _SCATTER_KEY = "Each point is a learnable problem, hollow if a lower bound. The line is the fit."
 
 
 @dataclass(frozen=True)
-class Figure:
+class FigureKind:
     title: str
     caption: str
     data: Callable[[Results], pd.DataFrame]
@@ -88,14 +88,14 @@ def _draw_all(points: pd.DataFrame, results: Results) -> Chart | None:
     return noted(chart, first["corpus"])
 
 
-def _scatter_figure(title: str, caption: str, x: str, y: str) -> Figure:
+def _scatter_figure(title: str, caption: str, x: str, y: str) -> FigureKind:
     def data(results: Results) -> pd.DataFrame:
         return plotted(results.problems(), x, y)
 
     def draw(problems: pd.DataFrame, results: Results) -> Chart | None:
         return scatter(problems, results.correlation(x, y), x, y)
 
-    return Figure(title, f"{caption} {_SCATTER_KEY}", data, draw)
+    return FigureKind(title, f"{caption} {_SCATTER_KEY}", data, draw)
 
 
 def _by_feature_method(results: Results, *, by_problem: bool) -> pd.DataFrame:
@@ -125,7 +125,7 @@ def _draw_feature_methods(frame: pd.DataFrame, _: Results) -> Chart | None:
     return rows.side_by_side(wide.sort_values(FEATURE_METHODS[0]), series, describe("F_pc").label)
 
 
-def _bednar_figure(number: int, learner: str, words: str) -> Figure:
+def _bednar_figure(number: int, learner: str, words: str) -> FigureKind:
     def data(results: Results) -> pd.DataFrame:
         corpus = _featured(results, f"{learner}-active", f"{learner}-random")
         if corpus is None:
@@ -133,7 +133,7 @@ def _bednar_figure(number: int, learner: str, words: str) -> Figure:
         frame = results.micro_macro(corpus)
         return frame[frame["learner"] == learner]
 
-    return Figure(
+    return FigureKind(
         f"Active against random labels, {words} (Bednár, Figure {number})",
         f"Micro and macro F1 of the {words} over all categories, with labels chosen actively and "
         "at random. Bands are one standard deviation.",
@@ -144,14 +144,14 @@ def _bednar_figure(number: int, learner: str, words: str) -> Figure:
 
 
 FIGURES = {
-    "ranking": Figure(
+    "ranking": FigureKind(
         "Ranking of corpora",
         "Corpora from easiest to hardest, with 95% intervals. Arrows are lower bounds; hollow "
         "marks are not ranked.",
         lambda results: results.leaderboard(),
         _ranking,
     ),
-    "learning-curves": Figure(
+    "learning-curves": FigureKind(
         "Learning curves of three problems (Madani et al., Figure 1)",
         "Learning curves of a corpus's easiest, middle and hardest problem by labels needed, with "
         "95% bands.",
@@ -159,14 +159,14 @@ FIGURES = {
         _draw_three,
         of_one_corpus=True,
     ),
-    "instance-curves": Figure(
+    "instance-curves": FigureKind(
         "Normalised curves over labels (Madani et al., Figure 2a)",
         "Each problem's F1 as a share of its best, by the number of labels, and their mean.",
         partial(_problem_curves, kind="instance"),
         _draw_all,
         of_one_corpus=True,
     ),
-    "feature-curves": Figure(
+    "feature-curves": FigureKind(
         "Normalised curves over features (Madani et al., Figure 2b)",
         "Each problem's F1 as a share of its best, by the number of features, and their mean.",
         partial(_problem_curves, kind="feature"),
@@ -179,19 +179,19 @@ FIGURES = {
         "F_pc",
         "I_pc",
     ),
-    "feature-methods": Figure(
+    "feature-methods": FigureKind(
         "Corpora under two feature orders (Madani et al., Figure 5)",
         "Mean feature profile complexity of each corpus, by information gain and by LARS.",
         partial(_by_feature_method, by_problem=False),
         _draw_feature_methods,
     ),
-    "profiles": Figure(
+    "profiles": FigureKind(
         "Instance and feature profiles of corpora (Madani et al., Figure 6)",
         "Mean instance and feature profile complexity of each corpus. Higher is harder.",
         lambda results: results.leaderboard(),
         _profiles,
     ),
-    "feature-methods-by-problem": Figure(
+    "feature-methods-by-problem": FigureKind(
         "Problems under two feature orders (Madani et al., Figure 7)",
         f"Feature profile complexity of up to {MAX_PROBLEM_ROWS} learnable problems, by "
         "information gain and by LARS.",

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from bench.problems import PROVISIONAL_BELOW
+from textgauge.bench.study.problems import PROVISIONAL_BELOW
 
 
 class Mark(NamedTuple):

@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from bench.wording import counted, listed
-from dashboard.report.columns import describe, format_cell, is_missing
-from registry.queries import Results
+from textgauge.bench.wording import counted, listed
+from textgauge.dashboard.report.columns import describe, format_cell, is_missing
+from textgauge.registry.queries import Results
 
 Row = Mapping[str, Any]
 

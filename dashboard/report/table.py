@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
-from bench.errors import TextgaugeError
-from dashboard.report.columns import COMPANIONS, describe
-from dashboard.report.marks import MARKS
+from textgauge.bench.errors import TextgaugeError
+from textgauge.dashboard.report.columns import COMPANIONS, describe
+from textgauge.dashboard.report.marks import MARKS
 
 SPREADS = {"none": "", "sd": "_sd", "interval": "_low"}  # and the column that each one needs
 MAX_DIGITS = 10

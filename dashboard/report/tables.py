@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from dashboard.report.captions import describe_setting
-from dashboard.report.columns import format_value
-from dashboard.report.table import Table
+from textgauge.dashboard.report.captions import describe_setting
+from textgauge.dashboard.report.columns import format_value
+from textgauge.dashboard.report.table import Table
 
 if TYPE_CHECKING:
-    from registry.queries import Results
+    from textgauge.registry.queries import Results
 
 _INSTANCES, _FEATURES = ("I_pc", "n_i", "C_i"), ("F_pc", "n_f", "C_f")
 _SIX = (*_INSTANCES, *_FEATURES)
@@ -22,7 +22,7 @@ _AT_12_AND_32 = ("f1_12_without", "f1_32_without", "f1_12_with")
 
 
 @dataclass(frozen=True)
-class Recipe:
+class TableKind:
     name: str
     title: str
     caption: str
@@ -87,7 +87,7 @@ def _intervals(*names: str) -> dict[str, str]:
 
 # fmt: off
 _RECIPES = (
-    Recipe(
+    TableKind(
         "leaderboard", "Leaderboard",
         "Corpora from easiest to hardest by {measure}. Scores are means over learnable "
         "problems, geometric for labels and features needed.",
@@ -97,14 +97,14 @@ _RECIPES = (
         _intervals("labels_needed"),
         _COUNTS,
     ),
-    Recipe(
+    TableKind(
         "problems", "Problems",
         "Difficulty of each problem, one class against the rest.",
         lambda results: results.problems(),
         ("corpus", "problem", "positives", "max_f1", "labels_needed", "features_needed", "I_pc",
          "F_pc"),
     ),
-    Recipe(
+    TableKind(
         "corpora", "Corpora (Madani et al., Table 2)",
         "The corpora: M documents, N features, and the mean MaxF1 of a linear SVM over the "
         "learnable problems.",
@@ -114,7 +114,7 @@ _RECIPES = (
         spanners=_COUNTS,
         uses_measures=False,
     ),
-    Recipe(
+    TableKind(
         "difficulty", "Difficulty of corpora (Madani et al., Table 3)",
         "Instance and feature complexity, as means over each corpus's learnable problems. "
         "Higher is harder.",
@@ -125,14 +125,14 @@ _RECIPES = (
         dict.fromkeys(_SIX, "sd"),
         _KINDS,
     ),
-    Recipe(
+    TableKind(
         "subsets", "Difficulty by subset (Madani et al., Table 4)",
         "Complexity by subset, as means over each subset's learnable problems.",
         _groups,
         ("corpus", "group", "documents", "learnable_problems", "max_f1", "C_i", "C_f"),
         dict.fromkeys(("C_i", "C_f"), "sd"),
     ),
-    Recipe(
+    TableKind(
         "feedback-by-corpus", "Feature feedback by corpus (Madani et al., Table 5)",
         "F1 with actively chosen documents alone and with feature feedback, as means over "
         "learnable problems.",
@@ -142,14 +142,14 @@ _RECIPES = (
         ("corpus", "C_f", *_AT_12_AND_32, "feedback_gain", "speed_up"),
         _intervals("feedback_gain"),
     ),
-    Recipe(
+    TableKind(
         "feedback", "Feature feedback by problem",
         "Problems by the measured gain from feature feedback.",
         lambda results: results.feedback(),
         ("corpus", "problem", "feedback_gain", "verdict", "C_f"),
         _intervals("feedback_gain"),
     ),
-    Recipe(
+    TableKind(
         "method-correlations", "Instances against features (Madani et al., section 5.1)",
         "Correlation of I_pc and F_pc over n learnable problems, by the ways of choosing labels "
         "and features.",
@@ -157,26 +157,26 @@ _RECIPES = (
         ("x_method", "y_method", "n", "pearson", "pearson_within", "lower_bounds"),
         _intervals("pearson"),
     ),
-    Recipe(
+    TableKind(
         "correlations", "Correlations",
         "Correlations over n learnable problems, pooled and within corpora.",
         lambda results: _pooled(results.correlations()),
         ("x", "x_method", "y", "y_method", "n", "pearson", "pearson_within"),
     ),
-    Recipe(
+    TableKind(
         "correlations-by-corpus", "Correlations in each corpus",
         "Correlations over the n learnable problems of each corpus.",
         lambda results: results.correlations().query("scope == 'corpus'"),
         ("corpus", "x", "x_method", "y", "y_method", "n", "pearson"),
         in_kit=False,
     ),
-    Recipe(
+    TableKind(
         "rank-agreement", "Agreement between methods",
         "Agreement between two methods on one measure, over n learnable problems.",
         lambda results: _pooled(results.rank_agreement()),
         ("x", "x_method", "y_method", "n", "pearson", "pearson_within", "spearman"),
     ),
-    Recipe(
+    TableKind(
         "active-random", "Active against random labels (Bednár)",
         "F1 with actively chosen labels, and the random labels that it takes to match it.",
         lambda results: _with_standing(results.labels_to_match(), results),
@@ -184,7 +184,7 @@ _RECIPES = (
         _intervals("f1"),
         uses_measures=False,
     ),
-    Recipe(
+    TableKind(
         "micro-macro", "Micro and macro F1 curves (Bednár)",
         "Micro and macro F1 over all categories, by the number of labels.",
         lambda results: results.micro_macro(),
@@ -192,7 +192,7 @@ _RECIPES = (
         dict.fromkeys(("micro_f1", "macro_f1"), "sd"),
         uses_measures=False, in_kit=False,
     ),
-    Recipe(
+    TableKind(
         "mean-curves", "Mean curves",
         "Each problem's curves, averaged over splits.",
         lambda results: results.mean_curves(),
@@ -200,14 +200,14 @@ _RECIPES = (
         _intervals("max_f1"),
         uses_measures=False, in_kit=False,
     ),
-    Recipe(
+    TableKind(
         "curves", "Raw curves",
         "Every stored point of every curve.",
         lambda results: results.curves(),
         ("corpus", "problem", "curve", "split", "start", "size", "max_f1", "f1"),
         uses_measures=False, in_kit=False,
     ),
-    Recipe(
+    TableKind(
         "replication", "Replication of the two papers",
         "The claims of Madani, Raghavan and Jones and of Bednár, beside the same figures from "
         "these results.",

@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from dashboard import access, state
-from dashboard.adding import checking, managing, progress, source, submitting
-from registry.jobs import list_jobs
+from textgauge.dashboard import state
+from textgauge.dashboard.components.adding import checking, managing, progress, source, submitting
+from textgauge.dashboard.server import access
+from textgauge.registry.jobs.queue import list_jobs
 
 WIDTH = 1040
 

@@ -6,18 +6,20 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard import access, learning, state, widgets
-from dashboard.findings import show_findings
-from dashboard.grid import show_table
-from dashboard.planner import show_planner
-from dashboard.report.captions import describe_setting
-from dashboard.report.charts import curves, rows
-from dashboard.report.charts.style import corpus_colour
-from dashboard.report.columns import format_value
-from dashboard.report.sentences import describe_corpus
-from dashboard.report.tables import TABLES
-from dashboard.text import escape
-from registry.queries import MEASURES, Results
+from textgauge.dashboard import state
+from textgauge.dashboard.components import learning, widgets
+from textgauge.dashboard.components.findings import show_findings
+from textgauge.dashboard.components.grid import show_table
+from textgauge.dashboard.components.planner import show_planner
+from textgauge.dashboard.components.text import escape
+from textgauge.dashboard.report.captions import describe_setting
+from textgauge.dashboard.report.charts import curves, rows
+from textgauge.dashboard.report.charts.style import corpus_colour
+from textgauge.dashboard.report.columns import format_value
+from textgauge.dashboard.report.sentences import describe_corpus
+from textgauge.dashboard.report.tables import TABLES
+from textgauge.dashboard.server import access
+from textgauge.registry.queries import MEASURES, Results
 
 Facts = dict[str, Any]  # a row of `Results.corpora`
 

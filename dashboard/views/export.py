@@ -7,17 +7,18 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard import access, state
-from dashboard.downloads import DOWNLOAD_ICON, table_button
-from dashboard.grid import draw_table
-from dashboard.report.columns import describe
-from dashboard.report.formats import FORMATS, render
-from dashboard.report.kit import build_kit
-from dashboard.report.kit.commands import export_command
-from dashboard.report.table import MAX_DIGITS, Table
-from dashboard.report.tables import TABLES, why_empty
-from dashboard.text import escape
-from registry.queries import Results
+from textgauge.dashboard import state
+from textgauge.dashboard.components.downloads import DOWNLOAD_ICON, table_button
+from textgauge.dashboard.components.grid import draw_table
+from textgauge.dashboard.components.text import escape
+from textgauge.dashboard.report.columns import describe
+from textgauge.dashboard.report.formats import FORMATS, render
+from textgauge.dashboard.report.kit import build_kit
+from textgauge.dashboard.report.kit.commands import export_command
+from textgauge.dashboard.report.table import MAX_DIGITS, Table
+from textgauge.dashboard.report.tables import TABLES, why_empty
+from textgauge.dashboard.server import access
+from textgauge.registry.queries import Results
 
 PREVIEW_ROWS = 300
 _SPREADS = {"none": "Nothing", "sd": "Standard deviation", "interval": "95% interval"}
@@ -131,7 +132,7 @@ def _choices(table: Table) -> dict[str, Any]:
 
 
 def _figures(results: Results) -> None:
-    from dashboard.report import figures
+    from textgauge.dashboard.report import figures
 
     offered = figures.FIGURES
     name = st.selectbox(
@@ -184,7 +185,7 @@ def _kit(results: Results) -> None:
 
 
 def _bundle(results: Results) -> None:
-    from registry.bundles import write_bundle
+    from textgauge.registry.bundles.transfer import write_bundle
 
     st.markdown(
         "Send scored corpora to a colleague, who adds them with `textgauge import FILE`. "

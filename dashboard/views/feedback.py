@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import streamlit as st
 
-from dashboard import correlating, state, widgets
-from dashboard.report.charts import rows
-from dashboard.report.tables import TABLES
-from registry.queries import Results
+from textgauge.dashboard import state
+from textgauge.dashboard.components import correlating, widgets
+from textgauge.dashboard.report.charts import rows
+from textgauge.dashboard.report.tables import TABLES
+from textgauge.registry.queries import Results
 
 _PROBLEM_COLUMNS = ("problem", "feedback_gain", "verdict", "corpus", "ask_about")
 

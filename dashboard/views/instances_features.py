@@ -2,11 +2,12 @@
 
 import streamlit as st
 
-from dashboard import correlating, state, widgets
-from dashboard.grid import show_table
-from dashboard.report.figures import FIGURES
-from dashboard.report.tables import TABLES
-from registry.queries import Results
+from textgauge.dashboard import state
+from textgauge.dashboard.components import correlating, widgets
+from textgauge.dashboard.components.grid import show_table
+from textgauge.dashboard.report.figures import FIGURES
+from textgauge.dashboard.report.tables import TABLES
+from textgauge.registry.queries import Results
 
 PAIRS = {"Profile": ("F_pc", "I_pc"), "Doublings": ("n_f", "n_i"), "Complexity": ("C_f", "C_i")}
 

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import streamlit as st
 
-from dashboard import state, widgets
-from dashboard.report.columns import describe
-from dashboard.report.figures import FIGURES
-from dashboard.report.tables import TABLES
-from dashboard.text import escape
-from registry.queries import MEASURES, Results
+from textgauge.dashboard import state
+from textgauge.dashboard.components import widgets
+from textgauge.dashboard.components.text import escape
+from textgauge.dashboard.report.columns import describe
+from textgauge.dashboard.report.figures import FIGURES
+from textgauge.dashboard.report.tables import TABLES
+from textgauge.registry.queries import MEASURES, Results
 
 _PROBLEM_COLUMNS = ("labels_needed", "features_needed", "max_f1", "positives")
 

@@ -6,15 +6,16 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from dashboard import learning, state, widgets
-from dashboard.grid import show_table
-from dashboard.navigation import page
-from dashboard.planner import show_planner
-from dashboard.report.charts import curves
-from dashboard.report.sentences import describe_feedback, describe_problem
-from dashboard.report.table import Table
-from dashboard.text import escape
-from registry.queries import Results
+from textgauge.dashboard import state
+from textgauge.dashboard.components import learning, widgets
+from textgauge.dashboard.components.grid import show_table
+from textgauge.dashboard.components.planner import show_planner
+from textgauge.dashboard.components.text import escape
+from textgauge.dashboard.navigation import page
+from textgauge.dashboard.report.charts import curves
+from textgauge.dashboard.report.sentences import describe_feedback, describe_problem
+from textgauge.dashboard.report.table import Table
+from textgauge.registry.queries import Results
 
 Row = dict[str, Any]  # of `Results.problems`
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from dashboard import state
-from dashboard.downloads import table_menu
-from dashboard.report.cells import shown_columns
-from dashboard.report.columns import format_value, is_missing
-from dashboard.report.tables import TABLES
-from dashboard.text import escape
+from textgauge.dashboard import state
+from textgauge.dashboard.components.downloads import table_menu
+from textgauge.dashboard.components.text import escape
+from textgauge.dashboard.report.cells import shown_columns
+from textgauge.dashboard.report.columns import format_value, is_missing
+from textgauge.dashboard.report.tables import TABLES
 
 _VERDICTS = {
     "yes": ("Holds", "green", ":material/check:"),

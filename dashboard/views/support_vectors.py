@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from dashboard import correlating, state, widgets
-from dashboard.report.columns import describe
-from dashboard.text import escape
+from textgauge.dashboard import state
+from textgauge.dashboard.components import correlating, widgets
+from textgauge.dashboard.components.text import escape
+from textgauge.dashboard.report.columns import describe
 
 PROXIES = ("support_vectors", "outlier_count", "fisher_ratio", "max_f1")
 MEASURES = ("C_i", "n_i", "I_pc", "C_f", "n_f", "F_pc")

@@ -7,18 +7,24 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from bench.errors import TextgaugeError
-from bench.methods import METHODS
-from bench.scores.crossing import crossing
-from bench.scores.f1 import macro_f1, micro_f1
-from bench.scores.grid import Grid, interpolate
-from bench.scores.groups import Groups
-from bench.scores.intervals import mean_interval
-from registry.queries.curves import long_form
-from registry.queries.frames import NO_INTERVAL, columns_of, notes, stacked, with_ends
-from registry.queries.stored import COUNT_COLUMNS, Stored, fetch_curves, remembered, stored_problems
-from registry.queries.studies import stored_methods
-from registry.queries.view import INSTANCE_METHODS
+from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.methods import METHODS
+from textgauge.bench.scores.crossing import crossing
+from textgauge.bench.scores.f1 import macro_f1, micro_f1
+from textgauge.bench.scores.grid import Grid, interpolate
+from textgauge.bench.scores.groups import Groups
+from textgauge.bench.scores.intervals import mean_interval
+from textgauge.registry.queries.arrays import (
+    COUNT_COLUMNS,
+    Stored,
+    fetch_curves,
+    remembered,
+    stored_problems,
+)
+from textgauge.registry.queries.curves import long_form
+from textgauge.registry.queries.frames import NO_INTERVAL, columns_of, notes, stacked, with_ends
+from textgauge.registry.queries.studies import stored_methods
+from textgauge.registry.queries.view import INSTANCE_METHODS
 
 AVERAGES = {"micro": micro_f1, "macro": macro_f1}
 CURVE_COLUMNS = [

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from registry.queries.stored import Stored, remembered, stored_problems
+from textgauge.registry.queries.arrays import Stored, remembered, stored_problems
 
 
 @remembered

@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from bench.errors import TextgaugeError
-from bench.scores.correlation import correlate
-from bench.scores.groups import Groups
-from registry.queries.feedback import gains
-from registry.queries.frames import columns_of, notes, stacked, with_ends
-from registry.queries.problems import PROXIES, curve_scores, full_scores
-from registry.queries.stored import Stored
-from registry.queries.view import (
+from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.scores.correlation import correlate
+from textgauge.bench.scores.groups import Groups
+from textgauge.registry.queries.arrays import Stored
+from textgauge.registry.queries.feedback import gains
+from textgauge.registry.queries.frames import columns_of, notes, stacked, with_ends
+from textgauge.registry.queries.problems import PROXIES, curve_scores, full_scores
+from textgauge.registry.queries.view import (
     FEATURE_MEASURES,
     FEATURE_METHODS,
     INSTANCE_MEASURES,

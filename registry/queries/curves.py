@@ -4,15 +4,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from bench.scores.f1 import plain_f1
-from bench.scores.grid import Grid, align
-from bench.scores.groups import Groups
-from bench.scores.intervals import Estimate, mean_interval, mean_of
-from bench.scores.shares import shares
-from registry.queries.frames import columns_of, groups_of, stacked, with_ends
-from registry.queries.leaderboard import averaged
-from registry.queries.problems import full_scores
-from registry.queries.stored import (
+from textgauge.bench.scores.f1 import plain_f1
+from textgauge.bench.scores.grid import Grid, align
+from textgauge.bench.scores.groups import Groups
+from textgauge.bench.scores.intervals import Estimate, mean_interval, mean_of
+from textgauge.bench.scores.shares import shares
+from textgauge.registry.queries.arrays import (
     COUNT_COLUMNS,
     METHOD_OF,
     RUN_COLUMNS,
@@ -22,7 +19,10 @@ from registry.queries.stored import (
     remembered,
     stored_problems,
 )
-from registry.queries.studies import stored_methods
+from textgauge.registry.queries.frames import columns_of, groups_of, stacked, with_ends
+from textgauge.registry.queries.leaderboard import averaged
+from textgauge.registry.queries.problems import full_scores
+from textgauge.registry.queries.studies import stored_methods
 
 F1_COLUMNS = ("max_f1", *COUNT_COLUMNS)
 _BANDS = ("max_f1", "f1", "share")

@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from bench.scores.gain import early_profile, verdict
-from bench.scores.intervals import MIN_SPLITS, mean_interval, ratio
-from registry.queries.curves import F1_COLUMNS, SplitCurves
-from registry.queries.frames import columns_of, estimate_of, groups_of, notes, with_ends
-from registry.queries.leaderboard import Means, averaged
-from registry.queries.problems import GAIN_COLUMNS, by_problem, full_scores
-from registry.queries.stored import Stored, fetch_curves, remembered, stored_problems
+from textgauge.bench.scores.gain import early_profile, verdict
+from textgauge.bench.scores.intervals import MIN_SPLITS, mean_interval, ratio
+from textgauge.registry.queries.arrays import Stored, fetch_curves, remembered, stored_problems
+from textgauge.registry.queries.curves import F1_COLUMNS, SplitCurves
+from textgauge.registry.queries.frames import columns_of, estimate_of, groups_of, notes, with_ends
+from textgauge.registry.queries.leaderboard import Means, averaged
+from textgauge.registry.queries.problems import GAIN_COLUMNS, by_problem, full_scores
 
 MAX_WORDS = 10
 _AT_12_AND_32 = [f"f1_{labels}_{arm}" for labels in (12, 32) for arm in ("without", "with")]

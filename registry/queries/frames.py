@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from bench.scores.groups import Groups
-from bench.scores.intervals import MIN_SPLITS, Estimate
-from bench.scores.ranks import tied_ranks
+from textgauge.bench.scores.groups import Groups
+from textgauge.bench.scores.intervals import MIN_SPLITS, Estimate
+from textgauge.bench.scores.ranks import tied_ranks
 
 ENDS = ("", "_low", "_high")
 NO_INTERVAL = f"No interval under {MIN_SPLITS} splits."

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from bench.scores.groups import Groups
-from bench.scores.intervals import Estimate, mean_of
-from registry.queries.frames import (
+from textgauge.bench.scores.groups import Groups
+from textgauge.bench.scores.intervals import Estimate, mean_of
+from textgauge.registry.queries.frames import (
     NO_INTERVAL,
     columns_of,
     estimate_of,
@@ -15,8 +15,8 @@ from registry.queries.frames import (
     with_ends,
     with_ranks,
 )
-from registry.queries.problems import CORRECTED_COLUMNS, missing_curves
-from registry.queries.view import COUNTS, INSTANCE_MEASURES, MEASURES, View
+from textgauge.registry.queries.problems import CORRECTED_COLUMNS, missing_curves
+from textgauge.registry.queries.view import COUNTS, INSTANCE_MEASURES, MEASURES, View
 
 _SCORE_COLUMNS = [
     *("features", "pool", "splits", "learnable_problems", "scored_problems", "all_problems"),

@@ -3,15 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from bench.errors import TextgaugeError
-from bench.methods import METHODS
-from bench.scores.crossing import ROUNDING, crossing
-from bench.scores.intervals import mean_interval
-from registry.queries.curves import split_curves
-from registry.queries.frames import NO_INTERVAL, columns_of, notes, stacked, with_ends
-from registry.queries.stored import Stored, stored_problems
-from registry.queries.studies import stored_methods
-from registry.queries.view import INSTANCE_METHODS
+from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.methods import METHODS
+from textgauge.bench.scores.crossing import ROUNDING, crossing
+from textgauge.bench.scores.intervals import mean_interval
+from textgauge.registry.queries.arrays import Stored, stored_problems
+from textgauge.registry.queries.curves import split_curves
+from textgauge.registry.queries.frames import NO_INTERVAL, columns_of, notes, stacked, with_ends
+from textgauge.registry.queries.studies import stored_methods
+from textgauge.registry.queries.view import INSTANCE_METHODS
 
 COLUMNS = [
     *("corpus", "problem", "method", "learner", "selection", "target", "reached"),

@@ -4,12 +4,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from bench.scores.complexity import at_doublings, complexity
-from bench.scores.intervals import mean_interval
-from bench.scores.learnable import MIN_F1, beats_chance, is_learnable
-from bench.scores.shares import MIN_HEADROOM, shares
-from registry.queries.frames import NO_INTERVAL, columns_of, notes, with_ends, with_ranks
-from registry.queries.stored import (
+from textgauge.bench.scores.complexity import at_doublings, complexity
+from textgauge.bench.scores.intervals import mean_interval
+from textgauge.bench.scores.learnable import MIN_F1, beats_chance, is_learnable
+from textgauge.bench.scores.shares import MIN_HEADROOM, shares
+from textgauge.registry.queries.arrays import (
     RUN_COLUMNS,
     Runs,
     Stored,
@@ -18,7 +17,8 @@ from registry.queries.stored import (
     remembered,
     stored_problems,
 )
-from registry.queries.view import FEATURE_MEASURES, INSTANCE_MEASURES, MEASURES, View
+from textgauge.registry.queries.frames import NO_INTERVAL, columns_of, notes, with_ends, with_ranks
+from textgauge.registry.queries.view import FEATURE_MEASURES, INSTANCE_MEASURES, MEASURES, View
 
 PROXIES = ("support_vectors", "outlier_count", "fisher_ratio")
 MEASURE_COLUMNS = [column for m in MEASURES for column in (*with_ends(m), f"{m}_at_least")]

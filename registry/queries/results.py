@@ -7,17 +7,24 @@ from typing import Any
 
 import pandas as pd
 
-from bench.errors import TextgaugeError
-from bench.wording import first_few
-from registry.database import Registry
-from registry.queries import categories, correlations, curves, feedback, leaderboard, studies
-from registry.queries.confusions import confusions
-from registry.queries.correlations import Pairs
-from registry.queries.planner import plan
-from registry.queries.problems import PROBLEM_COLUMNS, problem_scores, ranked_problems
-from registry.queries.replication import replication
-from registry.queries.stored import Stored, only, stored_problems
-from registry.queries.view import View
+from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.wording import first_few
+from textgauge.registry.db.database import Registry
+from textgauge.registry.queries import (
+    categories,
+    correlations,
+    curves,
+    feedback,
+    leaderboard,
+    studies,
+)
+from textgauge.registry.queries.arrays import Stored, only, stored_problems
+from textgauge.registry.queries.confusions import confusions
+from textgauge.registry.queries.correlations import Pairs
+from textgauge.registry.queries.planner import plan
+from textgauge.registry.queries.problems import PROBLEM_COLUMNS, problem_scores, ranked_problems
+from textgauge.registry.queries.replication import replication
+from textgauge.registry.queries.view import View
 
 _DEFAULT_VIEW = View()
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import pandas as pd
 
-from bench.errors import TextgaugeError
-from bench.methods import METHODS
-from bench.protocols import PROTOCOLS
-from registry.database import Registry
-from registry.queries.view import FEATURE_METHODS, INSTANCE_METHODS, View
+from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.methods import METHODS
+from textgauge.bench.study.protocols import PROTOCOLS
+from textgauge.registry.db.database import Registry
+from textgauge.registry.queries.view import FEATURE_METHODS, INSTANCE_METHODS, View
 
 CORPUS_COLUMNS = [
     *("corpus", "origin", "documents", "classes", "multi_label", "features", "group_column"),

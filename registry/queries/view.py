@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from bench.errors import TextgaugeError
-from bench.methods import METHODS
+from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.methods import METHODS
 
 INSTANCE_MEASURES = ("labels_needed", "I_pc", "n_i", "C_i")
 FEATURE_MEASURES = ("features_needed", "F_pc", "n_f", "C_f")

@@ -1,4 +1,4 @@
-from bench.wording import excerpt, first_few, listed
+from textgauge.bench.wording import excerpt, first_few, listed
 
 
 def test_lists_read_as_english():

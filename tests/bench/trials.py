@@ -5,13 +5,13 @@ from importlib import import_module
 
 import numpy as np
 
-from bench.features.dataset import build_dataset
-from bench.features.terms import count_terms
-from bench.methods import METHODS
-from bench.protocols import STANDARD
-from bench.splits import make_split
-from bench.trial import Trial
 from tests.synthetic import topic_corpus
+from textgauge.bench.methods import METHODS
+from textgauge.bench.representations.terms import count_terms
+from textgauge.bench.study.dataset import build_dataset
+from textgauge.bench.study.protocols import STANDARD
+from textgauge.bench.study.splits import make_split
+from textgauge.bench.study.trial import Trial
 
 
 def dataset_of(corpus, protocol=STANDARD):

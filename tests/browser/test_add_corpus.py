@@ -3,18 +3,18 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from bench.corpora.reading import read_corpus
-from registry.bundles import write_bundle
-from registry.corpora import list_corpora
-from registry.database import Registry
-from registry.jobs import list_jobs, submit_job
-from registry.queries import Results
-from registry.scoring import score_corpus
 from tests.browser.driving import choose, settle, visit
 from tests.browser.uploading import as_csv, button, fill, open_page, score, upload, wait_for_rank
 from tests.registry.stored import wait_until
 from tests.serving import Dashboard
 from tests.synthetic import topic_frame
+from textgauge.bench.corpora.reading import read_corpus
+from textgauge.registry.bundles.transfer import write_bundle
+from textgauge.registry.db.database import Registry
+from textgauge.registry.jobs.queue import list_jobs, submit_job
+from textgauge.registry.queries import Results
+from textgauge.registry.scoring.runner import score_corpus
+from textgauge.registry.store.corpora import list_corpora
 
 ODD_NAME = "*mine* <b>&amp; [x](y) :red[z]"
 

@@ -4,11 +4,11 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from registry.queries import Results, View
 from tests.browser.driving import choose, settle, visit
 from tests.filled import copy_filled, score_frame
 from tests.serving import Dashboard
 from tests.synthetic import topic_frame
+from textgauge.registry.queries import Results, View
 
 MARKUP = "**b** <i>i</i> ![x](/x.png) $a$ :red[r] :smile: :material/home: a -> b www.example.org"
 ODD_CORPUS = "_odd_ <b>R&D, 50%"

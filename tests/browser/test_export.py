@@ -5,11 +5,11 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from registry.bundles import import_bundle
-from registry.database import Registry
 from tests.awkward import EASY, GROUPED, NOISE
 from tests.browser.driving import choose, settle, visit
 from tests.serving import Dashboard
+from textgauge.registry.bundles.transfer import import_bundle
+from textgauge.registry.db.database import Registry
 
 pytest_plugins = ["tests.awkward"]
 

@@ -5,10 +5,10 @@ import re
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from dashboard.report.glossary import GLOSSARY
-from registry.database import Registry
 from tests.filled import AWKWARD_CORPUS, AWKWARD_LABELS, score_frame
 from tests.synthetic import topic_frame
+from textgauge.dashboard.report.glossary import GLOSSARY
+from textgauge.registry.db.database import Registry
 
 CORPUS_TABS = ["Overview", "Problems", "Label planner", "Micro and macro", "Audit", "Source"]
 TABS = {
@@ -29,10 +29,10 @@ def script(name):
 
     import streamlit as st
 
-    from dashboard import sidebar
+    from textgauge.dashboard.components import sidebar
 
     st.session_state["view"] = sidebar.choose_view(filters=True)
-    import_module(f"dashboard.views.{name}").show()
+    import_module(f"textgauge.dashboard.views.{name}").show()
 
 
 def draw(name, **address):
@@ -87,5 +87,5 @@ def test_only_the_owner_sees_the_path_in_a_command(monkeypatch):
     command = "textgauge score /private/mine.csv"
     score_frame(Registry(), "mine", topic_frame(60, 2), splits=1, command=command)
     assert command in draw("corpus", tab="Source")
-    monkeypatch.setattr("dashboard.access.is_private", lambda: False)
+    monkeypatch.setattr("textgauge.dashboard.server.access.is_private", lambda: False)
     assert "/private" not in draw("corpus", tab="Source")

@@ -11,7 +11,7 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from registry.database import Registry
+from textgauge.registry.db.database import Registry
 
 WRITERS, READERS = 2, 8
 RUNS = 3 * 2 * 2  # problems, methods and splits of `stored.score`

@@ -16,20 +16,20 @@ from pathlib import Path
 
 import psutil
 
-from bench.corpora.reading import read_corpus
-from registry.database import Registry
-from registry.jobs import list_jobs, retry_job, submit_job
-from registry.scoring import score_corpus
 from tests.registry.stored import numbers, python, query, studies, wait_until
 from tests.synthetic import topic_frame
+from textgauge.bench.corpora.reading import read_corpus
+from textgauge.registry.db.database import Registry
+from textgauge.registry.jobs.queue import list_jobs, retry_job, submit_job
+from textgauge.registry.scoring.runner import score_corpus
 
 # The command writes without pause, so that many kills land inside a transaction or a checkpoint.
 COMMAND = """if True:
-    from registry import writer
+    from textgauge.registry.scoring import autosave as writer
     writer._FIRST_WAIT = writer._LONGEST_WAIT = 0.01
     from textgauge.cli import main
     main()"""
-WORKER = "import sys; from registry.worker import main; main(sys.argv[1])"
+WORKER = "import sys; from textgauge.registry.jobs.worker import main; main(sys.argv[1])"
 VICTIMS = ("command", "worker and job", "command", "job", "command", "worker")
 
 

@@ -6,10 +6,10 @@ import time
 from contextlib import contextmanager
 from functools import cache
 
-from bench.corpora.reading import read_corpus
-from registry.connections import records
-from registry.scoring import score_corpus
 from tests.synthetic import topic_frame
+from textgauge.bench.corpora.reading import read_corpus
+from textgauge.registry.db.connections import records
+from textgauge.registry.scoring.runner import score_corpus
 
 SECRET = "zyxxyzsecretword"
 

@@ -12,12 +12,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from bench.corpora.reading import read_corpus
-from bench.protocols import STANDARD
-from registry.database import Registry
-from registry.queries import Results, View
-from registry.scoring import score_corpus
 from tests.speed.processes import corpus_files
+from textgauge.bench.corpora.reading import read_corpus
+from textgauge.bench.study.protocols import STANDARD
+from textgauge.registry.db.database import Registry
+from textgauge.registry.queries import Results, View
+from textgauge.registry.scoring.runner import score_corpus
 
 
 def problems(reading, exact_up_to):

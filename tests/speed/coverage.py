@@ -12,17 +12,17 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
-from bench.corpora.reading import read_corpus
-from bench.scores.complexity import at_doublings, complexity
-from bench.scores.groups import Groups
-from bench.scores.intervals import mean_of
-from bench.scores.shares import shares
-from registry.database import Registry
-from registry.queries.curves import split_curves
-from registry.queries.stored import Stored
-from registry.queries.studies import visible_studies
-from registry.queries.view import FEATURE_MEASURES, INSTANCE_MEASURES
-from registry.scoring import score_corpus
+from textgauge.bench.corpora.reading import read_corpus
+from textgauge.bench.scores.complexity import at_doublings, complexity
+from textgauge.bench.scores.groups import Groups
+from textgauge.bench.scores.intervals import mean_of
+from textgauge.bench.scores.shares import shares
+from textgauge.registry.db.database import Registry
+from textgauge.registry.queries.arrays import Stored
+from textgauge.registry.queries.curves import split_curves
+from textgauge.registry.queries.studies import visible_studies
+from textgauge.registry.queries.view import FEATURE_MEASURES, INSTANCE_MEASURES
+from textgauge.registry.scoring.runner import score_corpus
 
 SPLITS, STUDIES = 200, 400
 METHODS = {"committee-active": INSTANCE_MEASURES, "committee-ig": FEATURE_MEASURES}

@@ -12,14 +12,14 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from registry.database import Registry
-from registry.jobs import cancel_job, list_jobs, submit_job
-from registry.queries import Results
-from registry.worker import ensure_worker
 from tests.browser.driving import launch_chromium, visit, watched_context
 from tests.filled import clone, fill
 from tests.serving import Dashboard
 from tests.synthetic import topic_frame
+from textgauge.registry.db.database import Registry
+from textgauge.registry.jobs.queue import cancel_job, list_jobs, submit_job
+from textgauge.registry.jobs.worker import ensure_worker
+from textgauge.registry.queries import Results
 
 CORPORA = 96  # beside the shipped ones, this many make 5,000 problems
 SWITCH = ".st-key-corrected input"

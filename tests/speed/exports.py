@@ -7,14 +7,14 @@ It reads the registry in TEXTGAUGE_HOME; in an empty folder, that is the shipped
 
 import time
 
-from bench.errors import TextgaugeError
-from dashboard.report.figures import FIGURES
-from dashboard.report.figures import FORMATS as FIGURE_FORMATS
-from dashboard.report.formats import FORMATS
-from dashboard.report.tables import TABLES
-from registry.database import Registry
-from registry.queries import Results
+from textgauge.bench.errors import TextgaugeError
+from textgauge.dashboard.report.figures import FIGURES
+from textgauge.dashboard.report.figures import FORMATS as FIGURE_FORMATS
+from textgauge.dashboard.report.formats import FORMATS
+from textgauge.dashboard.report.tables import TABLES
 from textgauge.exporting import KIT, export
+from textgauge.registry.db.database import Registry
+from textgauge.registry.queries import Results
 
 
 def seconds(name, format):

@@ -22,12 +22,12 @@ from small_text import (
 )
 from threadpoolctl import threadpool_limits
 
-from bench.corpora.reading import read_corpus
-from bench.splits import make_split
-from bench.trial import Trial
 from tests.bench.trials import dataset_of, run, trial_of
 from tests.speed import plain
 from tests.speed.processes import corpus_files
+from textgauge.bench.corpora.reading import read_corpus
+from textgauge.bench.study.splits import make_split
+from textgauge.bench.study.trial import Trial
 
 
 class MarginSvm(LinearSVC):

@@ -4,9 +4,9 @@ import os
 import time
 from tempfile import TemporaryDirectory
 
-from registry.database import Registry
-from registry.queries import Results
 from tests.filled import clone, fill
+from textgauge.registry.db.database import Registry
+from textgauge.registry.queries import Results
 
 FRAMES = {
     "leaderboard": Results.leaderboard,

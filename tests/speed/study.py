@@ -15,14 +15,14 @@ import numpy as np
 from scipy import stats
 from threadpoolctl import threadpool_limits
 
-from bench.corpora.cleaning import clean_text
-from bench.corpora.options import ReadOptions
-from bench.corpora.reading import read_corpus
-from bench.methods import choose_methods
-from bench.protocols import STANDARD
-from registry.database import Registry
 from tests.speed import plain
 from tests.speed.processes import TEXTGAUGE, corpus_files, measure, opened_home, warm_up
+from textgauge.bench.corpora.cleaning import clean_text
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.reading import read_corpus
+from textgauge.bench.methods import choose_methods
+from textgauge.bench.study.protocols import STANDARD
+from textgauge.registry.db.database import Registry
 
 HEIGHTS = """
     SELECT group_name, label, avg(list_avg(max_f1)) AS height

@@ -13,14 +13,14 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from bench.corpora.reading import read_corpus
-from registry.database import Registry
-from registry.scoring import score_corpus
 from tests.browser.driving import launch_chromium, watched_context
 from tests.browser.uploading import button, open_page, score, upload, wait_for_rank
 from tests.conftest import SHARED
 from tests.serving import Dashboard
 from tests.synthetic import topic_frame
+from textgauge.bench.corpora.reading import read_corpus
+from textgauge.registry.db.database import Registry
+from textgauge.registry.scoring.runner import score_corpus
 
 DOCUMENTS = 5_000
 TARGET_SECONDS = 20

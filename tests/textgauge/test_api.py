@@ -7,10 +7,10 @@ from pandas.testing import assert_frame_equal
 from sklearn.feature_extraction.text import CountVectorizer
 
 import textgauge
-from bench.corpora.options import ReadOptions
-from registry.queries import View
 from tests.synthetic import topic_frame
 from textgauge.api import ReadingChoices, ViewChoices
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.registry.queries import View
 
 QUICK = {"splits": 2, "methods": ["committee-active"], "progress": False}
 

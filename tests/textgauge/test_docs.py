@@ -1,9 +1,9 @@
 import re
 
 import textgauge
-from bench.corpora.catalog.entries import catalog
 from tests.command_reference import PAGE, render
 from tests.synthetic import topic_frame
+from textgauge.bench.corpora.catalog.entries import catalog
 
 DOCS = PAGE.parent
 

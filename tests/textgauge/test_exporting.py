@@ -8,12 +8,12 @@ import sys
 import pytest
 from typer.testing import CliRunner
 
-from bench.errors import TextgaugeError
-from dashboard.report.kit.commands import export_command
-from registry.queries import View
 from tests.awkward import EASY, NAMES
+from textgauge.bench.errors import TextgaugeError
 from textgauge.cli import app
+from textgauge.dashboard.report.kit.commands import export_command
 from textgauge.exporting import export
+from textgauge.registry.queries import View
 
 pytest_plugins = ["tests.awkward"]
 

@@ -4,8 +4,8 @@ from dataclasses import fields
 import typer
 from typer.testing import CliRunner
 
-from bench.corpora.options import ReadOptions, reading_flags
 from tests.bench.corpora.saving import CLASSES, ROWS, delimited, save
+from textgauge.bench.corpora.options import ReadOptions, reading_flags
 from textgauge.cli import app
 from textgauge.commands.reading_options import with_reading_options
 

@@ -1,10 +1,10 @@
 import pytest
 from typer.testing import CliRunner
 
-from bench.errors import TextgaugeError
-from registry.database import Registry
 from tests.registry.stored import numbers, score, studies
+from textgauge.bench.errors import TextgaugeError
 from textgauge.cli import app
+from textgauge.registry.db.database import Registry
 
 
 def run(*arguments):

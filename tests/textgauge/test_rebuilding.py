@@ -1,9 +1,9 @@
 import pytest
 
 import textgauge
-from bench.corpora.catalog.entries import catalog
-from bench.study import Study
 from tests.synthetic import topic_frame
+from textgauge.bench.corpora.catalog.entries import catalog
+from textgauge.bench.execution.plan import Study
 from textgauge.rebuilding import Step, shipped_steps
 
 ACTIVE = ("svm-full", "committee-active")

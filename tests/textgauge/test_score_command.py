@@ -8,9 +8,9 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import textgauge
-from bench.study import Study
-from dashboard.report.sentences import roughly
 from tests.synthetic import topic_frame
+from textgauge.bench.execution.plan import Study
+from textgauge.dashboard.report.sentences import roughly
 
 QUICK = ("--splits", 2, "--methods", "committee-active")
 
@@ -57,12 +57,12 @@ def test_documents_that_are_stored_under_another_name_say_so(command, topics):
 
 @pytest.mark.parametrize("cached", [False, True])
 def test_only_the_first_run_says_that_it_compiles(command, topics, monkeypatch, cached):
-    monkeypatch.setattr("registry.scoring.is_cached", lambda: cached)
+    monkeypatch.setattr("textgauge.registry.scoring.runner.is_cached", lambda: cached)
     assert ("compiling" in command("score", topics, *QUICK).err) != cached
 
 
 def test_a_terminal_gets_a_bar_with_the_time_left(command, topics, monkeypatch):
-    monkeypatch.setattr("registry.scoring._SECONDS_FOR_A_PACE", 0)
+    monkeypatch.setattr("textgauge.registry.scoring.runner._SECONDS_FOR_A_PACE", 0)
     for name, value in {"TTY_COMPATIBLE": "1", "TTY_INTERACTIVE": "1", "TERM": "xterm"}.items():
         monkeypatch.setenv(name, value)
     result = command("score", topics, *QUICK)
@@ -71,7 +71,7 @@ def test_a_terminal_gets_a_bar_with_the_time_left(command, topics, monkeypatch):
 
 def test_a_log_gets_lines_with_the_time_left(command, topics, monkeypatch):
     monkeypatch.setattr("textgauge.progress._SECONDS_BETWEEN_LINES", 0)
-    monkeypatch.setattr("registry.scoring._SECONDS_FOR_A_PACE", 0)
+    monkeypatch.setattr("textgauge.registry.scoring.runner._SECONDS_FOR_A_PACE", 0)
     err = command("score", topics, *QUICK, "--splits", 10).err
     assert re.search(r"\d+% done, about \d:\d\d:\d\d left", err)
     assert "\x1b" not in err
@@ -189,7 +189,9 @@ def test_the_plan_gives_labels_or_says_out_of_reach(command, tmp_path):
 
 def test_the_demo_scores_the_sample_and_opens_its_page(command, monkeypatch):
     opened = []
-    monkeypatch.setattr("dashboard.server.serve", lambda port, **how: opened.append(how["page"]))
+    monkeypatch.setattr(
+        "textgauge.dashboard.server.launch.serve", lambda port, **how: opened.append(how["page"])
+    )
     assert command("demo").status == 0
     row = textgauge.leaderboard().iloc[0]
     assert (row["corpus"], row["ranked"]) == ("scipy_docstrings", True)

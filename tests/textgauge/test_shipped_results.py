@@ -4,14 +4,14 @@ import json
 
 import pytest
 
-from bench.corpora.catalog.entries import catalog
-from bench.corpora.options import ReadOptions
-from bench.methods import METHODS
-from bench.protocols import PROTOCOLS
-from bench.study import Study
-from registry.connections import records
-from registry.database import Registry
-from registry.reference import PACK
+from textgauge.bench.corpora.catalog.entries import catalog
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.execution.plan import Study
+from textgauge.bench.methods import METHODS
+from textgauge.bench.study.protocols import PROTOCOLS
+from textgauge.registry.bundles.reference import PACK
+from textgauge.registry.db.connections import records
+from textgauge.registry.db.database import Registry
 from textgauge.sources import from_catalog
 
 

@@ -13,8 +13,8 @@ def bundle(
     protocol: Annotated[str | None, Option(help="Only the results under this protocol.")] = None,
 ) -> None:
     """Write results to one file, for a colleague to import. It holds no documents."""
-    from registry.bundles import write_bundle
-    from registry.database import Registry
+    from textgauge.registry.bundles.transfer import write_bundle
+    from textgauge.registry.db.database import Registry
 
     write_bundle(Registry(), names, output, words=words, protocol=protocol)
     print(f"Wrote {output}. It is added to another registry with: textgauge import FILE")
@@ -25,8 +25,8 @@ def import_(
     name: Annotated[str | None, Option(help="The name to store the corpus under.")] = None,
 ) -> None:
     """Add the results in a bundle to your registry."""
-    from registry.bundles import import_bundle
-    from registry.database import Registry
+    from textgauge.registry.bundles.transfer import import_bundle
+    from textgauge.registry.db.database import Registry
 
     if added := import_bundle(Registry(), file, name=name):
         print(f"Imported {', '.join(map(repr, added))}.")

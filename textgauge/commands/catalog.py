@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from bench.errors import TextgaugeError
+from textgauge.bench.errors import TextgaugeError
 
 _FACTS = (
     "title",
@@ -22,7 +22,7 @@ def catalog(
     name: Annotated[str | None, Argument(metavar="NAME", help="Show this entry in full.")] = None,
 ) -> None:
     """List the corpora that `score` knows by name."""
-    from bench.corpora.catalog import entries
+    from textgauge.bench.corpora.catalog import entries
     from textgauge.terminal import print_line
 
     known = entries.catalog()

@@ -33,6 +33,6 @@ def dashboard(
     browser: Browser = True,
 ) -> None:
     """Browse the results and add corpora in a web browser."""
-    from dashboard.server import serve
+    from textgauge.dashboard.server.launch import serve
 
     serve(port, host, open_browser=browser, allow_changes=allow_changes, show_text=show_text)

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from typer import Option
 
-from bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.options import ReadOptions
 from textgauge.commands.dashboard import Browser, Port
 from textgauge.commands.score import resumable, score_and_report
 from textgauge.scoring import Request
@@ -19,10 +19,10 @@ def demo(
 ) -> None:
     """Score a sample (SciPy's docstrings), then open the dashboard."""
     with resumable():
-        from bench.corpora.reading import read_corpus
-        from bench.corpora.sample import SAMPLE_NAME, sample_details, sample_frame
-        from registry.corpora import name_holder
-        from registry.database import Registry
+        from textgauge.bench.corpora.reading import read_corpus
+        from textgauge.bench.corpora.sample import SAMPLE_NAME, sample_details, sample_frame
+        from textgauge.registry.db.database import Registry
+        from textgauge.registry.store.corpora import name_holder
         from textgauge.sources import Source
 
         reading = replace(read_corpus(sample_frame()), name=SAMPLE_NAME, format="sample")
@@ -31,6 +31,6 @@ def demo(
             reading = replace(reading, name=f"{SAMPLE_NAME}-{content[:6]}")
         name = score_and_report(Source(reading, sample_details(), [], ReadOptions()), Request())
     if dashboard:
-        from dashboard.server import serve
+        from textgauge.dashboard.server.launch import serve
 
         serve(port, open_browser=browser, page=f"corpus?{urlencode({'corpus': name})}")

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from bench.errors import TextgaugeError
+from textgauge.bench.errors import TextgaugeError
 
 _NAMES = (
     "A table (leaderboard, problems, curves, correlations, feedback, difficulty, ...), a figure, "
@@ -91,8 +91,8 @@ def export(
 
 
 def _offer() -> str:
-    from dashboard.report.figures import FIGURES
-    from dashboard.report.tables import TABLES
+    from textgauge.dashboard.report.figures import FIGURES
+    from textgauge.dashboard.report.tables import TABLES
     from textgauge.exporting import KIT
 
     sections = {

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.options import ReadOptions
 from textgauge.commands.reading_options import with_reading_options
 
 Paths = Annotated[
@@ -27,7 +27,7 @@ def inspect(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")] = False,
 ) -> None:
     """Show how a corpus is read, and audit it. Scores and stores nothing."""
-    from bench.corpora.reading import read_corpus
+    from textgauge.bench.corpora.reading import read_corpus
 
     reading = read_corpus(paths, options)
 

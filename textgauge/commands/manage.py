@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option, confirm
 
-from bench.errors import TextgaugeError
+from textgauge.bench.errors import TextgaugeError
 
 _ORIGINS = {"own": "yours", "imported": "imported", "reference": "shipped"}
 
@@ -17,8 +17,8 @@ def list_(
     from rich.console import Console
     from rich.table import Column, Table
 
-    from registry.corpora import list_corpora
-    from registry.database import Registry
+    from textgauge.registry.db.database import Registry
+    from textgauge.registry.store.corpora import list_corpora
     from textgauge.terminal import literal
 
     registry, console = Registry(), Console()
@@ -44,8 +44,8 @@ def rename(
     old: Annotated[str, Argument(metavar="OLD")], new: Annotated[str, Argument(metavar="NEW")]
 ) -> None:
     """Give a corpus another name."""
-    from registry.corpora import rename_corpus
-    from registry.database import Registry
+    from textgauge.registry.db.database import Registry
+    from textgauge.registry.store.corpora import rename_corpus
 
     print(f"Renamed {old!r} to {rename_corpus(Registry(), old, new)!r}.")
 
@@ -55,8 +55,8 @@ def delete(
     yes: Annotated[bool, Option("--yes", "-y", help="Do not ask first.")] = False,
 ) -> None:
     """Delete a corpus's results, and all that is stored of its text."""
-    from registry.corpora import delete_corpus, require_corpus
-    from registry.database import Registry
+    from textgauge.registry.db.database import Registry
+    from textgauge.registry.store.corpora import delete_corpus, require_corpus
 
     registry = Registry()
     require_corpus(registry, name)

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.options import ReadOptions
 
 # For each field of ReadOptions: its type on the command line, flag, placeholder and help.
 _OPTIONS: dict[str, tuple[Any, str, str | None, str]] = {

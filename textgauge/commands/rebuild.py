@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from bench.errors import TextgaugeError
+from textgauge.bench.errors import TextgaugeError
 from textgauge.commands.score import Jobs, resumable
 
 
@@ -35,9 +35,9 @@ def rebuild(
     The pack holds all finished work in SCRATCH, from earlier runs too.
     """
     with resumable():
-        from registry.database import Registry
-        from registry.reference import pack
         from textgauge.rebuilding import run_steps, shipped_steps
+        from textgauge.registry.bundles.reference import pack
+        from textgauge.registry.db.database import Registry
 
         registry = Registry(scratch)
         if registry.home == Registry().home:

@@ -11,9 +11,16 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from bench.corpora.options import ReadOptions
-from bench.methods import METHODS
-from bench.protocols import MAX_NGRAMS, MAX_SPLITS, PROTOCOLS, STANDARD, Protocol, derive_protocol
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.methods import METHODS
+from textgauge.bench.study.protocols import (
+    MAX_NGRAMS,
+    MAX_SPLITS,
+    PROTOCOLS,
+    STANDARD,
+    Protocol,
+    derive_protocol,
+)
 from textgauge.commands.reading_options import with_reading_options
 from textgauge.scoring import Request, score_source, stop_words_in
 
@@ -111,9 +118,9 @@ def resumable() -> Iterator[None]:
 def score_and_report(source: Source, request: Request) -> str:
     from rich.console import Console
 
-    from registry.database import Registry
-    from registry.queries import Results, View
     from textgauge.reading_report import print_reading
+    from textgauge.registry.db.database import Registry
+    from textgauge.registry.queries import Results, View
     from textgauge.summary import print_summary
     from textgauge.terminal import print_line
 

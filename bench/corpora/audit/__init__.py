@@ -1,10 +1,10 @@
 """What to know about a corpus before trusting its scores."""
 
-from bench.corpora.audit import contents, leaks
-from bench.corpora.audit.finding import LABEL_LEAK, Finding
-from bench.corpora.reading import Reading
-from bench.features.terms import count_terms
-from bench.protocols import STANDARD, TermRules
+from textgauge.bench.corpora.audit import contents, leaks
+from textgauge.bench.corpora.audit.finding import LABEL_LEAK, Finding
+from textgauge.bench.corpora.reading import Reading
+from textgauge.bench.representations.terms import count_terms
+from textgauge.bench.study.protocols import STANDARD, TermRules
 
 __all__ = ["LABEL_LEAK", "Finding", "audit"]
 

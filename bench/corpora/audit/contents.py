@@ -6,14 +6,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bench.corpora.audit.finding import EXAMPLES, Finding, example
-from bench.corpora.columns import NUMBER
-from bench.corpora.reading import NO_TEXT, Reading
-from bench.corpora.table import spread
-from bench.features.terms import TermCounts
-from bench.problems import MIN_DISTINCT
-from bench.protocols import TermRules
-from bench.wording import counted, excerpt
+from textgauge.bench.corpora.audit.finding import EXAMPLES, Finding, example
+from textgauge.bench.corpora.reading import NO_TEXT, Reading
+from textgauge.bench.corpora.tables.columns import NUMBER
+from textgauge.bench.corpora.tables.table import spread
+from textgauge.bench.representations.terms import TermCounts
+from textgauge.bench.study.problems import MIN_DISTINCT
+from textgauge.bench.study.protocols import TermRules
+from textgauge.bench.wording import counted, excerpt
 
 _SMALL_CLASSES_SHOWN = 8
 # UTF-8 that some program has read as Windows-1252.

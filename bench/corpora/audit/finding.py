@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from bench.corpora.reading import Reading
-from bench.wording import excerpt
+from textgauge.bench.corpora.reading import Reading
+from textgauge.bench.wording import excerpt
 
 LABEL_LEAK = "label-leak"
 EXAMPLES = 3

@@ -11,14 +11,14 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from bench.corpora.audit.finding import EXAMPLES, LABEL_LEAK, Finding
-from bench.corpora.audit.signs import MIN_SIZE, Sample, Sign, incidence
-from bench.corpora.cleaning import KEPT_HEADERS, clean_text, split_headers
-from bench.corpora.reading import Reading
-from bench.features.terms import TermCounts
-from bench.features.tokens import tokenizer
-from bench.protocols import TermRules
-from bench.wording import counted, excerpt
+from textgauge.bench.corpora.audit.finding import EXAMPLES, LABEL_LEAK, Finding
+from textgauge.bench.corpora.audit.signs import MIN_SIZE, Sample, Sign, incidence
+from textgauge.bench.corpora.cleaning import KEPT_HEADERS, clean_text, split_headers
+from textgauge.bench.corpora.reading import Reading
+from textgauge.bench.representations.terms import TermCounts
+from textgauge.bench.representations.tokens import tokenizer
+from textgauge.bench.study.protocols import TermRules
+from textgauge.bench.wording import counted, excerpt
 
 _EDGE = 600  # characters at either end of a document, where a marker would have been put
 _EDGE_WORDS = 3

@@ -9,8 +9,8 @@ from typing import TypeVar
 import numpy as np
 from scipy.sparse import csr_array
 
-from bench.corpora.corpus import Corpus
-from bench.features.terms import TermCounts
+from textgauge.bench.corpora.corpus import Corpus
+from textgauge.bench.representations.terms import TermCounts
 
 MIN_SIZE = 5  # in a smaller class, anything can be a coincidence
 Item = TypeVar("Item", bound=Hashable)

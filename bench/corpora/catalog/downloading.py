@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pooch
 
-from bench.errors import TextgaugeError
+from textgauge.bench.errors import TextgaugeError
 
 
 def download(address: str, sha256: str, cache: Path) -> Path:

@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from bench.corpora.options import ReadOptions
-from bench.corpora.reading import NO_TEXT, Reading
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.reading import NO_TEXT, Reading
 
 _HERE = Path(__file__).parent
 _DETAILS = (
@@ -18,7 +18,7 @@ _DETAILS = (
 
 
 @dataclass(frozen=True)
-class Entry:
+class CatalogEntry:
     name: str
     file: str  # the name of a local copy, up to its first dot
     title: str
@@ -52,12 +52,12 @@ class Entry:
 
 
 @cache
-def catalog() -> dict[str, Entry]:
+def catalog() -> dict[str, CatalogEntry]:
     tables = tomllib.loads((_HERE / "corpora.toml").read_text(encoding="utf-8"))
     entries = {}
     for name, own in tables.items():
         inherited = tables[own.pop("like")] if "like" in own else {}
-        entries[name] = Entry(name=name, **{"file": name, **inherited, **own})
+        entries[name] = CatalogEntry(name=name, **{"file": name, **inherited, **own})
     return entries
 
 
@@ -67,7 +67,7 @@ def size_of(reading: Reading) -> list[int]:
     return [len(reading.corpus) + empty, len(reading.corpus.classes)]
 
 
-def recognise(reading: Reading) -> Entry | None:
+def recognise(reading: Reading) -> CatalogEntry | None:
     """The entry that a corpus given by path is a copy of, going by its name and size."""
     for entry in catalog().values():
         if (entry.file, entry.by, entry.size) == (reading.name, reading.by, size_of(reading)):

@@ -5,15 +5,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from bench.corpora.catalog.downloading import download
-from bench.corpora.catalog.entries import Entry, size_of
-from bench.corpora.catalog.recipes import RECIPES, Recipe
-from bench.corpora.options import ReadOptions
-from bench.corpora.reading import Reading, read_corpus
-from bench.errors import TextgaugeError
+from textgauge.bench.corpora.catalog.downloading import download
+from textgauge.bench.corpora.catalog.entries import CatalogEntry, size_of
+from textgauge.bench.corpora.catalog.recipes import RECIPES, Recipe
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.reading import Reading, read_corpus
+from textgauge.bench.errors import TextgaugeError
 
 
-def local_copy(entry: Entry, folder: Path) -> list[Path]:
+def local_copy(entry: CatalogEntry, folder: Path) -> list[Path]:
     """The files or the folder named after the entry, such as webkb.parquet or tdt3/."""
     try:
         return sorted(path for path in folder.iterdir() if path.name.split(".")[0] == entry.file)
@@ -24,7 +24,7 @@ def local_copy(entry: Entry, folder: Path) -> list[Path]:
 
 
 def read_entry(
-    entry: Entry,
+    entry: CatalogEntry,
     options: ReadOptions,
     *,
     folder: Path | None,
@@ -52,7 +52,7 @@ def read_entry(
 
 
 def _read_download(
-    entry: Entry,
+    entry: CatalogEntry,
     recipe: Recipe,
     options: ReadOptions,
     cache: Path,
@@ -73,7 +73,7 @@ def _read_download(
     return reading
 
 
-def _check_size(entry: Entry, reading: Reading, what: str, cure: str) -> None:
+def _check_size(entry: CatalogEntry, reading: Reading, what: str, cure: str) -> None:
     """Without a checksum, the counts are what tells this corpus from its other versions."""
     documents, classes = size = size_of(reading)
     if entry.size and entry.size != size:

@@ -8,9 +8,9 @@ from typing import Any
 
 import pandas as pd
 
-from bench.corpora.options import NO_COLUMN, ReadOptions
-from bench.corpora.reading import read_corpus
-from bench.errors import TextgaugeError
+from textgauge.bench.corpora.options import NO_COLUMN, ReadOptions
+from textgauge.bench.corpora.reading import read_corpus
+from textgauge.bench.errors import TextgaugeError
 
 # Takes the downloaded files and the folder they are in; returns a source for `read_corpus`.
 Recipe = Callable[[Sequence[Path], Path], Any]

@@ -5,9 +5,9 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bench.corpora.files import File
-from bench.corpora.options import ReadOptions
-from bench.corpora.readers import (
+from textgauge.bench.corpora.files.content import File
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.readers import (
     arff,
     arrow,
     delimited,
@@ -17,8 +17,8 @@ from bench.corpora.readers import (
     spreadsheet,
     svmlight,
 )
-from bench.corpora.table import Table
-from bench.errors import TextgaugeError
+from textgauge.bench.corpora.tables.table import RawTable
+from textgauge.bench.errors import TextgaugeError
 
 # A file goes to the first reader that recognises it, so delimited text, which takes any, is last.
 READERS = {
@@ -35,7 +35,7 @@ READERS = {
 TABLE_SUFFIXES = frozenset(suffix for reader in READERS.values() for suffix in reader.SUFFIXES)
 
 
-def read_file(file: File, options: ReadOptions) -> list[Table]:
+def read_file(file: File, options: ReadOptions) -> list[RawTable]:
     if not file.data.strip():
         raise TextgaugeError(f"{file.name} is empty. Give a file of texts and their labels.")
     with decoding(file):

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from typing import Any
 
-from bench.corpora.names import ANY_LABEL_NAME, is_named
+from textgauge.bench.corpora.tables.names import ANY_LABEL_NAME, is_named
 
 Record = dict[str, Any]
 

@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from bench.corpora import limits, names
-from bench.corpora.files import File
-from bench.corpora.options import ReadOptions
-from bench.corpora.table import Table, to_cell
-from bench.errors import TextgaugeError
+from textgauge.bench.corpora import limits
+from textgauge.bench.corpora.files.content import File
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.tables import names
+from textgauge.bench.corpora.tables.table import RawTable, to_cell
+from textgauge.bench.errors import TextgaugeError
 
 SUFFIXES = (".arff",)
 _OPENING = re.compile(r"(?:\s*+%.*+)*+\s*+@relation\s", re.I)
@@ -21,7 +22,7 @@ def recognises(file: File) -> bool:
     return file.suffix in SUFFIXES or bool(_OPENING.match(file.head))
 
 
-def read(file: File, options: ReadOptions) -> list[Table]:
+def read(file: File, options: ReadOptions) -> list[RawTable]:
     relation, attributes, rows = _load(file)
     has_text = any(kind == "STRING" for _, kind in attributes) and len(attributes) < 1000
     described = range(len(attributes)) if has_text else _label_positions(relation, attributes)
@@ -31,7 +32,7 @@ def read(file: File, options: ReadOptions) -> list[Table]:
         unlisted = kind[0] if isinstance(kind, list) else "" if kind == "STRING" else 0
         cells = [to_cell(row.get(position, unlisted)) for row in rows]
         columns[f"label.{name}" if not has_text and _MEKA.search(relation) else name] = cells
-    table = Table(file.name, columns, range(1, len(rows) + 1), "instance")
+    table = RawTable(file.name, columns, range(1, len(rows) + 1), "instance")
     if not has_text:
         _add_features(table, attributes, rows, set(described))
     nominal = [name for name, kind in attributes if isinstance(kind, list) and name in columns]
@@ -75,7 +76,10 @@ def _label_positions(relation: str, attributes: Sequence[_Attribute]) -> Sequenc
 
 
 def _add_features(
-    table: Table, attributes: Sequence[_Attribute], rows: Sequence[dict[int, Any]], labels: set[int]
+    table: RawTable,
+    attributes: Sequence[_Attribute],
+    rows: Sequence[dict[int, Any]],
+    labels: set[int],
 ) -> None:
     from scipy.sparse import csr_array
 

@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from bench.corpora import limits
-from bench.corpora.files import File
-from bench.corpora.names import ANY_LABEL_NAME, ANY_TEXT_NAME, is_named
-from bench.corpora.options import ReadOptions
-from bench.corpora.table import Cell, Table, to_cell, unique_names
-from bench.errors import TextgaugeError
+from textgauge.bench.corpora import limits
+from textgauge.bench.corpora.files.content import File
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.tables.names import ANY_LABEL_NAME, ANY_TEXT_NAME, is_named
+from textgauge.bench.corpora.tables.table import RawCell, RawTable, to_cell, unique_names
+from textgauge.bench.errors import TextgaugeError
 
 SUFFIXES = (".parquet", ".pq", ".arrow", ".feather")
 _BATCH = 256  # small, because a few bytes of Parquet can stand for a long text in every row
@@ -19,7 +19,7 @@ def recognises(file: File) -> bool:
     return file.suffix in SUFFIXES or file.data.startswith((b"PAR1\x15", b"ARROW1\0", b"\xff" * 4))
 
 
-def read(file: File, options: ReadOptions) -> list[Table]:
+def read(file: File, options: ReadOptions) -> list[RawTable]:
     import pyarrow as pa
 
     try:
@@ -44,7 +44,7 @@ def read(file: File, options: ReadOptions) -> list[Table]:
             "Get a new copy; from Git LFS, pull the file itself."
         ) from error
     kind = "Parquet" if file.data.startswith(b"PAR1") else "Arrow"
-    return [Table(file.name, columns, range(1, data.num_rows + 1), format=kind)]
+    return [RawTable(file.name, columns, range(1, data.num_rows + 1), format=kind)]
 
 
 def _load(file: File) -> Any:
@@ -93,7 +93,7 @@ def _is_plain(kind: Any, name: str) -> bool:
     return not (types.is_binary(kind) or types.is_large_binary(kind))
 
 
-def _cells(column: Any) -> list[Cell]:
+def _cells(column: Any) -> list[RawCell]:
     import pyarrow as pa
 
     if pa.types.is_string(column.type) or pa.types.is_large_string(column.type):
@@ -113,7 +113,7 @@ def _class_names(metadata: dict[bytes, bytes]) -> dict[str, dict[str, str]]:
     return found
 
 
-def _named(cell: Cell, classes: dict[str, str]) -> Cell:
+def _named(cell: RawCell, classes: dict[str, str]) -> RawCell:
     if isinstance(cell, str):
         return classes.get(cell, cell)
     return tuple(classes.get(item, item) for item in cell)

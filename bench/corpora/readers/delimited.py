@@ -2,13 +2,13 @@
 
 import re
 
-from bench.corpora import limits
-from bench.corpora.files import File
-from bench.corpora.options import ReadOptions
-from bench.corpora.readers import grid
-from bench.corpora.readers.dialects import DELIMITERS, best_parse
-from bench.corpora.table import Table
-from bench.errors import TextgaugeError
+from textgauge.bench.corpora import limits
+from textgauge.bench.corpora.files.content import File
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.readers import grid
+from textgauge.bench.corpora.readers.dialects import DELIMITERS, best_parse
+from textgauge.bench.corpora.tables.table import RawTable
+from textgauge.bench.errors import TextgaugeError
 
 SUFFIXES = (".csv", ".tsv", ".tab", ".psv")
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\W*$', re.I | re.M)
@@ -19,7 +19,7 @@ def recognises(file: File) -> bool:
     return True
 
 
-def read(file: File, options: ReadOptions) -> list[Table]:
+def read(file: File, options: ReadOptions) -> list[RawTable]:
     if _OTHER_FORMAT.match(file.head) and file.suffix not in SUFFIXES:
         raise TextgaugeError(
             f"{file.name} is in a format that is not read. Save it as CSV, JSON Lines or Parquet, "
@@ -57,7 +57,7 @@ def _checked(given: str | None) -> str | None:
     return delimiter
 
 
-def _by_line(file: File, header: bool | None, first_word_apart: bool = False) -> Table:
+def _by_line(file: File, header: bool | None, first_word_apart: bool = False) -> RawTable:
     """A document on each line. The class is its first word, or else the name of the file."""
     numbers, rows = [], []
     for number, line in enumerate(file.lines(), 1):

@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-from bench.corpora import limits
-from bench.corpora.files import File
-from bench.corpora.readers import grid
-from bench.corpora.table import spread
+from textgauge.bench.corpora import limits
+from textgauge.bench.corpora.files.content import File
+from textgauge.bench.corpora.readers import grid
+from textgauge.bench.corpora.tables.table import spread
 
 # In order of preference: of two marks that fit alike, the one more usual in prose is the text's.
 DELIMITERS = "\t|;,"

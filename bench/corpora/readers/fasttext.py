@@ -2,10 +2,10 @@
 
 import re
 
-from bench.corpora import limits
-from bench.corpora.files import File
-from bench.corpora.options import ReadOptions
-from bench.corpora.table import Cell, Table
+from textgauge.bench.corpora import limits
+from textgauge.bench.corpora.files.content import File
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.tables.table import RawCell, RawTable
 
 SUFFIXES = (".ft",)
 # A comma after the label, as in fastText's own examples, is no part of it.
@@ -19,9 +19,9 @@ def recognises(file: File) -> bool:
     return bool(_LABEL.search(file.head)) and 2 * marked > len(lines)
 
 
-def read(file: File, options: ReadOptions) -> list[Table]:
-    texts: list[Cell] = []
-    labels: list[Cell] = []
+def read(file: File, options: ReadOptions) -> list[RawTable]:
+    texts: list[RawCell] = []
+    labels: list[RawCell] = []
     numbers = []
     for number, line in enumerate(file.lines(), 1):
         if line.strip():
@@ -30,4 +30,4 @@ def read(file: File, options: ReadOptions) -> list[Table]:
             labels.append(tuple(pieces[1::2]))
             numbers.append(number)
             limits.check_rows(len(numbers), file.name)
-    return [Table(file.name, {"text": texts, "label": labels}, numbers, "line", label="label")]
+    return [RawTable(file.name, {"text": texts, "label": labels}, numbers, "line", label="label")]

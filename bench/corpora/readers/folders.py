@@ -3,15 +3,15 @@
 import re
 from collections.abc import Sequence
 
-from bench.corpora import names
-from bench.corpora.files import File
-from bench.corpora.readers import mail
-from bench.corpora.table import Cell, Table
+from textgauge.bench.corpora.files.content import File
+from textgauge.bench.corpora.readers import mail
+from textgauge.bench.corpora.tables import names
+from textgauge.bench.corpora.tables.table import RawCell, RawTable
 
 _NOT_PLAIN = re.compile(rb"%PDF|PK\x03\x04|\xd0\xcf\x11\xe0|\x89PNG|\xff\xd8\xff|GIF8|\{\\rtf")
 
 
-def read(files: Sequence[File], name: str) -> Table | None:
+def read(files: Sequence[File], name: str) -> RawTable | None:
     """None if the files are not sorted into folders by class."""
     folders = [file.path.parts[:-1] for file in files]
     depth = _below_shared(folders, 0)
@@ -23,21 +23,21 @@ def read(files: Sequence[File], name: str) -> Table | None:
     if split_depth is None and _is_split_level(folders, depth + 1):
         split_depth = depth + 1
 
-    def step(level: int) -> list[Cell]:
+    def step(level: int) -> list[RawCell]:
         return [path[level] if level < len(path) else "" for path in folders]
 
     labels = [
         "" if str(label).lower() in names.UNLABELLED_NAMES else label for label in step(depth)
     ]
     texts = [_text(file) if label else "" for file, label in zip(files, labels, strict=True)]
-    columns: dict[str, list[Cell]] = {"text": [text or "" for text in texts], "folder": labels}
+    columns: dict[str, list[RawCell]] = {"text": [text or "" for text in texts], "folder": labels}
     if split_depth is not None:  # a file outside the parts has no label either, so it is skipped
         columns["split"] = [
             names.part_mentioned(str(part)) or "train" for part in step(split_depth)
         ]
     if split_depth != depth + 1 and any(below := step(depth + 1)):
         columns["subfolder"] = below
-    return Table(
+    return RawTable(
         name,
         columns,
         range(len(files)),

@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import cast
 
-from bench.corpora import limits, names
-from bench.corpora.columns import NUMBER, Column
-from bench.corpora.table import Cell, Table, spread, unique_names
-from bench.errors import TextgaugeError
+from textgauge.bench.corpora import limits
+from textgauge.bench.corpora.tables import names
+from textgauge.bench.corpora.tables.columns import NUMBER, ColumnProfile
+from textgauge.bench.corpora.tables.table import RawCell, RawTable, spread, unique_names
+from textgauge.bench.errors import TextgaugeError
 
 Row = list[str]
 _TITLE_ROWS = 30
@@ -23,10 +24,10 @@ def to_table(
     header: bool | None,
     unit: str = "row",
     delimiter: str | None = None,
-) -> Table:
+) -> RawTable:
     """`rows` has no blank ones. With a `delimiter`, a last text that it cut up is joined again."""
     if not rows:
-        return Table(name, {}, [])
+        return RawTable(name, {}, [])
     start = first_row(rows, header)
     limits.check_rows(len(rows) - start - 1, name, len(rows[start]))
     in_doubt = False
@@ -55,11 +56,11 @@ def to_table(
     if delimiter:
         titles = _mend_rows(name, titles, rows, numbers, delimiter)
     columns = {
-        title: cast(list[Cell], cells)
+        title: cast(list[RawCell], cells)
         for position, title in enumerate(unique_names(titles))
         if any(cells := _column(rows, position)) or titles[position].strip()
     }
-    return Table(
+    return RawTable(
         name,
         columns,
         numbers,
@@ -132,7 +133,9 @@ def _is_header(row: Row, below: Sequence[Row]) -> bool:
     if len(numbered) > 1 and numbered == [str(k) for k in range(len(numbered))]:
         return True  # as pandas names columns that have no names
     sample = [other for other in spread(below, 20_000) if other != row]
-    columns = [Column([cell.strip() for cell in _column(sample, k)]) for k in range(len(row))]
+    columns = [
+        ColumnProfile([cell.strip() for cell in _column(sample, k)]) for k in range(len(row))
+    ]
     pairs = [(cell, column) for cell, column in zip(cells, columns, strict=True) if cell]
     if sum(names.is_named(cell, _ROLE_NAMES) and cell.isalpha() for cell, _ in pairs) > 1:
         return True
@@ -162,7 +165,7 @@ def _could_be_document(header: Row, below: Sequence[Row]) -> bool:
     sample = spread(below)
     label_columns = 0
     for position, cell in enumerate(cells):
-        column = Column(_column(sample, position))
+        column = ColumnProfile(_column(sample, position))
         if column.is_numeric or re.fullmatch(r"[A-Za-z]+\d+", cell):
             return False
         if column.is_categorical:
@@ -201,12 +204,14 @@ def _mend_rows(
     """Puts cells that spilled to the right back into the last column, if that is the text."""
     width = len(titles)
     if any(titles):
-        while not titles[width - 1].strip() and Column(_column(rows, width - 1)).filled < 0.5:
+        while (
+            not titles[width - 1].strip() and ColumnProfile(_column(rows, width - 1)).filled < 0.5
+        ):
             width -= 1
     spilled = [k for k, row in enumerate(rows) if len(row) > width and "".join(row[width:]).strip()]
     if not spilled:
         return titles
-    bulks = [Column(_column(spread(rows), position)).bulk for position in range(width)]
+    bulks = [ColumnProfile(_column(spread(rows), position)).bulk for position in range(width)]
     last = titles[width - 1]
     if bulks[-1] == max(bulks) and not names.is_named(last, names.ANY_LABEL_NAME):
         for k in spilled:

@@ -5,13 +5,14 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from bench.corpora import limits, names
-from bench.corpora.files import File
-from bench.corpora.options import ReadOptions
-from bench.corpora.readers import grid
-from bench.corpora.readers.annotations import plain_record
-from bench.corpora.table import Cell, Table, as_text, to_cell
-from bench.errors import TextgaugeError
+from textgauge.bench.corpora import limits
+from textgauge.bench.corpora.files.content import File
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.readers import grid
+from textgauge.bench.corpora.readers.annotations import plain_record
+from textgauge.bench.corpora.tables import names
+from textgauge.bench.corpora.tables.table import RawCell, RawTable, as_text, to_cell
+from textgauge.bench.errors import TextgaugeError
 
 SUFFIXES = (".json", ".jsonl", ".ndjson")
 _OPENING = re.compile(r'(\[\s*)?\{\s*"[^"\n]*"\s*:')
@@ -26,7 +27,7 @@ def recognises(file: File) -> bool:
     return file.suffix in SUFFIXES or bool(_OPENING.match(file.head))
 
 
-def read(file: File, options: ReadOptions) -> list[Table]:
+def read(file: File, options: ReadOptions) -> list[RawTable]:
     try:
         if _is_json_lines(file):
             table = _from_records(file.name, _lines(file), "line")
@@ -69,7 +70,7 @@ def _after_space(text: str, position: int) -> int:
     return space.end() if space else position
 
 
-def _tables(name: str, value: Any, options: ReadOptions, depth: int = 0) -> list[Table]:
+def _tables(name: str, value: Any, options: ReadOptions, depth: int = 0) -> list[RawTable]:
     limits.check_nesting(depth, name)
     if isinstance(value, list):
         limits.check_rows(len(value), name)
@@ -121,7 +122,7 @@ def _records_of(value: dict[str, Any]) -> Iterable[Any]:
     return [value]
 
 
-def _from_rows(name: str, rows: Sequence[Any], header: bool | None) -> Table:
+def _from_rows(name: str, rows: Sequence[Any], header: bool | None) -> RawTable:
     def written(value: Any) -> str:
         cell = to_cell(value)
         return cell if isinstance(cell, str) else repr(list(cell))
@@ -131,8 +132,8 @@ def _from_rows(name: str, rows: Sequence[Any], header: bool | None) -> Table:
     return grid.to_table(name, [*filled.values()], [*filled], header, "record")
 
 
-def _from_records(name: str, records: Iterable[tuple[int, Any]], unit: str = "record") -> Table:
-    columns: dict[str, list[Cell]] = {}
+def _from_records(name: str, records: Iterable[tuple[int, Any]], unit: str = "record") -> RawTable:
+    columns: dict[str, list[RawCell]] = {}
     spelling: dict[str, str] = {}
     numbers: list[int] = []
     set_aside = {}
@@ -152,7 +153,7 @@ def _from_records(name: str, records: Iterable[tuple[int, Any]], unit: str = "re
     limits.check_rows(len(numbers), name, len(columns))
     for cells in columns.values():
         cells += [""] * (len(numbers) - len(cells))
-    return Table(name, columns, numbers, unit, set_aside=set_aside)
+    return RawTable(name, columns, numbers, unit, set_aside=set_aside)
 
 
 def _column_for(key: str, spelling: dict[str, str]) -> str:

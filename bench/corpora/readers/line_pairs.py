@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from bench.corpora import limits, names
-from bench.corpora.files import File
-from bench.corpora.readers import decoding
-from bench.corpora.table import Cell, Table
-from bench.errors import TextgaugeError
+from textgauge.bench.corpora import limits
+from textgauge.bench.corpora.files.content import File
+from textgauge.bench.corpora.readers import decoding
+from textgauge.bench.corpora.tables import names
+from textgauge.bench.corpora.tables.table import RawCell, RawTable
+from textgauge.bench.errors import TextgaugeError
 
 
-def read(files: Sequence[File]) -> list[Table]:
+def read(files: Sequence[File]) -> list[RawTable]:
     """No tables if the files are not such pairs."""
     tables = []
     for labels in files:
@@ -30,14 +31,14 @@ def read(files: Sequence[File]) -> list[Table]:
     return tables
 
 
-def _table(file: File, labels_name: str, labels: list[Cell]) -> Table:
+def _table(file: File, labels_name: str, labels: list[RawCell]) -> RawTable:
     texts = _lines(file)
     if len(texts) != len(labels):
         raise TextgaugeError(
             f"{file.name} has {len(texts):,} lines, but {labels_name} has {len(labels):,}. Give "
             "one label for each text, and no line breaks inside a text."
         )
-    return Table(
+    return RawTable(
         file.name,
         {"text": texts, "label": labels},
         range(1, len(texts) + 1),
@@ -47,7 +48,7 @@ def _table(file: File, labels_name: str, labels: list[Cell]) -> Table:
     )
 
 
-def _lines(file: File) -> list[Cell]:
+def _lines(file: File) -> list[RawCell]:
     with decoding(file):
         text = file.text().rstrip()
     limits.check_rows(text.count("\n"), file.name)

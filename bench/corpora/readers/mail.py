@@ -5,8 +5,8 @@ import email
 import email.policy
 import re
 
-from bench.corpora.cleaning import split_headers
-from bench.corpora.files import File
+from textgauge.bench.corpora.cleaning import split_headers
+from textgauge.bench.corpora.files.content import File
 
 _PACKED = re.compile(
     rb"^content-(transfer-encoding:\s*(base64|quoted-printable)|type:\s*multipart/)", re.I | re.M

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from bench.corpora import limits
-from bench.corpora.table import Cell, Table, to_cell, unique_names
-from bench.errors import TextgaugeError
+from textgauge.bench.corpora import limits
+from textgauge.bench.corpora.tables.table import RawCell, RawTable, to_cell, unique_names
+from textgauge.bench.errors import TextgaugeError
 
 
-def read(source: Any) -> Table:
+def read(source: Any) -> RawTable:
     if hasattr(source, "to_pandas"):  # Arrow, Polars, Hugging Face
         source = source.to_pandas()
     if isinstance(source, dict) or (
@@ -36,7 +36,7 @@ def _frame(data: Any) -> pd.DataFrame:
         raise TextgaugeError(f"The data is not a table ({error}). Give a DataFrame.") from error
 
 
-def _from_frame(frame: pd.DataFrame) -> Table:
+def _from_frame(frame: pd.DataFrame) -> RawTable:
     name = "The data frame"
     limits.check_rows(len(frame), name, frame.shape[1])
     if frame.empty:
@@ -46,15 +46,15 @@ def _from_frame(frame: pd.DataFrame) -> Table:
     titles = unique_names(map(str, frame.columns))
     columns = {title: _cells(frame.iloc[:, k]) for k, title in enumerate(titles)}
     named = not isinstance(frame.columns, pd.RangeIndex)
-    return Table(name, columns, range(len(frame)), named=named, format="data frame")
+    return RawTable(name, columns, range(len(frame)), named=named, format="data frame")
 
 
-def _cells(column: pd.Series) -> list[Cell]:
+def _cells(column: pd.Series) -> list[RawCell]:
     pairs = zip(column.tolist(), column.isna().tolist(), strict=True)
     return ["" if missing else to_cell(value) for value, missing in pairs]
 
 
-def _from_pair(documents: Any, labels: Any) -> Table:
+def _from_pair(documents: Any, labels: Any) -> RawTable:
     is_matrix = getattr(documents, "ndim", 1) == 2
     rows = documents.shape[0] if is_matrix else len(documents)
     limits.check_rows(rows, "The corpus")
@@ -66,7 +66,7 @@ def _from_pair(documents: Any, labels: Any) -> Table:
             "labels, for each document."
         )
     label = "label" if "label" in columns else None
-    table = Table("The corpus", columns, range(rows), label=label, format="texts and labels")
+    table = RawTable("The corpus", columns, range(rows), label=label, format="texts and labels")
     if not is_matrix:
         columns["text"] = _cells(pd.Series(list(documents), dtype=object))
         return table
@@ -80,7 +80,7 @@ def _from_pair(documents: Any, labels: Any) -> Table:
     return table
 
 
-def _label_columns(labels: Any) -> dict[str, list[Cell]]:
+def _label_columns(labels: Any) -> dict[str, list[RawCell]]:
     """One column of labels, or a 0/1 column for each class."""
     if getattr(labels, "ndim", 1) != 2:
         return {"label": _cells(pd.Series(list(labels), dtype=object))}

@@ -3,11 +3,11 @@
 import html
 import re
 
-from bench.corpora import limits
-from bench.corpora.files import File
-from bench.corpora.options import ReadOptions
-from bench.corpora.table import Cell, Table
-from bench.errors import TextgaugeError
+from textgauge.bench.corpora import limits
+from textgauge.bench.corpora.files.content import File
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.tables.table import RawCell, RawTable
+from textgauge.bench.errors import TextgaugeError
 
 SUFFIXES = (".sgm", ".sgml")
 _CATEGORIES = ("TOPICS", "PLACES", "PEOPLE", "ORGS", "EXCHANGES")
@@ -18,7 +18,7 @@ def recognises(file: File) -> bool:
     return file.head.startswith("<") and _START in file.head[:1000]
 
 
-def read(file: File, options: ReadOptions) -> list[Table]:
+def read(file: File, options: ReadOptions) -> list[RawTable]:
     preamble, *stories = file.text().split(_START)
     limits.check_rows(len(stories), file.name)
     line = preamble.count("\n") + 1
@@ -33,10 +33,10 @@ def read(file: File, options: ReadOptions) -> list[Table]:
         records.append(_record(story))
         line += story.count("\n")
     columns = {name: [record[name] for record in records] for name in records[0]}
-    return [Table(file.name, columns, numbers, "line", label="topics")]
+    return [RawTable(file.name, columns, numbers, "line", label="topics")]
 
 
-def _record(story: str) -> dict[str, Cell]:
+def _record(story: str) -> dict[str, RawCell]:
     attributes = dict(re.findall(r'(\w{1,20})="([^"]*)"', story.partition(">")[0]))
     text = _inside(story, "TEXT")
     pieces = [_inside(text, "TITLE"), _inside(text, "BODY")]

@@ -3,13 +3,13 @@
 import io
 from typing import Any
 
-from bench.corpora import limits
-from bench.corpora.files import File
-from bench.corpora.options import ReadOptions
-from bench.corpora.readers import grid
-from bench.corpora.table import Table, as_text, to_cell
-from bench.errors import TextgaugeError
-from bench.wording import quoted
+from textgauge.bench.corpora import limits
+from textgauge.bench.corpora.files.content import File
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.readers import grid
+from textgauge.bench.corpora.tables.table import RawTable, as_text, to_cell
+from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.wording import quoted
 
 SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
@@ -18,7 +18,7 @@ def recognises(file: File) -> bool:
     return file.data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
-def read(file: File, options: ReadOptions) -> list[Table]:
+def read(file: File, options: ReadOptions) -> list[RawTable]:
     import python_calamine as calamine
 
     try:

@@ -5,11 +5,11 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from bench.corpora import limits
-from bench.corpora.files import File
-from bench.corpora.options import ReadOptions
-from bench.corpora.table import Table, to_cell
-from bench.errors import TextgaugeError
+from textgauge.bench.corpora import limits
+from textgauge.bench.corpora.files.content import File
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.tables.table import RawTable, to_cell
+from textgauge.bench.errors import TextgaugeError
 
 SUFFIXES = (".svmlight", ".svm", ".libsvm")
 _ROW = re.compile(r"([-+\d.,]+\s+)?(qid:\d+\s+)?\d+:[-+\d.eE]+(\s+\d+:|\s*$)")
@@ -21,7 +21,7 @@ def recognises(file: File) -> bool:
     return file.suffix in SUFFIXES or 2 * rows > len(lines)
 
 
-def read(file: File, options: ReadOptions) -> list[Table]:
+def read(file: File, options: ReadOptions) -> list[RawTable]:
     from scipy.sparse import csr_array
 
     numbers, lines = [], []
@@ -38,7 +38,7 @@ def read(file: File, options: ReadOptions) -> list[Table]:
             "A line has labels, then feature:value pairs in rising order, as in 2,5 7:1 19:0.5."
         ) from error
     columns = {"label": [to_cell(row) for row in labels]}
-    return [Table(file.name, columns, numbers, "line", label="label", matrix=csr_array(matrix))]
+    return [RawTable(file.name, columns, numbers, "line", label="label", matrix=csr_array(matrix))]
 
 
 def _without_comment(line: str) -> str:

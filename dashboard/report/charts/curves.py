@@ -6,9 +6,9 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from dashboard.report.charts import style
-from dashboard.report.charts.style import INK, MUTED, PALETTE, Chart, field, layer
-from dashboard.report.columns import describe, format_value
+from textgauge.dashboard.report.charts import style
+from textgauge.dashboard.report.charts.style import INK, MUTED, PALETTE, Chart, field, layer
+from textgauge.dashboard.report.columns import describe, format_value
 
 AXIS_TITLES = {"labels": "Labelled documents", "features": "Features kept"}
 SHARE_TITLE = "Share of the best F1"

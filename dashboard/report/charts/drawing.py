@@ -8,9 +8,9 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from bench.errors import TextgaugeError
-from dashboard.report.charts.style import FULL_WIDTH, INK, Chart
-from dashboard.report.columns import SYMBOLS
+from textgauge.bench.errors import TextgaugeError
+from textgauge.dashboard.report.charts.style import FULL_WIDTH, INK, Chart
+from textgauge.dashboard.report.columns import SYMBOLS
 
 FORMATS = ("pdf", "svg", "png")
 WIDTHS = {1: 240, 2: 490}  # points, by the columns of a paper

@@ -7,11 +7,20 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from dashboard.report.charts import style
-from dashboard.report.charts.style import INK, MUTED, UNITS, Chart, Tooltip, as_is, field, layer
-from dashboard.report.columns import describe, format_column, format_interval
-from dashboard.report.marks import MARKS, row_marks
-from registry.queries.view import COUNTS
+from textgauge.dashboard.report.charts import style
+from textgauge.dashboard.report.charts.style import (
+    INK,
+    MUTED,
+    UNITS,
+    Chart,
+    Tooltip,
+    as_is,
+    field,
+    layer,
+)
+from textgauge.dashboard.report.columns import describe, format_column, format_interval
+from textgauge.dashboard.report.marks import MARKS, row_marks
+from textgauge.registry.queries.view import COUNTS
 
 ROW_HEIGHT = 21
 _VALUE_LABEL = {"align": "right", "x": "width", "dx": -3, "color": INK, "fontSize": 12}

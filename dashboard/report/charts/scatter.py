@@ -5,9 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from dashboard.report.charts import style
-from dashboard.report.charts.style import INK, MUTED, Chart, as_is, field, layer
-from dashboard.report.columns import COMPANIONS, describe, format_cell, format_interval, is_missing
+from textgauge.dashboard.report.charts import style
+from textgauge.dashboard.report.charts.style import INK, MUTED, Chart, as_is, field, layer
+from textgauge.dashboard.report.columns import (
+    COMPANIONS,
+    describe,
+    format_cell,
+    format_interval,
+    is_missing,
+)
 
 OTHERS = "Other corpora"
 CROWD = 2000  # points; more would slow every redraw

@@ -8,7 +8,7 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from dashboard.report.columns import describe, format_column
+from textgauge.dashboard.report.columns import describe, format_column
 
 Chart = alt.LayerChart
 Tooltip = dict[str, str]  # title: the field of the data that holds its words

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from dashboard.report.formats.data import to_csv, to_json, to_parquet, to_xlsx
-from dashboard.report.formats.latex import to_latex
-from dashboard.report.formats.markdown import to_markdown
-from dashboard.report.table import Table
+from textgauge.dashboard.report.formats.data import to_csv, to_json, to_parquet, to_xlsx
+from textgauge.dashboard.report.formats.latex import to_latex
+from textgauge.dashboard.report.formats.markdown import to_markdown
+from textgauge.dashboard.report.table import Table
 
 
 class Format(NamedTuple):

@@ -6,9 +6,9 @@ import json
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from bench.errors import TextgaugeError
-from dashboard.report.columns import describe
-from dashboard.report.table import Table
+from textgauge.bench.errors import TextgaugeError
+from textgauge.dashboard.report.columns import describe
+from textgauge.dashboard.report.table import Table
 
 XLSX_ROWS = 1_048_575
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"

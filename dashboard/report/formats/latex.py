@@ -9,11 +9,11 @@ from collections import Counter
 from dataclasses import replace
 from itertools import groupby
 
-from dashboard.report.cells import Cell, ShownColumn, legend, marked_columns
-from dashboard.report.formats.tex_columns import CENTRED, Typeset, typeset
-from dashboard.report.formats.tex_text import escape, escape_prose, transliterate, width
-from dashboard.report.glossary import Column
-from dashboard.report.table import Table
+from textgauge.dashboard.report.cells import Cell, ShownColumn, legend, marked_columns
+from textgauge.dashboard.report.formats.tex_columns import CENTRED, Typeset, typeset
+from textgauge.dashboard.report.formats.tex_text import escape, escape_prose, transliterate, width
+from textgauge.dashboard.report.glossary import ColumnMeaning
+from textgauge.dashboard.report.table import Table
 
 GAP = 0.8  # between two columns
 ONE_COLUMN = 28.0  # wider tables span both columns of a two-column paper
@@ -77,7 +77,7 @@ def _panels(columns: list[ShownColumn]) -> list[list[ShownColumn]]:
     names = list(zip(*(column.cells for column in naming), strict=True))
     if len(set(names)) < len(columns[0].cells):
         numbers = [Cell(str(row + 1)) for row in range(len(columns[0].cells))]
-        naming.insert(0, ShownColumn("row", Column("Row", "", 0), numbers))
+        naming.insert(0, ShownColumn("row", ColumnMeaning("Row", "", 0), numbers))
         widths["row"] = typeset(naming[0], 0).width + GAP
     panels = [list(naming)]
     for column in (column for column in columns if column.name not in _IDENTIFYING):

@@ -2,8 +2,8 @@
 
 import re
 
-from dashboard.report.cells import legend, marked_columns
-from dashboard.report.table import Table
+from textgauge.dashboard.report.cells import legend, marked_columns
+from textgauge.dashboard.report.table import Table
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")

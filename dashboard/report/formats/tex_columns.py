@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from dashboard.report.cells import AT_LEAST, Cell, ShownColumn
-from dashboard.report.formats.tex_text import escape, escape_prose, width, wrap
+from textgauge.dashboard.report.cells import AT_LEAST, Cell, ShownColumn
+from textgauge.dashboard.report.formats.tex_text import escape, escape_prose, width, wrap
 
 CENTRED = r"\multicolumn{1}{c}"
 _OUR_PROSE = ("x", "y", "analysis", "claim", "rule", "note")

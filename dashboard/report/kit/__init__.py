@@ -5,18 +5,18 @@ import zipfile
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from bench.errors import TextgaugeError
-from dashboard.report.captions import describe_setting, protocol_of
-from dashboard.report.formats import render
-from dashboard.report.formats.tex_text import escape_prose
-from dashboard.report.kit.citations import corpus_entries, method_entries
-from dashboard.report.kit.commands import reproduce_script
-from dashboard.report.kit.methods import methods_paragraph
-from dashboard.report.table import Table
-from dashboard.report.tables import TABLES, why_empty
+from textgauge.bench.errors import TextgaugeError
+from textgauge.dashboard.report.captions import describe_setting, protocol_of
+from textgauge.dashboard.report.formats import render
+from textgauge.dashboard.report.formats.tex_text import escape_prose
+from textgauge.dashboard.report.kit.citations import corpus_entries, method_entries
+from textgauge.dashboard.report.kit.commands import reproduce_script
+from textgauge.dashboard.report.kit.methods import methods_paragraph
+from textgauge.dashboard.report.table import Table
+from textgauge.dashboard.report.tables import TABLES, why_empty
 
 if TYPE_CHECKING:
-    from registry.queries import Results
+    from textgauge.registry.queries import Results
 
 _MAIN = r"""% Compile with: pdflatex main; bibtex main; pdflatex main; pdflatex main
 \documentclass{article}
@@ -85,7 +85,7 @@ def _tables(results: "Results", focus: "Results") -> Iterator[tuple[str, bytes]]
 
 
 def _figures(results: "Results", focus: "Results") -> Iterator[tuple[str, bytes]]:
-    from dashboard.report.figures import FIGURES, render_figure
+    from textgauge.dashboard.report.figures import FIGURES, render_figure
 
     for name, figure in FIGURES.items():
         shown = focus if figure.of_one_corpus else results

@@ -5,7 +5,7 @@ from importlib.resources import files
 
 import pandas as pd
 
-from dashboard.report.formats.tex_text import escape
+from textgauge.dashboard.report.formats.tex_text import escape
 
 _ENTRY = re.compile(r"^\s*@\w+\s*\{\s*([\w:./-]+)\s*,.*?(?=^\s*@|\Z)", re.MULTILINE | re.DOTALL)
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 if TYPE_CHECKING:
-    from registry.queries import Results, View
+    from textgauge.registry.queries import Results, View
 
 
 def export_command(name: str, view: "View", **options: Any) -> str:

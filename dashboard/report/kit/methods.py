@@ -5,17 +5,17 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from bench.methods import METHODS
-from bench.problems import MIN_DISTINCT, PROVISIONAL_BELOW
-from bench.protocols import Protocol
-from bench.scores.learnable import MIN_F1, MIN_MARGIN
-from bench.wording import listed
-from dashboard.report.captions import count_splits
-from dashboard.report.formats.tex_text import escape, escape_breakable
-from dashboard.report.kit.citations import corpus_entries
+from textgauge.bench.methods import METHODS
+from textgauge.bench.scores.learnable import MIN_F1, MIN_MARGIN
+from textgauge.bench.study.problems import MIN_DISTINCT, PROVISIONAL_BELOW
+from textgauge.bench.study.protocols import Protocol
+from textgauge.bench.wording import listed
+from textgauge.dashboard.report.captions import count_splits
+from textgauge.dashboard.report.formats.tex_text import escape, escape_breakable
+from textgauge.dashboard.report.kit.citations import corpus_entries
 
 if TYPE_CHECKING:
-    from registry.queries import Results, View
+    from textgauge.registry.queries import Results, View
 
 _TOKENS = {
     "unicode": "case-folded runs of letters, marks and digits (characters and character pairs in "

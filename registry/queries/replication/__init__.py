@@ -8,11 +8,16 @@ from typing import Any
 
 import pandas as pd
 
-from registry import reference
-from registry.database import Registry
-from registry.queries.frames import with_ends
-from registry.queries.replication.claims import Claim, claims
-from registry.queries.replication.evidence import Evidence, Figure, NotMeasuredError, shipped
+from textgauge.registry.bundles import reference
+from textgauge.registry.db.database import Registry
+from textgauge.registry.queries.frames import with_ends
+from textgauge.registry.queries.replication.claims import Claim, claims
+from textgauge.registry.queries.replication.evidence import (
+    Evidence,
+    Measurement,
+    NotMeasuredError,
+    shipped,
+)
 
 COLUMNS = [
     *("paper", "source", "claim", "published", *with_ends("ours"), "ours_at_least"),
@@ -64,7 +69,7 @@ def _row(claim: Claim, evidence: dict[str, Evidence]) -> dict[str, Any]:
     }
 
 
-def _figures(claim: Claim, evidence: dict[str, Evidence]) -> Iterator[tuple[str, Figure]]:
+def _figures(claim: Claim, evidence: dict[str, Evidence]) -> Iterator[tuple[str, Measurement]]:
     for protocol in (name for name in claim.protocols if name in evidence):
         with suppress(NotMeasuredError):
             yield protocol, claim.measure(evidence[protocol])

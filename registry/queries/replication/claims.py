@@ -5,11 +5,11 @@ from functools import partial
 from math import nan
 from typing import NamedTuple
 
-from registry.queries.correlations import Variable
-from registry.queries.published import BEDNAR, MADANI, published
-from registry.queries.replication import figures
-from registry.queries.replication.evidence import PAPER_CORPORA, Evidence, Figure
-from registry.queries.replication.rules import (
+from textgauge.registry.queries.correlations import Variable
+from textgauge.registry.queries.published import BEDNAR, MADANI, published
+from textgauge.registry.queries.replication import figures
+from textgauge.registry.queries.replication.evidence import PAPER_CORPORA, Evidence, Measurement
+from textgauge.registry.queries.replication.rules import (
     CORRELATED,
     MOST,
     SAME_ORDER,
@@ -29,7 +29,7 @@ class Claim(NamedTuple):
     source: str
     text: str
     published: float  # NaN where the paper gives no figure
-    measure: Callable[[Evidence], Figure]
+    measure: Callable[[Evidence], Measurement]
     rule: Rule
     note: str = ""
     digits: int = 2
@@ -52,7 +52,7 @@ def _r(
     y: tuple[str, str],
     corpora: Sequence[str] = PAPER_CORPORA,
     kind: str = "pearson",
-) -> Callable[[Evidence], Figure]:
+) -> Callable[[Evidence], Measurement]:
     return partial(figures.correlated, Variable(*x), Variable(*y), corpora, kind)
 
 

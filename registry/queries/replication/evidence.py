@@ -8,14 +8,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from bench.scores.intervals import Estimate
-from registry.database import Registry
-from registry.queries.feedback import feedback_means, with_gains
-from registry.queries.leaderboard import group_scores, leaderboard
-from registry.queries.problems import problem_scores
-from registry.queries.published import OURS
-from registry.queries.stored import Stored
-from registry.queries.view import View
+from textgauge.bench.scores.intervals import Estimate
+from textgauge.registry.db.database import Registry
+from textgauge.registry.queries.arrays import Stored
+from textgauge.registry.queries.feedback import feedback_means, with_gains
+from textgauge.registry.queries.leaderboard import group_scores, leaderboard
+from textgauge.registry.queries.problems import problem_scores
+from textgauge.registry.queries.published import OURS
+from textgauge.registry.queries.view import View
 
 PAPER_CORPORA = tuple(name for name, _ in OURS.values() if name)
 SUBSETS, COARSE, FINE = "webkb_by_university", "trec_questions", "trec_questions_fine"
@@ -27,7 +27,7 @@ class NotMeasuredError(Exception):
     """The results that a figure needs are not there."""
 
 
-class Figure(NamedTuple):
+class Measurement(NamedTuple):
     value: float
     low: float = nan
     high: float = nan
@@ -41,11 +41,13 @@ class Figure(NamedTuple):
         return Estimate(*np.array(self[:3]))
 
 
-def figure(estimate: Estimate, n: int, corpora: Sequence[str], at_least: bool = False) -> Figure:
+def figure(
+    estimate: Estimate, n: int, corpora: Sequence[str], at_least: bool = False
+) -> Measurement:
     value, low, high = (np.asarray(end, float).item() for end in estimate)
     if np.isnan(value):
         raise NotMeasuredError
-    return Figure(value, low, high, bool(at_least), int(n), corpora)
+    return Measurement(value, low, high, bool(at_least), int(n), corpora)
 
 
 def row_of(frame: pd.DataFrame, **wanted: object) -> pd.Series:

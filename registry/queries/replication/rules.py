@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from registry.queries.replication.evidence import Figure
+from textgauge.registry.queries.replication.evidence import Measurement
 
-_Test = Callable[[float, Figure], bool]  # of the published figure and ours
+_Test = Callable[[float, Measurement], bool]  # of the published figure and ours
 
 
 class Rule(NamedTuple):
@@ -13,7 +13,7 @@ class Rule(NamedTuple):
     holds: _Test
     holds_partly: _Test
 
-    def judge(self, published: float, ours: Figure) -> str:
+    def judge(self, published: float, ours: Measurement) -> str:
         if self.holds(published, ours):
             return "yes"
         return "partly" if self.holds_partly(published, ours) else "no"
@@ -53,7 +53,7 @@ def effect(none: float) -> Rule:
     )
 
 
-def _same_sign(published: float, ours: Figure) -> bool:
+def _same_sign(published: float, ours: Measurement) -> bool:
     return ours.low > 0 if published > 0 else ours.high < 0
 
 

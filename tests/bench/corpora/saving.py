@@ -8,8 +8,8 @@ import zipfile
 
 import pandas as pd
 
-from bench.corpora.options import ReadOptions
-from bench.corpora.reading import read_corpus
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.reading import read_corpus
 
 _TOPICS = {
     "sport": ["the café team won, again", "a late goal by the coach", 'they call it "the match"'],

@@ -1,6 +1,6 @@
 import pytest
 
-from bench.corpora.cleaning import clean_text
+from textgauge.bench.corpora.cleaning import clean_text
 
 
 @pytest.mark.parametrize(

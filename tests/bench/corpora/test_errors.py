@@ -4,9 +4,9 @@ import gzip
 
 import pytest
 
-from bench.corpora.reading import read_corpus
-from bench.errors import TextgaugeError
 from tests.bench.corpora.saving import delimited, frame, read, tarred, workbook, zipped
+from textgauge.bench.corpora.reading import read_corpus
+from textgauge.bench.errors import TextgaugeError
 
 CSV = delimited()
 MISTAKES = {

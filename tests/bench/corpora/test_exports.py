@@ -8,10 +8,6 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from bench.corpora.cleaning import clean_text
-from bench.corpora.options import ReadOptions
-from bench.corpora.reading import read_corpus
-from bench.errors import TextgaugeError
 from tests.bench.corpora.saving import (
     ROWS,
     delimited,
@@ -23,6 +19,10 @@ from tests.bench.corpora.saving import (
     skipped,
     zipped,
 )
+from textgauge.bench.corpora.cleaning import clean_text
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.reading import read_corpus
+from textgauge.bench.errors import TextgaugeError
 
 SHEET = [("text", "label"), *ROWS]
 

@@ -11,15 +11,15 @@ import pyarrow.parquet as pq
 import pytest
 import xlsxwriter
 
-from bench.corpora import limits
 from tests.bench.corpora.saving import delimited, read, save, zipped
+from textgauge.bench.corpora import limits
 
 CAPPED = """
 import resource, sys
 resource.setrlimit(resource.RLIMIT_DATA, (1500 << 20, 1500 << 20))
 resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
-from bench.corpora.reading import read_corpus
-from bench.errors import TextgaugeError
+from textgauge.bench.corpora.reading import read_corpus
+from textgauge.bench.errors import TextgaugeError
 try:
     read_corpus(sys.argv[1])
 except TextgaugeError as error:

@@ -9,8 +9,6 @@ import random
 import arff
 import pytest
 
-from bench.corpora.audit import audit
-from bench.errors import TextgaugeError
 from tests.bench.corpora.saving import (
     delimited,
     frame,
@@ -21,6 +19,8 @@ from tests.bench.corpora.saving import (
     workbook,
     zipped,
 )
+from textgauge.bench.corpora.audit import audit
+from textgauge.bench.errors import TextgaugeError
 
 WORDS = [
     *("the", "of", "river", "stone", "text", "label", "null", "NA", "12", "=1", "#", "%", "{x}"),

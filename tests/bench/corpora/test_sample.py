@@ -1,6 +1,6 @@
 import re
 
-from bench.corpora.sample import SUBPACKAGES, sample_frame
+from textgauge.bench.corpora.sample import SUBPACKAGES, sample_frame
 
 
 def test_the_sample_has_enough_of_each_class_and_names_none():

@@ -2,10 +2,10 @@
 
 import pytest
 
-from bench.corpora.audit import audit
-from bench.corpora.cleaning import clean_text
-from bench.corpora.options import ReadOptions
-from bench.corpora.reading import read_corpus
+from textgauge.bench.corpora.audit import audit
+from textgauge.bench.corpora.cleaning import clean_text
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.reading import read_corpus
 
 # documents, rows skipped, classes (their number, or their sizes), multi-label
 SAMPLES = {

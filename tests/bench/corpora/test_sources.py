@@ -12,9 +12,6 @@ import pyarrow as pa
 import pytest
 from scipy import sparse
 
-from bench.corpora.options import ReadOptions
-from bench.corpora.reading import read_corpus
-from bench.errors import TextgaugeError
 from tests.bench.corpora.saving import (
     ROWS,
     delimited,
@@ -28,6 +25,9 @@ from tests.bench.corpora.saving import (
     workbook,
     zipped,
 )
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.reading import read_corpus
+from textgauge.bench.errors import TextgaugeError
 
 CSV = delimited().encode()
 FOLDERS = {f"{label}/{k}.txt": text for k, (text, label) in enumerate(ROWS)}
@@ -224,8 +224,8 @@ def test_a_sparse_matrix_with_labels():
 def test_tables_are_read_and_audited_without_scikit_learn(tmp_path):
     save(tmp_path, {"a.csv": CSV, "a.parquet": frame().to_parquet()})
     code = (
-        "import sys; from bench.corpora.audit import audit;"
-        "from bench.corpora.reading import read_corpus;"
+        "import sys; from textgauge.bench.corpora.audit import audit;"
+        "from textgauge.bench.corpora.reading import read_corpus;"
         "[audit(read_corpus(path)) for path in ('a.csv', 'a.parquet')];"
         "assert 'sklearn' not in sys.modules"
     )

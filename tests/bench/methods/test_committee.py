@@ -3,12 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bench.features import dataset as dataset_module
-from bench.learners.committee import draw_repeats
-from bench.methods.committee_active import PATIENCE, select
-from bench.protocols import STANDARD
-from bench.splits import training_ranking
 from tests.bench.trials import SlowCommittee, dense, held_out_max_f1, numbers, run, trial_of
+from textgauge.bench.learners.committee import draw_repeats
+from textgauge.bench.methods.committee_active import PATIENCE, select
+from textgauge.bench.study import dataset as dataset_module
+from textgauge.bench.study.protocols import STANDARD
+from textgauge.bench.study.splits import training_ranking
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -7,13 +7,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bench.judge import Judge
-from bench.methods import METHODS
-from bench.protocols import PROTOCOLS, STANDARD
-from bench.splits import Split
-from bench.trial import Trial
 from tests.bench.trials import numbers, positive_of, run, trial_of
 from tests.synthetic import as_corpus, topic_frame
+from textgauge.bench.methods import METHODS
+from textgauge.bench.study.judge import Judge
+from textgauge.bench.study.protocols import PROTOCOLS, STANDARD
+from textgauge.bench.study.splits import Split
+from textgauge.bench.study.trial import Trial
 
 SETTINGS = {
     "standard": STANDARD,

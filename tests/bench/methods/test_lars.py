@@ -3,10 +3,10 @@ import pytest
 from scipy import sparse
 from sklearn.svm import LinearSVC
 
-from bench.methods.svm_lars import lars_order
-from bench.splits import training_ranking
 from tests.bench.trials import dense, run, trial_of
 from tests.synthetic import as_corpus, topic_frame
+from textgauge.bench.methods.svm_lars import lars_order
+from textgauge.bench.study.splits import training_ranking
 
 
 def scikit_learn_entries(x, y, count):

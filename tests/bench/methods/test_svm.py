@@ -4,13 +4,6 @@ import numpy as np
 import pytest
 from sklearn.svm import LinearSVC
 
-from bench.corpora.reading import read_corpus
-from bench.kernels.oracle import Oracle
-from bench.kernels.svm_sampling import sample_with_svm
-from bench.learners import svm
-from bench.methods import feedback
-from bench.protocols import STANDARD
-from bench.splits import make_split, training_ranking
 from tests.bench.trials import (
     dataset_of,
     dense,
@@ -21,6 +14,13 @@ from tests.bench.trials import (
     run,
     trial_of,
 )
+from textgauge.bench.corpora.reading import read_corpus
+from textgauge.bench.kernels.oracle import Oracle
+from textgauge.bench.kernels.svm_sampling import sample_with_svm
+from textgauge.bench.learners import svm
+from textgauge.bench.methods import feedback
+from textgauge.bench.study.protocols import STANDARD
+from textgauge.bench.study.splits import make_split, training_ranking
 
 
 def tight_svm(x, y):

@@ -3,8 +3,8 @@ import pytest
 from scipy import sparse
 from sklearn.tree import DecisionTreeClassifier
 
-from bench.learners.batches import ask_in_batches
-from bench.learners.tree import Tree, sorted_postings
+from textgauge.bench.learners.batches import ask_in_batches
+from textgauge.bench.learners.tree import Tree, sorted_postings
 
 
 def tree_on(x, y, seed=0):

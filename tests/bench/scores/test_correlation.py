@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from bench.scores.correlation import correlate
-from bench.scores.groups import Groups
+from textgauge.bench.scores.correlation import correlate
+from textgauge.bench.scores.groups import Groups
 
 
 def pooled(x, y):

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from scipy.special import stdtrit
 
-from bench.scores.complexity import complexity
-from bench.scores.groups import Groups
-from bench.scores.intervals import difference, mean_interval, mean_of, ratio, t_quantile
-from bench.scores.shares import shares
+from textgauge.bench.scores.complexity import complexity
+from textgauge.bench.scores.groups import Groups
+from textgauge.bench.scores.intervals import difference, mean_interval, mean_of, ratio, t_quantile
+from textgauge.bench.scores.shares import shares
 
 STUDIES = 4000
 STEPS = np.arange(1, 13)

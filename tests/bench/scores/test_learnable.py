@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bench.protocols import STANDARD
-from bench.scores.learnable import beats_chance, is_learnable
-from bench.study import Study
 from tests.synthetic import as_corpus, topic_frame
+from textgauge.bench.execution.plan import Study
+from textgauge.bench.scores.learnable import beats_chance, is_learnable
+from textgauge.bench.study.protocols import STANDARD
 
 SEEDS = 40
 

@@ -5,14 +5,14 @@ import math
 import numpy as np
 import pytest
 
-from bench.scores.complexity import at_doublings, complexity
-from bench.scores.f1 import macro_f1, micro_f1
-from bench.scores.gain import early_profile, verdict
-from bench.scores.grid import align
-from bench.scores.groups import Groups
-from bench.scores.intervals import Estimate
-from bench.scores.ranks import tied_ranks
-from bench.scores.shares import shares
+from textgauge.bench.scores.complexity import at_doublings, complexity
+from textgauge.bench.scores.f1 import macro_f1, micro_f1
+from textgauge.bench.scores.gain import early_profile, verdict
+from textgauge.bench.scores.grid import align
+from textgauge.bench.scores.groups import Groups
+from textgauge.bench.scores.intervals import Estimate
+from textgauge.bench.scores.ranks import tied_ranks
+from textgauge.bench.scores.shares import shares
 
 
 def measure(problems, threshold=0.95, chance=None, instances=False):

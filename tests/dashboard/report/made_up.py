@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from dashboard.report.table import Table
+from textgauge.dashboard.report.table import Table
 
 AWKWARD = ["R&D_50%", "[draft]", "a<b|c", "α≥β", "音楽", "=1+1", "*star", "@sum", "-2+3", "-1"]
 

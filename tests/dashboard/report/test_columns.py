@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bench.errors import TextgaugeError
-from dashboard.report.cells import shown_columns
-from dashboard.report.columns import describe, format_cell, format_interval, format_value
 from tests.dashboard.report.made_up import problem_table
+from textgauge.bench.errors import TextgaugeError
+from textgauge.dashboard.report.cells import shown_columns
+from textgauge.dashboard.report.columns import describe, format_cell, format_interval, format_value
 
 
 @pytest.mark.parametrize(

@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bench.errors import TextgaugeError
-from dashboard.report.charts import rows, style
-from dashboard.report.charts.drawing import specify
-from dashboard.report.charts.scatter import CROWD, OTHERS, plotted, scatter
-from dashboard.report.figures import FIGURES, render_figure
-from registry.database import Registry
-from registry.queries import Results, View
 from tests.dashboard.report.made_up import AWKWARD, problem_table
+from textgauge.bench.errors import TextgaugeError
+from textgauge.dashboard.report.charts import rows, style
+from textgauge.dashboard.report.charts.drawing import specify
+from textgauge.dashboard.report.charts.scatter import CROWD, OTHERS, plotted, scatter
+from textgauge.dashboard.report.figures import FIGURES, render_figure
+from textgauge.registry.db.database import Registry
+from textgauge.registry.queries import Results, View
 
 
 def texts(chart, columns=2):

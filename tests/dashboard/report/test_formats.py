@@ -9,10 +9,10 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from bench.errors import TextgaugeError
-from dashboard.report.formats import data, render
 from tests.dashboard.report.made_up import AWKWARD, problem_table
 from tests.typesetting import compile_tables
+from textgauge.bench.errors import TextgaugeError
+from textgauge.dashboard.report.formats import data, render
 
 READERS = {
     "csv": pd.read_csv,

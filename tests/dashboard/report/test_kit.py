@@ -5,21 +5,21 @@ import zipfile
 import pandas as pd
 import pytest
 
-from bench.errors import TextgaugeError
-from bench.kernels.committee import MEMBERS
-from bench.kernels.svm_sampling import FEEDBACK_SCALE
-from bench.methods import feedback
-from bench.protocols import derive_protocol
-from bench.splits import HELD_OUT_SHARE
-from dashboard.report.captions import protocol_of
-from dashboard.report.kit import build_kit
-from dashboard.report.kit.commands import reproduce_script
-from dashboard.report.kit.methods import methods_paragraph
-from registry.database import Registry
-from registry.queries import Results, View
 from tests.awkward import EASY, GROUPED, NOISE
 from tests.filled import copy_filled
 from tests.typesetting import compile_document
+from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.kernels.committee import MEMBERS
+from textgauge.bench.kernels.svm_sampling import FEEDBACK_SCALE
+from textgauge.bench.methods import feedback
+from textgauge.bench.study.protocols import derive_protocol
+from textgauge.bench.study.splits import HELD_OUT_SHARE
+from textgauge.dashboard.report.captions import protocol_of
+from textgauge.dashboard.report.kit import build_kit
+from textgauge.dashboard.report.kit.commands import reproduce_script
+from textgauge.dashboard.report.kit.methods import methods_paragraph
+from textgauge.registry.db.database import Registry
+from textgauge.registry.queries import Results, View
 
 pytest_plugins = ["tests.awkward"]
 

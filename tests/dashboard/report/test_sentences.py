@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from dashboard.report.sentences import describe_corpus, roughly
-from registry.queries import Results, View
 from tests.filled import AWKWARD_CORPUS
+from textgauge.dashboard.report.sentences import describe_corpus, roughly
+from textgauge.registry.queries import Results, View
 
 
 @pytest.mark.parametrize(

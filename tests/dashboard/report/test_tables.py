@@ -2,13 +2,13 @@ import json
 
 import pytest
 
-from dashboard.report.columns import describe
-from dashboard.report.formats import FORMATS, render
-from dashboard.report.tables import TABLES
-from registry.database import Registry
-from registry.queries import Results
 from tests.awkward import EASY, GROUPED, NOISE
 from tests.typesetting import compile_tables
+from textgauge.dashboard.report.columns import describe
+from textgauge.dashboard.report.formats import FORMATS, render
+from textgauge.dashboard.report.tables import TABLES
+from textgauge.registry.db.database import Registry
+from textgauge.registry.queries import Results
 
 pytest_plugins = ["tests.awkward"]
 

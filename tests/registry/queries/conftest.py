@@ -1,7 +1,7 @@
 import pytest
 
-from registry.queries import Results
 from tests.filled import copy_filled, filled  # noqa: F401
+from textgauge.registry.queries import Results
 
 
 @pytest.fixture(scope="package")

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from registry.queries import Results
 from tests.filled import score_frame
 from tests.synthetic import topic_frame
+from textgauge.registry.queries import Results
 
 
 def test_mean_curves(results):

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bench.errors import TextgaugeError
-from registry.database import Registry
-from registry.queries import MEASURES, Results, View
 from tests.filled import AWKWARD_CORPUS, AWKWARD_LABELS
+from textgauge.bench.errors import TextgaugeError
+from textgauge.registry.db.database import Registry
+from textgauge.registry.queries import MEASURES, Results, View
 
 FRAMES = {
     **dict.fromkeys(["protocols", "corpora", "leaderboard", "problems", "measures", "groups"], ()),

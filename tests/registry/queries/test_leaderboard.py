@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from registry.database import Registry
-from registry.queries import MEASURES, Results
 from tests.filled import AWKWARD_CORPUS, clone, copy_filled, score_frame
 from tests.synthetic import topic_frame
+from textgauge.registry.db.database import Registry
+from textgauge.registry.queries import MEASURES, Results
 
 
 def row(results, corpus):

@@ -2,14 +2,20 @@ from math import nan
 
 import pytest
 
-from bench.protocols import PROTOCOLS
-from registry.corpora import rename_corpus
-from registry.database import Registry
-from registry.queries import Results, published
-from registry.queries.replication.evidence import Figure
-from registry.queries.replication.rules import CORRELATED, WEAKLY_CORRELATED, above, effect, near
 from tests.filled import AWKWARD_CORPUS, score_frame
 from tests.synthetic import topic_frame
+from textgauge.bench.study.protocols import PROTOCOLS
+from textgauge.registry.db.database import Registry
+from textgauge.registry.queries import Results, published
+from textgauge.registry.queries.replication.evidence import Measurement
+from textgauge.registry.queries.replication.rules import (
+    CORRELATED,
+    WEAKLY_CORRELATED,
+    above,
+    effect,
+    near,
+)
+from textgauge.registry.store.corpora import rename_corpus
 
 # Made-up corpora under the shipped names, to reach every claim.
 NAMES = {
@@ -73,16 +79,16 @@ def test_the_papers_protocol_decides_and_shipped_results_come_first(named):
 @pytest.mark.parametrize(
     ("rule", "theirs", "ours", "holds"),
     [
-        (CORRELATED, 0.8, Figure(0.7, 0.5, 0.8), "yes"),
-        (CORRELATED, 0.8, Figure(0.3, 0.1, 0.5), "partly"),
-        (CORRELATED, 0.8, Figure(0.8, -0.1, 0.99), "no"),
-        (CORRELATED, -0.65, Figure(0.65, 0.5, 0.8), "no"),
-        (WEAKLY_CORRELATED, 0.4, Figure(-0.8), "no"),
-        (near(0.05), 0.48, Figure(0.4), "partly"),
-        (near(0.05), 0.48, Figure(0.25), "no"),
-        (above(1), 2, Figure(1.5, nan, nan), "partly"),
-        (effect(100), 3400, Figure(3000, 2000, 4000), "yes"),
-        (effect(100), 3400, Figure(3000, 3000, 3000, at_least=True), "partly"),
+        (CORRELATED, 0.8, Measurement(0.7, 0.5, 0.8), "yes"),
+        (CORRELATED, 0.8, Measurement(0.3, 0.1, 0.5), "partly"),
+        (CORRELATED, 0.8, Measurement(0.8, -0.1, 0.99), "no"),
+        (CORRELATED, -0.65, Measurement(0.65, 0.5, 0.8), "no"),
+        (WEAKLY_CORRELATED, 0.4, Measurement(-0.8), "no"),
+        (near(0.05), 0.48, Measurement(0.4), "partly"),
+        (near(0.05), 0.48, Measurement(0.25), "no"),
+        (above(1), 2, Measurement(1.5, nan, nan), "partly"),
+        (effect(100), 3400, Measurement(3000, 2000, 4000), "yes"),
+        (effect(100), 3400, Measurement(3000, 3000, 3000, at_least=True), "partly"),
     ],
 )
 def test_the_rules(rule, theirs, ours, holds):

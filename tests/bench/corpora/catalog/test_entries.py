@@ -2,11 +2,11 @@ import re
 
 import pytest
 
-from bench.corpora.catalog.entries import catalog, recognise
-from bench.corpora.catalog.recipes import RECIPES
-from bench.corpora.options import ReadOptions
-from bench.corpora.reading import read_corpus
 from tests.synthetic import topic_frame
+from textgauge.bench.corpora.catalog.entries import catalog, recognise
+from textgauge.bench.corpora.catalog.recipes import RECIPES
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.reading import read_corpus
 
 
 @pytest.mark.parametrize("entry", catalog().values(), ids=catalog())

@@ -14,11 +14,11 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from bench.corpora.catalog.entries import catalog
-from bench.corpora.catalog.getting import read_entry
-from bench.corpora.options import ReadOptions
-from bench.errors import TextgaugeError
 from tests.synthetic import topic_frame
+from textgauge.bench.corpora.catalog.entries import catalog
+from textgauge.bench.corpora.catalog.getting import read_entry
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.errors import TextgaugeError
 
 
 class Handler(BaseHTTPRequestHandler):

@@ -1,0 +1,1 @@
+"""Paths and archives to files, and a file's bytes to text."""

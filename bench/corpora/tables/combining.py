@@ -1,0 +1,146 @@
+"""Several files or sheets to one table: parts of a split, shards, or one for each class."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.tables import names
+from textgauge.bench.corpora.tables.roles import ColumnError, Roles, find_roles
+from textgauge.bench.corpora.tables.table import RawCell, RawTable, stack
+from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.wording import quoted
+
+_FEW_ROWS = 10
+
+
+def combine(tables: Sequence[RawTable], options: ReadOptions) -> tuple[RawTable, Roles]:
+    if len(tables) == 1:
+        return tables[0], find_roles(tables[0], options)
+    steps = _own_steps(tables)
+    parts = [next(filter(None, map(names.part_mentioned, own)), None) for own in steps]
+    _add_columns_from_names(tables, steps)
+    main, roles = _main_table(tables, options)
+    kept, left_out = [], []
+    for table, part in zip(tables, parts, strict=True):
+        if _fits(table, main, roles):
+            kept.append((table, part))
+        else:
+            left_out.append(table.name)
+    _refuse_copies([table for table, _ in kept], roles)
+    _add_split(kept)
+    whole = stack(sorted((table for table, _ in kept), key=lambda table: not _alike(table, main)))
+    if len(kept) > 1:
+        whole.notes.append(f"Read as one corpus: {quoted([table.name for table, _ in kept], 6)}.")
+    if left_out:
+        whole.notes.append(f"Left out, for lack of the text column: {quoted(left_out, 6)}.")
+    split = find_roles(whole, _fixed(roles, options)).split
+    return whole, Roles(roles.text, roles.labels, split, roles.id, roles.by)
+
+
+def _fixed(roles: Roles, options: ReadOptions) -> ReadOptions:
+    return ReadOptions(roles.text, roles.labels[0], options.split_column)
+
+
+def _own_steps(tables: Sequence[RawTable]) -> list[list[str]]:
+    """Of each table's path, the folders and the name that the others do not all share."""
+    paths = [PurePosixPath(table.name).parts for table in tables]
+    shared = set.intersection(*map(set, paths))
+    return [[step for step in path if step not in shared] for path in paths]
+
+
+def _add_columns_from_names(tables: Sequence[RawTable], steps: list[list[str]]) -> None:
+    """`label=spam/` gives a column "label"; spam.txt beside ham.txt gives a column "file"."""
+    folders = [_without_parts("/".join(path[:-1])) for path in steps]
+    files = [_without_parts(PurePosixPath("".join(path[-1:])).stem) for path in steps]
+    for table, path in zip(tables, steps, strict=True):
+        for key, value in (step.split("=", 1) for step in path if "=" in step):
+            table.columns.setdefault(key, [value] * len(table))
+    if any("=" in step for path in steps for step in path):
+        return
+    for key, values in (("folder", folders), ("file", files)):
+        if len({re.sub(r"\d+", "", value) for value in values}) > 1:  # not just numbered shards
+            for table, value in zip(tables, values, strict=True):
+                if table.named or len(table.columns) == 1:
+                    table.columns.setdefault(key, [value] * len(table))
+            return
+
+
+def _without_parts(name: str) -> str:
+    """`train_pos` and `test_pos` are both `pos`."""
+    return re.sub(r"[^\W\d_]+", lambda w: "" if names.part_named(w[0]) else w[0], name).strip(
+        "/._- "
+    )
+
+
+def _main_table(tables: Sequence[RawTable], options: ReadOptions) -> tuple[RawTable, Roles]:
+    """The largest set of like tables that has both text and labels."""
+    alike = defaultdict(list)
+    for table in tables:
+        alike[_shape(table)].append(table)
+    errors = []
+    for group in sorted(alike.values(), key=lambda group: -sum(map(len, group))):
+        table = stack(group)
+        try:
+            return table, find_roles(table, options)
+        except ColumnError as error:
+            errors.append(error)
+    raise max(errors, key=lambda error: len(error.columns))
+
+
+def _shape(table: RawTable) -> tuple[object, ...]:
+    columns = frozenset(name.casefold() for name in table.columns)
+    return columns, table.matrix is None, tuple(table.feature_names or ())
+
+
+def _alike(table: RawTable, main: RawTable) -> bool:
+    return _shape(table) == _shape(main)
+
+
+def _fits(table: RawTable, main: RawTable, roles: Roles) -> bool:
+    """Whether a table is part of the corpus. One that might be, but differs, is refused."""
+    if _alike(table, main):
+        return True
+    own = {name.casefold() for name in table.columns}
+    if table.named and roles.text and own >= {name.casefold() for name in roles.text}:
+        if not own.isdisjoint(name.casefold() for name in roles.labels):
+            return True
+        if not any(names.mentions(name, names.ANY_LABEL_NAME) for name in own):
+            return True  # such as a test.csv that keeps its labels secret
+    else:
+        try:
+            find_roles(table, ReadOptions())
+        except ColumnError:
+            return False
+        if len(table) < _FEW_ROWS:  # a sheet of notes, or a key to the classes
+            return False
+    raise TextgaugeError(
+        f"{table.name} has the columns {quoted([*table.columns])}, but {main.name} has "
+        f"{quoted([*main.columns])}. Give only the files of one corpus, with the same columns "
+        "in each, or choose a sheet with --sheet."
+    )
+
+
+def _refuse_copies(tables: Sequence[RawTable], roles: Roles) -> None:
+    """Such as one corpus saved as both CSV and JSON."""
+    seen: dict[frozenset[RawCell], str] = {}
+    for table in tables:
+        texts = frozenset(table.columns.get(roles.text[-1], ()) if roles.text else ())
+        if len(texts) >= _FEW_ROWS and seen.setdefault(texts, table.name) != table.name:
+            raise TextgaugeError(
+                f"{seen[texts]} and {table.name} hold the same texts. Give one of them, or choose "
+                "a sheet with --sheet."
+            )
+
+
+def _add_split(kept: Sequence[tuple[RawTable, str | None]]) -> None:
+    if len({part for _, part in kept} - {None}) < 2:
+        return
+    if others := [table.name for table, part in kept if part is None]:
+        raise TextgaugeError(
+            f"Beside the training and test files there is also {quoted(others)}, which may hold "
+            "the same documents again. Give either the files of the split or the others."
+        )
+    for table, part in kept:
+        table.columns.setdefault("split", [part or ""] * len(table))

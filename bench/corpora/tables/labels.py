@@ -1,0 +1,215 @@
+"""Cells to the labels of each document. An empty tuple is "none of them"; None is unlabelled."""
+
+import ast
+import csv
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+
+from textgauge.bench.corpora import limits
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.tables.columns import NO, NUMBER, YES
+from textgauge.bench.corpora.tables.names import ANY_LABEL_NAME, is_named, words_of
+from textgauge.bench.corpora.tables.table import RawCell, RawTable, as_text, to_cell
+from textgauge.bench.errors import TextgaugeError
+
+Labels = tuple[str, ...]
+
+# The share of the pieces that must also turn up in other cells for a mark to be a separator.
+# A comma needs more, because it is at home in names such as "Arts, Culture".
+SEPARATORS = {"|": 0.0, ";": 0.0, ",": 0.5, "#": 0.5}
+_LIST = re.compile(r"""\[\s*(?:['"\d-].*)?\]|[({]\s*['"].*[)}]""", re.S)
+_LABEL_STUDIO_CELL = re.compile(r'\{"choices":\s*(\[.*\])\}', re.S)
+_LIST_ITEM = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^\s,]++""")
+_WHOLE_NUMBER = re.compile(r"(-?(?:0|[1-9]\d*))(?:\.0+)?")
+_GROUP_PREFIX = re.compile(r"(cats|labels?)[._ -]", re.I)
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"))
+
+
+def read_labels(
+    table: RawTable, columns: Sequence[str], options: ReadOptions, names: Sequence[str] = ()
+) -> tuple[list[Labels | None], list[str]]:
+    """Each row's labels, and notes on what was made of the cells."""
+    if len(columns) > 1:
+        limits.check_classes(len(columns), table.name)
+        return _from_flags(table, columns), []
+    cells = table.columns[columns[0]]
+    counts = Counter(cells)
+    notes: list[str] = []
+    parsed = {cell: _items(cell, options.exact_labels) for cell in counts}
+    if not options.exact_labels and _are_bare_lists(counts):
+        parsed = {cell: _bare_items(as_text(cell)) for cell in counts}
+    if _are_indicators(parsed.values()):
+        parsed = {
+            cell: tuple(str(k) for k, item in enumerate(items) if item in YES)
+            for cell, items in parsed.items()
+        }
+        unlabelled: set[RawCell] = {""}
+        notes.append("Each list of 0 and 1 marks the classes by their position, from 0.")
+    else:
+        if separator := options.label_separator or _separator(parsed, columns[0], options):
+            parsed = {cell: _split(items, separator) for cell, items in parsed.items()}
+            notes.append(f"Cells with several labels are split at {separator!r}.")
+        unlabelled = {cell for cell, items in parsed.items() if not items}
+    sizes: Counter[str] = Counter()
+    for cell, items in parsed.items():
+        for label in items:
+            sizes[label] += counts[cell]
+    limits.check_classes(len(sizes), f"Column {columns[0]!r} of {table.name}")
+    spelling = {label: label for label in sizes}
+    if not options.exact_labels:
+        spelling = _one_spelling(sizes, notes)
+    if names:
+        name_of = _namer(set(spelling.values()), names, table.name)
+        spelling = {label: name_of(number) for label, number in spelling.items()}
+    final = {
+        cell: None if cell in unlabelled else tuple(sorted({spelling[label] for label in items}))
+        for cell, items in parsed.items()
+    }
+    return [final[cell] for cell in cells], notes
+
+
+def tidy(label: str) -> str:
+    if not label.isascii():
+        label = unicodedata.normalize("NFC", label.translate(_INVISIBLE))
+    return " ".join(label.split())
+
+
+def _items(cell: RawCell, exact: bool) -> Labels:
+    if isinstance(cell, str):
+        choices = _LABEL_STUDIO_CELL.fullmatch(cell)
+        written = choices[1] if choices else cell.strip()
+        is_list = not exact and _LIST.fullmatch(written)
+        cell = list_items(written) if is_list else (cell,)
+    return tuple(filter(None, map(tidy, cell)))
+
+
+def list_items(written: str) -> tuple[str, ...]:
+    """Of a list as Python, NumPy or JSON writes it."""
+    return tuple(map(unquoted, _LIST_ITEM.findall(written[1:-1])))
+
+
+def unquoted(item: str) -> str:
+    if not item.startswith(("'", '"', "b'", 'b"')):
+        return item
+    try:
+        value = ast.literal_eval(item.replace("\\/", "/"))
+        if isinstance(value, str):  # JSON escapes an emoji as two halves
+            value = value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        return as_text(to_cell(value))
+    except (SyntaxError, ValueError):
+        return item.strip("'\"")
+
+
+def _are_bare_lists(cells: Collection[RawCell]) -> bool:
+    """PostgreSQL writes {a,b}, Java and Spark [a, b]. Without any comma, "[spam]" is a name."""
+    written = [as_text(cell).strip() for cell in cells if cell]
+    return (
+        all(text[:1] + text[-1:] in ("{}", "[]") and ":" not in text for text in written)
+        and any("," in text for text in written)
+        and not all(map(_LIST.fullmatch, written))
+    )
+
+
+def _bare_items(written: str) -> Labels:
+    items = next(csv.reader([tidy(written)[1:-1]], skipinitialspace=True))
+    return tuple(filter(None, map(tidy, items)))
+
+
+def _are_indicators(rows: Collection[Labels]) -> bool:
+    lengths = {len(items) for items in rows if items}
+    values = {item for items in rows for item in items}
+    return len(lengths) == 1 and min(lengths) > 1 and values <= {"0", "1", "0.0", "1.0"}
+
+
+def _split(items: Labels, separator: str) -> Labels:
+    return tuple(filter(None, (piece.strip() for item in items for piece in item.split(separator))))
+
+
+def _separator(parsed: dict[RawCell, Labels], column: str, options: ReadOptions) -> str | None:
+    """A mark is a separator if the pieces it leaves turn up again in other combinations."""
+    if options.exact_labels or any(not isinstance(c, str) or len(p) > 1 for c, p in parsed.items()):
+        return None
+    cells = set(parsed.values())
+    for mark, needed in {**SEPARATORS, " ": 0.5}.items():
+        rows = [set(_split(items, mark)) for items in cells]
+        seen = Counter(piece for row in rows for piece in row)
+        pieces = [piece for row in rows if len(row) > 1 for piece in row]
+        # "very good" and "very bad" share a word too, so a space needs much more to go on.
+        is_plural = is_named(column, ANY_LABEL_NAME) and words_of(column)[0].endswith("s")
+        if mark == " " and not (is_plural and 2 * len(seen) <= len(cells)):
+            continue
+        if sum(seen[piece] > 1 for piece in pieces) > needed * len(pieces):
+            return mark
+    return None
+
+
+def _one_spelling(sizes: Counter[str], notes: list[str]) -> dict[str, str]:
+    """1.0 is 1 where all labels are whole numbers, and "Spam" is "spam"; but "A" is not "a"."""
+    numbers = {label: match[1] for label in sizes if (match := _WHOLE_NUMBER.fullmatch(label))}
+    if len(numbers) == len(sizes):
+        return numbers
+    usual: dict[str, str] = {}
+    spelling = {
+        label: usual.setdefault(_plain_form(label), label)
+        for label in sorted(sizes, key=lambda label: (-sizes[label], label.swapcase()))
+    }
+    if joined := [f"{rare!r} as {label!r}" for rare, label in spelling.items() if rare != label]:
+        notes.append(
+            f"Labels that differ only in case or form are one class ({', '.join(joined[:3])}). "
+            "--exact-labels keeps them apart."
+        )
+    return spelling
+
+
+def _plain_form(label: str) -> str:
+    """Without capitals, full-width forms or a closing full stop."""
+    plain = unicodedata.normalize("NFKC", label)
+    return plain if len(plain) == 1 else re.sub(r"(?<=[^\W\d]{2})\.$", "", plain.casefold())
+
+
+def _namer(labels: set[str], names: Sequence[str], source: str) -> Callable[[str], str]:
+    if labels <= set(names):
+        return str
+    for first in (0, 1):
+        name_of = {str(number): name for number, name in enumerate(names, first)}
+        if labels <= name_of.keys():
+            return name_of.__getitem__
+    unknown = min(labels - {str(number) for number in range(len(names))})
+    raise TextgaugeError(
+        f"The file of label names has {len(names):,} lines, and none for the label {unknown!r} of "
+        f"{source}. It needs one name on each line, for the labels 0, 1, 2 and so on."
+    )
+
+
+def _from_flags(table: RawTable, columns: Sequence[str]) -> list[Labels | None]:
+    prefix = _GROUP_PREFIX.match(columns[0])
+    shared = prefix[0] if prefix and all(name.startswith(prefix[0]) for name in columns) else ""
+    names = {column: tidy(column.removeprefix(shared)) for column in columns}
+    rows: list[Labels | None] = [None] * len(table)
+    any_no = False
+    for column in sorted(columns, key=names.__getitem__):
+        cells = table.columns[column]
+        answers = {cell: _answer(cell, table, column) for cell in dict.fromkeys(cells)}
+        any_no |= False in answers.values()
+        for row, cell in enumerate(cells):
+            if answers[cell]:
+                rows[row] = (*(rows[row] or ()), names[column])
+            elif answers[cell] is not None and rows[row] is None:
+                rows[row] = ()
+    return rows if any_no else [labels or () for labels in rows]  # then a blank is the only "no"
+
+
+def _answer(cell: RawCell, table: RawTable, column: str) -> bool | None:
+    value = as_text(cell).strip().lower()
+    if value in YES | NO:
+        return value in YES
+    if not value:
+        return None
+    if NUMBER.fullmatch(value) and 0 <= (score := float(value.replace(",", "."))) <= 1:
+        return score >= 0.5
+    raise TextgaugeError(
+        f"{table.name}, {table.place(table.columns[column].index(cell))}: column {column!r} has "
+        f"{value[:40]!r}. Several label columns must each hold 0 or 1; otherwise name just one."
+    )

@@ -1,0 +1,251 @@
+"""Which columns hold the text, the labels, the split and the id: by option, name, then content."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from textgauge.bench.corpora.options import NO_COLUMN, ReadOptions
+from textgauge.bench.corpora.tables import names
+from textgauge.bench.corpora.tables.columns import ColumnProfile
+from textgauge.bench.corpora.tables.names import is_named, mentions, words_of
+from textgauge.bench.corpora.tables.table import RawTable
+from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.wording import quoted
+
+_LABEL_GROUPS = ("cats.", "label.", "labels.")  # an object of scores, as spaCy writes it
+_DOMINANT = 3  # times the bulk of the next column, for a column to be the text by size alone
+
+
+class ColumnError(TextgaugeError):
+    """The roles are not clear. `columns` are those to choose from."""
+
+    def __init__(self, message: str, columns: Iterable[str] = ()) -> None:
+        super().__init__(message)
+        self.columns = list(columns)
+
+
+@dataclass(frozen=True)
+class Roles:
+    text: tuple[str, ...]
+    labels: tuple[str, ...]  # several: one yes-or-no column for each class
+    split: str | None
+    id: str | None
+    by: str | None
+
+
+def find_roles(table: RawTable, options: ReadOptions) -> Roles:
+    finder = _Finder(table)
+    text = tuple(dict.fromkeys(map(finder.given, options.text_columns)))
+    labels = finder.given_labels(options.label_column)
+    by = finder.given(options.by) if options.by else None
+    split = finder.optional(options.split_column, finder.split)
+    if table.matrix is None:
+        text = text or finder.text()
+    labels = labels or finder.labels()
+    return Roles(text, labels, split, finder.optional(options.id_column, finder.id), by)
+
+
+class _Finder:
+    """Hands out each column once."""
+
+    def __init__(self, table: RawTable) -> None:
+        self.table = table
+        self.columns = {name: ColumnProfile(cells) for name, cells in table.columns.items()}
+        self.taken: set[str] = set()
+
+    def given(self, wanted: str) -> str:
+        name = self._look_up(wanted)
+        if name is None:
+            raise self._error(
+                f"has no column {wanted!r}. Use one of: {quoted([*self.columns], 40)}."
+            )
+        return self._take(name)[0]
+
+    def given_labels(self, wanted: str | None) -> tuple[str, ...]:
+        if not wanted:
+            return self._take(self.table.label) if self.table.label else ()
+        if self._look_up(wanted):
+            return (self.given(wanted),)
+        if group := [name for name in self.columns if name.startswith(f"{wanted}.")]:
+            return self._take(*group)
+        return tuple(dict.fromkeys(map(self.given, wanted.split(","))))
+
+    def optional(self, wanted: str | None, find: Callable[[], list[str]]) -> str | None:
+        if wanted == NO_COLUMN:
+            return None
+        if wanted:
+            return self.given(wanted)
+        return next(iter(self._take(*find()[:1])), None)
+
+    def split(self) -> list[str]:
+        found = self._free(lambda name, c: c.is_split and not is_named(name, names.ANY_LABEL_NAME))
+        return sorted(found, key=lambda name: not mentions(name, names.SPLIT_NAMES))
+
+    def id(self) -> list[str]:
+        if self.table.named:
+            return self._free(lambda name, c: mentions(name, names.ID_NAMES) and c.is_unique)
+        return self._free(lambda _, column: column.is_unique and not column.is_prose)
+
+    def text(self) -> tuple[str, ...]:
+        titles = self._free(lambda name, c: is_named(name, names.TITLE_NAMES) and not c.repeats)
+        bodies = self._named_text() or self._unnamed_text(titles)
+        if not bodies and not titles:
+            raise self._error(
+                f"has no column of text among {quoted([*self.columns])}. "
+                "Name it with --text-column."
+            )
+        if len(bodies) > 1 and self.table.named:
+            raise self._error(
+                f"has several columns that could be the text: {quoted(bodies)}. "
+                "Name one with --text-column, or repeat the option to join them."
+            )
+        return self._take(*titles, *bodies)
+
+    def _named_text(self) -> list[str]:
+        def mentions_text(name: str, column: ColumnProfile) -> bool:
+            other = names.ANY_LABEL_NAME | names.ID_NAMES | names.ASIDE_NAMES | names.TITLE_NAMES
+            text = names.TEXT_NAMES[0] | names.TEXT_NAMES[1]
+            return mentions(name, text) and not mentions(name, other) and column.is_prose
+
+        return self._free(lambda name, _: is_named(name, names.TEXT_NAMES[0])) or self._dominant(
+            self._free(
+                lambda name, column: (
+                    (is_named(name, names.TEXT_NAMES[1]) and column.has_phrases)
+                    or mentions_text(name, column)
+                )
+            ),
+            prefer=names.TEXT_NAMES[0],
+        )
+
+    def _unnamed_text(self, titles: list[str]) -> list[str]:
+        free = self._free(
+            lambda name, column: (
+                column.bulk > 0
+                and name not in titles
+                and not mentions(name, names.ANY_LABEL_NAME | names.ID_NAMES)
+            )
+        )
+        prose = [name for name in free if self.columns[name].is_prose]
+        if titles:  # beside a title, only something longer is a body: not an author's name
+            longest = max(self.columns[name].bulk for name in titles)
+            return self._dominant([name for name in prose if self.columns[name].bulk > longest])
+        if not prose:
+            return self._short_text(free)
+        return self._dominant(prose) if self.table.named else prose
+
+    def _short_text(self, free: list[str]) -> list[str]:
+        """Single words, or texts that repeat a lot; but under a header, no codes or categories."""
+
+        def is_plausible(column: ColumnProfile) -> bool:
+            return column.has_phrases or not (column.repeats or column.has_codes)
+
+        found = [name for name in free if is_named(name, names.ANY_TEXT_NAME)] or [
+            name for name in free if not self.table.named or is_plausible(self.columns[name])
+        ]
+        return sorted(found, key=lambda name: -self.columns[name].bulk)[:1]
+
+    def _dominant(self, found: list[str], prefer: frozenset[str] = frozenset()) -> list[str]:
+        largest = max((self.columns[name].bulk for name in found), default=0)
+        found = [name for name in found if _DOMINANT * self.columns[name].bulk >= largest]
+        return [name for name in found if mentions(name, prefer)] or found
+
+    def labels(self) -> tuple[str, ...]:
+        group = [name for name in self.columns if name.lower().startswith(_LABEL_GROUPS)]
+        if group and all(self.columns[n].is_numeric or self.columns[n].is_flag for n in group):
+            return self._take(*group)
+        usable = self._free(
+            lambda name, c: (
+                not mentions(name, names.GUESS_NAMES if c.is_flag else names.ASIDE_NAMES)
+            )
+        )
+        flags = [name for name in usable if self.columns[name].is_flag]
+        found = self._named_labels(usable, flags) or [
+            name
+            for name in usable
+            if (self.columns[name].is_categorical or name in flags)
+            and not mentions(name, names.ID_NAMES | names.SPLIT_NAMES)
+        ]
+        if found and all(map(self._is_metadata, found)):
+            raise self._error(
+                f"has no column named as the label, and {quoted(found)} may only tell where a "
+                "text or its label comes from. Add the labels, or if they are there, name their "
+                "column with --label-column."
+            )
+        if len(found) > 1 and set(found) <= set(flags) and self.table.named:
+            return self._take(*found)
+        if not found and len(usable) == 1 and len(self.table) < 20:  # too few rows to repeat
+            found = [name for name in usable if not mentions(name, names.ID_NAMES)]
+        if not found:
+            raise self._error(self._why_no_labels())
+        if not all(self.columns[found[0]].matches(self.columns[name]) for name in found[1:]):
+            raise self._error(
+                f"has several columns that could be the label: {quoted(found)}. "
+                "Name one with --label-column (or 0/1 columns, with commas between them)."
+            )
+        return self._take(self._in_words(found[0], usable))
+
+    def _is_metadata(self, name: str) -> bool:
+        """Not the column "file" that the names of several files gave."""
+        words = words_of(name.rpartition(".")[2])
+        is_of_files = name == "file" and bool(self.table.files)
+        return bool(words) and names.METADATA_NAMES.issuperset(words) and not is_of_files
+
+    def _why_no_labels(self) -> str:
+        if len(self.columns) == 1 and self.table.files:
+            return "has no labels. Sort the files into a folder for each of two or more classes."
+        if len(self.columns) == 1 and not self.table.named:
+            return (
+                "has one column, and no labels. If it has more, give the mark between them with "
+                "--delimiter; --delimiter space takes the first word of each line as its label."
+            )
+        return (
+            f"has no column of labels among {quoted([*self.columns])}. "
+            "Add one, or name it with --label-column."
+        )
+
+    def _named_labels(self, usable: list[str], flags: list[str]) -> list[str]:
+        for rank, known in enumerate(names.LABEL_NAMES):
+            if found := [name for name in usable if is_named(name, known)]:
+                # Beside "humour" and "irony", a 0/1 column "emotion" is one class of several.
+                is_one_class = rank == 2 and len(flags) > 2 and set(found) <= set(flags)
+                return [] if is_one_class else found
+        found = [
+            name
+            for name in usable
+            if mentions(name, names.ANY_LABEL_NAME)
+            and not mentions(name, names.MODEL_NAMES)
+            and len(self.columns[name].counts) > 0
+            and (self.columns[name].repeats or len(self.columns[name].sample) < 20)
+        ]
+        # A file that is still being labelled has few; but a fuller column is the likelier one.
+        return [
+            name for name in found if self.columns[name].filled >= 0.5 or name in flags
+        ] or found
+
+    def _in_words(self, label: str, usable: list[str]) -> str:
+        """For numbered labels, a column that has the same classes by name."""
+        column = self.columns[label]
+        if not column.is_numeric:
+            return label
+        for name in usable:
+            other = self.columns[name]
+            is_label = mentions(name, names.ANY_LABEL_NAME) or not words_of(label)
+            if is_label and not other.is_numeric and column.matches(other):
+                return name
+        return label
+
+    def _look_up(self, wanted: str) -> str | None:
+        wanted = " ".join(wanted.split())
+        if wanted in self.columns:
+            return wanted
+        by_number = {str(number): name for number, name in enumerate(self.columns, 1)}
+        return (by_number | {name.casefold(): name for name in self.columns}).get(wanted.casefold())
+
+    def _free(self, test: Callable[[str, ColumnProfile], bool]) -> list[str]:
+        return [n for n, column in self.columns.items() if n not in self.taken and test(n, column)]
+
+    def _take(self, *chosen: str) -> tuple[str, ...]:
+        self.taken.update(chosen)
+        return chosen
+
+    def _error(self, message: str) -> ColumnError:
+        return ColumnError(f"{self.table.name} {message}", self.columns)

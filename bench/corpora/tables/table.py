@@ -1,0 +1,126 @@
+"""What every reader gives: named columns of plain cells, and where each row came from."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import TYPE_CHECKING, Any
+
+from textgauge.bench.corpora import limits
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+RawCell = str | tuple[str, ...]  # empty where the value is missing
+_SAMPLE = 2000
+
+
+@dataclass
+class RawTable:
+    name: str
+    columns: dict[str, list[RawCell]]
+    numbers: Sequence[int]  # of each row, as the user's editor counts them
+    unit: str = "row"  # what `numbers` counts; empty where a row is a whole file
+    files: Sequence[str] = ()  # of each row, where they come from several
+    named: bool = True  # False: there was no header
+    header_in_doubt: bool = False  # its header could as well be a document
+    label: str | None = None  # the column that the format itself makes the label
+    matrix: csr_array | None = None
+    feature_names: Sequence[str] | None = None
+    set_aside: dict[int, str] = field(default_factory=dict)  # rows that are no document, and why
+    notes: list[str] = field(default_factory=list)
+    format: str = ""
+
+    def __post_init__(self) -> None:
+        limits.check_rows(len(self), self.name, len(self.columns))
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def place(self, row: int) -> str:
+        if not self.unit:
+            return self.files[row]
+        place = f"{self.unit} {self.numbers[row]}"
+        return f"{self.files[row]}, {place}" if self.files else place
+
+
+def to_cell(value: Any) -> RawCell:
+    """A typed value as it would be written in a text file. What has no such form is missing."""
+    if isinstance(value, str):
+        return value if value.isascii() else value.encode(errors="replace").decode()
+    if value is None or isinstance(value, Mapping):
+        return ""
+    if isinstance(value, float):
+        return "" if value != value else str(int(value) if value.is_integer() else value)
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    if isinstance(value, list | tuple | set | frozenset):
+        items = (to_cell(item) for item in value)
+        return tuple(item for item in items if isinstance(item, str)) or ""
+    return to_cell(value.tolist()) if hasattr(value, "tolist") else str(value)
+
+
+def as_text(cell: RawCell) -> str:
+    return cell if isinstance(cell, str) else " ".join(cell)
+
+
+def spread(cells: Sequence[Any], most: int = _SAMPLE) -> Sequence[Any]:
+    """An even sample, since files are often sorted by class."""
+    if len(cells) <= most:
+        return cells
+    return [cells[index * len(cells) // most] for index in range(most)]
+
+
+def unique_names(names: Iterable[str]) -> list[str]:
+    """Column names with blanks and repeats told apart by their position."""
+    unique: dict[str, None] = {}
+    for position, given in enumerate(names, 1):
+        name = " ".join(given.split()) or f"column {position}"
+        while name in unique:
+            name = f"{name} ({position})"
+        unique[name] = None
+    return list(unique)
+
+
+def stack(tables: Sequence[RawTable]) -> RawTable:
+    """Tables one under another. Columns match by name in any case; a missing one is empty."""
+    first = tables[0]
+    if len(tables) == 1:
+        return first
+    names = {name.casefold(): name for table in reversed(tables) for name in table.columns}
+    keys = dict.fromkeys(name.casefold() for table in tables for name in table.columns)
+    limits.check_rows(sum(map(len, tables)), "The corpus", len(keys))
+    columns: dict[str, list[RawCell]] = {names[key]: [] for key in keys}
+    set_aside: dict[int, str] = {}
+    files: list[str] = []
+    for table in tables:
+        own = {name.casefold(): cells for name, cells in reversed(table.columns.items())}
+        for key in keys:
+            columns[names[key]] += own.get(key) or [""] * len(table)
+        set_aside |= {len(files) + row: reason for row, reason in table.set_aside.items()}
+        files += table.files or [table.name] * len(table)
+    return RawTable(
+        name=f"{first.name} (with {len(tables) - 1} more)",
+        columns=columns,
+        numbers=list(chain.from_iterable(table.numbers for table in tables)),
+        unit=first.unit if all(table.unit == first.unit for table in tables) else "row",
+        files=files,
+        named=first.named,
+        label=first.label,
+        matrix=None if first.matrix is None else _stack_matrices(tables),
+        feature_names=first.feature_names,
+        set_aside=set_aside,
+        notes=list(dict.fromkeys(note for table in tables for note in table.notes)),
+        format=", ".join(dict.fromkeys(table.format for table in tables)),
+    )
+
+
+def _stack_matrices(tables: Sequence[RawTable]) -> csr_array:
+    from scipy.sparse import vstack
+
+    matrices = [table.matrix for table in tables if table.matrix is not None]
+    width = max(matrix.shape[1] for matrix in matrices)
+    for matrix in matrices:
+        matrix.resize(matrix.shape[0], width)
+    return vstack(matrices, format="csr")

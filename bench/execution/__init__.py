@@ -1,0 +1,1 @@
+"""A study's units of work, planned and then run on threads or on a cluster."""

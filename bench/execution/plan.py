@@ -1,0 +1,100 @@
+"""A study: one corpus under one protocol. It lists problems, plans runs and carries them out."""
+
+from collections import defaultdict
+from collections.abc import Generator, Iterable
+
+import numpy as np
+
+from textgauge.bench.corpora.corpus import Corpus
+from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.execution.cluster import run_on_cluster
+from textgauge.bench.execution.cores import usable_cores
+from textgauge.bench.execution.threads import run_on_threads
+from textgauge.bench.execution.units import Unit
+from textgauge.bench.kernels.rows import Indices
+from textgauge.bench.methods import METHODS
+from textgauge.bench.representations.terms import count_terms
+from textgauge.bench.study.dataset import Dataset, build_dataset
+from textgauge.bench.study.problems import MIN_DISTINCT, find_problems
+from textgauge.bench.study.protocols import Protocol
+from textgauge.bench.study.results import Problem, Run, RunKey
+
+
+class Study:
+    def __init__(self, corpus: Corpus, protocol: Protocol) -> None:
+        _check(corpus, protocol)
+        self.protocol = protocol
+        self.problems: list[Problem] = []
+        self._scored: dict[str, tuple[Dataset, Indices]] = {}
+        counts = count_terms(corpus, protocol.terms)
+        for group, rows in _groups(corpus).items():
+            dataset = build_dataset(corpus, counts, rows, protocol)
+            for problem, positives in find_problems(dataset, group):
+                self.problems.append(problem)
+                if problem.skip_reason is None:
+                    self._scored[problem.name] = dataset, positives
+        if len({problem.name for problem in self.problems}) < len(self.problems):
+            raise TextgaugeError(
+                "Two problems would share a name, because groups and labels contain ' / '. "
+                "Rename one of the groups."
+            )
+        if not self._scored:
+            largest = max(self.problems, key=lambda problem: problem.positives)
+            raise TextgaugeError(
+                f"No class can be scored. For {largest.name!r}: {largest.skip_reason}. "
+                f"Add documents, so that a class has {MIN_DISTINCT} different ones inside it "
+                f"and {MIN_DISTINCT} outside, or check which columns hold the text and the labels."
+            )
+
+    def plan(self, methods: Iterable[str], splits: int) -> list[RunKey]:
+        """Every run of these methods. On a corpus's own split, `splits` counts starts."""
+        chosen = [METHODS[name] for name in methods]
+        own = self.protocol.own_split
+        return [
+            RunKey(problem, method.name, method.version, split, start)
+            for problem in self._scored
+            for split in range(1 if own else splits)
+            for method in chosen
+            for start in range(splits if own else method.starts)
+        ]
+
+    def run(
+        self, keys: Iterable[RunKey], jobs: int | None = None, scheduler: str | None = None
+    ) -> Generator[list[Run], None, None]:
+        """Yield runs as they finish, problem by problem. Close the generator to stop."""
+        if jobs is not None and jobs < 1:
+            raise TextgaugeError(f"{jobs} jobs cannot do the work. Use 1 or more.")
+        together = defaultdict(list)
+        for key in keys:
+            together[key.problem, key.split].append(key)
+        work = []
+        for (problem, split), unit_keys in together.items():
+            dataset, positives = self._scored[problem]
+            work.append((dataset, Unit(positives, split, unit_keys)))
+        if scheduler and work:
+            return run_on_cluster(work, scheduler)
+        return run_on_threads(work, jobs or usable_cores())
+
+
+def _check(corpus: Corpus, protocol: Protocol) -> None:
+    if len(corpus.classes) < 2 and (not corpus.classes or all(corpus.labels)):
+        found = f"only one class, {next(iter(corpus.classes))!r}" if corpus.classes else "no labels"
+        raise TextgaugeError(
+            f"The corpus has {found}, so there is nothing to tell apart. "
+            "Add documents of another class, or choose another label column."
+        )
+    parts = set(corpus.parts or ())
+    if protocol.own_split and not ("train" in parts and parts & {"test", "dev"}):
+        raise TextgaugeError(
+            f"The {protocol.base} protocol needs the corpus's own training and test parts. "
+            "This one has none: add a split column, give train and test files, or use `standard`."
+        )
+
+
+def _groups(corpus: Corpus) -> dict[str | None, Indices]:
+    if corpus.groups is None:
+        return {None: np.arange(len(corpus))}
+    rows = defaultdict(list)
+    for row, group in enumerate(corpus.groups):
+        rows[group].append(row)
+    return {group: np.array(rows[group]) for group in sorted(rows)}

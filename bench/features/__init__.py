@@ -1,1 +1,0 @@
-"""A `Corpus` to a matrix: tokens, counts and weights."""

@@ -1,0 +1,1 @@
+"""Documents to a matrix: their words, or their sentence embeddings."""

@@ -1,0 +1,1 @@
+"""What a study is made of: documents, protocols, problems, splits and the judge."""

@@ -1,0 +1,134 @@
+"""Protocols: frozen, named sets of settings. Results compare only within one protocol."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Literal
+
+from textgauge.bench.errors import TextgaugeError
+
+MAX_NGRAMS = 3
+MAX_SPLITS = 1000
+
+
+@dataclass(frozen=True)
+class TermRules:
+    """How a text becomes terms."""
+
+    tokens: Literal["unicode", "english", "whitespace"] = "unicode"
+    ngrams: int = 1
+    stem: str | None = None  # a Snowball language
+    stop_words: Literal["english"] | tuple[str, ...] = ()
+    clean: bool = True
+
+
+@dataclass(frozen=True)
+class Protocol:
+    base: str
+    terms: TermRules = TermRules()
+    min_documents: int = 2  # a term in fewer documents is left out
+    idf: bool = True
+    own_split: bool = False  # the corpus's train and test parts, with labels chosen in batches
+    seed: int = 0
+    exact_up_to: int = 32_768  # with more documents, active selection is approximate
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_settings(cls, settings: dict[str, Any]) -> "Protocol":
+        terms = dict(settings["terms"])
+        if not isinstance(terms["stop_words"], str):
+            terms["stop_words"] = tuple(terms["stop_words"])
+        return cls(**{**settings, "terms": TermRules(**terms)})
+
+    @property
+    def key(self) -> str:
+        return _digest(self.settings)
+
+    @property
+    def name(self) -> str:
+        """The base's name and each departure from it, such as `standard+ngrams-2`."""
+        terms, base = self.terms, PROTOCOLS[self.base]
+        words = terms.stop_words or "none"
+        stop_list = words if isinstance(words, str) else _digest(words)[:6]
+        departures = {
+            f"ngrams-{terms.ngrams}": terms.ngrams != base.terms.ngrams,
+            f"stem-{terms.stem or 'none'}": terms.stem != base.terms.stem,
+            f"stop-{stop_list}": terms.stop_words != base.terms.stop_words,
+            "no-clean": terms.clean != base.terms.clean,
+            f"seed-{self.seed}": self.seed != base.seed,
+            f"exact-{self.exact_up_to}": self.exact_up_to != base.exact_up_to,
+        }
+        return "+".join([self.base, *(word for word, differs in departures.items() if differs)])
+
+    @property
+    def default_splits(self) -> int:
+        """Random splits, or random starts on the corpus's own split."""
+        return 5 if self.own_split else 10
+
+
+PROTOCOLS = {
+    "standard": Protocol("standard"),
+    "madani": Protocol(
+        "madani",
+        TermRules("english", stem="english", stop_words="english"),
+        min_documents=5,
+        idf=False,
+    ),
+    "bednar": Protocol("bednar", TermRules("whitespace"), min_documents=1, own_split=True),
+}
+STANDARD = PROTOCOLS["standard"]
+
+
+def derive_protocol(
+    base: str = "standard",
+    *,
+    ngrams: int | None = None,
+    stem: str | None = None,
+    stop_words: str | Iterable[str] | None = None,
+    clean: bool = True,
+    seed: int = 0,
+) -> Protocol:
+    """A named protocol with options applied. `stem` and `stop_words` also take "none"."""
+    if base not in PROTOCOLS:
+        raise TextgaugeError(f"There is no protocol {base!r}. Use one of: {', '.join(PROTOCOLS)}.")
+    if seed < 0:
+        raise TextgaugeError(f"The seed {seed} is negative. Use 0 or more.")
+    terms = replace(PROTOCOLS[base].terms, clean=clean)
+    if ngrams is not None:
+        if not 1 <= ngrams <= MAX_NGRAMS:
+            raise TextgaugeError(f"N-grams of {ngrams} are not offered. Use 1 to {MAX_NGRAMS}.")
+        terms = replace(terms, ngrams=ngrams)
+    if stem is not None:
+        terms = replace(terms, stem=_stemming_language(stem.lower()))
+    if stop_words is not None:
+        terms = replace(terms, stop_words=_stop_list(stop_words))
+    return replace(PROTOCOLS[base], terms=terms, seed=seed)
+
+
+def _stemming_language(language: str) -> str | None:
+    import Stemmer
+
+    if language == "none":
+        return None
+    if language not in Stemmer.algorithms():
+        known = ", ".join(Stemmer.algorithms())
+        raise TextgaugeError(f"There is no stemmer for {language!r}. Use one of: {known}.")
+    return language
+
+
+def _stop_list(words: str | Iterable[str]) -> Literal["english"] | tuple[str, ...]:
+    if not isinstance(words, str):
+        return tuple(sorted({word.strip().casefold() for word in words} - {""}))
+    if words == "english":
+        return "english"
+    if words == "none":
+        return ()
+    raise TextgaugeError(f"There is no stop list {words!r}. Use english, none, or your own words.")
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]

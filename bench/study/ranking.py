@@ -1,0 +1,35 @@
+"""Statistics of the features for one class, and their order by information gain."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from textgauge.bench.kernels.gain import information_gains
+from textgauge.bench.kernels.rows import Doubles, Floats, Indices, Signs, column_moments
+from textgauge.bench.study.dataset import Dataset
+
+
+class ClassMoments(NamedTuple):
+    positive: Doubles  # count, sum and sum of squares of each feature, in the positives
+    both: Doubles  # and in positives and negatives together
+    positives: int
+    negatives: int
+
+
+class Ranking(NamedTuple):
+    moments: ClassMoments
+    gains: Floats
+    order: Indices  # by falling gain; ties in order of term
+
+
+def rank_features(dataset: Dataset, y: Signs) -> Ranking:
+    """From the documents whose `y` is +1 or -1."""
+    positive, both = np.zeros_like(dataset.moments), dataset.moments.copy()
+    positives, unseen = np.flatnonzero(y > 0), np.flatnonzero(y == 0)
+    column_moments(dataset.x, positives, 1.0, positive)
+    column_moments(dataset.x, unseen, -1.0, both)
+    moments = ClassMoments(positive, both, len(positives), len(y) - len(positives) - len(unseen))
+    gains = information_gains(*moments)
+    # Sorting one integer that holds gain and position is several times quicker than argsort.
+    keys = (-gains.view(np.int32).astype(np.int64) << 32) | np.arange(len(gains))
+    return Ranking(moments, gains, np.sort(keys) & 0xFFFFFFFF)

@@ -1,0 +1,135 @@
+"""Step three: the name, the settings, the time it will take, and the button."""
+
+from typing import Any
+
+import streamlit as st
+
+from textgauge.bench.corpora.reading import Reading
+from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.execution.estimate import estimate_seconds
+from textgauge.bench.methods import METHODS, choose_methods
+from textgauge.bench.study.protocols import MAX_SPLITS, PROTOCOLS, STANDARD, Protocol
+from textgauge.bench.wording import counted
+from textgauge.dashboard import state
+from textgauge.dashboard.components.adding.draft import Draft, Preview
+from textgauge.dashboard.components.adding.messages import about, showing_errors
+from textgauge.dashboard.components.adding.source import clear_source
+from textgauge.dashboard.components.text import escape
+from textgauge.registry.jobs.queue import Job, remove_job, submit_job
+from textgauge.registry.scoring.command import score_command
+from textgauge.registry.store import names
+
+_PROTOCOL_HELP = (
+    "Corpora are ranked within one protocol. **standard** suits any language; **madani** and "
+    "**bednar** follow those papers, and bednar needs the corpus's own train and test parts."
+)
+
+
+def chosen_protocol(draft: Draft) -> Protocol:
+    """Needed for the audit, which is drawn above the control."""
+    return PROTOCOLS[st.session_state.get(f"{draft.id}-protocol", STANDARD.base)]
+
+
+def offer_to_score(draft: Draft, preview: Preview, reading: Reading, jobs: list[Job]) -> None:
+    details: dict[str, str | None] = dict(draft.upload.details)
+    columns = st.columns([2, 1, 1])
+    typed = columns[0].text_input(
+        "Name", reading.name, max_chars=names.MAX_NAME_LENGTH, key=f"{draft.id}-name", live=True
+    )
+    known = state.results().corpora()
+    for column, detail in zip(columns[1:], ("language", "domain"), strict=True):
+        preset = details.get(detail)
+        choices = sorted({*known[detail].dropna(), *([preset] if preset else [])})
+        details[detail] = column.selectbox(
+            f"{detail.capitalize()} (optional)",
+            choices,
+            index=choices.index(preset) if preset else None,
+            placeholder="Choose or type",
+            accept_new_options=True,
+            key=f"{draft.id}-{detail}",
+        )
+    with st.container():
+        is_free, replace = _check_name(typed, reading, draft, jobs)
+    with st.expander("Protocol, methods and splits", type="compact", key=f"{draft.id}-settings"):
+        settings = _settings(draft)
+    ready = (is_free or replace) and not preview.obstacle
+    with st.container(horizontal=True, vertical_alignment="center"):
+        pressed = st.button(
+            "Score", type="primary", disabled=not ready, width=140, key=f"{draft.id}-score"
+        )
+        if not preview.obstacle:
+            seconds = estimate_seconds(reading.corpus, settings["methods"], settings["splits"])
+            st.caption(
+                f"Scoring {counted(preview.problems, 'problem')} will take {about(seconds)}, and "
+                "goes on if you close this tab. A problem is one class against the rest."
+            )
+    if pressed and ready:
+        given = {detail: value for detail, value in details.items() if value}
+        settings |= {"name": names.check_name(typed), "options": draft.options}
+        with showing_errors():
+            _submit(draft, reading, jobs, settings, details=given, replace=replace)
+
+
+def _check_name(typed: str, reading: Reading, draft: Draft, jobs: list[Job]) -> tuple[bool, bool]:
+    """Whether the name is free for this corpus, and whether the visitor takes it anyway."""
+    try:
+        name = names.check_name(typed)
+    except TextgaugeError as error:
+        st.warning(escape(error))
+        return False, False
+    if any(job.active and job.name == name for job in jobs):
+        st.warning(f"**{escape(name)}** is being scored now. Wait for it, or choose another name.")
+        return False, False
+    with state.registry().read() as db:
+        holder = names.holders(db).get(name)
+    if holder is None:
+        return True, False
+    if names.is_scored_here(holder, reading.corpus.content_hash):
+        st.info("You have this corpus already. Only what is missing will be scored.")
+        return True, False
+    st.warning(f"You have another corpus named **{escape(name)}**. Choose another name, or:")
+    # The key ties the consent to the very corpus that the visitor was warned of.
+    consent = f"{draft.id}-replace-{holder.id}"
+    return False, st.checkbox("Replace that corpus and delete its results", key=consent)
+
+
+def _settings(draft: Draft) -> dict[str, Any]:
+    left, right = st.columns(2)
+    left.selectbox("Protocol", list(PROTOCOLS), help=_PROTOCOL_HELP, key=f"{draft.id}-protocol")
+    protocol = chosen_protocol(draft)
+    splits = right.number_input(
+        "Random starts" if protocol.own_split else "Random splits",
+        min_value=1,
+        max_value=MAX_SPLITS,
+        value=protocol.default_splits,
+        help="More give narrower intervals, and take longer.",
+        key=f"{draft.id}-splits-{protocol.base}",
+    )
+    methods = st.multiselect(
+        "Methods",
+        [name for name in METHODS if name != "svm-full"],
+        default=[name for name in choose_methods(protocol) if name != "svm-full"],
+        format_func=lambda name: METHODS[name].title,
+        help="The SVM on everything is always run. The rank needs an active method.",
+        key=f"{draft.id}-methods-{protocol.base}",
+    )
+    chosen = choose_methods(protocol, ["svm-full", *methods])
+    return {"protocol": protocol, "methods": chosen, "splits": splits}
+
+
+def _submit(
+    draft: Draft, reading: Reading, jobs: list[Job], settings: dict[str, Any], **request: Any
+) -> None:
+    registry, content_hash = state.registry(), reading.corpus.content_hash
+    with draft.upload.on_disk() as paths:
+        files = [path.name for path in paths]
+        command = None if draft.upload.is_sample else score_command(files, **settings)
+        submit_job(
+            registry, paths, content_hash=content_hash, command=command, **settings, **request
+        )
+    for job in jobs:
+        # A stopped job of this name could otherwise be retried over the new corpus.
+        if job.state == "done" or job.name == settings["name"]:
+            remove_job(registry, job.id)
+    clear_source()
+    st.rerun()

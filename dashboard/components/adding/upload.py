@@ -1,0 +1,59 @@
+"""Files from the browser. They stay in memory, and touch the disk only while they are read."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from textgauge.bench.corpora import limits
+from textgauge.bench.corpora.sample import SAMPLE_NAME, sample_details, sample_frame
+from textgauge.bench.errors import TextgaugeError
+
+
+@dataclass(frozen=True)
+class Upload:
+    files: Sequence[tuple[str, bytes]]  # each with its path as the browser gave it
+    details: Mapping[str, str] = field(default_factory=dict)
+    is_sample: bool = False
+
+    @classmethod
+    def sample(cls) -> "Upload":
+        file = (f"{SAMPLE_NAME}.parquet", sample_frame().to_parquet())
+        return cls([file], sample_details(), is_sample=True)
+
+    @contextmanager
+    def on_disk(self) -> Iterator[list[Path]]:
+        """The outermost files and folders. Errors leave out where on the server they were."""
+        limits.check_bytes(sum(len(data) for _, data in self.files), "this upload")
+        with TemporaryDirectory(prefix="textgauge-") as scratch:
+            root = Path(scratch, "corpus")  # what files with unlike names are called together
+            for name, data in self.files:
+                _write(root, name, data)
+            try:
+                yield sorted(root.iterdir())
+            except TextgaugeError as error:
+                error.args = (re.sub(rf"{re.escape(str(root))}[/\\]?", "", str(error)),)
+                raise
+
+
+def _write(root: Path, name: str, data: bytes) -> None:
+    """The name is the visitor's, so nothing in it may lead out of `root`."""
+    steps = [step for step in re.split(r"[/\\]", name) if step not in ("", ".", "..")]
+    limits.check_nesting(len(steps) - 1, name)
+    path = root.joinpath(*steps)
+    if not steps or "\0" in name or not path.is_relative_to(root):  # "C:" starts a path anew
+        raise TextgaugeError(f"{name!r} cannot be the name of a file. Rename it.")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("xb") as file:
+            file.write(data)
+    except FileExistsError as error:
+        raise TextgaugeError(
+            f"Two files are named {name}. Remove one, or upload the folder that holds both."
+        ) from error
+    except OSError as error:
+        raise TextgaugeError(
+            f"{name} cannot be saved ({error.strerror}). Free some space, or shorten its name."
+        ) from error

@@ -1,0 +1,103 @@
+"""One measure against another: the chart, its correlation in words, and r in each corpus."""
+
+import pandas as pd
+import streamlit as st
+
+from textgauge.dashboard import state
+from textgauge.dashboard.components import widgets
+from textgauge.dashboard.components.grid import show_table
+from textgauge.dashboard.report.captions import describe_setting
+from textgauge.dashboard.report.charts import rows
+from textgauge.dashboard.report.charts.scatter import plotted, scatter
+from textgauge.dashboard.report.charts.style import SHAPES, Chart
+from textgauge.dashboard.report.columns import describe, format_cell, format_interval, is_missing
+from textgauge.dashboard.report.table import Table
+from textgauge.registry.queries import Results
+
+_STRENGTHS = {0.7: "strongly", 0.4: "moderately", 0.0: "weakly"}  # by the least |r|
+_CHARTED_AT_ONCE = 40  # corpora; a longer chart scrolls, and slows every redraw
+
+
+def show_scatter(results: Results, x: str, y: str, name: str, *, offer_log: bool = False) -> bool:
+    """False if no problem has both measures."""
+    problems = state.remembered(_plotted, results, x, y)
+    if problems.empty:
+        st.info(
+            "No learnable problem here has both measures. Choose other methods or another "
+            "protocol in the sidebar."
+        )
+        return False
+    widgets.show_sentences(describe_correlation(results.correlation(x, y)))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        highlights = st.multiselect(
+            "Highlight corpora",
+            sorted(problems["corpus"].unique(), key=str.casefold),
+            placeholder="Yours and the papers'",
+            max_selections=len(SHAPES) - 1,
+            key="highlight",
+            bind="query-params",
+            width=420,
+        )
+        fit_each = st.toggle("A line for each", key="lines", bind="query-params")
+        log_x = offer_log and st.toggle("Log scale", key="log", bind="query-params")
+    widgets.show_chart(
+        state.remembered(_chart, results, x, y, tuple(highlights), log_x, fit_each),
+        name,
+        "Each point is a learnable problem: click one to open it. Hollow points are lower bounds.",
+    )
+    return True
+
+
+def _plotted(results: Results, x: str, y: str) -> pd.DataFrame:
+    return plotted(results.measures() if y != "feedback_gain" else results.problems(), x, y)
+
+
+def _chart(
+    results: Results, x: str, y: str, highlights: tuple[str, ...], log_x: bool, fit_each: bool
+) -> Chart | None:
+    problems, fits = state.remembered(_plotted, results, x, y), results.correlation(x, y)
+    return scatter(problems, fits, x, y, highlights or None, log_x=log_x, fit_each=fit_each)
+
+
+def show_by_corpus(results: Results, x: str, y: str) -> None:
+    fits = results.correlation(x, y)
+    st.subheader("In each corpus")
+    st.caption(
+        "A correlation over all problems can come from the gaps between corpora alone. "
+        "These are the corpora with four or more learnable problems."
+    )
+    # Three points give no interval, and a bare point would look the surest of all.
+    each = fits[(fits["scope"] == "corpus") & (fits["n"] > 3)]
+    each = each.merge(results.corpora()[["corpus", "origin"]])
+    overall = fits[fits["scope"] != "corpus"].assign(name=["All problems", "Within corpora"])
+    each = each.assign(name=each["corpus"]).sort_values("pearson", ascending=False)
+    frame = pd.concat([overall, each], ignore_index=True)
+    if len(each) <= _CHARTED_AT_ONCE or st.toggle(f"Chart all {len(each)} corpora"):
+        widgets.show_chart(rows.intervals(frame, "pearson"), "correlation-by-corpus")
+    with st.expander("As a table", on_change="rerun", key="correlation-table") as panel:
+        if panel.open:
+            caption = (
+                f"{describe(y).label} against {describe(x).label}. {describe_setting(results)}"
+            )
+            columns = ("scope", "corpus", "n", "pearson", "pearson_p", "spearman", "lower_bounds")
+            show_table(Table("correlation", caption, fits, columns, {"pearson": "interval"}))
+
+
+def describe_correlation(fits: pd.DataFrame) -> list[str]:
+    pooled, within = fits[fits["scope"] != "corpus"].to_dict("records")
+    if is_missing(pooled["pearson"]):
+        return [pooled["note"]]
+    r, interval = pooled["pearson"], format_interval(pooled, "pearson")
+    strength = next(word for least, word in _STRENGTHS.items() if abs(r) >= least)
+    relation = f"rise together, {strength}" if r > 0 else f"move in opposite ways, {strength}"
+    if not interval or pooled["pearson_low"] <= 0 <= pooled["pearson_high"]:
+        relation = "show no clear relation"
+    figures = f"r = {format_cell(pooled, 'pearson')}" + (
+        f", 95% interval {interval}" if interval else ""
+    )
+    sentences = [
+        f"Over {format_cell(pooled, 'n')} learnable problems the two {relation} ({figures})."
+    ]
+    if len(fits) > 3 and not is_missing(within["pearson"]):
+        sentences.append(f"Within corpora, r is {format_cell(within, 'pearson')}.")
+    return sentences

@@ -1,0 +1,63 @@
+"""Learning curves on the pages of a corpus and of a problem."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from textgauge.bench.methods import METHODS
+from textgauge.dashboard.components import widgets
+from textgauge.dashboard.report.charts import curves
+from textgauge.dashboard.report.charts.style import PALETTE, SHAPES
+from textgauge.registry.queries import Results
+
+MAX_OVERLAID = len(SHAPES) - 2
+_HEADINGS = {"labels": "With more labels", "features": "With more words"}
+_EXPLANATIONS = {
+    "labels": "Active: the learner picks the documents to label. Bands are 95% intervals.",
+    "features": "Every label is known, but only the most telling words are kept.",
+}
+
+
+def show_curves(results: Results, points: pd.DataFrame) -> None:
+    """The mean curves of one corpus or problem, over labels and over features."""
+    points = points[points["method"] != "feedback"]
+    for axis, method, place in _panels(results, points):
+        with place:
+            frame = points[points["axis"] == axis]
+            chart = curves.method_curves(frame, axis, method, results.view.threshold)
+            widgets.show_chart(chart, f"curves-over-{axis}", _EXPLANATIONS[axis])
+
+
+def show_overlay(
+    results: Results, points: Mapping[str, pd.DataFrame], colours: Sequence[str] = PALETTE
+) -> None:
+    """The curves of several corpora or problems, by name, each as a share of its own best F1."""
+    view = results.view
+    frame = pd.concat([own.assign(series=name) for name, own in points.items()], ignore_index=True)
+    frame = frame[frame["method"].isin([view.instance_method, view.feature_method])]
+    colour_of = dict(zip(points, colours, strict=False))
+    target = view.threshold, curves.threshold_words(view.threshold)
+    for axis, method, place in _panels(results, frame):
+        with place:
+            part = frame[(frame["axis"] == axis) & frame["share"].notna()]
+            shown = [colour_of[name] for name in part["series"].unique()]
+            chart = curves.curves(part, "share", axis=axis, colours=shown, target=target)
+            lacking = len(points) - len(shown)
+            caption = f"{METHODS[method].title}." + (
+                f" {lacking} without this curve." if lacking else ""
+            )
+            widgets.show_chart(chart, f"overlay-over-{axis}", caption)
+
+
+def _panels(results: Results, points: pd.DataFrame) -> list[tuple[str, Any, Any]]:
+    methods = {"labels": results.view.instance_method, "features": results.view.feature_method}
+    axes = [axis for axis in methods if axis in points["axis"].array]
+    if not axes:
+        widgets.not_scored("learning curves", "default")
+        return []
+    places = st.columns(len(axes), gap="large")
+    for axis, place in zip(axes, places, strict=True):
+        place.subheader(_HEADINGS[axis], anchor=False)
+    return [(axis, methods[axis], place) for axis, place in zip(axes, places, strict=True)]

@@ -1,0 +1,46 @@
+"""What of a study may leave the machine: no documents, no paths, and words only if allowed."""
+
+import re
+import shlex
+from dataclasses import replace
+from typing import Any
+
+import pyarrow as pa
+from duckdb import DuckDBPyConnection
+
+from textgauge.registry.bundles.archive import BundledStudy
+from textgauge.registry.store import studies
+
+_FOLDERS = re.compile(r"^(--[\w-]+=)?(?:~|\.\.?|[A-Za-z]:)?[/\\](?:.*[/\\])?(?=[^/\\])")
+
+
+def shareable(db: DuckDBPyConnection, study_id: int, *, words: bool) -> BundledStudy:
+    study, batch = studies.load_study(db, study_id), studies.load_batch(db, study_id)
+    corpus = study.corpus
+    study = replace(
+        study,
+        corpus=replace(corpus, reading=_without_places(corpus.reading) | {"name": corpus.name}),
+        audit=[finding | {"examples": []} for finding in study.audit],
+        methods=[replace(m, command=_without_folders(m.command)) for m in study.methods],
+    )
+    sources = [replace(s, command=_without_folders(s.command)) for s in batch.provenance]
+    batch = replace(batch, provenance=sources)
+    if not (words and corpus.details.get("publish_words", True)):
+        study = replace(study, problems=_emptied(study.problems, "top_words"))
+        batch = replace(batch, runs=_emptied(batch.runs, "accepted_words"))
+    return BundledStudy(study, batch)
+
+
+def _without_places(reading: dict[str, Any]) -> dict[str, Any]:
+    """Notes and places name the user's files, and unused columns are nobody else's business."""
+    skipped = [rows | {"places": []} for rows in reading.get("skipped_rows", [])]
+    return reading | {"columns": [], "notes": [], "skipped_rows": skipped}
+
+
+def _without_folders(command: str | None) -> str | None:
+    return command and shlex.join(_FOLDERS.sub(r"\1", word) for word in shlex.split(command))
+
+
+def _emptied(table: pa.Table, column: str) -> pa.Table:
+    empty = pa.repeat(pa.scalar([], table[column].type), table.num_rows)
+    return table.set_column(table.column_names.index(column), column, empty)

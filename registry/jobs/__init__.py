@@ -1,0 +1,1 @@
+"""The queue of uploads, and the processes that score them."""

@@ -1,0 +1,97 @@
+"""The process that scores one job."""
+
+import json
+import os
+import sys
+import threading
+import time
+import traceback
+from pathlib import Path
+from typing import Any
+
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.reading import read_corpus
+from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.study.protocols import Protocol
+from textgauge.registry.db.connections import records, replacing
+from textgauge.registry.db.database import Registry
+from textgauge.registry.jobs.queue import JobFolder, sweep_uploads
+from textgauge.registry.scoring.runner import Progress, score_corpus
+
+_TICK = 0.25  # seconds
+_REPORTED = ("done", "total", "seconds_left", "compiling")
+_NICENESS = 5  # pages stay quick while every core is scoring
+
+
+def run_job(registry: Registry, job_id: str) -> None:
+    folder = JobFolder(registry, job_id)
+    with folder.running:  # waits, if the job's earlier process outlived its worker
+        with registry.read() as db:
+            found = records(db, "FROM jobs WHERE id = ? AND state = 'running'", job_id)
+        if not found:
+            return
+        threading.Thread(target=_exit_when_cancelled, args=[folder], daemon=True).start()
+        error = None
+        try:
+            _score(registry, folder, found[0]["name"], json.loads(found[0]["request"]))
+        except Exception as fault:
+            traceback.print_exc()
+            error = _in_words(fault).replace(f"{folder.path / 'files'}{os.sep}", "")
+        with registry.write(changes_results=False) as db:
+            db.execute(
+                "UPDATE jobs SET state = ?, error = ? WHERE id = ? AND state = 'running'",
+                ["failed" if error else "done", error, job_id],
+            )
+    sweep_uploads(registry)  # the worker does so too, if it is still there
+
+
+def _score(registry: Registry, folder: JobFolder, name: str, request: dict[str, Any]) -> None:
+    folder.progress.unlink(missing_ok=True)
+    files = [folder.path / file for file in request.pop("files")]
+    options = request.pop("options")
+    options["text_columns"] = tuple(options["text_columns"])
+    if options["label_names"]:
+        options["label_names"] = str(folder.path / options["label_names"])
+    reading = read_corpus(files[0] if len(files) == 1 else files, ReadOptions(**options))
+    request["protocol"] = Protocol.from_settings(request["protocol"])
+    score_corpus(registry, reading, name=name, on_progress=_Reporter(folder.progress), **request)
+
+
+class _Reporter:
+    """Keeps the progress in a file, which costs far less than a turn at the registry."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._written = -_TICK
+
+    def __call__(self, progress: Progress) -> None:
+        now = time.monotonic()
+        if now - self._written < _TICK:
+            return
+        self._written = now
+        state = {name: getattr(progress, name) for name in _REPORTED}
+        with replacing(self._path) as draft:
+            draft.write_text(json.dumps(state))
+
+
+def _exit_when_cancelled(folder: JobFolder) -> None:
+    while not folder.cancelled.exists():
+        time.sleep(_TICK)
+    os._exit(0)  # nothing gentler stops a reader or a kernel, and the registry is safe from kills
+
+
+def _in_words(fault: Exception) -> str:
+    if isinstance(fault, TextgaugeError):
+        return str(fault)
+    if isinstance(fault, MemoryError):
+        return "Memory ran out. Close other programs and retry, or score a sample of the corpus."
+    return (
+        f"Something went wrong inside textgauge ({type(fault).__name__}: {fault}). "
+        "Retry, and report it if it happens again."
+    )
+
+
+if __name__ == "__main__":
+    if sys.platform != "win32":
+        os.nice(_NICENESS)
+    run_job(Registry(sys.argv[1]), sys.argv[2])

@@ -1,0 +1,189 @@
+"""The queue of corpora that wait to be scored. Each job keeps a copy of its files until done."""
+
+import json
+import os
+import secrets
+import shutil
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Literal
+
+from filelock import FileLock, Timeout
+
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.methods import choose_methods
+from textgauge.bench.study.protocols import STANDARD, Protocol
+from textgauge.registry.db.connections import records
+from textgauge.registry.db.database import Registry
+from textgauge.registry.store import names
+from textgauge.registry.store.removal import request_scrub
+
+ACTIVE = "state IN ('queued', 'running')"
+WORKER_FAULT = "worker-fault"  # a file in the data folder: why the last worker gave up
+_STOP_TIMEOUT = 30.0
+
+
+@dataclass(frozen=True)
+class Job:
+    id: str
+    name: str
+    protocol: str
+    state: Literal["queued", "running", "done", "failed", "cancelled"]
+    error: str | None  # why it failed, or what holds it up
+    submitted_at: datetime
+    done: int = 0  # runs; both counts are 0 until the files have been read
+    total: int = 0
+    seconds_left: float | None = None
+    compiling: bool = False
+
+    @property
+    def active(self) -> bool:
+        return self.state in ("queued", "running")
+
+
+class JobFolder:
+    """A job's files, and the signals between it and other processes."""
+
+    def __init__(self, registry: Registry, job_id: str) -> None:
+        self.path = registry.uploads / job_id
+        self.progress = self.path / "progress.json"
+        self.cancelled = self.path / "cancelled"
+        self.running = FileLock(self.path / "running")
+
+    def take(self, paths: Sequence[Path], into: str) -> list[str]:
+        """Copy files or folders, keeping the part of their paths in which they differ."""
+        sources = [path.absolute() for path in paths]
+        root = os.path.commonpath([source.parent for source in sources])
+        copies = [Path(into, source.relative_to(root)) for source in sources]
+        for source, copy in zip(sources, copies, strict=True):
+            (self.path / copy).parent.mkdir(parents=True, exist_ok=True)
+            (shutil.copytree if source.is_dir() else shutil.copyfile)(source, self.path / copy)
+        return [str(copy) for copy in copies]
+
+    def stop(self) -> None:
+        """End the process that scores this job, if there is one, and wait for it."""
+        if self.path.exists():
+            self.cancelled.touch()
+            with suppress(Timeout), self.running.acquire(timeout=_STOP_TIMEOUT):
+                pass
+
+
+def submit_job(
+    registry: Registry,
+    paths: Path | Sequence[Path],
+    *,
+    name: str,
+    content_hash: str = "",
+    options: ReadOptions | None = None,
+    protocol: Protocol = STANDARD,
+    methods: str | Iterable[str] | None = None,
+    splits: int | None = None,
+    details: dict[str, Any] | None = None,
+    command: str | None = None,
+    replace: bool = False,
+) -> str:
+    """Queue files for scoring, and return the job's id.
+
+    A name in use is refused unless `replace`, or `content_hash` shows that it is the same corpus.
+    """
+    name = names.check_name(name)
+    request = {
+        "protocol": protocol.settings,
+        "methods": choose_methods(protocol, methods),
+        "splits": splits,
+        "details": details,
+        "command": command,
+        "replace": replace,
+    }
+    job_id = secrets.token_hex(8)
+    with registry.read():  # makes the data folder, or says why it cannot
+        pass
+    try:
+        with registry.explaining_faults(), registry.lock("uploads"):
+            request |= _take_files(JobFolder(registry, job_id), paths, options or ReadOptions())
+            with registry.write(changes_results=False) as db:
+                names.holder_for_scoring(db, name, content_hash, replace=replace)
+                if not replace and records(db, f"FROM jobs WHERE name = ? AND {ACTIVE}", name):
+                    raise TextgaugeError(
+                        f"A corpus named {name!r} is already waiting or being scored. "
+                        "Wait for it, cancel it, or choose another name."
+                    )
+                insert = "INSERT INTO jobs (id, name, protocol, request) VALUES (?, ?, ?, ?)"
+                db.execute(insert, [job_id, name, protocol.name, json.dumps(request)])
+    except BaseException:
+        shutil.rmtree(registry.uploads / job_id, ignore_errors=True)
+        raise
+    return job_id
+
+
+def list_jobs(registry: Registry) -> list[Job]:
+    """Newest first."""
+    query = """SELECT id, name, protocol, state, error, submitted_at FROM jobs
+        ORDER BY submitted_at DESC"""
+    with registry.read() as db:
+        jobs = [Job(**row) for row in records(db, query)]
+    return [_with_progress(registry, job) for job in jobs]
+
+
+def cancel_job(registry: Registry, job_id: str) -> None:
+    """What it has stored stays, as an incomplete study that a retry goes on from."""
+    with registry.write(changes_results=False) as db:
+        update = f"UPDATE jobs SET state = 'cancelled' WHERE id = ? AND {ACTIVE} RETURNING id"
+        cancelled = records(db, update, job_id)
+    if cancelled:
+        JobFolder(registry, job_id).stop()
+
+
+def retry_job(registry: Registry, job_id: str) -> None:
+    with registry.write(changes_results=False) as db:
+        update = """UPDATE jobs SET state = 'queued', error = NULL, attempts = 0
+            WHERE id = ? AND state IN ('failed', 'cancelled') RETURNING id"""
+        if records(db, update, job_id):
+            JobFolder(registry, job_id).cancelled.unlink(missing_ok=True)
+
+
+def remove_job(registry: Registry, job_id: str) -> None:
+    """Forget a job and its files. Its results, if any, stay."""
+    cancel_job(registry, job_id)
+    with registry.write(changes_results=False) as db:
+        removed = records(db, "DELETE FROM jobs WHERE id = ? RETURNING state", job_id)
+        if removed and removed[0]["state"] != "done":
+            request_scrub(db)  # an error message may have quoted the file
+    sweep_uploads(registry)
+
+
+def sweep_uploads(registry: Registry) -> None:
+    """Delete the files that no job needs any more, among them those left by a kill."""
+    with registry.explaining_faults(), registry.lock("uploads"):
+        with registry.read() as db:
+            needed = {row["id"] for row in records(db, "SELECT id FROM jobs WHERE state <> 'done'")}
+        for folder in registry.uploads.glob("[0-9a-f]" * 16):
+            if folder.name not in needed:
+                shutil.rmtree(folder)
+
+
+def _take_files(
+    folder: JobFolder, paths: Path | Sequence[Path], options: ReadOptions
+) -> dict[str, Any]:
+    sources = [paths] if isinstance(paths, Path) else list(paths)
+    label_names = [Path(options.label_names)] if options.label_names else []
+    for path in [*sources, *label_names]:
+        if not path.exists():
+            raise TextgaugeError(f"The file {path.name} is no longer there. Upload it again.")
+    if label_names:
+        options = replace(options, label_names=folder.take(label_names, "labels")[0])
+    return {"files": folder.take(sources, "files"), "options": asdict(options)}
+
+
+def _with_progress(registry: Registry, job: Job) -> Job:
+    if job.active:
+        with suppress(FileNotFoundError):
+            fault = (registry.home / WORKER_FAULT).read_text(encoding="utf-8")
+            job = replace(job, error=fault or "The disk seems to be full. Free some space.")
+    with suppress(FileNotFoundError, ValueError):
+        job = replace(job, **json.loads(JobFolder(registry, job.id).progress.read_bytes()))
+    return job

@@ -1,0 +1,1 @@
+"""One request, from a corpus that has been read to stored runs."""

@@ -1,0 +1,70 @@
+"""What a corpus may be called, and which corpus has a name."""
+
+import unicodedata
+from dataclasses import dataclass
+
+from duckdb import DuckDBPyConnection
+
+from textgauge.bench.errors import TextgaugeError
+from textgauge.registry.db.connections import records
+
+MAX_NAME_LENGTH = 120
+REFERENCE_SUFFIX = " (reference)"  # as in the view `visible_studies`
+
+
+@dataclass(frozen=True)
+class Holder:
+    """The user's corpus, scored here or imported, that has a name."""
+
+    id: int
+    name: str
+    origin: str
+    content_hash: str
+
+
+def check_name(name: str) -> str:
+    """The name as it is stored."""
+    name = unicodedata.normalize("NFC", name.strip())
+    if not name:
+        raise TextgaugeError("The corpus's name is empty. Give it a name.")
+    if len(name) > MAX_NAME_LENGTH:
+        raise TextgaugeError(
+            f"The corpus's name has {len(name):,} characters. Use at most {MAX_NAME_LENGTH}."
+        )
+    if any(unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp") for character in name):
+        raise TextgaugeError(f"The name {name!r} holds a character that is not text. Leave it out.")
+    if name.endswith(REFERENCE_SUFFIX):
+        raise TextgaugeError(
+            f"Names that end in {REFERENCE_SUFFIX.strip()!r} are kept for the shipped results. "
+            "Choose another name."
+        )
+    return name
+
+
+def holders(db: DuckDBPyConnection) -> dict[str, Holder]:
+    """By name, oldest first."""
+    query = "SELECT id, name, origin, content_hash FROM corpora WHERE origin <> 'reference'"
+    return {row["name"]: Holder(**row) for row in records(db, f"{query} ORDER BY id")}
+
+
+def holder_for_scoring(
+    db: DuckDBPyConnection, name: str, content_hash: str, *, replace: bool
+) -> Holder | None:
+    """The corpus of that name, which must be this same content scored here unless `replace`."""
+    holder = holders(db).get(name)
+    if holder and not replace and not is_scored_here(holder, content_hash):
+        what = "imported results" if holder.origin == "imported" else "a different corpus"
+        raise TextgaugeError(
+            f"The name {name!r} is in use for {what}. Choose another name (--name), "
+            "or replace that corpus and its results (--replace)."
+        )
+    return holder
+
+
+def is_scored_here(holder: Holder, content_hash: str) -> bool:
+    return holder.origin == "own" and holder.content_hash == content_hash
+
+
+def unknown_corpus(name: str, known: list[str]) -> TextgaugeError:
+    cure = f"Use one of: {', '.join(map(repr, known))}." if known else "Score one first."
+    return TextgaugeError(f"There is no corpus named {name!r}. {cure}")

@@ -1,0 +1,75 @@
+import pytest
+
+from tests.synthetic import topic_frame
+from textgauge.bench.study.protocols import PROTOCOLS, STANDARD
+from textgauge.dashboard.components.adding.draft import Draft
+from textgauge.dashboard.components.adding.messages import about, for_the_page
+from textgauge.dashboard.components.adding.upload import Upload
+
+
+def draft_of(frame):
+    return Draft(Upload([("notes.csv", frame.to_csv(index=False).encode())]))
+
+
+def test_a_plain_table_is_ready_and_read_once():
+    draft = draft_of(topic_frame(90, 3))
+    preview = draft.preview(STANDARD)
+    assert (preview.obstacle, preview.problems, preview.reading.name) == (None, 3, "notes")
+    assert draft.preview(STANDARD) is preview
+
+
+def test_unclear_columns_are_offered_with_the_first_rows():
+    frame = topic_frame(90, 3).rename(columns={"label": "colour"}).assign(shape=["o", "x"] * 45)
+    draft = draft_of(frame)
+    unclear = draft.preview(STANDARD)
+    assert unclear.columns == ["text", "colour", "shape"]
+    assert unclear.raw_rows["shape"] == ["o", "x"] * 3
+    assert "'colour', 'shape'" in unclear.obstacle
+    assert "--" not in unclear.obstacle
+    draft.choose("label_column", "shape")
+    assert draft.preview(STANDARD).reading.corpus.classes == {"o": 45, "x": 45}
+
+
+@pytest.mark.parametrize(
+    ("option", "value"),
+    [("text_columns", ()), ("text_columns", ("text", "label")), ("split_column", "label")],
+)
+def test_a_wrong_choice_stops_scoring_and_can_be_taken_back(option, value):
+    draft = draft_of(topic_frame(90, 3))
+    draft.choose("label_column", "label")
+    draft.choose(option, value)
+    preview = draft.preview(STANDARD)
+    assert preview.obstacle
+    assert preview.columns == ["text", "label"]
+
+
+def test_columns_chosen_under_another_header_are_forgotten():
+    draft = draft_of(topic_frame(90, 3))
+    draft.choose("label_column", "label")
+    draft.choose("header", False)
+    assert draft.options.label_column is None
+
+
+def test_what_cannot_be_scored_is_said_before_it_is_submitted():
+    assert "No class can be scored" in draft_of(topic_frame(12, 3)).preview(STANDARD).obstacle
+    assert "train" in draft_of(topic_frame(90, 3)).preview(PROTOCOLS["bednar"]).obstacle
+
+
+def test_messages_name_the_pages_controls():
+    assert for_the_page("Choose another name (--name).") == "Choose another name."
+    assert for_the_page("Use --text-column or --sheet.") == "Use “Text” or “Sheet”."
+    assert for_the_page("a--b.csv is empty.") == "a--b.csv is empty."
+
+
+@pytest.mark.parametrize(
+    ("seconds", "words"),
+    [
+        (0, "5 seconds"),
+        (23, "25 seconds"),
+        (56, "1 minute"),
+        (600, "10 minutes"),
+        (5400, "2 hours"),
+    ],
+)
+def test_durations_are_rounded(seconds, words):
+    assert about(seconds) == f"about {words}"

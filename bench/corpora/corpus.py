@@ -40,6 +40,11 @@ class Corpus:
     def multi_label(self) -> bool:
         return any(len(row) > 1 for row in self.labels)
 
+    @property
+    def holds_embeddings(self) -> bool:
+        """Whether the matrix is dense. Its columns are then not words, which most texts lack."""
+        return self.matrix is not None and 2 * self.matrix.nnz > len(self) * self.matrix.shape[1]
+
     @cached_property
     def content_hash(self) -> str:
         """The same for the same documents, in any row order and from any file format."""

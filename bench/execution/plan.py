@@ -3,8 +3,6 @@
 from collections import defaultdict
 from collections.abc import Generator, Iterable
 
-import numpy as np
-
 from textgauge.bench.corpora.corpus import Corpus
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.execution.cluster import run_on_cluster
@@ -15,6 +13,7 @@ from textgauge.bench.kernels.rows import Indices
 from textgauge.bench.methods import METHODS
 from textgauge.bench.representations.terms import count_terms
 from textgauge.bench.study.dataset import Dataset, build_dataset
+from textgauge.bench.study.documents import grouped_documents
 from textgauge.bench.study.problems import MIN_DISTINCT, find_problems
 from textgauge.bench.study.protocols import Protocol
 from textgauge.bench.study.results import Problem, Run, RunKey
@@ -27,8 +26,8 @@ class Study:
         self.problems: list[Problem] = []
         self._scored: dict[str, tuple[Dataset, Indices]] = {}
         counts = count_terms(corpus, protocol.terms)
-        for group, rows in _groups(corpus).items():
-            dataset = build_dataset(corpus, counts, rows, protocol)
+        for group, documents in grouped_documents(corpus, counts.fingerprints).items():
+            dataset = build_dataset(documents, counts, protocol)
             for problem, positives in find_problems(dataset, group):
                 self.problems.append(problem)
                 if problem.skip_reason is None:
@@ -89,12 +88,3 @@ def _check(corpus: Corpus, protocol: Protocol) -> None:
             f"The {protocol.base} protocol needs the corpus's own training and test parts. "
             "This one has none: add a split column, give train and test files, or use `standard`."
         )
-
-
-def _groups(corpus: Corpus) -> dict[str | None, Indices]:
-    if corpus.groups is None:
-        return {None: np.arange(len(corpus))}
-    rows = defaultdict(list)
-    for row, group in enumerate(corpus.groups):
-        rows[group].append(row)
-    return {group: np.array(rows[group]) for group in sorted(rows)}

@@ -1,4 +1,4 @@
-"""A corpus, or one group of it, as the weighted matrix that learners see."""
+"""Documents with their words, laid out for the per-class learners' kernels."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import psutil
 from numpy.typing import NDArray
-from scipy import sparse
 
-from textgauge.bench.corpora.corpus import Corpus
 from textgauge.bench.kernels.gram import Gram
 from textgauge.bench.kernels.rows import Doubles, Indices, Rows, column_moments
-from textgauge.bench.representations.terms import TermCounts, holds_counts
+from textgauge.bench.representations.terms import TermCounts
+from textgauge.bench.representations.words import weigh_words
+from textgauge.bench.study.documents import Documents
 from textgauge.bench.study.protocols import Protocol
 
 GRAM_BUDGET_BYTES = 1_750_000_000
@@ -22,22 +22,26 @@ _gram_lock = Lock()
 
 @dataclass(eq=False)
 class Dataset:
-    """Documents stand in order of their fingerprints, and features in order of their terms."""
+    """Rows stand in the order of `documents`, and features in order of their terms."""
 
     protocol: Protocol
+    documents: Documents
     x: Rows
     vocabulary: Sequence[str]
-    labels: Sequence[tuple[str, ...]]
-    parts: NDArray[np.str_] | None
     cluster: Indices  # rises with the documents; shared by those with the same terms
     moments: Doubles  # count, sum and sum of squares of each feature
     _gram: Gram | None = field(default=None, init=False)
 
     def __len__(self) -> int:
-        return len(self.labels)
+        return len(self.documents)
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_gram": None}
+
+    @property
+    def parts(self) -> NDArray[np.str_] | None:
+        """The corpus's own split, if the protocol uses it."""
+        return self.documents.parts if self.protocol.own_split else None
 
     @property
     def approximate(self) -> bool:
@@ -57,48 +61,16 @@ class Dataset:
         self._gram = None
 
 
-def build_dataset(corpus: Corpus, counts: TermCounts, rows: Indices, protocol: Protocol) -> Dataset:
-    """The dataset of these rows of the corpus. It is the same in whatever order they come."""
-    fingerprints = counts.fingerprints.tolist() if len(rows) == len(corpus) else counts.fingerprints
-    parts = corpus.parts if protocol.own_split else None
-
-    def place(row: int) -> tuple[int, list[str], str]:
-        return fingerprints[row], sorted(corpus.labels[row]), parts[row] if parts else ""
-
-    order = sorted(rows.tolist(), key=place)
-    matrix = counts.matrix[order]
-    frequencies = np.bincount(matrix.indices, minlength=matrix.shape[1])
-    kept = np.flatnonzero(frequencies >= protocol.min_documents)
-    matrix = matrix[:, kept]
-    x = Rows.of(_weigh(matrix, frequencies[kept], protocol, holds_counts(counts.matrix)))
+def build_dataset(documents: Documents, counts: TermCounts, protocol: Protocol) -> Dataset:
+    words = weigh_words(counts, documents.rows, protocol)
+    x = Rows.of(words.matrix)
     moments = np.zeros((x.width, 3))
-    column_moments(x, np.arange(len(order)), 1.0, moments)
+    column_moments(x, np.arange(len(documents)), 1.0, moments)
     return Dataset(
         protocol,
+        documents,
         x,
-        vocabulary=[counts.vocabulary[column] for column in kept.tolist()],
-        labels=[corpus.labels[row] for row in order],
-        parts=np.array([parts[row] for row in order]) if parts else None,
-        cluster=np.unique(counts.fingerprints[order], return_inverse=True)[1],
+        vocabulary=[counts.vocabulary[term] for term in words.terms.tolist()],
+        cluster=np.unique(documents.fingerprints, return_inverse=True)[1],
         moments=moments,
     )
-
-
-def _weigh(
-    matrix: sparse.csr_array, frequencies: Indices, protocol: Protocol, counted: bool
-) -> sparse.csr_array:
-    """(1 + ln tf) (1 + ln((1 + N) / (1 + df))) for counts, then unit length for all."""
-    documents = matrix.shape[0]
-    idf = 1 + np.log((1 + documents) / (1 + frequencies))
-    weights = np.empty(matrix.nnz, np.float32)
-    for first in range(0, documents, 4096):  # in blocks, to bound the double-precision copies
-        starts = matrix.indptr[first : first + 4097]
-        block = slice(starts[0], starts[-1])
-        values = matrix.data[block].astype(np.float64)
-        if counted:
-            values = 1 + np.log(values)
-            if protocol.idf:
-                values *= idf[matrix.indices[block]]
-        row = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
-        weights[block] = values / np.sqrt(np.bincount(row, values * values))[row]
-    return sparse.csr_array((weights, matrix.indices, matrix.indptr), shape=matrix.shape)

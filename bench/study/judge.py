@@ -90,7 +90,7 @@ class Judge:
         bar = np.sort(scores)[-np.count_nonzero(self._positive) - 1]
         intruders = self.documents[(scores > bar) & ~self._positive]
         labels = Counter(
-            label for document in intruders for label in self._dataset.labels[document]
+            label for document in intruders for label in self._dataset.documents.labels[document]
         )
         return dict(sorted(labels.items()))
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from textgauge.bench.study.documents import Mask, own_parts
 from textgauge.bench.study.results import Problem
 
 if TYPE_CHECKING:
@@ -15,7 +16,6 @@ if TYPE_CHECKING:
 MIN_DISTINCT = 10
 PROVISIONAL_BELOW = 50
 TOP_WORDS = 20
-Mask = NDArray[np.bool_]
 
 
 def find_problems(
@@ -23,11 +23,11 @@ def find_problems(
 ) -> Iterator[tuple[Problem, NDArray[np.int64]]]:
     """Each problem, scored or not, with its positive documents."""
     members = defaultdict(list)
-    for document, labels in enumerate(dataset.labels):
+    for document, labels in enumerate(dataset.documents.labels):
         for label in set(labels):
             members[label].append(document)
     classes = sorted(members)
-    if len(classes) == 2 and all(len(set(labels)) == 1 for labels in dataset.labels):
+    if len(classes) == 2 and all(len(set(labels)) == 1 for labels in dataset.documents.labels):
         classes = [min(reversed(classes), key=lambda label: len(members[label]))]
 
     for label in classes:
@@ -54,12 +54,6 @@ def find_problems(
             top_words=() if reason else _top_words(dataset, positive),
         )
         yield problem, positives
-
-
-def own_parts(parts: NDArray[np.str_]) -> tuple[Mask, Mask]:
-    """The training and held-out documents. "dev" is held out only where there is no "test"."""
-    test = parts == "test"
-    return parts == "train", test if test.any() else parts == "dev"
 
 
 def _skip_reason(dataset: "Dataset", positive: Mask, distinct: list[int]) -> str | None:

@@ -9,8 +9,8 @@ import numpy as np
 
 from textgauge.bench.kernels.rows import Indices, Signs
 from textgauge.bench.study.dataset import Dataset
+from textgauge.bench.study.documents import Mask, own_parts
 from textgauge.bench.study.judge import Judge
-from textgauge.bench.study.problems import Mask, own_parts
 from textgauge.bench.study.ranking import Ranking, rank_features
 
 HELD_OUT_SHARE = 0.1

@@ -9,6 +9,7 @@ from tests.synthetic import topic_corpus
 from textgauge.bench.methods import METHODS
 from textgauge.bench.representations.terms import count_terms
 from textgauge.bench.study.dataset import build_dataset
+from textgauge.bench.study.documents import grouped_documents
 from textgauge.bench.study.protocols import STANDARD
 from textgauge.bench.study.splits import make_split
 from textgauge.bench.study.trial import Trial
@@ -16,11 +17,11 @@ from textgauge.bench.study.trial import Trial
 
 def dataset_of(corpus, protocol=STANDARD):
     counts = count_terms(corpus, protocol.terms)
-    return build_dataset(corpus, counts, np.arange(len(corpus)), protocol)
+    return build_dataset(grouped_documents(corpus, counts.fingerprints)[None], counts, protocol)
 
 
 def positive_of(dataset, label="class0"):
-    return np.array([label in labels for labels in dataset.labels])
+    return np.array([label in labels for labels in dataset.documents.labels])
 
 
 def trial_of(corpus=None, protocol=STANDARD, *, split=0, start=0, **shape):

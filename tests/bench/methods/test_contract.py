@@ -84,7 +84,7 @@ def test_held_out_labels_change_no_model(name, setting):
     held_out = first.judge.documents
     truth, seen, outcomes = positive_of(first.dataset)[held_out], [], []
     for positive in (truth, ~truth):
-        labels = list(first.dataset.labels)
+        labels = list(first.dataset.documents.labels)
         for document, is_positive in zip(held_out, positive, strict=True):
             labels[document] = ("class0",) if is_positive else ("class1",)
         dataset = replace(first.dataset, labels=labels)

@@ -53,7 +53,7 @@ def test_copies_of_a_text_raise_chance_because_they_score_alike():
 
 def test_confusions_count_the_negatives_that_displace_positives():
     trial = trial_of()
-    labels = np.array([trial.dataset.labels[d][0] for d in trial.judge.documents])
+    labels = np.array([trial.dataset.documents.labels[d][0] for d in trial.judge.documents])
     scores = positive_of(trial.dataset)[trial.judge.documents] + np.linspace(0, 0.1, len(labels))
     assert trial.judge.confusions(scores) == {}
     scores[np.flatnonzero(labels == "class2")[:3]] = 5

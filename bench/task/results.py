@@ -1,0 +1,47 @@
+"""What scoring the whole task yields. These are the stored facts; `scores.py` derives the rest."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+METHOD = "task"
+VERSION = 1  # raise it whenever the numbers change
+
+WORDS, BOTH = "words", "words+embeddings"
+EMBEDDINGS = "embeddings"  # of a corpus that comes as a dense matrix, and so has no words
+MODELS = (WORDS, BOTH, EMBEDDINGS)
+
+RANDOM, ACTIVE = "random", "active"
+OFFICIAL = "official"  # one point: trained on the corpus's own training part, judged on its test
+
+
+class TaskKey(NamedTuple):
+    """A run's coordinates within one corpus and protocol."""
+
+    group: str  # "" in a corpus without groups
+    model: str
+    embedding: str  # the embedding model's name and revision; "" for words alone
+    selection: str
+    version: int
+
+
+@dataclass(frozen=True, eq=False)
+class TaskRun:
+    """One learning curve of one classifier over all classes, on every fold."""
+
+    key: TaskKey
+    documents: int  # that took part: with embeddings, only those that were embedded
+    multi_label: bool
+    classes: tuple[str, ...]
+    class_sizes: NDArray[np.int32]  # documents
+    left_out: tuple[str, ...]  # classes with too few distinct documents
+    sizes: NDArray[np.int32]  # labels at each point; the random curve ends with the whole pool
+    # Counts on held-out documents, by point, fold and class.
+    true_positives: NDArray[np.int32]
+    false_positives: NDArray[np.int32]
+    false_negatives: NDArray[np.int32]
+    squared_error: NDArray[np.float64]  # of the held-out scores at each point; guessing gives 1
+    # At the last point, each class's most frequent mistakes: rows of (class, taken for, documents).
+    confusions: NDArray[np.int32]

@@ -15,9 +15,9 @@ import pyarrow.parquet as pq
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.methods import METHODS
 from textgauge.bench.study.protocols import PROTOCOLS, Protocol
-from textgauge.registry.db.connections import replacing
+from textgauge.registry.db.files import replacing
 from textgauge.registry.store.names import check_name
-from textgauge.registry.store.records import (
+from textgauge.registry.store.schemas import (
     CURVES,
     PROBLEMS,
     RUNS,

@@ -1,27 +1,19 @@
 """The results that ship with the package: a bundle, loaded on first use and after an upgrade.
 
-Every connection asks for the pack's stamp, so Arrow is imported only to load or make a pack.
+Every connection asks for the pack's stamp, so Arrow is imported only to load the pack.
 """
-
-from __future__ import annotations
 
 import hashlib
 import os
 import zipfile
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from duckdb import DuckDBPyConnection
 
 from textgauge.bench.errors import TextgaugeError
-from textgauge.registry.db.connections import get_meta, records, set_meta
-from textgauge.registry.store.names import unknown_corpus
+from textgauge.registry.db.sql import get_meta, set_meta
 from textgauge.registry.store.removal import drop_corpora
-
-if TYPE_CHECKING:
-    from textgauge.registry.db.database import Registry
 
 PACK = Path(__file__).with_name("reference.zip")
 
@@ -54,7 +46,7 @@ def is_loaded(db: DuckDBPyConnection) -> bool:
 def load(db: DuckDBPyConnection) -> None:
     """Put the pack in place of the shipped results that the registry holds."""
     from textgauge.registry.bundles.archive import read_archive
-    from textgauge.registry.store.studies import add_finished
+    from textgauge.registry.store.saving import add_finished
 
     path = pack_path()
     try:
@@ -65,30 +57,6 @@ def load(db: DuckDBPyConnection) -> None:
     for study, batch in entries:
         add_finished(db, study, batch, "reference")
     set_meta(db, "reference", stamp())
-
-
-def pack(registry: Registry, names: Sequence[str] | None = None, path: Path = PACK) -> int:
-    """Make the complete studies scored in `registry` the shipped results. Returns how many."""
-    from textgauge.registry.bundles.archive import write_archive
-    from textgauge.registry.bundles.sharing import shareable
-
-    query = """SELECT study_id, corpus FROM visible_studies WHERE origin = 'own' AND complete
-        ORDER BY corpus, protocol"""
-    with registry.read() as db:
-        studies = records(db, query)
-        known = sorted({study["corpus"] for study in studies})
-        chosen = known if names is None else names
-        if missing := [name for name in chosen if name not in known]:
-            raise unknown_corpus(missing[0], known)
-        entries = [
-            shareable(db, study["study_id"], words=True)
-            for study in studies
-            if study["corpus"] in chosen
-        ]
-    if not entries:
-        raise TextgaugeError("The registry holds no complete study to pack. Score a corpus first.")
-    write_archive(path, entries)
-    return len(entries)
 
 
 @cache

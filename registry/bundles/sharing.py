@@ -9,13 +9,13 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from textgauge.registry.bundles.archive import BundledStudy
-from textgauge.registry.store import studies
+from textgauge.registry.store import loading
 
 _FOLDERS = re.compile(r"^(--[\w-]+=)?(?:~|\.\.?|[A-Za-z]:)?[/\\](?:.*[/\\])?(?=[^/\\])")
 
 
 def shareable(db: DuckDBPyConnection, study_id: int, *, words: bool) -> BundledStudy:
-    study, batch = studies.load_study(db, study_id), studies.load_batch(db, study_id)
+    study, batch = loading.load_study(db, study_id), loading.load_batch(db, study_id)
     corpus = study.corpus
     study = replace(
         study,

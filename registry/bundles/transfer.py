@@ -17,9 +17,9 @@ from textgauge.registry.bundles.archive import (
     write_archive,
 )
 from textgauge.registry.bundles.sharing import shareable
-from textgauge.registry.db.connections import records
 from textgauge.registry.db.database import Registry
-from textgauge.registry.store import studies
+from textgauge.registry.db.sql import records
+from textgauge.registry.store import loading, saving
 from textgauge.registry.store.names import Holder, check_name, holders, unknown_corpus
 
 
@@ -95,7 +95,7 @@ def _is_news(db: DuckDBPyConnection, entry: BundledStudy) -> bool:
         FROM studies s JOIN problems p ON p.study_id = s.id
         WHERE corpus_id = ? AND protocol_key = ? AND complete GROUP BY s.id"""
     return not any(
-        not studies.beyond(study.methods, studies.shown_methods(db, found["id"]))
+        not saving.beyond(study.methods, loading.shown_methods(db, found["id"]))
         and (found["has_words"] or not brings_words)
         for holder in _same_content(db, entry)
         for found in records(db, query, holder.id, study.protocol.key)
@@ -111,7 +111,7 @@ def _import(db: DuckDBPyConnection, entry: BundledStudy, name: str | None) -> st
             "Import the bundle under another name (--name), or rename your corpus first."
         )
     study = replace(entry.study, corpus=replace(entry.study.corpus, name=name))
-    study_id = studies.add_finished(db, study, entry.batch, "imported")
+    study_id = saving.add_finished(db, study, entry.batch, "imported")
     if earlier:
         _fill_in_words(db, study_id, entry)
     return name
@@ -119,12 +119,12 @@ def _import(db: DuckDBPyConnection, entry: BundledStudy, name: str | None) -> st
 
 def _fill_in_words(db: DuckDBPyConnection, study_id: int, entry: BundledStudy) -> None:
     """For results that first came without their words."""
-    with studies.incoming(db, entry.study.problems):
+    with saving.incoming(db, entry.study.problems):
         db.execute(
             f"""UPDATE problems p SET top_words = i.top_words FROM incoming i
             WHERE p.study_id = {study_id} AND p.name = i.name AND len(p.top_words) = 0"""
         )
-    with studies.incoming(db, entry.batch.runs):
+    with saving.incoming(db, entry.batch.runs):
         db.execute(
             f"""UPDATE stored_runs r SET accepted_words = i.accepted_words
             FROM incoming i JOIN problems p ON p.name = i.problem AND p.study_id = {study_id}

@@ -1,17 +1,10 @@
-"""Opening and replacing a DuckDB file safely, and saying what is wrong when that fails."""
+"""Opening a DuckDB file, always with the same settings."""
 
-import errno
-import os
-import re
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import duckdb
 from duckdb import DuckDBPyConnection
-
-from textgauge.bench.errors import TextgaugeError
 
 STORAGE_VERSION = "v1.4.0"  # so that a newer DuckDB never writes what an older one cannot read
 _CONFIG: dict[str, Any] = {
@@ -20,17 +13,6 @@ _CONFIG: dict[str, Any] = {
     "autoload_known_extensions": False,
 }
 
-# DuckDB tells these faults apart only by their wording.
-_HELD = re.compile("set lock on file|different configuration|already open|used by another process")
-_FULL = re.compile("No space left|File too large|quota exceeded|not enough space")
-_READ_ONLY = re.compile("Permission denied|Read-only file system|Access is denied")
-_TOO_NEW = re.compile("newer version of DuckDB|we can only read version")
-_DAMAGED = re.compile("not a valid DuckDB|[Cc]orrupt|read enough bytes|[Ss]erializ|replaying WAL")
-
-
-class RegistryBusyError(TextgaugeError):
-    """Another program has the file. Trying again later may work."""
-
 
 def connect(path: Path, *, read_only: bool = False) -> DuckDBPyConnection:
     db = duckdb.connect(path, read_only=read_only, config=_CONFIG)
@@ -38,123 +20,6 @@ def connect(path: Path, *, read_only: bool = False) -> DuckDBPyConnection:
     return db
 
 
-@contextmanager
-def transaction(db: DuckDBPyConnection) -> Iterator[None]:
-    db.begin()
-    try:
-        yield
-    except BaseException:
-        with suppress(duckdb.Error):  # the first error is the one to report
-            db.rollback()
-        raise
-    db.commit()
-
-
-def get_meta(db: DuckDBPyConnection, key: str) -> str | None:
-    try:
-        return dict(db.execute("SELECT key, value FROM meta").fetchall()).get(key)
-    except (duckdb.CatalogException, duckdb.BinderException):
-        return None
-
-
-def set_meta(db: DuckDBPyConnection, key: str, value: str | None) -> None:
-    db.execute(f"DELETE FROM meta WHERE key = {literal(key)}")
-    if value is not None:
-        db.execute(f"INSERT INTO meta VALUES ({literal(key)}, {literal(value)})")
-
-
-def literal(value: object) -> str:
-    """Text quoted for SQL, for statements that take no parameters."""
-    return "'" + str(value).replace("'", "''") + "'"
-
-
-def records(db: DuckDBPyConnection, query: str, *parameters: object) -> list[dict[str, Any]]:
-    rows = db.execute(query, parameters).fetchall()
-    names = [column[0] for column in db.description]
-    return [dict(zip(names, row, strict=True)) for row in rows]
-
-
 def log_of(path: Path) -> Path:
     """DuckDB's write-ahead log, which holds commits that are not yet in the file itself."""
     return Path(f"{path}.wal")
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Give a draft to fill, which then becomes `path` in one step, or not at all."""
-    draft = Path(f"{path}.draft")
-    _discard(draft)
-    try:
-        yield draft
-        with draft.open("rb+") as file:
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        _discard(draft)
-
-
-def _discard(draft: Path) -> None:
-    draft.unlink(missing_ok=True)
-    log_of(draft).unlink(missing_ok=True)
-
-
-def damaged(path: Path, reason: str) -> TextgaugeError:
-    return TextgaugeError(
-        f"The registry {path} cannot be read: {reason}. It has been left as it is. Put a copy "
-        "from a backup in its place, or move it away to start an empty registry."
-    )
-
-
-def too_new(path: Path) -> TextgaugeError:
-    return TextgaugeError(
-        f"The registry {path} was written by a newer release of textgauge, and has been left as "
-        "it is. Upgrade textgauge, or set TEXTGAUGE_HOME to another folder."
-    )
-
-
-@contextmanager
-def explaining_faults(path: Path) -> Iterator[None]:
-    """Turn faults of the disk and of the file at `path` into messages. Bugs pass through."""
-    try:
-        yield
-    except RuntimeError as error:
-        if str(error) == "Query interrupted":  # what DuckDB makes of Ctrl-C
-            raise KeyboardInterrupt from None
-        raise
-    except (duckdb.ProgrammingError, duckdb.DataError, duckdb.IntegrityError):
-        raise  # these may quote users' words, which could pass for any of the faults
-    except (duckdb.Error, OSError) as error:
-        explanation = _explain(error, path)
-        if explanation is None:
-            raise
-        raise explanation from error
-
-
-def _explain(error: Exception, path: Path) -> TextgaugeError | None:
-    text, folder = str(error).replace(str(path.parent), ""), path.parent
-    if _HELD.search(text):
-        holder = re.search(r"PID \d+", text)
-        return RegistryBusyError(
-            f"Another program{f' ({holder[0]})' if holder else ''} has the registry {path} open, "
-            "perhaps a notebook. Close its connection and try again; stored results are safe."
-        )
-    if _FULL.search(text):
-        return TextgaugeError(
-            f"The disk that holds {folder} is full. Free some space and try again; "
-            "stored results are safe."
-        )
-    if _READ_ONLY.search(text) or getattr(error, "errno", None) == errno.EPERM:
-        return TextgaugeError(
-            f"The data folder {folder} cannot be written to. Change its permissions, "
-            "or set TEXTGAUGE_HOME to a folder of your own."
-        )
-    if isinstance(error, OSError):
-        return TextgaugeError(
-            f"The data folder {folder} cannot be used: {error.strerror or error}. "
-            "Set TEXTGAUGE_HOME to a folder that you can write to."
-        )
-    if _TOO_NEW.search(text):
-        return too_new(path)
-    if _DAMAGED.search(text):
-        return damaged(path, "the file is damaged")
-    return None

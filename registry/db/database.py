@@ -14,8 +14,8 @@ from platformdirs import user_data_path
 
 from textgauge.bench.errors import TextgaugeError
 from textgauge.registry.bundles import reference
-from textgauge.registry.db import connections, migrations
-from textgauge.registry.db.connections import RegistryBusyError
+from textgauge.registry.db import connections, faults, files, migrations, sql
+from textgauge.registry.db.faults import RegistryBusyError
 
 PATIENCE = 5.0  # seconds to wait for another program to let go of the file
 _TURN_TIMEOUT = 120.0  # and for textgauge's own processes, which hold it for moments
@@ -65,11 +65,11 @@ class Registry:
     ) -> Iterator[DuckDBPyConnection]:
         """A connection in one transaction, committed if the block ends without an error."""
         with self._turn(writing=True, patience=max(patience, PATIENCE)) as db:
-            with connections.transaction(db):
+            with sql.transaction(db):
                 yield db
                 if changes_results:
                     self._new_revision()  # before the commit, so that no kill leaves caches stale
-            if connections.get_meta(db, "scrub"):
+            if sql.get_meta(db, "scrub"):
                 self._scrub(db)
 
     def revision(self) -> str:
@@ -77,7 +77,7 @@ class Registry:
         if not self._is_prepared():
             with self.read():
                 pass
-        with connections.explaining_faults(self.path):
+        with faults.explaining_faults(self.path):
             token = self.home / "revision"
             return token.read_text() if token.exists() else ""
 
@@ -85,7 +85,7 @@ class Registry:
         return FileLock(self.home / "locks" / name, timeout=_TURN_TIMEOUT, poll_interval=_POLL)
 
     def explaining_faults(self) -> AbstractContextManager[None]:
-        return connections.explaining_faults(self.path)
+        return faults.explaining_faults(self.path)
 
     @contextmanager
     def _turn(self, *, writing: bool, patience: float) -> Iterator[DuckDBPyConnection]:
@@ -151,7 +151,7 @@ class Registry:
             self._new_revision()
             migrations.upgrade(self.path, self.backups)
         if not loaded:
-            with connections.connect(self.path) as db, connections.transaction(db):
+            with connections.connect(self.path) as db, sql.transaction(db):
                 self._new_revision()
                 reference.load(db)
         _prepared[self.path] = reference.stamp()
@@ -167,8 +167,8 @@ class Registry:
         The request is stored with the deletion, so the next write takes it up after a kill.
         """
         db.execute("CHECKPOINT")
-        with connections.replacing(self.path) as draft:
-            db.execute(f"ATTACH {connections.literal(draft)} AS fresh")
+        with files.replacing(self.path) as draft:
+            db.execute(f"ATTACH {sql.literal(draft)} AS fresh")
             db.execute(f'COPY FROM DATABASE "{self.path.stem}" TO fresh')
             db.execute("DELETE FROM fresh.meta WHERE key = 'scrub'")
             db.execute("CHECKPOINT fresh")

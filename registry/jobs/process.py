@@ -13,8 +13,9 @@ from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.corpora.reading import read_corpus
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.study.protocols import Protocol
-from textgauge.registry.db.connections import records, replacing
 from textgauge.registry.db.database import Registry
+from textgauge.registry.db.files import replacing
+from textgauge.registry.db.sql import records
 from textgauge.registry.jobs.queue import JobFolder, sweep_uploads
 from textgauge.registry.scoring.runner import Progress, score_corpus
 

@@ -17,8 +17,8 @@ from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.methods import choose_methods
 from textgauge.bench.study.protocols import STANDARD, Protocol
-from textgauge.registry.db.connections import records
 from textgauge.registry.db.database import Registry
+from textgauge.registry.db.sql import records
 from textgauge.registry.store import names
 from textgauge.registry.store.removal import request_scrub
 

@@ -13,8 +13,8 @@ from pathlib import Path
 from filelock import Timeout
 
 from textgauge.bench.errors import TextgaugeError
-from textgauge.registry.db.connections import records
 from textgauge.registry.db.database import Registry
+from textgauge.registry.db.sql import records
 from textgauge.registry.jobs.queue import ACTIVE, WORKER_FAULT, JobFolder, sweep_uploads
 
 MAX_ATTEMPTS = 3

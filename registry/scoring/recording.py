@@ -12,11 +12,11 @@ from duckdb import DuckDBPyConnection
 
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.study.results import Run, RunKey
-from textgauge.registry.db.connections import records
 from textgauge.registry.db.database import Registry
-from textgauge.registry.store import names, studies
-from textgauge.registry.store.records import Batch, Provenance, StudyRecord, make_batch
+from textgauge.registry.db.sql import records
+from textgauge.registry.store import loading, names, saving
 from textgauge.registry.store.removal import erase_corpus
+from textgauge.registry.store.schemas import Batch, Provenance, StudyRecord, make_batch
 
 PATIENCE = 30.0  # seconds that finished runs wait for another program to let go of the file
 
@@ -48,9 +48,9 @@ class Recording:
                 self._follow(db, self._study_id)
             study_id = self._study_id if self._opened and self._study_id else self._open(db)
             if batch:
-                studies.add_batch(db, study_id, batch)
+                saving.add_batch(db, study_id, batch)
             if finished or not self._opened:
-                studies.show_methods(db, study_id, self._study.methods, finished=finished)
+                saving.show_methods(db, study_id, self._study.methods, finished=finished)
         self._study_id, self._opened = study_id, True
 
     def _look_up(self, db: DuckDBPyConnection, named: bool) -> None:
@@ -60,13 +60,13 @@ class Recording:
             self._describe(name=twins[0].name)
         names.holder_for_scoring(db, self.name, content, replace=self._replacing)
         for twin in sorted(twins, key=lambda twin: twin.name != self.name):
-            study_id = studies.find_study(db, twin.id, self._study.protocol)
+            study_id = loading.find_study(db, twin.id, self._study.protocol)
             if study_id is None:
                 continue
             if twin.name == self.name:
-                self._study_id, self.stored = study_id, studies.stored_keys(db, study_id)
+                self._study_id, self.stored = study_id, loading.stored_keys(db, study_id)
             else:  # the same content under a second name needs no second training
-                self._borrowed = studies.load_batch(db, study_id)
+                self._borrowed = loading.load_batch(db, study_id)
                 columns = self._borrowed.runs.select(RunKey._fields).to_pydict().values()
                 self.stored = set(map(RunKey, *columns))
             return
@@ -86,7 +86,7 @@ class Recording:
         new = self._study.corpus
         holder = names.holder_for_scoring(db, new.name, new.content_hash, replace=self._replacing)
         if holder and names.is_scored_here(holder, new.content_hash):
-            old = studies.load_corpus(db, holder.id)
+            old = loading.load_corpus(db, holder.id)
             self._describe(
                 details=old.details | new.details,
                 language=new.language or old.language,
@@ -94,10 +94,10 @@ class Recording:
             )
         elif holder:
             erase_corpus(db, holder.id, self._registry.backups)
-        corpus_id = studies.save_corpus(db, self._study.corpus, "own")
-        study_id = studies.open_study(db, corpus_id, self._study)
+        corpus_id = saving.save_corpus(db, self._study.corpus, "own")
+        study_id = saving.open_study(db, corpus_id, self._study)
         if self._borrowed:
-            studies.add_batch(db, study_id, self._borrowed)
+            saving.add_batch(db, study_id, self._borrowed)
         return study_id
 
     def _describe(self, **changes: Any) -> None:

@@ -17,7 +17,7 @@ from textgauge.registry.db.database import Registry
 from textgauge.registry.scoring.autosave import BatchWriter
 from textgauge.registry.scoring.recording import Recording
 from textgauge.registry.store.names import check_name
-from textgauge.registry.store.records import CorpusRecord, MethodRecord, StudyRecord, problem_table
+from textgauge.registry.store.schemas import CorpusRecord, MethodRecord, StudyRecord, problem_table
 
 _SECONDS_FOR_A_PACE = 1.0
 

@@ -5,8 +5,8 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from textgauge.bench.errors import TextgaugeError
-from textgauge.registry.db.connections import records
 from textgauge.registry.db.database import Registry
+from textgauge.registry.db.sql import records
 from textgauge.registry.jobs import queue
 from textgauge.registry.store.names import check_name, holders, unknown_corpus
 from textgauge.registry.store.removal import erase_corpus, request_scrub

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from duckdb import DuckDBPyConnection
 
 from textgauge.bench.errors import TextgaugeError
-from textgauge.registry.db.connections import records
+from textgauge.registry.db.sql import records
 
 MAX_NAME_LENGTH = 120
 REFERENCE_SUFFIX = " (reference)"  # as in the view `visible_studies`

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from textgauge.registry.db.connections import records, set_meta
+from textgauge.registry.db.sql import records, set_meta
 
 _STUDY_TABLES = ("stored_curves", "stored_runs", "provenance", "problems", "study_methods")
 

@@ -8,7 +8,7 @@ from functools import cache
 
 from tests.synthetic import topic_frame
 from textgauge.bench.corpora.reading import read_corpus
-from textgauge.registry.db.connections import records
+from textgauge.registry.db.sql import records
 from textgauge.registry.scoring.runner import score_corpus
 
 SECRET = "zyxxyzsecretword"

@@ -10,8 +10,8 @@ from textgauge.bench.execution.plan import Study
 from textgauge.bench.methods import METHODS
 from textgauge.bench.study.protocols import PROTOCOLS
 from textgauge.registry.bundles.reference import PACK
-from textgauge.registry.db.connections import records
 from textgauge.registry.db.database import Registry
+from textgauge.registry.db.sql import records
 from textgauge.sources import from_catalog
 
 

@@ -36,7 +36,7 @@ def rebuild(
     """
     with resumable():
         from textgauge.rebuilding import run_steps, shipped_steps
-        from textgauge.registry.bundles.reference import pack
+        from textgauge.registry.bundles.packing import pack
         from textgauge.registry.db.database import Registry
 
         registry = Registry(scratch)

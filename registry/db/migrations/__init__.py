@@ -6,13 +6,13 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from textgauge.registry.db import connections
+from textgauge.registry.db import connections, faults, files, sql
 
 SCRIPTS = sorted(Path(__file__).parent.glob("*.sql"))
 
 
 def create(path: Path) -> None:
-    with connections.replacing(path) as draft, connections.connect(draft) as db:
+    with files.replacing(path) as draft, connections.connect(draft) as db:
         db.execute("CREATE TABLE meta (key VARCHAR NOT NULL, value VARCHAR NOT NULL)")
         _run_scripts(db, done=0)
         db.execute("CHECKPOINT")
@@ -25,7 +25,7 @@ def upgrade(path: Path, backups: Path) -> None:
         db.execute("CHECKPOINT")
     backups.mkdir(exist_ok=True)
     backup = backups / f"format-{version}-{datetime.now(UTC):%Y%m%dT%H%M%S}.duckdb"
-    with connections.replacing(backup) as draft:
+    with files.replacing(backup) as draft:
         shutil.copyfile(path, draft)
     with connections.connect(path) as db:
         _run_scripts(db, done=version)
@@ -33,16 +33,16 @@ def upgrade(path: Path, backups: Path) -> None:
 
 def format_version(db: DuckDBPyConnection, path: Path) -> int:
     """The number of scripts that have run. Refuses a file that this release must not touch."""
-    version = connections.get_meta(db, "format")
+    version = sql.get_meta(db, "format")
     if version is None:
-        raise connections.damaged(path, "it is not a textgauge registry")
+        raise faults.damaged(path, "it is not a textgauge registry")
     if int(version) > len(SCRIPTS):
-        raise connections.too_new(path)
+        raise faults.too_new(path)
     return int(version)
 
 
 def _run_scripts(db: DuckDBPyConnection, done: int) -> None:
     for version, script in enumerate(SCRIPTS[done:], start=done + 1):
-        with connections.transaction(db):
+        with sql.transaction(db):
             db.execute(script.read_text(encoding="utf-8"))
-            connections.set_meta(db, "format", str(version))
+            sql.set_meta(db, "format", str(version))

@@ -1,7 +1,7 @@
-"""Results on their way into or out of the registry, free of its ids."""
+"""The shapes that results have on their way into or out of the registry, free of its ids."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
@@ -57,6 +57,10 @@ class CorpusRecord:
     domain: str | None
     details: dict[str, Any]
     reading: dict[str, Any]
+
+
+CORPUS_COLUMNS = [field.name for field in fields(CorpusRecord)]
+JSON_COLUMNS = ("details", "reading")
 
 
 @dataclass(frozen=True)

@@ -1,52 +1,40 @@
-"""Records into tables and back. Adding what is already there changes nothing."""
+"""Putting studies into the registry. Adding what is already there changes nothing."""
 
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import astuple, fields
+from dataclasses import astuple
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from textgauge.bench.study.protocols import Protocol
-from textgauge.bench.study.results import RunKey
-from textgauge.registry.db.connections import records
-from textgauge.registry.store.records import (
-    CURVES,
-    PROBLEMS,
-    RUNS,
+from textgauge.registry.db.sql import records
+from textgauge.registry.store.loading import find_study, shown_methods
+from textgauge.registry.store.schemas import (
+    CORPUS_COLUMNS,
+    JSON_COLUMNS,
     Batch,
     CorpusRecord,
     MethodRecord,
-    Provenance,
     StudyRecord,
 )
 
-_CORPUS_COLUMNS = [field.name for field in fields(CorpusRecord)]
-_JSON_COLUMNS = ("details", "reading")
 _RUN_KEY = "problem_id, method, version, split, start"
 
 
 def save_corpus(db: DuckDBPyConnection, corpus: CorpusRecord, origin: str) -> int:
     """Add the corpus, or describe anew the one of that name and origin. Returns its id."""
     values = [
-        json.dumps(value) if name in _JSON_COLUMNS else value
-        for name, value in vars(corpus).items()
+        json.dumps(value) if name in JSON_COLUMNS else value for name, value in vars(corpus).items()
     ]
-    assignments = ", ".join(f"{name} = ?" for name in _CORPUS_COLUMNS)
+    assignments = ", ".join(f"{name} = ?" for name in CORPUS_COLUMNS)
     found = records(db, "SELECT id FROM corpora WHERE name = ? AND origin = ?", corpus.name, origin)
     if found:
         db.execute(f"UPDATE corpora SET {assignments} WHERE id = ?", [*values, found[0]["id"]])
         return found[0]["id"]
-    insert = f"""INSERT INTO corpora (origin, {", ".join(_CORPUS_COLUMNS)})
+    insert = f"""INSERT INTO corpora (origin, {", ".join(CORPUS_COLUMNS)})
         VALUES (?{", ?" * len(values)}) RETURNING id"""
     return records(db, insert, origin, *values)[0]["id"]
-
-
-def find_study(db: DuckDBPyConnection, corpus_id: int, protocol: Protocol) -> int | None:
-    query = "SELECT id FROM studies WHERE corpus_id = ? AND protocol_key = ?"
-    found = records(db, query, corpus_id, protocol.key)
-    return found[0]["id"] if found else None
 
 
 def open_study(db: DuckDBPyConnection, corpus_id: int, study: StudyRecord) -> int:
@@ -122,58 +110,8 @@ def beyond(methods: Sequence[MethodRecord], shown: Sequence[MethodRecord]) -> li
     return [m for m in methods if (m.version, m.splits) > reach.get(m.method, (0, 0))]
 
 
-def shown_methods(db: DuckDBPyConnection, study_id: int) -> list[MethodRecord]:
-    query = f"SELECT * EXCLUDE (study_id) FROM study_methods WHERE study_id = {study_id}"
-    return [MethodRecord(**row) for row in records(db, f"{query} ORDER BY method")]
-
-
-def stored_keys(db: DuckDBPyConnection, study_id: int) -> set[RunKey]:
-    query = f"""SELECT p.name, method, version, split, start
-        FROM stored_runs r JOIN problems p ON p.id = r.problem_id WHERE r.study_id = {study_id}"""
-    return set(map(RunKey._make, db.execute(query).fetchall()))
-
-
-def load_corpus(db: DuckDBPyConnection, corpus_id: int) -> CorpusRecord:
-    [row] = records(db, f"SELECT {', '.join(_CORPUS_COLUMNS)} FROM corpora WHERE id = {corpus_id}")
-    return CorpusRecord(**{**row, **{name: json.loads(row[name]) for name in _JSON_COLUMNS}})
-
-
-def load_study(db: DuckDBPyConnection, study_id: int) -> StudyRecord:
-    [study] = records(
-        db, f"FROM studies s JOIN protocols p ON p.key = s.protocol_key WHERE s.id = {study_id}"
-    )
-    problems = f"FROM problems WHERE study_id = {study_id} ORDER BY name"
-    return StudyRecord(
-        load_corpus(db, study["corpus_id"]),
-        Protocol.from_settings(json.loads(study["settings"])),
-        json.loads(study["audit"]),
-        study["label_leak"],
-        shown_methods(db, study_id),
-        _fetch(db, problems, PROBLEMS),
-    )
-
-
-def load_batch(db: DuckDBPyConnection, study_id: int) -> Batch:
-    """All that the study shows."""
-    query = """SELECT p.name AS problem, r.* FROM {} r JOIN problems p ON p.id = r.problem_id
-        WHERE r.study_id = {} ORDER BY {}, problem, split, start"""
-    sources = records(db, f"FROM provenance WHERE study_id = {study_id} ORDER BY started_at, id")
-    return Batch(
-        _fetch(db, query.format("runs", study_id, "method"), RUNS),
-        _fetch(db, query.format("curves", study_id, "method, curve"), CURVES),
-        [
-            Provenance(s["id"], str(s["started_at"]), s["command"], json.loads(s["software"]))
-            for s in sources
-        ],
-    )
-
-
 @contextmanager
 def incoming(db: DuckDBPyConnection, table: pa.Table) -> Iterator[None]:
     db.register("incoming", table)
     yield
     db.unregister("incoming")  # after an error this would only hide it behind another
-
-
-def _fetch(db: DuckDBPyConnection, query: str, schema: pa.Schema) -> pa.Table:
-    return db.sql(query).to_arrow_table().select(schema.names).cast(schema)

@@ -10,6 +10,8 @@ _FACTS = (
     "title",
     "language",
     "domain",
+    "task_kind",
+    "family",
     "makers",
     "terms",
     "source",
@@ -27,11 +29,11 @@ def catalog(
 
     known = entries.catalog()
     if name is None:
-        print(f"{'Name':<22}{'Title':<28}{'Documents':>9}  From")
+        print(f"{'Name':<26}{'Title':<33}{'Documents':>9}  From")
         for entry in known.values():
             documents = f"{entry.size[0]:,}" if entry.size else ""
             way = "download" if entry.recipe else "local copy"
-            print(f"{entry.name:<22}{entry.title:<28}{documents:>9}  {way}")
+            print(f"{entry.name:<26}{entry.title:<33}{documents:>9}  {way}")
         return
     if name not in known:
         raise TextgaugeError(f"The catalog has no {name!r}. Use one of: {', '.join(known)}.")

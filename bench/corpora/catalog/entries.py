@@ -10,10 +10,18 @@ from typing import Any
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.corpora.reading import NO_TEXT, Reading
 
+DOMAINS = (
+    *("mail and messages", "mixed", "news", "questions and commands", "reviews", "science"),
+    *("social media", "web pages"),
+)
+TASK_KINDS = (
+    *("abuse", "acceptability", "emotion", "genre", "intent", "sentiment", "spam", "stance"),
+    *("topic", "other"),
+)
 _HERE = Path(__file__).parent
 _DETAILS = (
     *("title", "language", "domain", "makers", "bibtex", "terms", "source", "preparation"),
-    *("stands_in_for", "publish_words"),
+    *("stands_in_for", "publish_words", "task_kind", "family", "english_prose"),
 )
 
 
@@ -22,12 +30,15 @@ class CatalogEntry:
     name: str
     file: str  # the name of a local copy, up to its first dot
     title: str
-    domain: str
+    domain: str  # the kind of text: one of DOMAINS
+    task_kind: str  # what the labels tell: one of TASK_KINDS
+    family: str  # shared by corpora with texts or a task in common; by default the entry's name
     makers: str  # and who gave the labels
     cite: list[str]  # keys in citations.bib
     source: str
     preparation: str
     language: str = "English"
+    prose: bool = True  # False: it comes as stems or as a matrix
     terms: str = "None seen, which does not mean that there are none"
     stands_in_for: str | None = None  # a corpus of Madani et al.
     publish_words: bool = True  # False: shared results hold none of its words
@@ -40,6 +51,11 @@ class CatalogEntry:
     @property
     def options(self) -> ReadOptions:
         return ReadOptions(label_column=self.label_column, by=self.by)
+
+    @property
+    def english_prose(self) -> bool:
+        """Whether an English embedding model applies."""
+        return self.prose and self.language == "English"
 
     @property
     def bibtex(self) -> str:
@@ -57,7 +73,8 @@ def catalog() -> dict[str, CatalogEntry]:
     entries = {}
     for name, own in tables.items():
         inherited = tables[own.pop("like")] if "like" in own else {}
-        entries[name] = CatalogEntry(name=name, **{"file": name, **inherited, **own})
+        defaults = {"file": name, "family": name}
+        entries[name] = CatalogEntry(name=name, **{**defaults, **inherited, **own})
     return entries
 
 

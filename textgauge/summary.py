@@ -1,17 +1,14 @@
 """Results in words and small tables, for the terminal."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
-from rich import box
 from rich.console import Console
-from rich.table import Table
 
-from textgauge.bench.methods import METHODS
-from textgauge.dashboard.report.columns import describe, format_cell, format_interval, is_missing
+from textgauge.dashboard.report.columns import describe, format_cell
 from textgauge.dashboard.report.sentences import describe_corpus
 from textgauge.registry.queries import Results
-from textgauge.terminal import literal
+from textgauge.terminal import literal, print_table
 
 Row = Mapping[str, Any]
 
@@ -45,7 +42,7 @@ def print_summary(results: Results, name: str, console: Console) -> None:
     shown = scored.head(MAX_ROWS).to_dict("records")
     titles = [_TITLES.get(c) or describe(c).symbol or describe(c).title for c in columns]
     rows = [[row["problem"] + _mark(row), *(_cell(row, c) for c in columns)] for row in shown]
-    _print_table(["Hardest\nproblem first", *titles], rows, console)
+    print_table(["Hardest\nproblem first", *titles], rows, console)
     marks = "".join([*map(_mark, shown), *(cell for row in rows for cell in row[1:])])
     notes = [f"{mark} {meaning}" for mark, meaning in _MARKS.items() if mark in marks]
     notes += [f"{c.symbol}: {c.definition}" for c in map(describe, columns) if c.symbol]
@@ -57,34 +54,6 @@ def print_summary(results: Results, name: str, console: Console) -> None:
         console.print(literal(note, console, "dim"))
 
 
-def print_plan(results: Results, name: str, target: float, console: Console) -> None:
-    """One row a problem, and one column for each way of choosing labels."""
-    plan = results.plan(target, name)
-    methods = [method for method in METHODS if method in plan["method"].array]
-    if not methods:
-        console.print("There is no learning curve to plan from. Score with the default methods.")
-        return
-    answers = {(row["problem"], row["method"]): row for row in plan.to_dict("records")}
-    rows = (
-        [problem, *(_answer(answers[problem, method]) for method in methods)]
-        for problem in plan["problem"].unique()
-    )
-    heading = f"{name}: labels to reach an F1 of {target:g}, with 95% intervals"
-    console.print(literal(heading, console, "bold"))
-    _print_table(["Problem", *(METHODS[method].title for method in methods)], rows, console)
-    for note, problems in plan[plan["labels"].notna()].groupby("note")["problem"].unique().items():
-        if note:
-            some = "All" if len(problems) == plan["problem"].nunique() else ", ".join(problems)
-            console.print(literal(f"{some}: {note}", console, "dim"))
-
-
-def _answer(row: Row) -> str:
-    if is_missing(row["labels"]):
-        return f"out of reach (best {format_cell(row, 'best_f1')})"
-    interval = format_interval(row, "labels")
-    return format_cell(row, "labels") + (f" ({interval})" if interval else "")
-
-
 def _mark(row: Row) -> str:
     marks = "*" * (not row["learnable"]) + "?" * row["provisional"]
     return marks and f" {marks}"
@@ -92,12 +61,3 @@ def _mark(row: Row) -> str:
 
 def _cell(row: Row, column: str) -> str:
     return format_cell(row, column).replace("at least ", ">=").replace("no clear effect", "unclear")
-
-
-def _print_table(titles: Sequence[str], rows: Iterable[Sequence[str]], console: Console) -> None:
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    for place, title in enumerate(titles):
-        table.add_column(title, justify="right" if place else "left", overflow="fold")
-    for row in rows:
-        table.add_row(*(literal(cell, console) for cell in row))
-    console.print(table)

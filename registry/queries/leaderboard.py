@@ -32,9 +32,9 @@ GROUP_COLUMNS = ["corpus", "group", "documents", *_SCORE_COLUMNS]
 
 
 def leaderboard(scores: pd.DataFrame, studies: pd.DataFrame, view: View) -> pd.DataFrame:
-    means = _means(scores, ["corpus"]).drop(columns="documents")
+    means = _means(scores, ["corpus"]).drop(columns=["documents", "complete", "label_leak"])
     facts = ["corpus", "origin", "language", "domain", "documents", "classes", "outdated"]
-    frame = means.merge(studies[facts], on="corpus")
+    frame = _for_every_study(means, studies[[*facts, "complete", "label_leak"]])
     reasons = _reasons(frame, view)
     outdated = frame["outdated"].map(", ".join).astype("str")
     note = notes(
@@ -101,6 +101,14 @@ class Means:
         return Estimate(*found[:3]), found[3]
 
 
+def _for_every_study(means: pd.DataFrame, studies: pd.DataFrame) -> pd.DataFrame:
+    """A study with no per-class results gets a row too, with flags off and counts of 0."""
+    flags, counts = means.select_dtypes(bool), means.filter(like="_problems")
+    empty = dict.fromkeys(flags, False) | dict.fromkeys(counts, 0)
+    frame = studies.merge(means, on="corpus", how="left").fillna(empty)
+    return frame.astype({name: type(value) for name, value in empty.items()})
+
+
 def _means(scores: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     groups = groups_of(scores, *keys)
     means = Means(scores, groups, averaged(scores, groups))
@@ -111,7 +119,7 @@ def _means(scores: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     fewest_splits = scores["splits"].groupby(groups.spread(groups.starts)).min()
     columns |= {
         "all_problems": groups.counts,
-        "features": groups.mean(scores["features"].to_numpy()).round().astype(int),
+        "features": pd.array(groups.mean(scores["features"].to_numpy()).round(), "Int64"),
         "pool": pd.array(means.mean("pool").round(), "Int64"),
         "splits": fewest_splits.array,
         **{name: means.mean(name) for name in ("ceiling", "support_vectors")},

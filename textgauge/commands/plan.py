@@ -15,8 +15,8 @@ def plan(
     """Show how many labels reach an F1, chosen actively or at random."""
     from rich.console import Console
 
+    from textgauge.plan_report import print_plan
     from textgauge.registry.db.database import Registry
     from textgauge.registry.queries import Results, View
-    from textgauge.summary import print_plan
 
     print_plan(Results(Registry(), View(protocol=protocol)), corpus, target, Console())

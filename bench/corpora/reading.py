@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from textgauge.bench.corpora.corpus import Corpus
@@ -31,6 +32,15 @@ class Skipped:
 
 
 @dataclass(frozen=True)
+class Origin:
+    """Where a document comes from."""
+
+    row: int  # among the data rows of its file, from 1; where files are documents, among those
+    id: str | None
+    file: str | None  # None if there is only one
+
+
+@dataclass(frozen=True)
 class Reading:
     corpus: Corpus
     name: str
@@ -43,15 +53,30 @@ class Reading:
     by: str | None
     skipped: list[Skipped]
     notes: list[str]
+    input_rows: Sequence[int]  # each document's position among all data rows, from 0
     _table: RawTable  # with no column but the id
-    _rows: Sequence[int]  # of the table, for each document
+
+    @property
+    def input_row_count(self) -> int:
+        """The data rows of all files in the order given, whether or not they became documents."""
+        return len(self._table)
+
+    def origin(self, document: int) -> Origin:
+        table, row = self._table, self.input_rows[document]
+        file = table.files[row] if table.files else None
+        first = self._first_rows[file] if file and table.unit else 0
+        id_ = as_text(table.columns["id"][row]) if self.id_column else ""
+        return Origin(row - first + 1, id_ or None, file)
+
+    @cached_property
+    def _first_rows(self) -> dict[str, int]:
+        files = self._table.files
+        return {files[row]: row for row in reversed(range(len(files)))}
 
     def place(self, document: int) -> str:
-        """Where the user finds a document in their own files."""
-        row = self._rows[document]
-        if self.id_column and self._table.unit:
-            return f"{self._table.place(row)}, id {as_text(self._table.columns['id'][row])[:80]}"
-        return self._table.place(row)
+        """Where the user finds a document in their own files, as their editor counts."""
+        place, id_ = self._table.place(self.input_rows[document]), self.origin(document).id
+        return f"{place}, id {id_[:80]}" if id_ and self._table.unit else place
 
     def summary(self) -> dict[str, Any]:
         """What was read, fit for JSON and free of the documents' text."""
@@ -145,8 +170,8 @@ def _assemble(source: SourceTables, table: RawTable, roles: Roles, options: Read
         by=roles.by,
         skipped=skipped,
         notes=[*source.notes, *table.notes, *notes],
+        input_rows=rows,
         _table=replace(table, columns=ids, matrix=None),
-        _rows=rows,
     )
 
 

@@ -11,6 +11,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
@@ -25,13 +26,16 @@ _CHUNK = 1 << 20
 
 
 def collect_files(paths: Sequence[Path], encoding: str | None = None) -> list[File]:
-    """Every file at or under the paths, in order of name, without what systems leave around."""
+    """The files of each path in turn, in order of name, without what systems leave around."""
     unpacker = _Unpacker(encoding)
-    found = [entry for path in paths for entry in _on_disk(path, _shown(path, paths))]
-    limits.check_bytes(sum(path.stat().st_size for path, _ in found), str(paths[0]))
-    for path, name in found:
-        unpacker.add(name, partial(path.open, "rb"), path.stat().st_size)
-    return sorted(unpacker.files, key=lambda file: file.path)
+    found = [list(_on_disk(path, _shown(path, paths))) for path in paths]
+    limits.check_bytes(sum(path.stat().st_size for path, _ in chain(*found)), str(paths[0]))
+    for entries in found:
+        start = len(unpacker.files)
+        for path, name in entries:
+            unpacker.add(name, partial(path.open, "rb"), path.stat().st_size)
+        unpacker.files[start:] = sorted(unpacker.files[start:], key=lambda file: file.path)
+    return unpacker.files
 
 
 def _shown(path: Path, paths: Sequence[Path]) -> PurePosixPath:

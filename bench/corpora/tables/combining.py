@@ -30,7 +30,7 @@ def combine(tables: Sequence[RawTable], options: ReadOptions) -> tuple[RawTable,
             left_out.append(table.name)
     _refuse_copies([table for table, _ in kept], roles)
     _add_split(kept)
-    whole = stack(sorted((table for table, _ in kept), key=lambda table: not _alike(table, main)))
+    whole = stack([table for table, _ in kept], main)
     if len(kept) > 1:
         whole.notes.append(f"Read as one corpus: {quoted([table.name for table, _ in kept], 6)}.")
     if left_out:

@@ -83,13 +83,17 @@ def unique_names(names: Iterable[str]) -> list[str]:
     return list(unique)
 
 
-def stack(tables: Sequence[RawTable]) -> RawTable:
-    """Tables one under another. Columns match by name in any case; a missing one is empty."""
-    first = tables[0]
+def stack(tables: Sequence[RawTable], model: RawTable | None = None) -> RawTable:
+    """Tables one under another. Columns match by name in any case; a missing one is empty.
+
+    Where the tables differ in form, the result follows `model`, or else the first.
+    """
     if len(tables) == 1:
-        return first
-    names = {name.casefold(): name for table in reversed(tables) for name in table.columns}
-    keys = dict.fromkeys(name.casefold() for table in tables for name in table.columns)
+        return tables[0]
+    first = model or tables[0]
+    spellings = [name for table in (first, *tables) for name in table.columns]
+    names = {name.casefold(): name for name in reversed(spellings)}
+    keys = dict.fromkeys(map(str.casefold, spellings))
     limits.check_rows(sum(map(len, tables)), "The corpus", len(keys))
     columns: dict[str, list[RawCell]] = {names[key]: [] for key in keys}
     set_aside: dict[int, str] = {}
@@ -101,7 +105,7 @@ def stack(tables: Sequence[RawTable]) -> RawTable:
         set_aside |= {len(files) + row: reason for row, reason in table.set_aside.items()}
         files += table.files or [table.name] * len(table)
     return RawTable(
-        name=f"{first.name} (with {len(tables) - 1} more)",
+        name=f"{tables[0].name} (with {len(tables) - 1} more)",
         columns=columns,
         numbers=list(chain.from_iterable(table.numbers for table in tables)),
         unit=first.unit if all(table.unit == first.unit for table in tables) else "row",

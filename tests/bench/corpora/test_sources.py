@@ -26,7 +26,7 @@ from tests.bench.corpora.saving import (
     zipped,
 )
 from textgauge.bench.corpora.options import ReadOptions
-from textgauge.bench.corpora.reading import read_corpus
+from textgauge.bench.corpora.reading import Origin, read_corpus
 from textgauge.bench.errors import TextgaugeError
 
 CSV = delimited().encode()
@@ -110,7 +110,22 @@ def test_several_paths_and_their_name(tmp_path):
     save(tmp_path, {f"news_{part}.csv": delimited(rows) for part, rows in PARTS.items()})
     reading = read_corpus([tmp_path / "news_train.csv", str(tmp_path / "news_test.csv")])
     assert (reading.name, len(reading.corpus)) == ("news", 30)
-    assert reading.place(0) == "news_test.csv, line 2"
+    assert reading.place(18) == "news_test.csv, line 2"
+
+
+def test_a_document_is_traced_to_its_row_though_rows_are_skipped(tmp_path):
+    files = {
+        "train.csv": 'Reviews\nid,text,label\na,"two\nlines",x\nb,no label,\n\nc,more words,y\n',
+        "test.csv": "id,text,label\nd,,x\ne,last words,y\n",
+    }
+    both = read_corpus([save(tmp_path, files) / name for name in files])
+    assert (both.input_rows, both.input_row_count) == ([0, 2, 4], 5)
+    assert list(map(both.origin, range(3))) == [
+        Origin(1, "a", "train.csv"),
+        Origin(3, "c", "train.csv"),
+        Origin(2, "e", "test.csv"),
+    ]
+    assert read_corpus(frame()).origin(4) == Origin(5, None, None)
 
 
 @pytest.mark.parametrize("test", [frame(TEST)[["text"]], frame(TEST).assign(label=-1)])

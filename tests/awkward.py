@@ -6,13 +6,13 @@ PYTEST_DONT_REWRITE: tests both import this and load it as a plugin.
 import pandas as pd
 import pytest
 
+from tests.scoring import score_with
 from tests.synthetic import topic_frame
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.corpora.reading import read_corpus
 from textgauge.bench.study.protocols import PROTOCOLS
 from textgauge.registry.db.database import Registry
 from textgauge.registry.queries import Results
-from textgauge.registry.scoring.runner import score_corpus
 
 NAMES = ["R&D_50%", "[draft]", "a<b|c", "α≥β", "音楽", "=1+1"]
 EASY, NOISE, GROUPED = "R&D {50%} 音楽", "=noise", "by_site"
@@ -31,7 +31,7 @@ def fill(home):
 
     def score(frame, name, by=None, **options):
         reading = read_corpus(frame, ReadOptions(("text",), "label", by=by))
-        score_corpus(registry, reading, name=name, splits=5, jobs=1, **options)
+        score_with(registry, reading, name=name, splits=5, jobs=1, **options)
 
     easy = topic_frame(240, 6, signal=0.4)
     easy["label"] = easy["label"].map({f"class{k}": name for k, name in enumerate(NAMES)})

@@ -14,12 +14,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tests.scoring import score_with
 from tests.synthetic import topic_frame
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.corpora.reading import read_corpus
 from textgauge.bench.study.protocols import PROTOCOLS
 from textgauge.registry.db.database import Registry
-from textgauge.registry.scoring.runner import score_corpus
 
 AWKWARD_CORPUS = "R&D_50% [draft]"
 AWKWARD_LABELS = ("a<b|c", "α≥β", "音楽", "=1+1", "**[x](y)** <b>z</b>")
@@ -28,7 +28,7 @@ AWKWARD_LABELS = ("a<b|c", "α≥β", "音楽", "=1+1", "**[x](y)** <b>z</b>")
 def score_frame(registry, name, frame, *, by=None, splits=5, **options):
     roles = ReadOptions(text_columns=("text",), label_column="label", by=by)
     reading = read_corpus(frame, roles)
-    return score_corpus(registry, reading, name=name, splits=splits, jobs=1, **options)
+    return score_with(registry, reading, name=name, splits=splits, jobs=1, **options)
 
 
 def fill(registry):

@@ -13,8 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from textgauge.bench.corpora.options import ReadOptions
-from textgauge.bench.study.protocols import derive_protocol
-from textgauge.scoring import Request, score_source, stop_words_in
+from textgauge.registry.scoring.request import ScoreRequest
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -75,6 +74,8 @@ def score(
     stop_words: StrPath | Iterable[str] | None = None,
     clean: bool = True,
     seed: int = 0,
+    embeddings: Any = "default",
+    embed_limit: int = 10_000,
     jobs: int | None = None,
     scheduler: str | None = None,
     folder: StrPath | None = None,
@@ -89,17 +90,14 @@ def score(
     folder: where local copies of the catalog's corpora are.
     The rest are the options of `textgauge score`. A label leak is reported as a warning.
     """
-    words = stop_words_in(stop_words)
-    derived = derive_protocol(
-        protocol, ngrams=ngrams, stem=stem, stop_words=words, clean=clean, seed=seed
-    )
-    stop_list = os.fspath(stop_words) if isinstance(stop_words, str | os.PathLike) else None
-    request = Request(
-        derived, methods, splits, name, language, domain, replace, jobs, scheduler, stop_list
-    )
+    given = locals()
+    request = ScoreRequest(**{field.name: given[field.name] for field in fields(ScoreRequest)})
+
+    from textgauge.scoring import score_source
+
     read = _read(source, labels, folder, reading)
     name = score_source(_registry(home), read, request, on_audit=_warn_of_leaks, quiet=not progress)
-    return results(protocol=derived.name, home=home).for_corpus(name).problems(name)
+    return results(protocol=request.chosen_protocol.name, home=home).for_corpus(name).problems(name)
 
 
 def inspect(

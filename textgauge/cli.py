@@ -74,5 +74,5 @@ def main() -> None:
     try:
         app()
     except TextgaugeError as error:
-        print(f"Error: {error}", file=sys.stderr)
+        print(f"Error: {error.message}", file=sys.stderr)
         sys.exit(1)

@@ -13,7 +13,8 @@ from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.methods import choose_methods
 from textgauge.bench.study.protocols import PROTOCOLS
 from textgauge.registry.db.database import Registry
-from textgauge.scoring import Request, score_source
+from textgauge.registry.scoring.request import ScoreRequest
+from textgauge.scoring import score_source
 from textgauge.sources import from_catalog
 
 
@@ -58,8 +59,8 @@ def run_steps(
     for number, step in enumerate(steps, 1):
         what = f"{step.corpus} under {step.protocol}: {', '.join(step.methods)}"
         print(f"[{number}/{len(steps)}] {what}", file=sys.stderr)
-        request = Request(
-            PROTOCOLS[step.protocol], step.methods, name=step.corpus, replace=True, jobs=jobs
+        request = ScoreRequest(
+            protocol=step.protocol, methods=step.methods, name=step.corpus, replace=True, jobs=jobs
         )
         score_source(registry, from_catalog(catalog()[step.corpus], ReadOptions(), folder), request)
 

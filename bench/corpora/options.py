@@ -1,6 +1,8 @@
 """What the user may say about a source. Whatever is left unset is worked out from the files."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
+
+from textgauge.bench.settings import setting
 
 NO_COLUMN = "none"
 
@@ -9,31 +11,26 @@ NO_COLUMN = "none"
 class ReadOptions:
     """A column is given by its name, or by its number from 1."""
 
-    text_columns: tuple[str, ...] = ()
-    label_column: str | None = None  # or several 0/1 columns, separated by commas
-    split_column: str | None = None  # "none" to use no split
-    id_column: str | None = None
-    by: str | None = None  # each value of this column is scored by itself
-    label_separator: str | None = None  # between the labels in one cell
-    exact_labels: bool = False  # never split a cell, or join "Spam" with "spam" or 1.0 with 1
-    label_names: str | None = None  # a file with the name of label 0 on its first line, and so on
-    encoding: str | None = None
-    delimiter: str | None = None
-    header: bool | None = None
-    sheet: str | None = None
-
-
-def reading_flags(options: ReadOptions) -> list[str]:
-    """The command line arguments that give these options again."""
-    arguments = []
-    for field in fields(options):
-        value = getattr(options, field.name)
-        name = field.name.replace("_", "-").replace("columns", "column")
-        if value == field.default:
-            continue
-        if isinstance(value, bool):
-            arguments.append(f"--{name}" if value else f"--no-{name}")
-        else:
-            for item in [value] if isinstance(value, str) else value:
-                arguments += [f"--{name}", item]
-    return arguments
+    text_columns: tuple[str, ...] = setting(
+        (),
+        "The text, by name or by number from 1. Repeat to join several.",
+        "COLUMN",
+        keyword="text_column",
+    )
+    label_column: str | None = setting(
+        None, "The labels; or several 0/1 columns, with commas between.", "COLUMN"
+    )
+    split_column: str | None = setting(None, "Train, dev or test for each row; or none.", "COLUMN")
+    id_column: str | None = setting(None, "Names documents in the audit; or none.", "COLUMN")
+    by: str | None = setting(None, "Score each value of this column by itself.", "COLUMN")
+    label_separator: str | None = setting(None, "The mark between labels in one cell.", "MARK")
+    exact_labels: bool = setting(
+        False, "Split no cell, and keep Spam apart from spam and 1.0 from 1."
+    )
+    label_names: str | None = setting(
+        None, "The names of numbered labels, one on each line.", "FILE"
+    )
+    encoding: str | None = setting(None, "Such as utf-8 or cp1252.", "NAME")
+    delimiter: str | None = setting(None, "One character, tab or space.", "MARK")
+    header: bool | None = setting(None, "Whether a row names the columns.")
+    sheet: str | None = setting(None, "Read only this sheet of a workbook.", "NAME")

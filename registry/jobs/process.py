@@ -11,12 +11,12 @@ from typing import Any
 
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.corpora.reading import read_corpus
-from textgauge.bench.errors import TextgaugeError
-from textgauge.bench.study.protocols import Protocol
+from textgauge.bench.errors import Option, TextgaugeError
 from textgauge.registry.db.database import Registry
 from textgauge.registry.db.files import replacing
 from textgauge.registry.db.sql import records
 from textgauge.registry.jobs.queue import JobFolder, sweep_uploads
+from textgauge.registry.scoring.request import ScoreRequest
 from textgauge.registry.scoring.runner import Progress, score_corpus
 
 _TICK = 0.25  # seconds
@@ -46,16 +46,22 @@ def run_job(registry: Registry, job_id: str) -> None:
     sweep_uploads(registry)  # the worker does so too, if it is still there
 
 
-def _score(registry: Registry, folder: JobFolder, name: str, request: dict[str, Any]) -> None:
+def _score(registry: Registry, folder: JobFolder, name: str, stored: dict[str, Any]) -> None:
     folder.progress.unlink(missing_ok=True)
-    files = [folder.path / file for file in request.pop("files")]
-    options = request.pop("options")
+    files = [folder.path / file for file in stored["files"]]
+    options = stored["options"]
     options["text_columns"] = tuple(options["text_columns"])
     if options["label_names"]:
         options["label_names"] = str(folder.path / options["label_names"])
     reading = read_corpus(files[0] if len(files) == 1 else files, ReadOptions(**options))
-    request["protocol"] = Protocol.from_settings(request["protocol"])
-    score_corpus(registry, reading, name=name, on_progress=_Reporter(folder.progress), **request)
+    score_corpus(
+        registry,
+        reading,
+        ScoreRequest.of_a_job(stored | {"name": name}),
+        details=stored["details"],
+        command=stored["command"],
+        on_progress=_Reporter(folder.progress),
+    )
 
 
 class _Reporter:
@@ -83,7 +89,7 @@ def _exit_when_cancelled(folder: JobFolder) -> None:
 
 def _in_words(fault: Exception) -> str:
     if isinstance(fault, TextgaugeError):
-        return str(fault)
+        return fault.message.worded(Option.as_words)
     if isinstance(fault, MemoryError):
         return "Memory ran out. Close other programs and retry, or score a sample of the corpus."
     return (

@@ -4,7 +4,7 @@ import json
 import os
 import secrets
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
@@ -15,10 +15,9 @@ from filelock import FileLock, Timeout
 
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.errors import TextgaugeError
-from textgauge.bench.methods import choose_methods
-from textgauge.bench.study.protocols import STANDARD, Protocol
 from textgauge.registry.db.database import Registry
 from textgauge.registry.db.sql import records
+from textgauge.registry.scoring.request import ScoreRequest
 from textgauge.registry.store import names
 from textgauge.registry.store.removal import request_scrub
 
@@ -75,36 +74,26 @@ class JobFolder:
 def submit_job(
     registry: Registry,
     paths: Path | Sequence[Path],
+    request: ScoreRequest,
     *,
-    name: str,
     content_hash: str = "",
     options: ReadOptions | None = None,
-    protocol: Protocol = STANDARD,
-    methods: str | Iterable[str] | None = None,
-    splits: int | None = None,
     details: dict[str, Any] | None = None,
     command: str | None = None,
-    replace: bool = False,
 ) -> str:
     """Queue files for scoring, and return the job's id.
 
-    A name in use is refused unless `replace`, or `content_hash` shows that it is the same corpus.
+    The request needs a name. One in use is refused, unless the request is to replace that corpus
+    or `content_hash` shows that it is the same one.
     """
-    name = names.check_name(name)
-    request = {
-        "protocol": protocol.settings,
-        "methods": choose_methods(protocol, methods),
-        "splits": splits,
-        "details": details,
-        "command": command,
-        "replace": replace,
-    }
+    name, replace = names.check_name(request.name or ""), request.replace
+    stored = request.for_a_job() | {"details": details, "command": command}
     job_id = secrets.token_hex(8)
     with registry.read():  # makes the data folder, or says why it cannot
         pass
     try:
         with registry.explaining_faults(), registry.lock("uploads"):
-            request |= _take_files(JobFolder(registry, job_id), paths, options or ReadOptions())
+            stored |= _take_files(JobFolder(registry, job_id), paths, options or ReadOptions())
             with registry.write(changes_results=False) as db:
                 names.holder_for_scoring(db, name, content_hash, replace=replace)
                 if not replace and records(db, f"FROM jobs WHERE name = ? AND {ACTIVE}", name):
@@ -113,7 +102,7 @@ def submit_job(
                         "Wait for it, cancel it, or choose another name."
                     )
                 insert = "INSERT INTO jobs (id, name, protocol, request) VALUES (?, ?, ?, ?)"
-                db.execute(insert, [job_id, name, protocol.name, json.dumps(request)])
+                db.execute(insert, [job_id, name, request.chosen_protocol.name, json.dumps(stored)])
     except BaseException:
         shutil.rmtree(registry.uploads / job_id, ignore_errors=True)
         raise

@@ -1,21 +1,20 @@
 """From a corpus that has been read to stored results, for the command, the API and the worker."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from textgauge.bench.corpora.audit import LABEL_LEAK, Finding, audit
 from textgauge.bench.corpora.reading import Reading
-from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.execution.plan import Study
 from textgauge.bench.kernels.compiling import is_cached
-from textgauge.bench.methods import METHODS, choose_methods
-from textgauge.bench.study.protocols import MAX_SPLITS, STANDARD, Protocol
+from textgauge.bench.methods import METHODS
 from textgauge.registry.db.database import Registry
 from textgauge.registry.scoring.autosave import BatchWriter
 from textgauge.registry.scoring.recording import Recording
+from textgauge.registry.scoring.request import ScoreRequest
 from textgauge.registry.store.names import check_name
 from textgauge.registry.store.schemas import CorpusRecord, MethodRecord, StudyRecord, problem_table
 
@@ -51,38 +50,36 @@ class _Pace:
 def score_corpus(
     registry: Registry,
     reading: Reading,
+    request: ScoreRequest,
     *,
-    name: str | None = None,
-    protocol: Protocol = STANDARD,
-    methods: str | Iterable[str] | None = None,
-    splits: int | None = None,
-    jobs: int | None = None,
-    scheduler: str | None = None,
     details: dict[str, Any] | None = None,
     command: str | None = None,
-    replace: bool = False,
     on_progress: Callable[[Progress], None] = lambda progress: None,
 ) -> str:
     """Run what the registry lacks, storing it as it finishes. Returns the corpus's name.
 
-    Without a `name`, content that was scored before keeps the one it has.
+    Without a name in the request, content that was scored before keeps the one it has.
+    `details` describe the corpus, and `command` reproduces the results.
     """
-    chosen = choose_methods(protocol, methods)
-    splits = protocol.default_splits if splits is None else splits
-    if not 1 <= splits <= MAX_SPLITS:
-        raise TextgaugeError(f"{splits} splits cannot be run. Use 1 to {MAX_SPLITS:,}.")
+    protocol, chosen, splits = (
+        request.chosen_protocol,
+        request.chosen_methods,
+        request.chosen_splits,
+    )
+    name, described = request.name, {"language": request.language, "domain": request.domain}
+    details = (details or {}) | {key: value for key, value in described.items() if value}
     checked_name = check_name(reading.name if name is None else name)
     study = Study(reading.corpus, protocol)
     findings = audit(reading, protocol.terms)
     record = StudyRecord(
-        _describe(checked_name, reading, details or {}),
+        _describe(checked_name, reading, details),
         protocol,
         [asdict(finding) for finding in findings],
         any(finding.kind == LABEL_LEAK for finding in findings),
         [MethodRecord(method, METHODS[method].version, splits, command) for method in chosen],
         problem_table(study.problems),
     )
-    recording = Recording(registry, record, named=name is not None, replacing=replace)
+    recording = Recording(registry, record, named=name is not None, replacing=request.replace)
     planned = study.plan(chosen, splits)
     missing = [key for key in planned if key not in recording.stored]
     done = reused = len(planned) - len(missing)
@@ -90,7 +87,7 @@ def score_corpus(
 
     writer, pace = BatchWriter(recording.store), _Pace()
     try:
-        with closing(study.run(missing, jobs, scheduler)) as batches:
+        with closing(study.run(missing, request.jobs, request.scheduler)) as batches:
             for runs in batches:
                 writer.add(runs)
                 done += len(runs)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
-from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.errors import Option, TextgaugeError
 from textgauge.registry.db.sql import records
 
 MAX_NAME_LENGTH = 120
@@ -55,8 +55,11 @@ def holder_for_scoring(
     if holder and not replace and not is_scored_here(holder, content_hash):
         what = "imported results" if holder.origin == "imported" else "a different corpus"
         raise TextgaugeError(
-            f"The name {name!r} is in use for {what}. Choose another name (--name), "
-            "or replace that corpus and its results (--replace)."
+            f"The name {name!r} is in use for {what}. Choose another with ",
+            Option("name"),
+            ", or delete that corpus and its results with ",
+            Option("replace", True),
+            ".",
         )
     return holder
 

@@ -6,21 +6,21 @@ from playwright.sync_api import expect
 from tests.browser.driving import choose, settle, visit
 from tests.browser.uploading import as_csv, button, fill, open_page, score, upload, wait_for_rank
 from tests.registry.stored import wait_until
+from tests.scoring import score_with, submit_with
 from tests.serving import Dashboard
 from tests.synthetic import topic_frame
 from textgauge.bench.corpora.reading import read_corpus
 from textgauge.registry.bundles.transfer import write_bundle
 from textgauge.registry.db.database import Registry
-from textgauge.registry.jobs.queue import list_jobs, submit_job
+from textgauge.registry.jobs.queue import list_jobs
 from textgauge.registry.queries import Results
-from textgauge.registry.scoring.runner import score_corpus
 from textgauge.registry.store.corpora import list_corpora
 
 ODD_NAME = "*mine* <b>&amp; [x](y) :red[z]"
 
 
 def store(name, frame, home=None):
-    score_corpus(Registry(home), read_corpus(frame), name=name, splits=2)
+    score_with(Registry(home), read_corpus(frame), name=name, splits=2)
 
 
 def stored():
@@ -112,7 +112,7 @@ def test_bad_files_get_a_message_and_unclear_columns_a_choice(page, dashboard, t
 
 def test_a_waiting_job_starts_with_the_server_and_says_why_it_failed(page, home, tmp_path):
     topic_frame(12, 3).to_csv(tmp_path / "tiny.csv", index=False)
-    submit_job(Registry(), tmp_path / "tiny.csv", name=ODD_NAME)
+    submit_with(Registry(), tmp_path / "tiny.csv", name=ODD_NAME)
     with Dashboard(home) as dashboard:
         wait_until(lambda: job().state == "failed")
         open_page(page, dashboard)
@@ -166,7 +166,7 @@ def test_import_rename_and_delete(page, dashboard, tmp_path):
 def test_a_shared_dashboard_gives_only_what_its_owner_grants(page, home, grants):
     frame = topic_frame(100, 2)
     frame.loc[:9, "text"] = "a confidential sentence said ten times"
-    score_corpus(Registry(), read_corpus(frame), name="notes", splits=2, command="/srv/private")
+    score_with(Registry(), read_corpus(frame), name="notes", splits=2, command="/srv/private")
     with Dashboard(home, "--host", "0.0.0.0", *grants) as dashboard:
         open_page(page, dashboard)
         assert bool(page.locator("input[type=file]").count()) == bool(grants)

@@ -17,11 +17,11 @@ from pathlib import Path
 import psutil
 
 from tests.registry.stored import numbers, python, query, studies, wait_until
+from tests.scoring import score_with, submit_with
 from tests.synthetic import topic_frame
 from textgauge.bench.corpora.reading import read_corpus
 from textgauge.registry.db.database import Registry
-from textgauge.registry.jobs.queue import list_jobs, retry_job, submit_job
-from textgauge.registry.scoring.runner import score_corpus
+from textgauge.registry.jobs.queue import list_jobs, retry_job
 
 # The command writes without pause, so that many kills land inside a transaction or a checkpoint.
 COMMAND = """if True:
@@ -39,7 +39,7 @@ def prove(folder, kills, splits, seed=0):
     source = folder / "corpus.csv"
     topic_frame(600, 6).to_csv(source, index=False)
     calm = Registry(folder / "calm")
-    score_corpus(calm, read_corpus(source), name="a", splits=splits)
+    score_with(calm, read_corpus(source), name="a", splits=splits)
     expected = numbers(calm)
     while tally["kills"] < kills:
         registry = Registry(folder / f"home{tally['studies']}")
@@ -91,7 +91,7 @@ def _start(registry, source, splits, victim):
     jobs = list_jobs(registry)
     if not jobs:
         content = read_corpus(source).corpus.content_hash
-        submit_job(registry, source, name="a", content_hash=content, splits=splits)
+        submit_with(registry, source, name="a", content_hash=content, splits=splits)
     elif jobs[0].state == "failed":
         assert "cut off" in jobs[0].error
         retry_job(registry, jobs[0].id)

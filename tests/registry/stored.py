@@ -6,10 +6,10 @@ import time
 from contextlib import contextmanager
 from functools import cache
 
+from tests.scoring import score_with
 from tests.synthetic import topic_frame
 from textgauge.bench.corpora.reading import read_corpus
 from textgauge.registry.db.sql import records
-from textgauge.registry.scoring.runner import score_corpus
 
 SECRET = "zyxxyzsecretword"
 
@@ -33,7 +33,7 @@ def secret_frame():
 
 def score(registry, name="a", seed=0, **options):
     options = {"methods": "committee-active", "splits": 2, "jobs": 1} | options
-    return score_corpus(registry, reading(seed), name=name, **options)
+    return score_with(registry, reading(seed), name=name, **options)
 
 
 def query(registry, sql, *parameters):

@@ -12,21 +12,19 @@ from dataclasses import replace
 
 import numpy as np
 
+from tests.scoring import score_with
 from tests.speed.processes import corpus_files
 from textgauge.bench.corpora.reading import read_corpus
 from textgauge.bench.study.protocols import STANDARD
 from textgauge.registry.db.database import Registry
 from textgauge.registry.queries import Results, View
-from textgauge.registry.scoring.runner import score_corpus
 
 
 def problems(reading, exact_up_to):
     protocol = replace(STANDARD, exact_up_to=exact_up_to)
     with tempfile.TemporaryDirectory() as home:
         registry = Registry(home)
-        name = score_corpus(
-            registry, reading, protocol=protocol, methods="committee-active,feedback"
-        )
+        name = score_with(registry, reading, protocol=protocol, methods="committee-active,feedback")
         found = Results(registry, View(protocol=protocol.name)).problems(name)
     return found.set_index("problem").sort_index()
 

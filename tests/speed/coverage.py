@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
+from tests.scoring import score_with
 from textgauge.bench.corpora.reading import read_corpus
 from textgauge.bench.scores.complexity import at_doublings, complexity
 from textgauge.bench.scores.groups import Groups
@@ -22,7 +23,6 @@ from textgauge.registry.queries.arrays import Stored
 from textgauge.registry.queries.curves import split_curves
 from textgauge.registry.queries.studies import visible_studies
 from textgauge.registry.queries.view import FEATURE_MEASURES, INSTANCE_MEASURES
-from textgauge.registry.scoring.runner import score_corpus
 
 SPLITS, STUDIES = 200, 400
 METHODS = {"committee-active": INSTANCE_MEASURES, "committee-ig": FEATURE_MEASURES}
@@ -59,7 +59,7 @@ def coverage(curves, names, splits, rng):
 
 def main(path, home):
     registry, rng = Registry(home), np.random.default_rng(0)
-    name = score_corpus(registry, read_corpus(path), methods=list(METHODS), splits=SPLITS)
+    name = score_with(registry, read_corpus(path), methods=list(METHODS), splits=SPLITS)
     studies = visible_studies(registry)
     stored = Stored(registry, studies[studies["corpus"] == name])
     rows = [

@@ -14,10 +14,11 @@ from tempfile import TemporaryDirectory
 
 from tests.browser.driving import launch_chromium, visit, watched_context
 from tests.filled import clone, fill
+from tests.scoring import submit_with
 from tests.serving import Dashboard
 from tests.synthetic import topic_frame
 from textgauge.registry.db.database import Registry
-from textgauge.registry.jobs.queue import cancel_job, list_jobs, submit_job
+from textgauge.registry.jobs.queue import cancel_job, list_jobs
 from textgauge.registry.jobs.worker import ensure_worker
 from textgauge.registry.queries import Results
 
@@ -85,7 +86,7 @@ def time_idle(page, dashboard, path, registry):
 def time_during_job(page, dashboard, registry):
     corpus = registry.home.with_name("job.parquet")
     topic_frame(20_000, 200, vocabulary=20_000).to_parquet(corpus)
-    job = submit_job(registry, [corpus], name="job", splits=100)
+    job = submit_with(registry, [corpus], name="job", splits=100)
     ensure_worker(registry)
     try:
         while (running := list_jobs(registry)[0]).active and not running.done:

@@ -16,11 +16,11 @@ import pandas as pd
 from tests.browser.driving import launch_chromium, watched_context
 from tests.browser.uploading import button, open_page, score, upload, wait_for_rank
 from tests.conftest import SHARED
+from tests.scoring import score_with
 from tests.serving import Dashboard
 from tests.synthetic import topic_frame
 from textgauge.bench.corpora.reading import read_corpus
 from textgauge.registry.db.database import Registry
-from textgauge.registry.scoring.runner import score_corpus
 
 DOCUMENTS = 5_000
 TARGET_SECONDS = 20
@@ -29,7 +29,7 @@ TARGET_SECONDS = 20
 def measure(source, scratch):
     frame = pd.read_parquet(source).sample(DOCUMENTS, random_state=0)
     frame.to_json(scratch / "upload.jsonl", orient="records", lines=True)
-    score_corpus(Registry(scratch / "compiling"), read_corpus(topic_frame()), splits=1)
+    score_with(Registry(scratch / "compiling"), read_corpus(topic_frame()), splits=1)
     with (
         Dashboard(scratch / "home", TEXTGAUGE_REFERENCE="") as dashboard,
         launch_chromium() as browser,

@@ -5,9 +5,10 @@ import typer
 from typer.testing import CliRunner
 
 from tests.bench.corpora.saving import CLASSES, ROWS, delimited, save
-from textgauge.bench.corpora.options import ReadOptions, reading_flags
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.settings import arguments_for
 from textgauge.cli import app
-from textgauge.commands.reading_options import with_reading_options
+from textgauge.commands.flags import with_flags
 
 
 def inspect(folder, content, *flags):
@@ -41,7 +42,7 @@ def test_every_option_has_a_flag_that_gives_it_back():
     program = typer.Typer()
 
     @program.command()
-    @with_reading_options
+    @with_flags
     def command(options: ReadOptions):
         given.append(options)
 
@@ -49,5 +50,5 @@ def test_every_option_has_a_flag_that_gives_it_back():
     special = {"text_columns": ("a", "b c"), "exact_labels": True, "header": False}
     wanted = [ReadOptions(), ReadOptions(**values | special)]
     for options in wanted:
-        CliRunner().invoke(program, reading_flags(options), catch_exceptions=False)
+        CliRunner().invoke(program, list(arguments_for(options)), catch_exceptions=False)
     assert given == wanted

@@ -118,7 +118,7 @@ def test_a_catalog_name_is_read_from_the_folder_with_its_credits(command, tmp_pa
     monkeypatch.setenv("TEXTGAUGE_CORPORA", str(tmp_path))
     assert command("score", "bnc", *QUICK).status == 0
     stored = textgauge.results().corpora().iloc[0]
-    assert (stored["corpus"], stored["domain"]) == ("bnc", "genres")
+    assert (stored["corpus"], stored["domain"]) == ("bnc", "mixed")
     assert "Burnage" in stored["details"]["bibtex"]
 
 

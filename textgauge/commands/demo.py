@@ -9,7 +9,7 @@ from typer import Option
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.commands.dashboard import Browser, Port
 from textgauge.commands.score import resumable, score_and_report
-from textgauge.scoring import Request
+from textgauge.registry.scoring.request import ScoreRequest
 
 
 def demo(
@@ -29,7 +29,9 @@ def demo(
         content = reading.corpus.content_hash
         if name_holder(Registry(), SAMPLE_NAME) not in (None, content):  # from another SciPy
             reading = replace(reading, name=f"{SAMPLE_NAME}-{content[:6]}")
-        name = score_and_report(Source(reading, sample_details(), [], ReadOptions()), Request())
+        name = score_and_report(
+            Source(reading, sample_details(), [], ReadOptions()), ScoreRequest()
+        )
     if dashboard:
         from textgauge.dashboard.server.launch import serve
 

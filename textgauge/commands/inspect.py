@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from textgauge.bench.corpora.options import ReadOptions
-from textgauge.commands.reading_options import with_reading_options
+from textgauge.commands.flags import with_flags
 
 Paths = Annotated[
     list[Path],
@@ -20,7 +20,7 @@ Paths = Annotated[
 ]
 
 
-@with_reading_options
+@with_flags
 def inspect(
     paths: Paths,
     options: ReadOptions,
@@ -31,7 +31,7 @@ def inspect(
 
     reading = read_corpus(paths, options)
 
-    from bench.corpora.audit import audit  # only now, so that a mistake is reported at once
+    from textgauge.bench.corpora.audit import audit  # only now, so that mistakes show at once
 
     findings = audit(reading)
     if as_json:

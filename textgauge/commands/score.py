@@ -12,17 +12,9 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from textgauge.bench.corpora.options import ReadOptions
-from textgauge.bench.methods import METHODS
-from textgauge.bench.study.protocols import (
-    MAX_NGRAMS,
-    MAX_SPLITS,
-    PROTOCOLS,
-    STANDARD,
-    Protocol,
-    derive_protocol,
-)
-from textgauge.commands.reading_options import with_reading_options
-from textgauge.scoring import Request, score_source, stop_words_in
+from textgauge.bench.study.protocols import STANDARD, Protocol
+from textgauge.commands.flags import with_flags
+from textgauge.registry.scoring.request import ScoreRequest
 
 if TYPE_CHECKING:
     from textgauge.sources import Source
@@ -37,73 +29,25 @@ Sources = Annotated[
     ),
 ]
 Jobs = Annotated[int | None, Option(min=1, metavar="N", help="Cores to use. Default: all.")]
-_METHODS = f"Any of {', '.join(METHODS)}, default or all, with commas between."
-_SPLITS = "Random splits. Default: 10; under bednar, 5 starts on the corpus's own split."
 _CORPORA = "A folder with local copies of the catalog's corpora. Default: $TEXTGAUGE_CORPORA."
 
 
-@with_reading_options
+@with_flags
 def score(
     sources: Sources,
+    request: ScoreRequest,
     options: ReadOptions,
-    name: Annotated[
-        str | None,
-        Option(
-            "--name",
-            metavar="NAME",
-            help="Its name. Default: the one that it has, else the file's.",
-        ),
-    ] = None,
-    replace: Annotated[
-        bool, Option("--replace", help="Delete another corpus of that name, with its results.")
-    ] = False,
-    language: Annotated[
-        str | None, Option(metavar="NAME", help="Such as English; only for filters.")
-    ] = None,
-    domain: Annotated[
-        str | None, Option(metavar="NAME", help="Such as news; only for filters.")
-    ] = None,
-    protocol: Annotated[str, Option(metavar="NAME", help=f"{', '.join(PROTOCOLS)}.")] = "standard",
-    methods: Annotated[str, Option(metavar="A,B", help=_METHODS)] = "default",
-    splits: Annotated[int | None, Option(min=1, max=MAX_SPLITS, metavar="N", help=_SPLITS)] = None,
-    ngrams: Annotated[
-        int | None,
-        Option(metavar="N", help=f"Also use runs of up to N words, at most {MAX_NGRAMS}."),
-    ] = None,
-    stem: Annotated[
-        str | None, Option(metavar="LANGUAGE", help="Stem words, as in german; or none.")
-    ] = None,
-    stop_words: Annotated[
-        str | None, Option(metavar="LIST", help="Words to leave out: english, none or a file.")
-    ] = None,
-    clean: Annotated[bool, Option(help="Remove markup, and mail, news and HTTP headers.")] = True,
-    seed: Annotated[int, Option(metavar="N", help="Another seed gives other splits.")] = 0,
-    jobs: Jobs = None,
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")
-    ] = None,
     corpora: Annotated[Path | None, Option(metavar="FOLDER", help=_CORPORA)] = None,
 ) -> None:
     """Measure how hard a corpus is, store the results and rank it.
 
     Running it again does only what is missing.
     """
-    derived = derive_protocol(
-        protocol,
-        ngrams=ngrams,
-        stem=stem,
-        stop_words=stop_words_in(stop_words),
-        clean=clean,
-        seed=seed,
-    )
-    request = Request(
-        derived, methods, splits, name, language, domain, replace, jobs, scheduler, stop_words
-    )
     with resumable():
         from textgauge.sources import read_source
 
         name = score_and_report(read_source(sources, options, corpora), request)
-    _print_next_steps(name, derived)
+    _print_next_steps(name, request.chosen_protocol)
 
 
 @contextmanager
@@ -115,12 +59,13 @@ def resumable() -> Iterator[None]:
         raise Exit(INTERRUPTED) from None
 
 
-def score_and_report(source: Source, request: Request) -> str:
+def score_and_report(source: Source, request: ScoreRequest) -> str:
     from rich.console import Console
 
     from textgauge.reading_report import print_reading
     from textgauge.registry.db.database import Registry
     from textgauge.registry.queries import Results, View
+    from textgauge.scoring import score_source
     from textgauge.summary import print_summary
     from textgauge.terminal import print_line
 
@@ -133,7 +78,7 @@ def score_and_report(source: Source, request: Request) -> str:
     )
     if request.name is None and name != source.reading.name:
         print_line(f"\nThese documents are already stored as {name!r}, and keep that name.")
-    print_summary(Results(registry, View(protocol=request.protocol.name)), name, console)
+    print_summary(Results(registry, View(protocol=request.chosen_protocol.name)), name, console)
     return name
 
 

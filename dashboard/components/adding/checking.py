@@ -14,12 +14,10 @@ from textgauge.bench.corpora.options import NO_COLUMN
 from textgauge.bench.corpora.reading import Reading
 from textgauge.bench.wording import counted, excerpt
 from textgauge.dashboard.components.adding.draft import CHARACTERS_SHOWN, ROWS_SHOWN, Draft, Preview
-from textgauge.dashboard.components.adding.messages import TITLES
+from textgauge.dashboard.components.adding.messages import CHOICES, TITLES
 from textgauge.dashboard.components.findings import show_findings
 from textgauge.dashboard.components.text import escape
 
-_FIRST_ROW = {"Work it out": None, "Names of the columns": True, "A document": False}
-_DELIMITERS = {"Work it out": None, "Comma": ",", "Semicolon": ";", "Tab": "\t", "Bar": "|"}
 _TABLE_HEIGHT = 231  # of a header and the rows shown
 
 
@@ -148,7 +146,7 @@ def _file_options(draft: Draft) -> None:
         **_control(draft, "exact_labels", options.exact_labels),
     )
     with st.container(horizontal=True):
-        for option, choices in (("header", _FIRST_ROW), ("delimiter", _DELIMITERS)):
+        for option, choices in CHOICES.items():
             current = next(words for words in choices if choices[words] == getattr(options, option))
             control = _control(draft, option, current, choices.get)
             st.selectbox(options=list(choices), width=190, **control)
@@ -169,7 +167,7 @@ def _control(
     key = f"{draft.id}-{option}{variant}"
     st.session_state[key] = value
     return {
-        "label": TITLES[option],
+        "label": TITLES["text_column" if option == "text_columns" else option],
         "key": key,
         "on_change": lambda: draft.choose(option, to_option(st.session_state[key])),
     }

@@ -1,19 +1,20 @@
 """Errors and durations in the terms of the page."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import streamlit as st
 
 from textgauge.bench.corpora.tables.roles import ColumnError
-from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.errors import Message, Option, TextgaugeError
 from textgauge.bench.wording import counted
 from textgauge.dashboard.components.text import escape
 
-# The control on the page for each of ReadOptions' fields.
+# The control on the page for each option.
 TITLES = {
-    "text_columns": "Text",
+    "name": "Name",
+    "replace": "Replace that corpus and delete its results",
+    "text_column": "Text",
     "label_column": "Label",
     "split_column": "Train and test parts",
     "by": "Score apart for each",
@@ -24,7 +25,17 @@ TITLES = {
     "header": "First row",
     "sheet": "Sheet",
 }
-_FLAGS = {f"--{name.replace('_', '-').removesuffix('s')}": title for name, title in TITLES.items()}
+CHOICES: dict[str, dict[str, str | bool | None]] = {
+    "header": {"Work it out": None, "Names of the columns": True, "A document": False},
+    "delimiter": {
+        "Work it out": None,
+        "Comma": ",",
+        "Semicolon": ";",
+        "Tab": "tab",
+        "Space": "space",
+        "Bar": "|",
+    },
+}
 
 
 @contextmanager
@@ -38,16 +49,19 @@ def showing_errors() -> Iterator[None]:
 
 def for_the_page(error: TextgaugeError | str) -> str:
     """A message that speaks of the page's controls instead of the command's options."""
-    message = str(error)
-    if isinstance(error, ColumnError) and "--" in message:
-        return f"{message.rpartition('. ')[0]}. Choose the columns below."
-    message = re.sub(r" \(--[a-z-]+\)", "", message)
-    return re.sub(r"(?<= )--[a-z-]+", lambda flag: _control(flag[0]), message)
+    if isinstance(error, ColumnError) and "--" in str(error):
+        return f"{str(error).rpartition('. ')[0]}. Choose the columns below."
+    return Message(*error.args if isinstance(error, TextgaugeError) else [error]).worded(_control)
 
 
-def _control(flag: str) -> str:
-    title = _FLAGS.get(flag.removesuffix("s"))
-    return f"“{title}”" if title else flag
+def _control(option: Option) -> str:
+    if option.name not in TITLES:
+        return f"the command line's {option.as_flag()}"
+    title = f"“{TITLES[option.name]}”"
+    if option.name in CHOICES and option.value is not None:
+        shown = {value: words for words, value in CHOICES[option.name].items()}
+        return f"{title} set to “{shown.get(option.value, option.value)}”"
+    return f"{title} left empty" if option.value == "none" else title
 
 
 def about(seconds: float) -> str:

@@ -16,7 +16,7 @@ from textgauge.dashboard.components.adding.messages import about, showing_errors
 from textgauge.dashboard.components.adding.source import clear_source
 from textgauge.dashboard.components.text import escape
 from textgauge.registry.jobs.queue import Job, remove_job, submit_job
-from textgauge.registry.scoring.command import score_command
+from textgauge.registry.scoring.request import ScoreRequest
 from textgauge.registry.store import names
 
 _PROTOCOL_HELP = (
@@ -65,9 +65,9 @@ def offer_to_score(draft: Draft, preview: Preview, reading: Reading, jobs: list[
             )
     if pressed and ready:
         given = {detail: value for detail, value in details.items() if value}
-        settings |= {"name": names.check_name(typed), "options": draft.options}
         with showing_errors():
-            _submit(draft, reading, jobs, settings, details=given, replace=replace)
+            request = ScoreRequest(name=names.check_name(typed), replace=replace, **settings)
+            _submit(draft, reading, jobs, request, given)
 
 
 def _check_name(typed: str, reading: Reading, draft: Draft, jobs: list[Job]) -> tuple[bool, bool]:
@@ -118,18 +118,24 @@ def _settings(draft: Draft) -> dict[str, Any]:
 
 
 def _submit(
-    draft: Draft, reading: Reading, jobs: list[Job], settings: dict[str, Any], **request: Any
+    draft: Draft, reading: Reading, jobs: list[Job], request: ScoreRequest, details: dict[str, str]
 ) -> None:
     registry, content_hash = state.registry(), reading.corpus.content_hash
     with draft.upload.on_disk() as paths:
         files = [path.name for path in paths]
-        command = None if draft.upload.is_sample else score_command(files, **settings)
+        command = None if draft.upload.is_sample else request.command(files, draft.options)
         submit_job(
-            registry, paths, content_hash=content_hash, command=command, **settings, **request
+            registry,
+            paths,
+            request,
+            content_hash=content_hash,
+            options=draft.options,
+            details=details,
+            command=command,
         )
     for job in jobs:
         # A stopped job of this name could otherwise be retried over the new corpus.
-        if job.state == "done" or job.name == settings["name"]:
+        if job.state == "done" or job.name == request.name:
             remove_job(registry, job.id)
     clear_source()
     st.rerun()

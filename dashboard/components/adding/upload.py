@@ -1,5 +1,6 @@
 """Files from the browser. They stay in memory, and touch the disk only while they are read."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -34,7 +35,7 @@ class Upload:
             try:
                 yield sorted(root.iterdir())
             except TextgaugeError as error:
-                error.args = (re.sub(rf"{re.escape(str(root))}[/\\]?", "", str(error)),)
+                error.args = error.message.without(f"{root}{os.sep}").without(str(root)).parts
                 raise
 
 

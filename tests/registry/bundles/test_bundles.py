@@ -7,6 +7,7 @@ import zipfile
 import pytest
 
 from tests.registry.stored import SECRET, numbers, query, score, secret_frame, studies
+from tests.scoring import score_with
 from textgauge.bench.corpora.reading import read_corpus
 from textgauge.bench.errors import TextgaugeError
 from textgauge.registry.bundles import archive
@@ -14,7 +15,6 @@ from textgauge.registry.bundles.archive import read_archive
 from textgauge.registry.bundles.sharing import _without_folders
 from textgauge.registry.bundles.transfer import import_bundle, write_bundle
 from textgauge.registry.db.database import Registry
-from textgauge.registry.scoring.runner import score_corpus
 
 
 @pytest.fixture
@@ -70,7 +70,7 @@ def test_results_arrive_unchanged_and_importing_twice_changes_nothing(sender, bu
 def test_words_travel_only_if_asked_for_and_allowed(sender, bundle, tmp_path, words, allowed):
     secret_frame().to_csv(source := tmp_path / "private.csv", index=False)
     options = {"details": {"publish_words": allowed}, "command": f"textgauge score {source}"}
-    score_corpus(sender, read_corpus(source), name="a", splits=1, **options)
+    score_with(sender, read_corpus(source), name="a", splits=1, **options)
     assert f"{SECRET} " in studies(sender)["a"]["audit"]
     held = everything_in(bundle(words=words))
     assert (SECRET in held) == (words and allowed)

@@ -4,13 +4,14 @@ import psutil
 import pytest
 
 from tests.registry.stored import frame, notebook, numbers, query, score, studies, wait_until
+from tests.scoring import submit_with
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.errors import TextgaugeError
 from textgauge.registry.db import database
 from textgauge.registry.db.database import Registry
 from textgauge.registry.jobs import process as job_process
 from textgauge.registry.jobs import worker
-from textgauge.registry.jobs.queue import cancel_job, list_jobs, remove_job, retry_job, submit_job
+from textgauge.registry.jobs.queue import cancel_job, list_jobs, remove_job, retry_job
 from textgauge.registry.store.corpora import delete_corpus
 
 
@@ -37,7 +38,7 @@ def inline(monkeypatch):
 
 def submit(registry, source, name="a", **options):
     options = {"methods": "committee-active", "splits": 2} | options
-    return submit_job(registry, source, name=name, **options)
+    return submit_with(registry, source, name=name, **options)
 
 
 def states(registry):

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.registry.stored import frame, numbers, query, reading, score, studies, wait_until
+from tests.scoring import score_with
 from textgauge.bench.corpora.reading import read_corpus
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.execution.plan import Study
@@ -12,7 +13,6 @@ from textgauge.bench.methods import METHODS, choose_methods
 from textgauge.bench.study.protocols import PROTOCOLS, STANDARD
 from textgauge.registry.db.database import Registry
 from textgauge.registry.scoring import autosave as writer
-from textgauge.registry.scoring.runner import score_corpus
 from textgauge.registry.store.corpora import delete_corpus, rename_corpus
 
 
@@ -106,7 +106,7 @@ def test_a_new_version_of_a_method_is_run_afresh_and_the_old_runs_are_kept(regis
 
 def test_starts_on_an_own_split_count_as_repetitions(registry):
     parts = read_corpus(frame().assign(split=["train", "train", "test"] * 40))
-    score_corpus(registry, parts, protocol=PROTOCOLS["bednar"], methods="svm-random", splits=3)
+    score_with(registry, parts, protocol=PROTOCOLS["bednar"], methods="svm-random", splits=3)
     found = query(registry, "SELECT DISTINCT split, repetition FROM runs ORDER BY ALL")
     assert found == [{"split": 0, "repetition": start} for start in range(3)]
 
@@ -114,7 +114,7 @@ def test_starts_on_an_own_split_count_as_repetitions(registry):
 def test_a_name_in_use_is_replaced_only_on_request(registry):
     score(registry)
     before = numbers(registry)
-    with pytest.raises(TextgaugeError, match=r"in use for a different corpus.*--replace"):
+    with pytest.raises(TextgaugeError, match=r"in use for a different corpus.*replace=True"):
         score(registry, seed=1)
     assert numbers(registry) == before
     score(registry, seed=1, replace=True)

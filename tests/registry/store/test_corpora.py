@@ -11,11 +11,11 @@ from tests.registry.stored import (
     secret_frame,
     studies,
 )
+from tests.scoring import score_with, submit_with
 from textgauge.bench.corpora.reading import read_corpus
 from textgauge.bench.errors import TextgaugeError
 from textgauge.registry.db.database import Registry
-from textgauge.registry.jobs.queue import list_jobs, submit_job
-from textgauge.registry.scoring.runner import score_corpus
+from textgauge.registry.jobs.queue import list_jobs
 from textgauge.registry.store.corpora import delete_corpus, rename_corpus
 
 
@@ -23,14 +23,14 @@ from textgauge.registry.store.corpora import delete_corpus, rename_corpus
 def registry():
     registry = Registry()
     score(registry, "kept")
-    score_corpus(registry, read_corpus(secret_frame()), name="private", splits=1)
+    score_with(registry, read_corpus(secret_frame()), name="private", splits=1)
     assert files_holding(registry, SECRET) == ["registry.duckdb"]
     return registry
 
 
 def test_deleting_leaves_no_word_of_the_corpus_on_the_disk(registry, tmp_path):
     secret_frame().to_csv(tmp_path / "upload.csv")
-    submit_job(registry, tmp_path / "upload.csv", name="private", replace=True)
+    submit_with(registry, tmp_path / "upload.csv", name="private", replace=True)
     registry.backups.mkdir()
     shutil.copyfile(registry.path, registry.backups / "format-1-x.duckdb")
     assert len(files_holding(registry, SECRET)) == 3

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.synthetic import topic_frame
+from textgauge.bench.errors import Option, TextgaugeError
 from textgauge.bench.study.protocols import PROTOCOLS, STANDARD
 from textgauge.dashboard.components.adding.draft import Draft
 from textgauge.dashboard.components.adding.messages import about, for_the_page
@@ -56,8 +57,8 @@ def test_what_cannot_be_scored_is_said_before_it_is_submitted():
 
 
 def test_messages_name_the_pages_controls():
-    assert for_the_page("Choose another name (--name).") == "Choose another name."
-    assert for_the_page("Use --text-column or --sheet.") == "Use “Text” or “Sheet”."
+    error = TextgaugeError("Use ", Option("text_column"), " or ", Option("header", False), ".")
+    assert for_the_page(error) == "Use “Text” or “First row” set to “A document”."
     assert for_the_page("a--b.csv is empty.") == "a--b.csv is empty."
 
 

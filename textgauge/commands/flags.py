@@ -1,0 +1,63 @@
+"""A command's flags, made from the dataclasses that declare the options."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import Field, fields, is_dataclass
+from functools import wraps
+from typing import Annotated, Any
+
+import typer
+
+from textgauge.bench.errors import Option
+from textgauge.bench.settings import keyword_of
+
+_KEYWORD = inspect.Parameter.KEYWORD_ONLY
+_PLAIN_TYPES = (bool, bool | None, int, int | None, float, float | None)
+
+
+def with_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """In place of each parameter that is a dataclass, gives a command a flag for each field."""
+    own = inspect.signature(command, eval_str=True).parameters
+    groups = {name: p.annotation for name, p in own.items() if is_dataclass(p.annotation)}
+
+    @wraps(command)
+    def gathering(**arguments: Any) -> None:
+        for name, group in groups.items():
+            given = {field.name: arguments.pop(field.name) for field in fields(group)}
+            arguments[name] = group(**{k: _frozen(v) for k, v in given.items() if v is not None})
+        command(**arguments)
+
+    parameters: list[inspect.Parameter] = []
+    for name, parameter in own.items():
+        if name in groups:
+            parameters += map(_parameter, fields(groups[name]))
+        else:
+            parameters.append(parameter.replace(kind=_KEYWORD))
+    gathering.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    gathering.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return gathering
+
+
+def _parameter(field: Field[Any]) -> inspect.Parameter:
+    repeats = field.default == ()
+    kind: Any = list[str] | None if repeats else str | None
+    if field.type in _PLAIN_TYPES:
+        kind = field.type
+    flag = Option(keyword_of(field)).as_flag()
+    if kind == bool | None or field.default is True:
+        flag += f"/{Option(keyword_of(field), False).as_flag()}"
+    option = typer.Option(
+        flag,
+        metavar=field.metadata["placeholder"],
+        help=field.metadata["help"],
+        min=field.metadata.get("min"),
+        max=field.metadata.get("max"),
+    )
+    default = None if repeats else field.default
+    return inspect.Parameter(
+        field.name, _KEYWORD, default=default, annotation=Annotated[kind, option]
+    )
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(value) if isinstance(value, list) else value

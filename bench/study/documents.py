@@ -24,6 +24,12 @@ class Documents:
     def __len__(self) -> int:
         return len(self.rows)
 
+    def take(self, chosen: NDArray[np.intp]) -> "Documents":
+        """Those at these positions, which must rise."""
+        labels = [self.labels[position] for position in chosen.tolist()]
+        parts = None if self.parts is None else self.parts[chosen]
+        return Documents(self.rows[chosen], labels, parts, self.fingerprints[chosen])
+
 
 def grouped_documents(
     corpus: Corpus, fingerprints: NDArray[np.uint64]

@@ -1,0 +1,119 @@
+"""The whole task's learning curves, one fold at a time."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from textgauge.bench.study.documents import own_parts
+from textgauge.bench.task import folds
+from textgauge.bench.task.features import Indices
+from textgauge.bench.task.judging import Judgement, commonest_mistakes, judge, scores_in_blocks
+from textgauge.bench.task.learner import Classifier
+from textgauge.bench.task.results import ACTIVE, OFFICIAL, RANDOM, TaskKey, TaskRun
+from textgauge.bench.task.task import Task
+
+FIRST_LABELS = 16
+ROUND_NUMBERS = (100, 1000)
+ACTIVE_UP_TO = 4096
+_LONGEST_BATCH = 0.6  # as a share of the labels so far
+
+
+class Fold(NamedTuple):
+    """A unit of work."""
+
+    key: TaskKey
+    number: int
+
+
+def selections(task: Task) -> list[str]:
+    """The curves that a task has."""
+    return [RANDOM, ACTIVE, *([OFFICIAL] if len(_official_split(task)[1]) else [])]
+
+
+def fold_numbers(task: Task, selection: str) -> list[int]:
+    if selection == OFFICIAL:
+        return [0]
+    return np.unique(folds.fold_of(task.documents.fingerprints, task.seed)).tolist()
+
+
+def label_counts(task: Task, selection: str) -> list[int]:
+    """16, 32, 64 and so on, with 100 and 1,000, and last the whole pool (its mean over folds)."""
+    if selection == OFFICIAL:
+        return [len(_official_split(task)[0])]
+    pool = round(len(task) * (1 - 1 / len(fold_numbers(task, selection))))
+    last = min(pool, ACTIVE_UP_TO) if selection == ACTIVE else pool
+    doublings = [FIRST_LABELS << step for step in range(last.bit_length())]
+    return [*sorted(size for size in (*doublings, *ROUND_NUMBERS) if size < last), last]
+
+
+def run_fold(task: Task, fold: Fold) -> list[Judgement]:
+    """The held-out counts at each point of the curve."""
+    selection = fold.key.selection
+    pool, held_out = _official_split(task) if selection == OFFICIAL else task.split(fold.number)
+    sizes = label_counts(task, selection)
+    if selection == RANDOM or sizes[-1] < ACTIVE_UP_TO:
+        sizes[-1] = len(pool)
+    learn: Callable[..., Iterator[Classifier]] = _actively if selection == ACTIVE else _in_order
+    return [judge(classifier, task, held_out) for classifier in learn(task, pool, sizes)]
+
+
+def join_folds(task: Task, key: TaskKey, judged: Sequence[list[Judgement]]) -> TaskRun:
+    """`judged` holds what `run_fold` gave for each of the `fold_numbers`, in that order."""
+    counts = np.array([[point.counts for point in fold] for fold in judged]).transpose(2, 1, 0, 3)
+    class_sizes = np.bincount(task.labels.indices, minlength=len(task.classes)).astype(np.int32)
+    shares = class_sizes / len(task)
+    held_out = len(_official_split(task)[1]) if key.selection == OFFICIAL else len(task)
+    errors = np.sum([[point.squared_error for point in fold] for fold in judged], axis=0)
+    return TaskRun(
+        key,
+        len(task),
+        task.multi_label,
+        task.classes,
+        class_sizes,
+        task.left_out,
+        np.array(label_counts(task, key.selection), np.int32),
+        *counts,
+        squared_error=errors / (held_out * (shares * (1 - shares)).sum()),  # type: ignore[misc]
+        confusions=commonest_mistakes([fold[-1] for fold in judged]),
+    )
+
+
+def run_curve(task: Task, key: TaskKey) -> TaskRun:
+    """A whole curve on this thread, for experiments and tests."""
+    numbers = fold_numbers(task, key.selection)
+    return join_folds(task, key, [run_fold(task, Fold(key, number)) for number in numbers])
+
+
+def _in_order(task: Task, pool: Indices, sizes: list[int]) -> Iterator[Classifier]:
+    learner = task.learner()
+    return (learner.fit(pool[:size]) for size in sizes)
+
+
+def _actively(task: Task, pool: Indices, sizes: list[int]) -> Iterator[Classifier]:
+    """After a random start, each batch takes the documents nearest to getting other labels."""
+    learner, is_copy = task.learner(), folds.copy_numbers(task.documents.fingerprints) > 0
+    labelled, waiting = pool[: sizes[0]], pool[sizes[0] :]
+    classifier = learner.fit(labelled)
+    for size in sizes:
+        while len(labelled) < min(size, len(pool)):
+            far = size > (1 + _LONGEST_BATCH) * len(labelled)
+            batch = (round((size * len(labelled)) ** 0.5) if far else size) - len(labelled)
+            blocks = scores_in_blocks(classifier, task.features, waiting)
+            margins = np.concatenate([classifier.margins(scores) for _, scores in blocks])
+            asked = np.lexsort((margins, is_copy[waiting]))[: max(batch, 1)]
+            # A batch keeps its random order, since the learner judges embeddings on early labels.
+            labelled = np.concatenate([labelled, waiting[np.sort(asked)]])
+            waiting = np.delete(waiting, asked)
+            classifier = learner.fit(labelled)
+        yield classifier
+
+
+def _official_split(task: Task) -> tuple[Indices, Indices]:
+    """The corpus's own training and test documents; none of either unless it has both."""
+    if task.documents.parts is not None:
+        training, test = own_parts(task.documents.parts)
+        if training.any():
+            order = task.order()
+            return order[training[order]], np.flatnonzero(test)
+    return np.empty(0, np.intp), np.empty(0, np.intp)

@@ -1,0 +1,40 @@
+"""How far to trust the embedding against the words, judged on the training labels alone.
+
+An English model reads Chinese badly, and some tasks turn on single words. No fixed share suits
+these as well as intents, where the embedding does most of the work.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from textgauge.bench.task.features import Features
+
+SHARES = (0.01, 0.04, 0.12, 0.25, 0.45, 0.7)
+JUDGED_ON = 512  # documents at most, since the cost is cubic
+_RIDGE = 0.5
+_CAUTION = 0.5  # standard errors by which a share of 1 would have to beat the words
+
+
+def best_share(x: Features, labels: NDArray[np.bool_]) -> float:
+    """The embedding's share of the kernel under which ridge regression predicts the labels best.
+
+    Ridge stands in for the SVM because its leave-one-out predictions have a closed form.
+    """
+    words = x.words[:, :-1]
+    word_kernel, embedding_kernel = (words @ words.T).toarray(), x.embeddings @ x.embeddings.T
+    y = (labels - labels.mean(axis=0)).astype(np.float32)[:, labels.any(axis=0)]
+    ridge = _RIDGE * np.eye(len(y), dtype=np.float32)
+
+    def merit(share: float) -> float:
+        inverse = np.linalg.inv((1 - share) * word_kernel + share * embedding_kernel + ridge)
+        predicted = y - inverse @ y / np.diag(inverse)[:, None]
+        correlation = np.vdot(predicted, y) / (np.linalg.norm(predicted) * np.linalg.norm(y) + 1e-9)
+        return correlation - _CAUTION * share / np.sqrt(y.size)
+
+    return max(SHARES, key=merit)
+
+
+def share_with_more_labels(share: float, labels: int) -> float:
+    """Words go on improving after an embedding has levelled off, so its odds fall as 1/√labels."""
+    odds = share / (1 - share) * min(1.0, JUDGED_ON / labels) ** 0.5
+    return odds / (1 + odds)

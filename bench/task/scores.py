@@ -1,0 +1,60 @@
+"""Every number of the whole task, from the stored counts.
+
+Counts are summed over folds before F1 is taken, so each document is judged once. Intervals are
+95%, by the jackknife over folds.
+"""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from textgauge.bench.scores.f1 import plain_f1
+from textgauge.bench.scores.intervals import MIN_SPLITS, Estimate, t_quantile
+from textgauge.bench.task.results import TaskRun
+
+DIFFICULTY_LABELS = 1000
+
+
+def chance(run: TaskRun) -> float:
+    """The best macro F1 without reading: 1/k for k exclusive classes, else the mean 2p/(1 + p)."""
+    shares = run.class_sizes / run.documents
+    return float(np.mean(2 * shares / (1 + shares))) if run.multi_label else 1 / len(run.classes)
+
+
+def difficulty(f1: Estimate, chance: float) -> Estimate:
+    """(1 − macro F1) / (1 − chance), cut to 0…1. `f1` is at 1,000 random labels."""
+    return Estimate(f1.value, f1.high, f1.low).map(lambda end: (1 - end) / (1 - chance)).clip()
+
+
+def macro_f1(run: TaskRun) -> Estimate:
+    """At each point. A class that the held-out documents lack has no F1, and is not averaged."""
+    judged = (run.true_positives[0] + run.false_negatives[0]).any(axis=0)
+    return _over_folds(run, lambda hits, errors: plain_f1(hits, errors)[..., judged].mean(axis=-1))
+
+
+def micro_f1(run: TaskRun) -> Estimate:
+    """At each point. In a single-label corpus this is the accuracy."""
+    return _over_folds(run, lambda hits, errors: plain_f1(hits.sum(axis=-1), errors.sum(axis=-1)))
+
+
+def class_f1(run: TaskRun) -> Estimate:
+    """By point and class."""
+    return _over_folds(run, plain_f1)
+
+
+def mean_of_groups(groups: Sequence[Estimate]) -> Estimate:
+    """The groups' margins add in quadrature, on each side."""
+    value, low, high = (np.array(ends) for ends in zip(*groups, strict=True))
+    below, above = (np.sqrt(((end - value) ** 2).sum(axis=0)) / len(value) for end in (low, high))
+    mean = value.mean(axis=0)
+    return Estimate(mean, mean - below, mean + above)
+
+
+def _over_folds(run: TaskRun, measure: Callable[[NDArray, NDArray], NDArray]) -> Estimate:
+    hits, errors = run.true_positives, run.false_positives + run.false_negatives
+    value, folds = measure(hits.sum(axis=1), errors.sum(axis=1)), hits.shape[1]
+    without_each = measure(*(part.sum(axis=1, keepdims=True) - part for part in (hits, errors)))
+    error = without_each.std(axis=1) * np.sqrt(folds - 1)
+    margin = error * (t_quantile(np.array(folds - 1)) if folds >= MIN_SPLITS else np.nan)
+    return Estimate(value, value - margin, value + margin).clip()

@@ -36,4 +36,6 @@ def labelling_order(fingerprints: Hashes, seed: int, fold: int) -> NDArray[np.in
 
 def hashed_sample(fingerprints: Hashes, size: int) -> NDArray[np.intp]:
     """The positions of a random sample, which stays the same as far as a corpus's edits allow."""
-    return np.sort(np.argsort(scramble(fingerprints), kind="stable")[:size])
+    order = np.argsort(fingerprints, kind="stable")
+    own = fingerprints[order] + copy_numbers(fingerprints[order]).astype(np.uint64)
+    return np.sort(order[np.argsort(scramble(own), kind="stable")[:size]])

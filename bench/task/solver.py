@@ -29,7 +29,8 @@ def solve(x: Features, y: Floats, costs: Floats, tolerance: float = TOLERANCE) -
     weights[x.bias] = y.mean(axis=0)
     slack = 1 - y * weights[x.bias]
     pulls = 2 * costs * y
-    direction, last_descent, last_size = weights * 0, weights * 0, np.float32(1)
+    direction, last_descent = np.zeros_like(weights), np.zeros_like(weights)
+    last_size = np.ones(y.shape[1], np.float32)
     for _ in range(MAX_STEPS):
         descent = x.transposed_times(pulls * np.maximum(slack, 0))
         descent -= weights
@@ -62,5 +63,5 @@ def _line_search(
     return step, moved
 
 
-def _dots(a: NDArray[np.float32], b: NDArray[np.float32]) -> Floats:
+def _dots(a: NDArray, b: NDArray) -> NDArray:
     return np.einsum("ij,ij->j", a, b)

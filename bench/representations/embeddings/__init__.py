@@ -1,0 +1,1 @@
+"""Texts as sentence embeddings, from an ONNX model or from the user."""

@@ -1,20 +1,16 @@
 """Measure how many labels and words a text classification corpus needs."""
 
-from textgauge.api import (
+from textgauge.api.frames import (
     correlations,
     curves,
-    delete,
     feedback,
-    import_bundle,
-    inspect,
     leaderboard,
     plan,
     problems,
-    rename,
     results,
-    score,
-    write_bundle,
 )
+from textgauge.api.managing import delete, import_bundle, rename, write_bundle
+from textgauge.api.scoring import inspect, score
 from textgauge.bench.errors import TextgaugeError
 from textgauge.exporting import export
 

@@ -13,7 +13,7 @@ class ReadOptions:
 
     text_columns: tuple[str, ...] = setting(
         (),
-        "The text, by name or by number from 1. Repeat to join several.",
+        "The text, by name or by number from 1. Give several to join them.",
         "COLUMN",
         keyword="text_column",
     )

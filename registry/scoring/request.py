@@ -132,7 +132,8 @@ class ScoreRequest:
     def of_a_job(cls, stored: Mapping[str, Any]) -> "ScoreRequest":
         """Options that the job's version of textgauge did not have get their defaults."""
         known = {field.name: stored[field.name] for field in fields(cls) if field.name in stored}
-        return cls(**known | {"protocol": Protocol.from_settings(stored["protocol"])})
+        known["protocol"] = Protocol.from_settings(stored["protocol"])
+        return cls(**known)
 
 
 def _as_argument(value: Any, file: str) -> str | None:

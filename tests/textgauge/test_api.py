@@ -1,3 +1,4 @@
+import inspect
 import subprocess
 import sys
 from dataclasses import fields
@@ -8,11 +9,11 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 import textgauge
 from tests.synthetic import topic_frame
-from textgauge.api import ReadingChoices, ViewChoices
-from textgauge.bench.corpora.options import ReadOptions
+from textgauge.api.keywords import READING, VIEW, ReadingChoices, ViewChoices
 from textgauge.registry.queries import View
+from textgauge.registry.scoring.request import ScoreRequest
 
-QUICK = {"splits": 2, "methods": ["committee-active"], "progress": False}
+QUICK = {"splits": 2, "methods": ["committee-active"], "progress": False, "embeddings": "none"}
 
 
 def test_a_path_a_frame_and_lists_give_the_same_problems(topics, tmp_path, capsys):
@@ -63,9 +64,19 @@ def test_reading_options_are_those_of_the_command_line(home):
 
 
 def test_the_typed_choices_keep_up_with_the_options():
-    offered = {name.removesuffix("s") for name in ReadingChoices.__annotations__}
-    assert offered == {field.name.removesuffix("s") for field in fields(ReadOptions)}
-    assert set(ViewChoices.__annotations__) == {"home", *(field.name for field in fields(View))}
+    assert set(ReadingChoices.__annotations__) == set(READING)
+    assert set(ViewChoices.__annotations__) == set(VIEW) == {"home", *vars(View())}
+    assert View(**{k: v.default for k, v in VIEW.items() if v.default is not None}) == View()
+    offered = inspect.signature(textgauge.score).parameters
+    assert all(offered[field.name].default == field.default for field in fields(ScoreRequest))
+
+
+def test_an_error_names_its_cure_as_the_caller_would_write_it(command, topics):
+    textgauge.score(topic_frame(seed=1), name="topics", **QUICK)
+    with pytest.raises(textgauge.TextgaugeError, match=r"with name=, .* with replace=True\."):
+        textgauge.score(topics, **QUICK)
+    refusal = command("score", topics).err
+    assert "with --name, " in refusal and "with --replace." in refusal
 
 
 def test_frames_follow_the_view():

@@ -18,7 +18,9 @@ _PLAIN_TYPES = (bool, bool | None, int, int | None, float, float | None)
 def with_flags(command: Callable[..., None]) -> Callable[..., None]:
     """In place of each parameter that is a dataclass, gives a command a flag for each field."""
     own = inspect.signature(command, eval_str=True).parameters
-    groups = {name: p.annotation for name, p in own.items() if is_dataclass(p.annotation)}
+    groups: dict[str, Any] = {
+        name: p.annotation for name, p in own.items() if is_dataclass(p.annotation)
+    }
 
     @wraps(command)
     def gathering(**arguments: Any) -> None:

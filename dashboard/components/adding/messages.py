@@ -59,7 +59,9 @@ def _control(option: Option) -> str:
         return f"the command line's {option.as_flag()}"
     title = f"“{TITLES[option.name]}”"
     if option.name in CHOICES and option.value is not None:
-        shown = {value: words for words, value in CHOICES[option.name].items()}
+        shown: dict[object, object] = {
+            value: words for words, value in CHOICES[option.name].items()
+        }
         return f"{title} set to “{shown.get(option.value, option.value)}”"
     return f"{title} left empty" if option.value == "none" else title
 

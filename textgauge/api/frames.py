@@ -1,0 +1,127 @@
+"""Stored results as pandas frames. None of these functions trains anything."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Unpack
+
+from textgauge.api.keywords import VIEW, ViewChoices, takes
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from textgauge.registry.queries import Results
+
+
+@takes(VIEW)
+def results(**view: Unpack[ViewChoices]) -> Results:
+    """The stored results as they are now, for when you want several frames.
+
+    Returns:
+        An object whose methods give every frame, reading the registry only once.
+
+    Example:
+        >>> lenient = textgauge.results(threshold=0.9)
+        >>> ranking, classes = lenient.leaderboard(), lenient.problems("reviews")
+    """
+    from textgauge.registry.db.database import Registry
+    from textgauge.registry.queries import Results, View
+
+    choices: dict[str, Any] = {key: value for key, value in view.items() if value is not None}
+    return Results(Registry(choices.pop("home", None)), View(**choices))
+
+
+@takes(VIEW)
+def leaderboard(**view: Unpack[ViewChoices]) -> pd.DataFrame:
+    """Rank your corpora among the shipped ones.
+
+    Returns:
+        One row for each corpus, easiest first. Where one has no `rank`, its `note` says why.
+
+    Example:
+        >>> ranking = textgauge.leaderboard(measure="labels_needed")
+        >>> mine = ranking[ranking["corpus"] == "reviews"]
+    """
+    return results(**view).leaderboard()
+
+
+@takes(VIEW)
+def problems(corpus: str | None = None, **view: Unpack[ViewChoices]) -> pd.DataFrame:
+    """The papers' measures for each class, learnt by itself against the rest.
+
+    Args:
+        corpus: A corpus's name. Default: all corpora.
+
+    Returns:
+        One row for each class, with its `labels_needed`, `features_needed` and `max_f1`.
+
+    Example:
+        >>> classes = textgauge.problems("reviews", threshold=0.9)
+        >>> needs = classes[["problem", "labels_needed", "max_f1"]]
+    """
+    return results(**view).problems(corpus)
+
+
+@takes(VIEW)
+def curves(
+    corpus: str | None = None, problem: str | None = None, **view: Unpack[ViewChoices]
+) -> pd.DataFrame:
+    """The learning curves of each class against the rest, as they are stored.
+
+    Args:
+        corpus: A corpus's name. Default: all corpora.
+        problem: A class of that corpus. Default: all.
+
+    Returns:
+        One row for each point of each split's curve, with its `size` and `max_f1`.
+
+    Example:
+        >>> points = textgauge.curves("reviews")
+        >>> means = points.groupby(["curve", "size"])["max_f1"].mean()
+    """
+    return results(**view).curves(corpus, problem)
+
+
+@takes(VIEW)
+def feedback(corpus: str | None = None, **view: Unpack[ViewChoices]) -> pd.DataFrame:
+    """What is gained by asking which words matter, as well as for labels.
+
+    Args:
+        corpus: A corpus's name. Default: all corpora.
+
+    Returns:
+        One row for each class, largest `feedback_gain` first, with the words to `ask_about`.
+
+    Example:
+        >>> gains = textgauge.feedback("reviews")[["problem", "feedback_gain", "ask_about"]]
+    """
+    return results(**view).feedback(corpus)
+
+
+@takes(VIEW)
+def correlations(**view: Unpack[ViewChoices]) -> pd.DataFrame:
+    """The papers' correlations between per-class measures.
+
+    Returns:
+        One row for each pair of measures and `scope`: pooled, within corpora, or one corpus.
+
+    Example:
+        >>> pooled = textgauge.correlations().query("scope == 'pooled'")
+    """
+    return results(**view).correlations()
+
+
+@takes(VIEW)
+def plan(corpus: str, target: float = 0.85, **view: Unpack[ViewChoices]) -> pd.DataFrame:
+    """The labels that it takes to reach an F1.
+
+    Args:
+        corpus: A corpus's name.
+        target: The F1 to reach.
+
+    Returns:
+        One row for each class and way of choosing labels. `labels` is NA if out of reach.
+
+    Example:
+        >>> budget = textgauge.plan("reviews", target=0.8)[["problem", "selection", "labels"]]
+    """
+    return results(**view).plan(target, corpus)

@@ -1,0 +1,146 @@
+"""Reading and scoring a corpus."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, fields
+from typing import TYPE_CHECKING, Any, Unpack
+
+from textgauge.api.frames import results
+from textgauge.api.keywords import READING, ReadingChoices, StrPath, takes
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.errors import Message, Option
+from textgauge.registry.scoring.request import ScoreRequest
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from textgauge.bench.corpora.audit import Finding
+    from textgauge.sources import Source
+
+
+@takes(READING)
+def score(
+    source: Any,
+    labels: Any = None,
+    *,
+    name: str | None = None,
+    replace: bool = False,
+    language: str | None = None,
+    domain: str | None = None,
+    protocol: str = "standard",
+    methods: str | Sequence[str] | None = "default",
+    splits: int | None = None,
+    ngrams: int | None = None,
+    stem: str | None = None,
+    stop_words: StrPath | Iterable[str] | None = None,
+    clean: bool = True,
+    seed: int = 0,
+    embeddings: Any = "default",
+    embed_limit: int = 10_000,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    folder: StrPath | None = None,
+    progress: bool = True,
+    home: StrPath | None = None,
+    **reading: Unpack[ReadingChoices],
+) -> pd.DataFrame:
+    """Measure how hard a corpus is, and store the results. Called again, it runs what is missing.
+
+    Args:
+        source: A path or a list of them, a catalog name, or a DataFrame. With `labels`, a list of
+            texts or a matrix with a row for each document.
+        labels: Each document's label or list of labels, or a 0/1 matrix of documents by classes.
+        name: The corpus's name. Default: the one that it has in the registry, else the file's.
+        replace: Delete another corpus of that name, with its results.
+        language: Such as "English"; only for filters.
+        domain: Such as "news"; only for filters.
+        protocol: "standard", or "madani" or "bednar" to follow those papers.
+        methods: Names of methods, "default" or "all".
+        splits: Random splits for each class. Default: 10; under "bednar", 5 starts.
+        ngrams: Also use runs of up to this many words, at most 3.
+        stem: The language to stem words in, such as "german"; or "none".
+        stop_words: Words to leave out: "english", "none", a file's path or a list of words.
+        clean: Remove markup, and mail, news and HTTP headers.
+        seed: Another seed gives other splits.
+        embeddings: "default" (downloaded once), "none", an ONNX model's hub name or folder, an
+            array or a .npy file with a row for each document, or an object with `encode(texts)`.
+        embed_limit: Embed at most this many documents.
+        jobs: Cores to use. Default: all.
+        scheduler: The address of a Dask cluster to run on.
+        folder: Where local copies of the catalog's corpora are. Default: TEXTGAUGE_CORPORA.
+        progress: Show progress on standard error.
+        home: The data folder. Default: TEXTGAUGE_HOME, else the user's.
+
+    Returns:
+        The corpus's rows of `problems`: one for each class against the rest.
+
+    Warns:
+        UserWarning: If the texts give their labels away.
+
+    Example:
+        >>> classes = textgauge.score("reviews.csv", embeddings="none")
+        >>> hardest = classes.nlargest(3, "labels_needed")
+    """
+    given = locals()
+    request = ScoreRequest(**{field.name: given[field.name] for field in fields(ScoreRequest)})
+
+    from textgauge.registry.db.database import Registry
+    from textgauge.scoring import score_source
+
+    read = read_given(source, labels, folder, reading)
+    name = score_source(Registry(home), read, request, on_audit=_warn_of_leaks, quiet=not progress)
+    return results(protocol=request.chosen_protocol.name, home=home).for_corpus(name).problems(name)
+
+
+@takes(READING)
+def inspect(
+    source: Any,
+    labels: Any = None,
+    *,
+    folder: StrPath | None = None,
+    **reading: Unpack[ReadingChoices],
+) -> dict[str, Any]:
+    """Read and audit a corpus. Nothing is scored or stored.
+
+    Args:
+        source: A path or a list of them, a catalog name, or a DataFrame. With `labels`, a list of
+            texts or a matrix with a row for each document.
+        labels: Each document's label or list of labels, or a 0/1 matrix of documents by classes.
+        folder: Where local copies of the catalog's corpora are. Default: TEXTGAUGE_CORPORA.
+
+    Returns:
+        What `textgauge inspect --json` prints: the counts of "documents" and "classes", the
+        columns used, the "skipped_rows", and the audit's "findings".
+
+    Example:
+        >>> textgauge.inspect(["Works well.", "Broke at once."], ["good", "bad"])["classes"]
+        {'bad': 1, 'good': 1}
+    """
+    from textgauge.bench.corpora.audit import audit
+
+    read = read_given(source, labels, folder, reading).reading
+    return {**read.summary(), "findings": [asdict(finding) for finding in audit(read)]}
+
+
+def read_given(source: Any, labels: Any, folder: StrPath | None, choices: ReadingChoices) -> Source:
+    from textgauge.sources import read_source
+
+    given: dict[str, Any] = {key: value for key, value in choices.items() if value is not None}
+    columns = given.pop("text_column", ())
+    given["text_columns"] = tuple(
+        map(str, [columns] if isinstance(columns, str | int) else columns)
+    )
+    for field in fields(ReadOptions):  # a column's number or a Path, as the command line gives it
+        if field.type == str | None and field.name in given:
+            given[field.name] = str(given[field.name])
+    return read_source(source if labels is None else (source, labels), ReadOptions(**given), folder)
+
+
+def _warn_of_leaks(findings: Sequence[Finding]) -> None:
+    from textgauge.bench.corpora.audit import LABEL_LEAK
+
+    for finding in findings:
+        if finding.kind == LABEL_LEAK:
+            warnings.warn(Message(finding.message).worded(Option.as_keyword), stacklevel=1)

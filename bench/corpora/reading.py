@@ -87,6 +87,7 @@ class Reading:
             "documents": len(corpus),
             "classes": corpus.classes,
             "multi_label": corpus.multi_label,
+            "holds_embeddings": corpus.holds_embeddings,
             "parts": dict(sorted(Counter(corpus.parts or ()).items())),
             "groups": len(set(corpus.groups or ())),
             "columns": self.columns,

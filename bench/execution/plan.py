@@ -2,21 +2,30 @@
 
 from collections import defaultdict
 from collections.abc import Generator, Iterable
+from typing import NamedTuple
 
 from textgauge.bench.corpora.corpus import Corpus
 from textgauge.bench.errors import TextgaugeError
-from textgauge.bench.execution.cluster import run_on_cluster
-from textgauge.bench.execution.cores import usable_cores
-from textgauge.bench.execution.threads import run_on_threads
-from textgauge.bench.execution.units import Unit
+from textgauge.bench.execution.units import run_units
 from textgauge.bench.kernels.rows import Indices
-from textgauge.bench.methods import METHODS
+from textgauge.bench.methods import METHODS, per_class
+from textgauge.bench.methods.running import run_method
 from textgauge.bench.representations.terms import count_terms
 from textgauge.bench.study.dataset import Dataset, build_dataset
 from textgauge.bench.study.documents import grouped_documents
 from textgauge.bench.study.problems import MIN_DISTINCT, find_problems
 from textgauge.bench.study.protocols import Protocol
 from textgauge.bench.study.results import Problem, Run, RunKey
+from textgauge.bench.study.splits import make_split
+from textgauge.bench.study.trial import Trial
+
+
+class Unit(NamedTuple):
+    """The missing runs of one problem on one split."""
+
+    positives: Indices
+    split: int
+    keys: list[RunKey]
 
 
 class Study:
@@ -45,24 +54,26 @@ class Study:
                 f"and {MIN_DISTINCT} outside, or check which columns hold the text and the labels."
             )
 
+    def version(self, method: str) -> int:
+        """The version under which the method's runs on this corpus are stored."""
+        return METHODS[method].version_for(any(problem.approximate for problem in self.problems))
+
     def plan(self, methods: Iterable[str], splits: int) -> list[RunKey]:
-        """Every run of these methods. On a corpus's own split, `splits` counts starts."""
-        chosen = [METHODS[name] for name in methods]
+        """Every per-class run of these methods. On a corpus's own split, `splits` counts starts."""
+        versions = {name: self.version(name) for name in per_class(methods)}
         own = self.protocol.own_split
         return [
-            RunKey(problem, method.name, method.version, split, start)
+            RunKey(problem, name, version, split, start)
             for problem in self._scored
             for split in range(1 if own else splits)
-            for method in chosen
-            for start in range(splits if own else method.starts)
+            for name, version in versions.items()
+            for start in range(splits if own else METHODS[name].starts)
         ]
 
     def run(
         self, keys: Iterable[RunKey], jobs: int | None = None, scheduler: str | None = None
     ) -> Generator[list[Run], None, None]:
         """Yield runs as they finish, problem by problem. Close the generator to stop."""
-        if jobs is not None and jobs < 1:
-            raise TextgaugeError(f"{jobs} jobs cannot do the work. Use 1 or more.")
         together = defaultdict(list)
         for key in keys:
             together[key.problem, key.split].append(key)
@@ -70,9 +81,16 @@ class Study:
         for (problem, split), unit_keys in together.items():
             dataset, positives = self._scored[problem]
             work.append((dataset, Unit(positives, split, unit_keys)))
-        if scheduler and work:
-            return run_on_cluster(work, scheduler)
-        return run_on_threads(work, jobs or usable_cores())
+        return run_units(run_unit, work, jobs, scheduler, Dataset.release)
+
+
+def run_unit(dataset: Dataset, unit: Unit) -> list[Run]:
+    split = make_split(dataset, unit.positives, unit.split)
+    trials = {start: Trial(split, start) for start in {key.start for key in unit.keys}}
+    facts = len(split.pool), len(split.judge), *split.judge.chance()
+    return [
+        Run(key, *facts, run_method(METHODS[key.method], trials[key.start])) for key in unit.keys
+    ]
 
 
 def _check(corpus: Corpus, protocol: Protocol) -> None:

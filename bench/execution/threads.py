@@ -1,34 +1,35 @@
 """Run units of work on this machine's cores."""
 
 from collections import Counter
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from itertools import islice
+from typing import TypeVar
 
-from textgauge.bench.execution.units import Unit, run_unit
-from textgauge.bench.study.dataset import Dataset
-from textgauge.bench.study.results import Run
-
+Shared, Unit, Done = TypeVar("Shared"), TypeVar("Unit"), TypeVar("Done")
 _UNITS_AHEAD = 16  # per thread: enough to keep working while the caller stores results
 
 
 def run_on_threads(
-    work: Sequence[tuple[Dataset, Unit]], jobs: int
-) -> Generator[list[Run], None, None]:
-    waiting, left = iter(work), Counter(dataset for dataset, _ in work)
-    running: dict[Future[list[Run]], Dataset] = {}
+    function: Callable[[Shared, Unit], Done],
+    work: Sequence[tuple[Shared, Unit]],
+    jobs: int,
+    release: Callable[[Shared], None],
+) -> Generator[Done, None, None]:
+    waiting, left = iter(work), Counter(id(shared) for shared, _ in work)
+    running: dict[Future[Done], Shared] = {}
     executor = ThreadPoolExecutor(jobs)
     try:
         while True:
-            for dataset, unit in islice(waiting, _UNITS_AHEAD * jobs - len(running)):
-                running[executor.submit(run_unit, dataset, unit)] = dataset
+            for shared, unit in islice(waiting, _UNITS_AHEAD * jobs - len(running)):
+                running[executor.submit(function, shared, unit)] = shared
             if not running:
                 return
             for future in wait(running, return_when=FIRST_COMPLETED).done:
-                dataset = running.pop(future)
-                left[dataset] -= 1
-                if not left[dataset]:
-                    dataset.release()
+                shared = running.pop(future)
+                left[id(shared)] -= 1
+                if not left[id(shared)]:
+                    release(shared)
                 yield future.result()
     finally:
         executor.shutdown(wait=False, cancel_futures=True)

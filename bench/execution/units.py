@@ -1,27 +1,28 @@
-"""The unit of work: the missing runs of one problem on one split."""
+"""Run units of work, `function(shared, unit)`, on this machine's threads or on a cluster."""
 
-from importlib import import_module
-from typing import NamedTuple
+from collections.abc import Callable, Generator, Sequence
 
-from textgauge.bench.kernels.rows import Indices
-from textgauge.bench.methods import METHODS
-from textgauge.bench.study.dataset import Dataset
-from textgauge.bench.study.results import Run, RunKey
-from textgauge.bench.study.splits import make_split
-from textgauge.bench.study.trial import Trial
+from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.execution.cluster import run_on_cluster
+from textgauge.bench.execution.cores import usable_cores
+from textgauge.bench.execution.threads import Done, Shared, Unit, run_on_threads
 
 
-class Unit(NamedTuple):
-    positives: Indices
-    split: int
-    keys: list[RunKey]
+def run_units(
+    function: Callable[[Shared, Unit], Done],
+    work: Sequence[tuple[Shared, Unit]],
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    release: Callable[[Shared], None] = lambda shared: None,
+) -> Generator[Done, None, None]:
+    """Yield each unit's result as it finishes. Close the generator to stop.
 
-
-def run_unit(dataset: Dataset, unit: Unit) -> list[Run]:
-    split = make_split(dataset, unit.positives, unit.split)
-    trials = {start: Trial(split, start) for start in {key.start for key in unit.keys}}
-    facts = len(split.pool), len(split.judge), *split.judge.chance()
-    return [
-        Run(key, *facts, import_module(METHODS[key.method].module).run(trials[key.start]))
-        for key in unit.keys
-    ]
+    Units that share data should stand together in `work`: a cluster is then sent that data once.
+    For a cluster, `function` must be importable and the rest picklable. `release` is called on
+    this machine's shared data after its last unit.
+    """
+    if jobs is not None and jobs < 1:
+        raise TextgaugeError(f"{jobs} jobs cannot do the work. Use 1 or more.")
+    if scheduler and work:
+        return run_on_cluster(function, work, scheduler)
+    return run_on_threads(function, work, jobs or usable_cores(), release)

@@ -11,7 +11,7 @@ from textgauge.bench.study.results import Curve
 from textgauge.bench.study.trial import Trial
 
 
-def feature_curve(
+def narrowing_curve(
     trial: Trial, order: Indices, sizes: Indices, fit: Callable[[Rows], Floats], bias_squared: float
 ) -> Curve:
     """`fit` gets the pool in the trial's order, and gives each document's dual coefficient.

@@ -1,4 +1,4 @@
-"""The SVM as a learner, its ceiling, and its instance curves."""
+"""The SVM as a learner, its ceiling, and its curves."""
 
 from typing import NamedTuple
 
@@ -10,10 +10,11 @@ from textgauge.bench.kernels.rows import Floats, Indices, Rows, Signs, dot_rows
 from textgauge.bench.kernels.svm import fit_svm
 from textgauge.bench.kernels.svm_sampling import FEEDBACK_SCALE, sample_with_svm
 from textgauge.bench.learners.batches import learn_along
+from textgauge.bench.learners.features import narrowing_curve
 from textgauge.bench.study.judge import Models, Scaling
 from textgauge.bench.study.results import Curve
 from textgauge.bench.study.splits import Split
-from textgauge.bench.study.trial import Trial, up_to
+from textgauge.bench.study.trial import LABEL_CAP, Trial, up_to
 
 # liblinear's default tolerance serves large sets. With few labels most scores lie within 0.1 of
 # each other, and a tight solution is cheap.
@@ -61,7 +62,22 @@ def ceiling(trial: Trial) -> float:
     return float(trial.split.once(fit_full).curve.max_f1[0])
 
 
-def curve_in_batches(trial: Trial, sizes: Indices, *, active: bool) -> Curve:
+def feature_curve(trial: Trial, order: Indices, sizes: Indices) -> Curve:
+    y = trial.y[trial.order]
+
+    def fit(x: Rows) -> Floats:
+        svm = Svm(x, y)
+        svm.learn(np.arange(len(y)))
+        return (svm.alpha * y).astype(np.float32)
+
+    return narrowing_curve(trial, order, sizes, fit, 1.0)
+
+
+def instance_curve(trial: Trial, *, active: bool) -> Curve:
+    """It asks for the pool document nearest its hyperplane, or under `bednar` for a batch."""
+    sizes = trial.label_counts(LABEL_CAP)
+    if active and not trial.dataset.protocol.own_split:
+        return sample_one_by_one(trial, sizes).curve
     svm = Svm(trial.dataset.x, trial.y)
     steps = learn_along(svm, trial.order, sizes, active=active)
     return trial.judge.curve(sizes, np.column_stack([svm.score_all(trial.judge.x) for _ in steps]))

@@ -33,6 +33,7 @@ class TermCounts:
     matrix: sparse.csr_array  # documents in the corpus's order, by terms in sorted order
     vocabulary: Sequence[str]
     fingerprints: NDArray[np.uint64]  # equal for documents with the same terms
+    of_words: bool = True  # false for a dense matrix
 
 
 _remembered: WeakKeyDictionary[Corpus, tuple[TermRules, TermCounts]] = WeakKeyDictionary()
@@ -59,7 +60,8 @@ def _count(corpus: Corpus, rules: TermRules) -> TermCounts:
     # Columns go by position, so that numbering features from 0 or from 1 changes nothing.
     positions = [str(column) for column in range(corpus.matrix.shape[1])]
     names = positions if corpus.feature_names is None else corpus.feature_names
-    return TermCounts(corpus.matrix, names, _fingerprints(corpus.matrix, positions))
+    fingerprints = _fingerprints(corpus.matrix, positions)
+    return TermCounts(corpus.matrix, names, fingerprints, not corpus.holds_embeddings)
 
 
 def _count_texts(texts: Iterable[str], rules: TermRules) -> tuple[sparse.csr_array, list[str]]:

@@ -30,6 +30,7 @@ class Dataset:
     vocabulary: Sequence[str]
     cluster: Indices  # rises with the documents; shared by those with the same terms
     moments: Doubles  # count, sum and sum of squares of each feature
+    has_words: bool  # false for a dense matrix
     _gram: Gram | None = field(default=None, init=False)
 
     def __len__(self) -> int:
@@ -73,4 +74,5 @@ def build_dataset(documents: Documents, counts: TermCounts, protocol: Protocol) 
         vocabulary=[counts.vocabulary[term] for term in words.terms.tolist()],
         cluster=np.unique(documents.fingerprints, return_inverse=True)[1],
         moments=moments,
+        has_words=counts.of_words,
     )

@@ -51,7 +51,7 @@ def find_problems(
             skip_reason=reason,
             provisional=bool(min(distinct) < PROVISIONAL_BELOW),
             approximate=dataset.approximate,
-            top_words=() if reason else _top_words(dataset, positive),
+            top_words=() if reason or not dataset.has_words else _top_words(dataset, positive),
         )
         yield problem, positives
 

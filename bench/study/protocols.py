@@ -3,13 +3,24 @@
 import hashlib
 import json
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any, Literal
 
 from textgauge.bench.errors import TextgaugeError
 
 MAX_NGRAMS = 3
 MAX_SPLITS = 1000
+
+# Raise this when cleaning or a tokeniser gives other terms for some text. Every protocol then gets
+# a new key, so old and new runs never mix. A migration must add "+terms-N" to the stored names.
+TERMS_VERSION = 1
+
+# Settings that are always part of a key. Any other is part of it only away from its default, so a
+# new setting whose default is the old behaviour leaves every stored key as it is.
+_ALWAYS_IN_KEY = {
+    *("base", "terms", "min_documents", "idf", "own_split", "seed", "exact_up_to"),
+    *("tokens", "ngrams", "stem", "stop_words", "clean"),
+}
 
 
 @dataclass(frozen=True)
@@ -32,10 +43,11 @@ class Protocol:
     own_split: bool = False  # the corpus's train and test parts, with labels chosen in batches
     seed: int = 0
     exact_up_to: int = 32_768  # with more documents, active selection is approximate
+    terms_version: int = 1
 
     @property
     def settings(self) -> dict[str, Any]:
-        return asdict(self)
+        return _settings(self) | {"terms": _settings(self.terms)}
 
     @classmethod
     def from_settings(cls, settings: dict[str, Any]) -> "Protocol":
@@ -55,6 +67,7 @@ class Protocol:
         words = terms.stop_words or "none"
         stop_list = words if isinstance(words, str) else _digest(words)[:6]
         departures = {
+            f"terms-{self.terms_version}": self.terms_version != base.terms_version,
             f"ngrams-{terms.ngrams}": terms.ngrams != base.terms.ngrams,
             f"stem-{terms.stem or 'none'}": terms.stem != base.terms.stem,
             f"stop-{stop_list}": terms.stop_words != base.terms.stop_words,
@@ -70,16 +83,17 @@ class Protocol:
         return 5 if self.own_split else 10
 
 
-PROTOCOLS = {
-    "standard": Protocol("standard"),
-    "madani": Protocol(
+_NAMED = (
+    Protocol("standard"),
+    Protocol(
         "madani",
         TermRules("english", stem="english", stop_words="english"),
         min_documents=5,
         idf=False,
     ),
-    "bednar": Protocol("bednar", TermRules("whitespace"), min_documents=1, own_split=True),
-}
+    Protocol("bednar", TermRules("whitespace"), min_documents=1, own_split=True),
+)
+PROTOCOLS = {named.base: replace(named, terms_version=TERMS_VERSION) for named in _NAMED}
 STANDARD = PROTOCOLS["standard"]
 
 
@@ -128,6 +142,15 @@ def _stop_list(words: str | Iterable[str]) -> Literal["english"] | tuple[str, ..
     if words == "none":
         return ()
     raise TextgaugeError(f"There is no stop list {words!r}. Use english, none, or your own words.")
+
+
+def _settings(rules: Protocol | TermRules) -> dict[str, Any]:
+    defaults = {field.name: field.default for field in fields(rules)}
+    return {
+        name: value
+        for name, value in vars(rules).items()
+        if name in _ALWAYS_IN_KEY or value != defaults[name]
+    }
 
 
 def _digest(value: object) -> str:

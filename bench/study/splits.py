@@ -73,3 +73,7 @@ def _hold_out(cluster: Indices, positive: Mask, rng: np.random.Generator) -> Mas
 
 def training_ranking(split: Split) -> Ranking:
     return rank_features(split.dataset, split.y)
+
+
+def training_order(split: Split) -> Indices:
+    return split.once(training_ranking).order

@@ -1,18 +1,20 @@
 """Trials on made-up corpora, and slow, readable references for the kernels."""
 
 from dataclasses import astuple
-from importlib import import_module
 
 import numpy as np
 
 from tests.synthetic import topic_corpus
-from textgauge.bench.methods import METHODS
+from textgauge.bench.methods import METHODS, per_class
+from textgauge.bench.methods.running import run_method
 from textgauge.bench.representations.terms import count_terms
 from textgauge.bench.study.dataset import build_dataset
 from textgauge.bench.study.documents import grouped_documents
 from textgauge.bench.study.protocols import STANDARD
 from textgauge.bench.study.splits import make_split
 from textgauge.bench.study.trial import Trial
+
+PER_CLASS = per_class(METHODS)
 
 
 def dataset_of(corpus, protocol=STANDARD):
@@ -34,7 +36,7 @@ def dense(trial):
 
 
 def run(method, trial):
-    return import_module(METHODS[method].module).run(trial)
+    return run_method(METHODS[method], trial)
 
 
 def numbers(outcome):

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from tests.bench.trials import SlowCommittee, dense, held_out_max_f1, numbers, run, trial_of
-from textgauge.bench.learners.committee import draw_repeats
-from textgauge.bench.methods.committee_active import PATIENCE, select
+from textgauge.bench.learners.committee import PATIENCE, draw_repeats, select
 from textgauge.bench.study import dataset as dataset_module
 from textgauge.bench.study.protocols import STANDARD
 from textgauge.bench.study.splits import training_ranking

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.bench.trials import numbers, positive_of, run, trial_of
+from tests.bench.trials import PER_CLASS, numbers, positive_of, run, trial_of
 from tests.synthetic import as_corpus, topic_frame
 from textgauge.bench.methods import METHODS
 from textgauge.bench.study.judge import Judge
@@ -50,13 +50,13 @@ def digest(name):
     return hashlib.sha256(repr(rounded).encode()).hexdigest()[:12]
 
 
-@pytest.mark.parametrize("name", METHODS)
+@pytest.mark.parametrize("name", PER_CLASS)
 def test_numbers_do_not_change_without_a_new_version(name):
     assert digest(name) == DIGESTS[name, METHODS[name].version]
 
 
 @pytest.mark.parametrize("setting", SETTINGS)
-@pytest.mark.parametrize("name", METHODS)
+@pytest.mark.parametrize("name", PER_CLASS)
 def test_curves_are_well_formed_and_learn(name, setting):
     trial = trial_under(SETTINGS[setting])
     outcome = run(name, trial)
@@ -78,7 +78,7 @@ class RecordingJudge(Judge):
 
 
 @pytest.mark.parametrize("setting", ["standard", "large", "bednar"])
-@pytest.mark.parametrize("name", METHODS)
+@pytest.mark.parametrize("name", PER_CLASS)
 def test_held_out_labels_change_no_model(name, setting):
     first = trial_under(SETTINGS[setting]).split
     held_out = first.judge.documents
@@ -87,7 +87,7 @@ def test_held_out_labels_change_no_model(name, setting):
         labels = list(first.dataset.documents.labels)
         for document, is_positive in zip(held_out, positive, strict=True):
             labels[document] = ("class0",) if is_positive else ("class1",)
-        dataset = replace(first.dataset, labels=labels)
+        dataset = replace(first.dataset, documents=replace(first.dataset.documents, labels=labels))
         judge = RecordingJudge(dataset, held_out, positive)
         judge.seen = []
         y = (np.where(positive_of(dataset), 1, -1) * (first.y != 0)).astype(np.int8)
@@ -100,7 +100,7 @@ def test_held_out_labels_change_no_model(name, setting):
 
 def test_learners_share_one_ceiling_and_one_start():
     trial = trial_of(signal=0.1)
-    outcomes = {name: run(name, trial_of(signal=0.1)) for name in METHODS}
+    outcomes = {name: run(name, trial_of(signal=0.1)) for name in PER_CLASS}
     for learner in ("svm", "committee", "tree"):
         assert len({o.ceiling for n, o in outcomes.items() if METHODS[n].learner == learner}) == 1
         active, random = (outcomes[f"{learner}-{how}"].curves for how in ("active", "random"))

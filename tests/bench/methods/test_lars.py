@@ -5,7 +5,7 @@ from sklearn.svm import LinearSVC
 
 from tests.bench.trials import dense, run, trial_of
 from tests.synthetic import as_corpus, topic_frame
-from textgauge.bench.methods.svm_lars import lars_order
+from textgauge.bench.study.lars import lars_order
 from textgauge.bench.study.splits import training_ranking
 
 

@@ -16,11 +16,12 @@ from textgauge.bench.study.trial import Trial
 def run(trial: Trial) -> Outcome:
     fit, ranking = trial.split.once(svm.fit_full), trial.split.once(training_ranking)
     gains, fisher_ratio = ranking.gains.astype(np.float64), max_fisher_ratio(*ranking.moments)
+    outliers = int(np.count_nonzero(gains > gains.mean() + 3 * gains.std()))
     return Outcome(
         {"svm-full": fit.curve},
         svm.ceiling(trial),
         support_vectors=fit.support_vectors,
-        outlier_count=int(np.count_nonzero(gains > gains.mean() + 3 * gains.std())),
+        outlier_count=outliers if trial.dataset.has_words else None,
         fisher_ratio=fisher_ratio if fisher_ratio >= 0 else None,
         confused_with=trial.judge.confusions(fit.scores),
     )

@@ -1,4 +1,4 @@
-"""An SVM on the features that first enter the L1 path of the squared-hinge SVM.
+"""Features in the order in which they enter the L1 path of the squared-hinge SVM.
 
 Unlike information gain, this order passes over a feature that repeats what earlier ones say.
 """
@@ -7,30 +7,14 @@ import numpy as np
 from scipy import sparse
 
 from textgauge.bench.kernels.l1_path import entry_points
-from textgauge.bench.kernels.rows import Floats, Indices, Rows, Signs
-from textgauge.bench.learners import svm
-from textgauge.bench.learners.features import feature_curve
-from textgauge.bench.study.results import Outcome
+from textgauge.bench.kernels.rows import Indices, Rows, Signs
 from textgauge.bench.study.splits import Split
-from textgauge.bench.study.trial import Trial, doublings
 
 FEATURE_CAP = 1024
 GRID_RATIO = 0.9
 
 
-def run(trial: Trial) -> Outcome:
-    order, y = trial.split.once(_training_order), trial.y[trial.order]
-
-    def fit(x: Rows) -> Floats:
-        learner = svm.Svm(x, y)
-        learner.learn(np.arange(len(y)))
-        return (learner.alpha * y).astype(np.float32)
-
-    curve = feature_curve(trial, order, doublings(min(len(order), FEATURE_CAP)), fit, 1.0)
-    return Outcome({"svm-lars": curve}, svm.ceiling(trial))
-
-
-def _training_order(split: Split) -> Indices:
+def training_entries(split: Split) -> Indices:
     return lars_order(split.dataset.x.to_scipy()[split.pool], split.y[split.pool])
 
 

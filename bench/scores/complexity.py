@@ -34,7 +34,7 @@ def at_doublings(splits: Groups, sizes: NDArray, rows: NDArray) -> tuple[NDArray
 
 
 def complexity(
-    doublings: NDArray, shares: Shares, threshold: float, pool: NDArray | None = None
+    doublings: NDArray, shares: Shares, goal: float | NDArray, pool: NDArray | None = None
 ) -> Complexity:
     """Measure curves given `at_doublings`. Instance curves come with their `pool`.
 
@@ -42,7 +42,7 @@ def complexity(
     documents the ceiling would be higher, and further away.
     """
     last = doublings[:, -1]
-    needed, reached = crossing(doublings, shares.band, threshold)
+    needed, reached = crossing(doublings, shares.band, goal)
     rising = ~reached if pool is None else ~reached | (needed.value > pool / 2)
     profile, size = profile_complexity(shares, last), size_complexity(needed, last)
     combined = combined_complexity(profile, size)

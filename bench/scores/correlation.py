@@ -1,12 +1,17 @@
-"""Pearson's and Spearman's correlation, with p, an interval and the fitted line."""
+"""Pearson's and Spearman's correlation, with p, an interval and the fitted line.
+
+scipy.stats takes one sample a call and has no strata. A table of correlations has thousands.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
+from scipy.special import betainc, ndtri
 
 from textgauge.bench.scores.groups import Groups, divide
-from textgauge.bench.scores.intervals import Estimate, Z
+from textgauge.bench.scores.intervals import UPPER_TAIL, Estimate
 
 
 class Correlation(NamedTuple):
@@ -28,8 +33,6 @@ def correlate(x: NDArray, y: NDArray, samples: Groups, strata: Groups) -> Correl
     tanh(atanh r ± 1.96 / √(freedom − 1)), widened by √(1 + r²/2) for ranks (Bonett & Wright).
     p is two-sided, from the t distribution.
     """
-    from scipy.special import betainc
-
     freedom = samples.counts - samples.sum(strata.spread(1 / strata.counts)).round() - 1
     r, slope = _pearson(x, y, samples, strata)
     rho, _ = _pearson(_ranks(x, strata), _ranks(y, strata), samples, strata)
@@ -58,16 +61,12 @@ def _deviations(values: NDArray, strata: Groups) -> NDArray:
 
 
 def _ranks(values: NDArray, strata: Groups) -> NDArray:
-    """Ranks with ties averaged, over the stratum's size plus one, and up to a constant."""
-    stratum = strata.spread(np.arange(len(strata)))
-    order = np.lexsort((values, stratum))
-    ties = Groups(stratum, values[order].round(12))
-    ranks = np.empty(len(values))
-    ranks[order] = ties.spread(ties.starts + (ties.counts - 1) / 2)
-    return ranks / strata.spread(strata.counts + 1)
+    """Ranks within the stratum, with ties averaged, over its size plus one."""
+    ranks = pd.Series(values.round(12)).groupby(strata.spread(strata.starts)).rank()
+    return ranks.to_numpy() / strata.spread(strata.counts + 1)
 
 
 def _fisher_interval(r: NDArray, error: NDArray) -> Estimate:
     with np.errstate(divide="ignore"):
-        z, margin = np.arctanh(r), Z * error
+        z, margin = np.arctanh(r), ndtri(UPPER_TAIL) * error
     return Estimate(r, np.tanh(z - margin), np.tanh(z + margin))

@@ -10,7 +10,7 @@ from textgauge.bench.scores.intervals import Estimate
 ROUNDING = 1e-9  # a mean of equal numbers may fall this far short of them
 
 
-def crossing(sizes: NDArray, band: Estimate, level: float) -> tuple[Estimate, NDArray]:
+def crossing(sizes: NDArray, band: Estimate, level: float | NDArray) -> tuple[Estimate, NDArray]:
     """Where each curve reaches `level`, and whether it does; if not, its last size.
 
     Between the last point under the level (a) and the first at or over it (b),
@@ -19,13 +19,14 @@ def crossing(sizes: NDArray, band: Estimate, level: float) -> tuple[Estimate, ND
     The interval runs from where the band's upper edge crosses to where its lower edge does. A
     jackknife of the crossing itself covers too seldom, since on a flat curve the crossing jumps.
     """
+    level = np.broadcast_to(level, len(sizes))
     edges = (band.value, band.high, band.low)
     reached = band.value.max(axis=1) >= level - ROUNDING
     return Estimate(*(_first_size(sizes, edge, level) for edge in edges)), reached
 
 
-def _first_size(sizes: NDArray, curves: NDArray, level: float) -> NDArray:
-    over = curves >= level - ROUNDING
+def _first_size(sizes: NDArray, curves: NDArray, level: NDArray) -> NDArray:
+    over = curves >= level[:, None] - ROUNDING
     rows, b = np.arange(len(sizes)), over.argmax(axis=1)
     a = np.maximum(b - 1, 0)
     excess = divide(curves[rows, b] - level, curves[rows, b] - curves[rows, a])

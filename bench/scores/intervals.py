@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import stdtrit
 
 from textgauge.bench.scores.groups import Groups, divide
 
 MIN_SPLITS = 5
-Z = 1.959964  # the normal distribution's 97.5% point
+UPPER_TAIL = 0.975  # of a two-sided 95% interval
 
 
 class Estimate(NamedTuple):
@@ -68,15 +69,7 @@ def ratio(a: Estimate, b: Estimate) -> Estimate:
     return Estimate(divide(a.value, b.value), low, high)
 
 
-def t_quantile(freedom: NDArray) -> NDArray:
-    """Student's 97.5% point, within 0.001 from 4 degrees of freedom (Abramowitz & Stegun 26.7.5).
-
-    Importing SciPy for it would take longer than ranking a corpus does.
-    """
-    return np.polyval([1.589534, 2.555850, 2.822499, 2.372271, Z], 1 / np.maximum(freedom, 1))
-
-
 def _around(splits: Groups, value: NDArray, error: NDArray) -> Estimate:
     n = splits.counts_for(value)
-    margin = np.where(n >= MIN_SPLITS, t_quantile(n - 1), np.nan) * error
+    margin = np.where(n >= MIN_SPLITS, stdtrit(n - 1, UPPER_TAIL), np.nan) * error
     return Estimate(value, value - margin, value + margin)

@@ -3,16 +3,15 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from textgauge.dashboard.report.columns import describe, format_value, is_missing
-from textgauge.dashboard.report.glossary import ColumnMeaning
-from textgauge.dashboard.report.marks import MARKS, row_marks
+from textgauge.dashboard.report.columns import describe, format_column, format_value, is_missing
+from textgauge.dashboard.report.glossary import SELF_EVIDENT, ColumnMeaning
+from textgauge.dashboard.report.marks import MARKS, in_words, own_rows, row_marks
 from textgauge.dashboard.report.table import Table
 
 MISSING = "–"
 AT_LEAST = "≥"
-_TIED = "="
 SHOWN_WORDS = 5  # of a list of words; the formats for programs have them all
-_RANK_RULE = "A rank is 1 plus the number whose interval lies wholly below."
+OWN = "Corpora in bold were added to those that come with textgauge."
 _NAMING = ("problem", "group", "corpus")  # the first of these that is shown carries a row's marks
 _IDENTIFYING = (
     *("scope", "corpus", "group", "problem", "learner", "method", "average"),
@@ -23,10 +22,11 @@ _IDENTIFYING = (
 class Cell(NamedTuple):
     value: str
     spread: str = ""  # "(0.06)" or "[0.31, 0.39]"
-    marks: str = ""
+    marks: str = ""  # "(provisional)"
+    own: bool = False  # names one of the user's corpora, among shipped ones
 
     def __str__(self) -> str:
-        return " ".join(filter(None, self))
+        return " ".join(filter(None, (self.value, self.spread, self.marks)))
 
 
 @dataclass(frozen=True)
@@ -46,34 +46,47 @@ def shown_columns(table: Table) -> list[ShownColumn]:
 
 
 def marked_columns(table: Table) -> list[ShownColumn]:
-    """The same with the marks' signs beside each row's name."""
+    """The same with the marks after each row's name."""
     columns = shown_columns(table)
     naming = next((name for name in _NAMING if name in table.columns), table.columns[0])
     cells = columns[table.columns.index(naming)].cells
-    for row, marks in enumerate(row_marks(table.frame)):
+    for row, marks in enumerate(row_marks(table.frame, table.columns)):
         if marks:
-            cells[row] = cells[row]._replace(marks="".join(mark.sign for mark in marks))
+            cells[row] = cells[row]._replace(marks=f"({in_words(marks)})")
     return columns
 
 
+def full_caption(table: Table, columns: list[ShownColumn]) -> str:
+    """The caption and what these columns mean, unless the caption is the user's own."""
+    return " ".join([table.caption, *([] if table.own_caption else definitions(columns))])
+
+
+def definitions(columns: list[ShownColumn]) -> list[str]:
+    """A sentence for each column whose heading does not explain itself."""
+    return [
+        f"{column.entry.symbol or column.entry.title}: {column.entry.definition}"
+        for column in columns
+        if column.entry.definition and (column.entry.symbol or column.name not in SELF_EVIDENT)
+    ]
+
+
+def has_own(columns: list[ShownColumn]) -> bool:
+    return any(cell.own for column in columns for cell in column.cells)
+
+
 def legend(columns: list[ShownColumn]) -> list[str]:
-    """A sentence for each sign that appears in the columns."""
+    """A sentence for each sign and mark that appears in the columns."""
     numbers = [cell for column in columns if column.numeric for cell in column.cells]
     starts = {cell.value[:1] for cell in numbers} | {cell.spread[:1] for cell in numbers}
-    signs = {sign for column in columns for cell in column.cells for sign in cell.marks}
+    marks = " ".join({cell.marks for column in columns for cell in column.cells})
     meanings = {
         "(": "Standard deviations are in parentheses.",
         "[": "95% intervals are in brackets.",
-        AT_LEAST: f"{AT_LEAST} At least: a lower bound, from a curve that was still rising.",
-        _TIED: f"{_TIED} Tied.",
-        MISSING: f"{MISSING} Not defined.",
+        AT_LEAST: f"{AT_LEAST} marks a lower bound, from a curve that was still rising.",
+        MISSING: "A dash means that there is no value.",
     }
-    ranks = [_RANK_RULE for column in columns if column.name == "rank"]
-    return (
-        [sentence for start, sentence in meanings.items() if start in starts]
-        + ranks
-        + [f"{m.sign} {m.words.capitalize()}: {m.reason}." for m in MARKS if m.sign in signs]
-    )
+    signs = [sentence for start, sentence in meanings.items() if start in starts]
+    return signs + [f"{m.words.capitalize()}: {m.reason}." for m in MARKS if m.words in marks]
 
 
 def notes(table: Table) -> dict[str, list[str]]:
@@ -81,15 +94,14 @@ def notes(table: Table) -> dict[str, list[str]]:
     frame = table.frame
     if "note" not in frame:
         return {}
-    said = ["", *(f"{mark.words.capitalize()}." for mark in MARKS)]  # by the row's signs
+    said = ["", *(f"{mark.words.capitalize()}." for mark in MARKS)]  # by the row's marks
     noted = frame[~frame["note"].fillna("").isin(said)]
     if noted.empty:
         return {}
     naming = [name for name in _IDENTIFYING if name in table.columns and frame[name].nunique() > 1]
     found: dict[str, list[str]] = {}
-    for row in noted[[*naming, "note"]].to_dict("records"):
-        parts = (format_value(name, row[name]) for name in naming)
-        found.setdefault(row["note"], []).append(" / ".join(filter(None, parts)))
+    for note, *parts in zip(noted["note"], *(format_column(noted, c) for c in naming), strict=True):
+        found.setdefault(note, []).append(" / ".join(filter(None, parts)))
     return {
         note: names if naming and len(names) < len(frame) else [] for note, names in found.items()
     }
@@ -103,18 +115,22 @@ def _cells(table: Table, name: str) -> list[Cell]:
 
     if name in ("top_words", "ask_about"):
         return [Cell(format_value(name, words[:SHOWN_WORDS])) for words in values(name)]
+    if name == "corpus":
+        rows = zip(format_column(frame, name), own_rows(frame), strict=True)
+        return [Cell(title, own=own) for title, own in rows]
     if entry.digits is None:
         return [Cell(format_value(name, value)) for value in values(name)]
 
     # A table of unlike figures says row by row how many digits each has.
     usual = values("digits", entry.digits) if entry.digits else [0] * len(frame)
     places = [table.digits if own and table.digits is not None else int(own) for own in usual]
-    sign, flag = (_TIED, "tied") if name == "rank" else (f"{AT_LEAST} ", f"{name}_at_least")
     texts = [
         MISSING
         if is_missing(value)
-        else (sign if flagged else "") + format_value(name, value, digits=digits)
-        for value, flagged, digits in zip(values(name), values(flag), places, strict=True)
+        else (f"{AT_LEAST} " if flagged else "") + format_value(name, value, digits=digits)
+        for value, flagged, digits in zip(
+            values(name), values(f"{name}_at_least"), places, strict=True
+        )
     ]
     spreads = [""] * len(frame)
     if table.spreads.get(name) == "sd":

@@ -10,6 +10,7 @@ import pandas as pd
 
 from textgauge.bench.methods import METHODS
 from textgauge.dashboard.report.glossary import GLOSSARY, ColumnMeaning
+from textgauge.registry.queries.correlations import LOG
 
 NOT_DEFINED = "not defined"
 COMPANIONS = ("_low", "_high", "_sd", "_at_least")  # endings of columns that qualify another
@@ -21,7 +22,7 @@ _MEASURE_WORDS = {
     name: column.symbol or column.title.lower()
     for name, column in GLOSSARY.items()
     if column.digits is not None
-}
+} | {LOG + name: f"log {column.title.lower()}" for name, column in GLOSSARY.items()}
 _WORDS = {
     "method": _METHOD_WORDS,
     "x_method": _METHOD_WORDS,
@@ -40,6 +41,9 @@ def describe(name: str) -> ColumnMeaning:
     """The glossary's entry for a column, or for one derived from it, such as `I_pc_low`."""
     if name in GLOSSARY:
         return GLOSSARY[name]
+    if name.startswith(LOG):
+        count = describe(name.removeprefix(LOG))
+        return ColumnMeaning(f"Log {count.title.lower()}", "Its logarithm to base 2.", 2)
     ending = next((end for end in (*COMPANIONS, "_corrected") if name.endswith(end)), None)
     if ending is None:
         raise KeyError(f"The glossary has no column {name!r}.")
@@ -81,7 +85,9 @@ def format_value(
 
 
 def format_column(frame: pd.DataFrame, name: str) -> list[str]:
-    """Every row's value, as `format_cell` gives it."""
+    """Every row's value, as `format_cell` gives it. A corpus goes by its title."""
+    if name == "corpus" and "title" in frame:
+        return format_column(frame.assign(title=frame["title"].fillna(frame[name])), "title")
     bounds = frame.filter([f"{name}_at_least"]).any(axis=1).tolist()
     return list(map(_formatter(name, None), frame[name].tolist(), bounds))
 

@@ -42,7 +42,7 @@ def _ranking(board: pd.DataFrame, results: Results) -> Chart | None:
 def _profiles(board: pd.DataFrame, _: Results) -> Chart | None:
     series = {name: describe(name).label for name in ("I_pc", "F_pc")}
     board = board.sort_values(["ranked", "I_pc"], ascending=[False, True], kind="stable")
-    return rows.side_by_side(board, series, "Profile complexity, from 0 (easy) to 1")
+    return rows.side_by_side(board, series, "Profile complexity, from 0 (easy) to 1", "I_pc")
 
 
 def _featured(results: Results, *methods: str | None) -> str | None:
@@ -75,9 +75,13 @@ def _three_curves(results: Results) -> pd.DataFrame:
     return points[points["problem"].isin(names[[0, len(names) // 2, -1]])]
 
 
-def _draw_three(points: pd.DataFrame, _: Results) -> Chart | None:
+def _of_corpus(chart: Chart | None, points: pd.DataFrame, results: Results) -> Chart | None:
+    return noted(chart, results.titles()[points["corpus"].iloc[0]])
+
+
+def _draw_three(points: pd.DataFrame, results: Results) -> Chart | None:
     chart = curves.curves(points.assign(series=points["problem"]))
-    return noted(chart, points["corpus"].iloc[0])
+    return _of_corpus(chart, points, results)
 
 
 def _draw_all(points: pd.DataFrame, results: Results) -> Chart | None:
@@ -85,7 +89,7 @@ def _draw_all(points: pd.DataFrame, results: Results) -> Chart | None:
     mean = results.corpus_curves(first["corpus"])
     mean = mean[mean["method"] == first["method"]]
     chart = curves.mean_among_problems(points, mean, first["axis"], results.view.threshold)
-    return noted(chart, first["corpus"])
+    return _of_corpus(chart, points, results)
 
 
 def _scatter_figure(title: str, caption: str, x: str, y: str) -> FigureKind:
@@ -111,7 +115,7 @@ def _by_feature_method(results: Results, *, by_problem: bool) -> pd.DataFrame:
         part = results.with_view(corpora=tuple(able), feature_method=method)
         frame = part.measures().query("learnable") if by_problem else part.leaderboard()
         frame = frame.head(MAX_PROBLEM_ROWS) if by_problem else frame
-        columns = ["corpus", "problem", "ranked", "provisional", "F_pc"]
+        columns = ["corpus", "title", "origin", "problem", "ranked", "provisional", "F_pc"]
         frames.append(frame.filter(columns).assign(method=method))
     return pd.concat(frames, ignore_index=True)
 
@@ -121,8 +125,10 @@ def _draw_feature_methods(frame: pd.DataFrame, _: Results) -> Chart | None:
     wide = frame.pivot(index=keys, columns="method", values="F_pc").reset_index()
     series = {method: METHODS[method].title for method in FEATURE_METHODS}
     if "problem" in wide and wide["problem"].duplicated().any():
-        wide["name"] = wide["problem"] + " (" + wide["corpus"] + ")"
-    return rows.side_by_side(wide.sort_values(FEATURE_METHODS[0]), series, describe("F_pc").label)
+        wide["name"] = wide["problem"] + " (" + wide["title"] + ")"
+    return rows.side_by_side(
+        wide.sort_values(FEATURE_METHODS[0]), series, describe("F_pc").label, "F_pc"
+    )
 
 
 def _bednar_figure(number: int, learner: str, words: str) -> FigureKind:
@@ -138,7 +144,7 @@ def _bednar_figure(number: int, learner: str, words: str) -> FigureKind:
         f"Micro and macro F1 of the {words} over all categories, with labels chosen actively and "
         "at random. Bands are one standard deviation.",
         data,
-        lambda frame, _: noted(curves.micro_macro(frame), frame["corpus"].iloc[0]),
+        lambda frame, results: _of_corpus(curves.micro_macro(frame), frame, results),
         of_one_corpus=True,
     )
 

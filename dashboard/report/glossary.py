@@ -25,6 +25,8 @@ class ColumnMeaning:
 # fmt: off
 _NAMES = {
     "corpus": ColumnMeaning("Corpus", "The collection of labelled documents."),
+    "title": ColumnMeaning("Title", "The corpus's full name."),
+    "task_kind": ColumnMeaning("Kind of task", "What the classes stand for, such as topics or sentiment."),
     "problem": ColumnMeaning("Problem", "One class against the rest."),
     "group": ColumnMeaning("Subset", "A part of the corpus that is scored by itself."),
     "group_column": ColumnMeaning("Grouped by", "The column that divides the corpus into subsets."),
@@ -47,7 +49,7 @@ _NAMES = {
     "note": ColumnMeaning("Notes", "Why a value is missing or should be read with care."),
 }
 _FLAGS = {
-    "tied": ColumnMeaning("Tied", "Shares its rank with another, as neither is clearly ahead."),
+    "tied": ColumnMeaning("Tied", "Its 95% interval overlaps that of another, so their order is not certain."),
     "ranked": ColumnMeaning("Ranked", "Has no label leak, and half or more of its problems are learnable."),
     "scored": ColumnMeaning("Scored", "Has enough distinct positives and negatives to be scored."),
     "learnable": ColumnMeaning("Learnable", "The SVM's best F1 is above 0.75 and clearly above chance."),
@@ -56,10 +58,14 @@ _FLAGS = {
     "complete": ColumnMeaning("Complete", "All the runs that were asked for have finished."),
     "multi_label": ColumnMeaning("Multi-label", "A document may have several classes."),
     "label_leak": ColumnMeaning("Label leak", "The texts give their class away."),
+    "goal_raised": ColumnMeaning("Goal raised", "Guessing comes near the threshold, so a higher F1 had to be reached."),
+    "possible_ranks": ColumnMeaning("Possible ranks", "The ranks that are too close to tell apart, going by the 95% intervals."),
     "reached": ColumnMeaning("Reached", "The curve reaches the target."),
 }
 _SIZES = {
-    "rank": ColumnMeaning("Rank", "One plus the number clearly easier: rank 1 is the easiest.", 0),
+    "rank": ColumnMeaning("Rank", "The place by score, where 1 is the easiest.", 0),
+    "rank_low": ColumnMeaning("Lowest possible rank", "One plus the number whose 95% interval lies wholly below.", 0),
+    "rank_high": ColumnMeaning("Highest possible rank", "The number whose 95% interval does not lie wholly above.", 0),
     "documents": ColumnMeaning("Documents", "The number of labelled documents.", 0, "M", "$M$"),
     "features": ColumnMeaning("Features", "The number of terms in the vocabulary.", 0, "N", "$N$"),
     "classes": ColumnMeaning("Classes", "The number of distinct labels.", 0),
@@ -70,34 +76,34 @@ _SIZES = {
     "split": ColumnMeaning("Split", "The number of the random split.", 0),
     "start": ColumnMeaning("Start", "The number of the random starting pair.", 0),
     "problems": ColumnMeaning("Problems", "The number of problems behind the mean.", 0),
-    "learnable_problems": ColumnMeaning("Learnable", "Problems that the SVM learns well enough.", 0),
+    "learnable_problems": ColumnMeaning("Learnable", "Problems on which an SVM's best F1 is above 0.75 and clearly above chance.", 0),
     "scored_problems": ColumnMeaning("Scored", "Problems with enough documents to be scored.", 0),
     "all_problems": ColumnMeaning("All problems", "Problems, whether scored or not.", 0),
     "size": ColumnMeaning("Size", "The number of labels or features at this point of the curve.", 0),
     "count": ColumnMeaning("Count", "High-scoring held-out documents of the other class.", 0),
 }
 _MEASURES = {
-    "labels_needed": ColumnMeaning("Labels needed", "Labels at which the learner comes within the threshold of its best F1.", 0),
-    "I_pc": ColumnMeaning("Instance profile", "How far the curve over labels stays below its ceiling, from 0 (easy) to 1.", 2, "I_pc", "$I_{pc}$"),
+    "labels_needed": ColumnMeaning("Labels needed", "Labels with which one class, learnt by itself, reaches the threshold share of the F1 that all labels give.", 0),
+    "I_pc": ColumnMeaning("Instance profile", "How far a class's F1 stays below its final value as labels are added, from 0 (easy) to 1.", 2, "I_pc", "$I_{pc}$"),
     "n_i": ColumnMeaning("Label doublings", "How often the labels must double to reach the threshold.", 1, "n_i", "$n_i$"),
     "C_i": ColumnMeaning("Instance complexity", "The instance profile times the label doublings.", 2, "C_i", "$C_i$"),
-    "features_needed": ColumnMeaning("Features needed", "Words at which the learner comes within the threshold of its best F1.", 0),
-    "F_pc": ColumnMeaning("Feature profile", "How far the curve over features stays below its ceiling, from 0 (easy) to 1.", 2, "F_pc", "$F_{pc}$"),
+    "features_needed": ColumnMeaning("Features needed", "Words with which one class, learnt by itself, reaches the threshold share of the F1 that all words give.", 0),
+    "F_pc": ColumnMeaning("Feature profile", "How far a class's F1 stays below its final value as words are added, from 0 (easy) to 1.", 2, "F_pc", "$F_{pc}$"),
     "n_f": ColumnMeaning("Feature doublings", "How often the features must double to reach the threshold.", 1, "n_f", "$n_f$"),
     "C_f": ColumnMeaning("Feature complexity", "The feature profile times the feature doublings.", 2, "C_f", "$C_f$"),
     "labels_per_feature": ColumnMeaning("Labels per feature", "Labels needed over features needed.", 1),
     "support_vectors": ColumnMeaning("Support vectors", "Training documents on which the full SVM rests.", 0),
-    "log_support_vectors": ColumnMeaning("Log support vectors", "The logarithm of their number.", 2),
     "outlier_count": ColumnMeaning("Outlier count", "Features whose information gain is over 3 standard deviations above the mean.", 0),
     "fisher_ratio": ColumnMeaning("Fisher ratio", "How well the best single feature parts the classes.", 2),
     "distance": ColumnMeaning("Distance", "How far apart two corpora's scores are.", 2),
 }
 _PERFORMANCE = {
-    "max_f1": ColumnMeaning("Best F1", "The best F1 over all thresholds, on held-out documents.", 3, "MaxF1", "MaxF1"),
+    "max_f1": ColumnMeaning("Best F1", "The F1 of one class on held-out documents, at the best decision threshold.", 3, "MaxF1", "MaxF1"),
+    "max_f1_all": ColumnMeaning("Best F1 per class", "An SVM's F1 on one class with all labels, at the best decision threshold, as a mean over all scored problems.", 3),
     "f1": ColumnMeaning("F1", "F1 at the learner's own threshold.", 3),
     "micro_f1": ColumnMeaning("Micro F1", "F1 over the decisions of all categories together.", 3),
     "macro_f1": ColumnMeaning("Macro F1", "The mean of the categories' F1.", 3),
-    "ceiling": ColumnMeaning("Ceiling", "The learner's best F1 with all labels and all features.", 3),
+    "ceiling": ColumnMeaning("Ceiling", "The F1 that labels needed are measured against: that of the same learner with all labels.", 3),
     "chance": ColumnMeaning("Chance", "The best F1 that random scores get.", 3),
     "share": ColumnMeaning("Share", "The part of the whole: of the ceiling, or of the confusions.", 0, style="percent"),
     "target": ColumnMeaning("Target", "The best F1 to be reached.", 3),
@@ -128,15 +134,16 @@ _FEEDBACK = {
 }
 _CORRELATIONS = {
     "analysis": ColumnMeaning("Analysis", "The question that the correlation answers."),
+    "comparison": ColumnMeaning("Comparison", "Rows with the same number rest on the same problems, and only they compare.", 0),
     "x": ColumnMeaning("Measure", "The first of the two measures."),
     "y": ColumnMeaning("Against", "The second of the two measures."),
     "x_method": ColumnMeaning("Method", "The method behind the first measure."),
     "y_method": ColumnMeaning("Other method", "The method behind the second measure."),
     "scope": ColumnMeaning("Scope", "All problems pooled, within corpora (their means removed), or one corpus."),
     "n": ColumnMeaning("Points", "The number of problems or corpora behind the figure.", 0, "n", "$n$"),
-    "pearson": ColumnMeaning("Correlation", "Pearson's coefficient, from -1 to 1.", 2, "r", "$r$"),
-    "pearson_within": ColumnMeaning("Within corpora", "Pearson's coefficient with each corpus's mean removed.", 2),
-    "spearman": ColumnMeaning("Rank correlation", "Spearman's coefficient, from -1 to 1.", 2, "ρ", r"$\rho$"),
+    "pearson": ColumnMeaning("Correlation", "Pearson's correlation, from -1 to 1.", 2, "r", "$r$"),
+    "pearson_within": ColumnMeaning("Within corpora", "Pearson's correlation with each corpus's mean removed.", 2),
+    "spearman": ColumnMeaning("Rank correlation", "Spearman's rank correlation, from -1 to 1.", 2, "ρ", r"$\rho$"),
     "pearson_p": ColumnMeaning("p-value", "The chance of so large a correlation if there were none.", 3, style="p-value"),
     "spearman_p": ColumnMeaning("Rank p-value", "The chance of so large a rank correlation if there were none.", 3, style="p-value"),
     "slope": ColumnMeaning("Slope", "Of the least-squares line.", 3),
@@ -172,3 +179,20 @@ GLOSSARY = {
     **_CORRELATIONS,
     **_REPLICATION,
 }
+
+PER_CLASS = frozenset({*_MEASURES, *_FEEDBACK, "max_f1", "max_f1_all", "ceiling", "f1", "labels"})
+SELF_EVIDENT = frozenset(
+    {
+        *_NAMES,
+        "documents",
+        "classes",
+        "claim",
+        "published",
+        "ours",
+        "holds",
+        "x",
+        "y",
+        "x_method",
+        "y_method",
+    }
+)

@@ -5,11 +5,13 @@ from typing import Any
 
 import pandas as pd
 
-from textgauge.bench.wording import counted, listed
-from textgauge.dashboard.report.columns import describe, format_cell, is_missing
+from textgauge.bench.methods import METHODS
+from textgauge.bench.wording import counted
+from textgauge.dashboard.report.columns import describe, is_missing
 from textgauge.registry.queries import Results
 
 Row = Mapping[str, Any]
+Units = tuple[str, str]  # "class" and "classes"
 
 MAX_SIMILAR = 3
 ALIKE_WITHIN = 1.0  # of `Results.similar`: about a doubling of labels or features
@@ -22,19 +24,25 @@ _EFFECTS = {
 
 def describe_corpus(results: Results, name: str) -> list[str]:
     """How hard the corpus is, where it ranks, and what else a newcomer should know."""
+    return describe_classes(results, name)
+
+
+def describe_classes(results: Results, name: str) -> list[str]:
+    """What its classes need when each is learnt by itself, and which classes that rests on."""
     results = results.for_corpus(name)
     board = results.leaderboard()
     if name not in board["corpus"].array:
         results = results.with_view(corpora=(), language=None, domain=None)
         board = results.leaderboard()
     row = board[board["corpus"] == name].to_dict("records")[0]
-    subject = "It" if row["all_problems"] == 1 else "A typical class"
+    facts = results.corpora().set_index("corpus").loc[name]
+    units = ("class", "classes") if is_missing(facts["group_column"]) else ("problem", "problems")
     sentences = [
-        _needs(row, subject, results),
-        _place(row, board, results.view.measure),
-        _learnable(row),
+        _needs(row, _subject(row, units), results),
+        _best_f1(row, units),
+        describe_place(row, board, f"{describe(results.view.measure).title.lower()} per class"),
         *_cautions(row),
-        _verdicts(results.feedback(name)),
+        _verdicts(results.feedback(name), units),
         _resembles(results.similar(name)) if row["ranked"] else "",
     ]
     return [sentence for sentence in sentences if sentence]
@@ -47,10 +55,24 @@ def describe_problem(results: Results, row: Row) -> list[str]:
     sentences = [_needs(row, "This class", results)]
     if not row["learnable"]:
         sentences.append(
-            f"It is not learnable: its best F1 of {row['max_f1']:.2f} is too low, or too near the "
-            f"{row['chance']:.2f} of guessing, for these counts to mean that it is easy."
+            f"It is not learnable: with all labels an SVM's best F1 is {row['max_f1']:.2f}, where "
+            f"guessing gives {row['chance']:.2f}. Low counts would not mean that it is easy."
         )
-    return sentences + _cautions(row)
+    if is_missing(row["ceiling"]) and results.view.instance_method:
+        sentences.append(f"It was not scored with {METHODS[results.view.instance_method].title}.")
+    return [sentence for sentence in sentences if sentence] + _cautions(row)
+
+
+def describe_place(row: Row, board: pd.DataFrame, by: str) -> str:
+    """Its rank, and the ranks that are too close to tell apart."""
+    if not row["ranked"]:
+        return f"It is not ranked by {by}. {row['note']}"
+    count = board["ranked"].sum()
+    if count == 1:
+        return f"It is the only corpus ranked by {by} here."
+    place = f"By {by} it ranks {row['rank']} of {count} corpora, where 1 is the easiest"
+    close = f"; ranks {row['rank_low']} to {row['rank_high']} are too close to tell apart"
+    return f"{place}{close if row['tied'] else ''}."
 
 
 def describe_feedback(row: Row) -> str:
@@ -72,54 +94,55 @@ def roughly(row: Row, column: str) -> str:
     return f"{'at least' if at_least else 'about'} {rounded:,}"
 
 
+def _subject(row: Row, units: Units) -> str:
+    """Whom the mean speaks for. It is over the learnable problems alone, if there are any."""
+    many = units[1]
+    learnable, everything = row["learnable_problems"], row["all_problems"]
+    if everything == 1:
+        return "Telling one class from the other"
+    if learnable == everything:
+        return "Learnt by itself, a typical class"
+    if learnable == 0:
+        none = f"None of its {everything:,} {many} can be learnt well"
+        return f"{none}. A typical one that beats guessing"
+    share = f"{learnable:,} of its {everything:,} {many} can be learnt well"
+    return (
+        f"Only {share}. That one"
+        if learnable == 1
+        else f"{share}. Learnt by itself, a typical one of those"
+    )
+
+
 def _needs(row: Row, subject: str, results: Results) -> str:
-    view = results.view
-    if is_missing(row["max_f1"]):
-        return "Nothing has been scored yet."
-    best = f"With all the data, an SVM reaches an F1 of {row['max_f1']:.2f}."
     if is_missing(row["labels_needed"]):
-        return best
-    chosen = "random" if str(view.instance_method).endswith("random") else "well-chosen"
-    needs = f"{roughly(row, 'labels_needed')} {chosen} labels"
-    f1 = "gain over chance" if view.corrected else f"F1 of {row['ceiling']:.2f}"
-    goal = f"{view.threshold * 100:g}% of the {f1} that all labels give"
-    sentence = f"{subject} needs {needs} to reach {goal}"
-    if is_missing(row["features_needed"]):
-        return f"{sentence}."
-    words = roughly(row, "features_needed")
-    return f"{sentence}. With every document labelled, it needs {words} words."
-
-
-def _place(row: Row, board: pd.DataFrame, measure: str) -> str:
-    if not row["ranked"]:
-        return f"It is not ranked. {row['note']}"
-    ranked = board[board["ranked"]]
-    if len(ranked) == 1:
-        return "It is the only corpus ranked under this protocol."
-    low, high = (ranked[f"{measure}_{end}"].fillna(ranked[measure]) for end in ("low", "high"))
-    rank = int(row["rank"])
-    harder = int((low > high[ranked["corpus"] == row["corpus"]].iloc[0]).sum())
-    counts = {
-        "clearly easier": rank - 1,
-        "too close to tell": len(ranked) - rank - harder,
-        "clearly harder": harder,
-    }
-    others = [f"{n} {'is' if n == 1 else 'are'} {words}" for words, n in counts.items() if n]
-    by = describe(measure).title.lower()
-    return f"By {by} it ranks {rank} of {len(ranked)} corpora: {listed(others)}."
-
-
-def _learnable(row: Row) -> str:
-    if not row["ranked"] or row["learnable_problems"] == row["all_problems"]:
         return ""
-    learnable, everything = (format_cell(row, f"{n}_problems") for n in ("learnable", "all"))
-    small = row["all_problems"] - row["scored_problems"]
-    rest = f" ({counted(small, 'is', 'are')} too small to score)" if small else ""
-    basis = f"the {learnable} of its {everything} problems that are learnable"
-    return f"These figures rest on {basis}{rest}."
+    view = results.view
+    chosen = "random" if METHODS[str(view.instance_method)].kind == "random" else "well-chosen"
+    f1 = "gain over guessing" if view.corrected else "F1"
+    goal = f"{view.threshold * 100:g}% of the {f1} that all labels give"
+    goal += ", and to beat guessing clearly" if row["goal_raised"] else ""
+    sentence = f"{subject} needs {roughly(row, 'labels_needed')} {chosen} labels to reach {goal}."
+    if is_missing(row["features_needed"]):
+        return sentence
+    words = roughly(row, "features_needed")
+    return f"{sentence} With every document labelled, it needs {words} words."
 
 
-def _verdicts(feedback: pd.DataFrame) -> str:
+def _best_f1(row: Row, units: Units) -> str:
+    scored, everything = row["scored_problems"], row["all_problems"]
+    if not scored:
+        return ""
+    best = f"With all labels, an SVM's best F1 is {row['max_f1_all']:.2f}"
+    if everything == 1:
+        return f"{best}."
+    if scored == everything:
+        return f"{best}, as a mean over all {counted(scored, *units)}."
+    others = counted(everything - scored, "is", "are")
+    why = "too small to score" if row["complete"] else "not scored"
+    return f"{best}, as a mean over {counted(scored, *units)} ({others} {why})."
+
+
+def _verdicts(feedback: pd.DataFrame, units: Units) -> str:
     verdicts = list(feedback.loc[feedback["learnable"].astype(bool), "verdict"].dropna())
     if len(verdicts) < 2:
         return f"{_EFFECTS[verdicts[0]]}." if verdicts else ""
@@ -128,8 +151,8 @@ def _verdicts(feedback: pd.DataFrame) -> str:
         for verdict in ("helps", "hurts")
     )
     return (
-        f"Asking about words clearly helps on {helps} of {len(verdicts):,} learnable problems, "
-        f"and hurts on {hurts}."
+        f"Asking the labeller which words matter clearly helps on {helps} of {len(verdicts):,} "
+        f"learnable {units[1]}, and hurts on {hurts}."
     )
 
 
@@ -144,11 +167,11 @@ def _cautions(row: Row) -> list[str]:
 
 
 def _resembles(similar: pd.DataFrame) -> str:
-    alike = list(similar.loc[similar["distance"] <= ALIKE_WITHIN, "corpus"][:MAX_SIMILAR])
+    alike = list(similar.loc[similar["distance"] <= ALIKE_WITHIN, "title"][:MAX_SIMILAR])
     if alike:
-        return f"In difficulty it most resembles {listed(alike)}."
+        return f"Per class it most resembles {'; '.join(alike)}."
     return (
-        f"No other corpus is much like it; the nearest is {similar['corpus'].iloc[0]}."
+        f"No other corpus is much like it; the nearest is {similar['title'].iloc[0]}."
         if len(similar)
         else ""
     )

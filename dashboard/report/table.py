@@ -11,7 +11,7 @@ from textgauge.dashboard.report.marks import MARKS
 
 SPREADS = {"none": "", "sd": "_sd", "interval": "_low"}  # and the column that each one needs
 MAX_DIGITS = 10
-_ALWAYS_KEPT = ("tied", "digits", *(mark.column for mark in MARKS))
+_ALWAYS_KEPT = ("tied", "digits", "origin", *(mark.column for mark in MARKS))
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +26,7 @@ class Table:
     spanners: Mapping[str, str] = field(default_factory=dict)  # column: heading above its own
     digits: int | None = None  # in place of the glossary's; counts stay whole
     label: str | None = None  # for LaTeX's \ref
+    own_caption: bool = False  # the user's words, to which no definitions are added
 
     @property
     def on_offer(self) -> list[str]:
@@ -53,15 +54,21 @@ class Table:
             tuple(dict.fromkeys(columns)) or self.columns,
         )
         if sort:
+            sort = "title" if sort == "corpus" and "title" in frame else sort
             frame = frame.sort_values(sort, ascending=not descending, kind="stable", key=_order)
         elif descending:
             frame = frame.iloc[::-1]
         if columns:
             wanted = [name + ending for name in shown for ending in ("", *COMPANIONS)]
+            wanted += ["title"] if "corpus" in shown else []
             frame = frame[[c for c in dict.fromkeys([*wanted, *_ALWAYS_KEPT]) if c in frame]]
         spreads = self.spreads
         if spread:
-            spreads = {c: spread for c in shown if SPREADS[spread] and c + SPREADS[spread] in frame}
+            spreads = {
+                c: spread
+                for c in shown
+                if SPREADS[spread] and c + SPREADS[spread] in frame and c != "rank"
+            }
         return replace(
             self,
             frame=frame.iloc[:top],
@@ -69,6 +76,7 @@ class Table:
             spreads=spreads,
             digits=self.digits if digits is None else digits,
             caption=caption or self.caption,
+            own_caption=self.own_caption or bool(caption),
             label=label or self.label,
         )
 

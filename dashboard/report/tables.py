@@ -32,9 +32,11 @@ class TableKind:
     spanners: Mapping[str, str] = field(default_factory=dict)
     uses_measures: bool = True  # so depends on the view's methods, threshold and correction
     in_kit: bool = True
+    titled: bool = True  # with each corpus's title and origin
 
     def __call__(self, results: "Results") -> Table:
         frame = self.frame(results).reset_index(drop=True)
+        frame = results.titled(frame) if self.titled else frame
         columns = [name for name in self.columns if frame.empty or _is_wanted(frame[name])]
         if "rank" in columns and results.view.measure not in columns:
             columns.insert(columns.index("corpus") + 1, results.view.measure)
@@ -49,12 +51,12 @@ class TableKind:
         caption = self.caption.format(measure=format_value("measure", results.view.measure))
         methods = self.uses_measures and "x_method" not in frame
         setting = describe_setting(results, methods=methods, measures=self.uses_measures)
-        names = results.corpora()["corpus"]
-        return f"{caption} {f'Corpus {names[0]}. ' if len(names) == 1 else ''}{setting}"
+        names = results.corpora()["title"]
+        return f"{caption} {f'Corpus: {names[0]}. ' if len(names) == 1 else ''}{setting}"
 
 
 def _is_wanted(column: pd.Series) -> bool:
-    """An empty column is left out, unless its gaps are the news."""
+    """An empty column is left out, unless the table exists to show what is missing."""
     return column.name in ("rank", "ours") or bool(column.notna().any())
 
 
@@ -62,6 +64,16 @@ def _with_standing(frame: pd.DataFrame, results: "Results") -> pd.DataFrame:
     """With the marks that each corpus has on the leaderboard."""
     marks = [name for name in ("ranked", "provisional", "complete") if name not in frame]
     return frame.merge(results.leaderboard()[["corpus", *marks]], on="corpus", how="left")
+
+
+def _with_possible_ranks(frame: pd.DataFrame) -> pd.DataFrame:
+    low, high = (frame[f"rank_{end}"].astype("str") for end in ("low", "high"))
+    return frame.assign(possible_ranks=(low + "–" + high).where(frame["tied"]))
+
+
+def _method_correlations(results: "Results") -> pd.DataFrame:
+    frame = _pooled(results.method_correlations())
+    return frame if frame["comparison"].nunique() > 1 else frame.assign(comparison=float("nan"))
 
 
 def _groups(results: "Results") -> pd.DataFrame:
@@ -76,9 +88,10 @@ def _groups(results: "Results") -> pd.DataFrame:
 def _pooled(correlations: pd.DataFrame) -> pd.DataFrame:
     """The pooled rows, with r within corpora beside each: the gaps between them can mislead."""
     names = {f"pearson{end}": f"pearson_within{end}" for end in ("", "_low", "_high")}
-    within = correlations.loc[correlations["scope"] == "within", [*_PAIR, *names]]
+    keys = [key for key in ("comparison", *_PAIR) if key in correlations]
+    within = correlations.loc[correlations["scope"] == "within", [*keys, *names]]
     pooled = correlations[correlations["scope"] == "pooled"].drop(columns=["scope", "corpus"])
-    return pooled.merge(within.rename(columns=names), on=_PAIR, how="left")
+    return pooled.merge(within.rename(columns=names), on=keys, how="left")
 
 
 def _intervals(*names: str) -> dict[str, str]:
@@ -89,11 +102,12 @@ def _intervals(*names: str) -> dict[str, str]:
 _RECIPES = (
     TableKind(
         "leaderboard", "Leaderboard",
-        "Corpora from easiest to hardest by {measure}. Scores are means over learnable "
-        "problems, geometric for labels and features needed.",
-        lambda results: results.leaderboard(),
-        ("rank", "corpus", "labels_needed", "features_needed", "max_f1", "ceiling", "pool",
-         "learnable_problems", "all_problems"),
+        "Corpora from easiest to hardest by {measure} per class. A problem is one class against "
+        "the rest. The measures are means over the learnable problems alone, geometric for "
+        "labels and features needed.",
+        lambda results: _with_possible_ranks(results.leaderboard()),
+        ("rank", "corpus", "labels_needed", "features_needed", "max_f1_all", "learnable_problems",
+         "all_problems", "possible_ranks"),
         _intervals("labels_needed"),
         _COUNTS,
     ),
@@ -106,28 +120,28 @@ _RECIPES = (
     ),
     TableKind(
         "corpora", "Corpora (Madani et al., Table 2)",
-        "The corpora: M documents, N features, and the mean MaxF1 of a linear SVM over the "
-        "learnable problems.",
+        "The corpora, with a linear SVM's MaxF1 as a mean over the learnable problems alone. "
+        "A problem is one class against the rest.",
         lambda results: results.leaderboard(),
         ("corpus", "domain", "documents", "features", "learnable_problems", "scored_problems",
-         "all_problems", "max_f1"),
+         "all_problems", "max_f1", "max_f1_all"),
         spanners=_COUNTS,
         uses_measures=False,
     ),
     TableKind(
-        "difficulty", "Difficulty of corpora (Madani et al., Table 3)",
-        "Instance and feature complexity, as means over each corpus's learnable problems. "
-        "Higher is harder.",
+        "difficulty", "Per-class complexity of corpora (Madani et al., Table 3)",
+        "Instance and feature complexity per class, as means over each corpus's learnable "
+        "problems alone. Higher is harder.",
         lambda results: results.leaderboard().sort_values(
             ["ranked", "I_pc"], ascending=[False, True], kind="stable"
         ),
-        ("corpus", *_SIX),
+        ("corpus", *_SIX, "learnable_problems", "all_problems"),
         dict.fromkeys(_SIX, "sd"),
-        _KINDS,
+        _KINDS | _COUNTS,
     ),
     TableKind(
-        "subsets", "Difficulty by subset (Madani et al., Table 4)",
-        "Complexity by subset, as means over each subset's learnable problems.",
+        "subsets", "Per-class complexity by subset (Madani et al., Table 4)",
+        "Complexity per class, as means over each subset's learnable problems.",
         _groups,
         ("corpus", "group", "documents", "learnable_problems", "max_f1", "C_i", "C_f"),
         dict.fromkeys(("C_i", "C_f"), "sd"),
@@ -144,22 +158,23 @@ _RECIPES = (
     ),
     TableKind(
         "feedback", "Feature feedback by problem",
-        "Problems by the measured gain from feature feedback.",
+        "Problems by their gain from feature feedback, largest first.",
         lambda results: results.feedback(),
         ("corpus", "problem", "feedback_gain", "verdict", "C_f"),
         _intervals("feedback_gain"),
     ),
     TableKind(
         "method-correlations", "Instances against features (Madani et al., section 5.1)",
-        "Correlation of I_pc and F_pc over n learnable problems, by the ways of choosing labels "
-        "and features.",
-        lambda results: _pooled(results.method_correlations()),
-        ("x_method", "y_method", "n", "pearson", "pearson_within", "lower_bounds"),
+        "Correlation of I_pc and F_pc by the ways of choosing labels and features. Methods are "
+        "compared over the same n learnable problems: those scored with all of them.",
+        _method_correlations,
+        ("comparison", "x_method", "y_method", "n", "pearson", "pearson_within", "lower_bounds"),
         _intervals("pearson"),
     ),
     TableKind(
         "correlations", "Correlations",
-        "Correlations over n learnable problems, pooled and within corpora.",
+        "Correlations over n learnable problems, pooled and within corpora. Rows with different n "
+        "rest on different problems, so they do not show which method correlates better.",
         lambda results: _pooled(results.correlations()),
         ("x", "x_method", "y", "y_method", "n", "pearson", "pearson_within"),
     ),
@@ -205,7 +220,7 @@ _RECIPES = (
         "Every stored point of every curve.",
         lambda results: results.curves(),
         ("corpus", "problem", "curve", "split", "start", "size", "max_f1", "f1"),
-        uses_measures=False, in_kit=False,
+        uses_measures=False, in_kit=False, titled=False,
     ),
     TableKind(
         "replication", "Replication of the two papers",

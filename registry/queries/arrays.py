@@ -14,17 +14,21 @@ from textgauge.bench.methods import METHODS
 from textgauge.bench.scores.grid import Grid, align
 from textgauge.bench.scores.groups import Groups
 from textgauge.registry.db.database import Registry
+from textgauge.registry.queries.frames import named_features, objects
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 METHOD_OF = {curve: method for method in METHODS.values() for curve in method.curves}
 COUNT_COLUMNS = ("true_positives", "false_positives", "false_negatives")
 RUN_COLUMNS = ("pool", "ceiling", "chance")
-_STUDY_COLUMNS = ["study_id", "corpus", "origin", "content_hash", "complete", "label_leak"]
+_STUDY_COLUMNS = [
+    *("study_id", "corpus", "title", "origin", "content_hash", "complete", "label_leak"),
+    "is_matrix",
+]
 
 
 class Stored:
-    """Some studies of one protocol, and a memory of what has been derived from them."""
+    """Some studies, and a memory of what has been derived from them: the queries' only cache."""
 
     def __init__(self, registry: Registry, studies: pd.DataFrame) -> None:
         self.registry = registry
@@ -50,8 +54,9 @@ def remembered(function: _Function) -> _Function:
 
 
 @remembered
-def only(stored: Stored, corpus: str) -> Stored:
-    return Stored(stored.registry, stored.studies[stored.studies["corpus"] == corpus])
+def only(stored: Stored, column: str, value: str) -> Stored:
+    """The studies of one "protocol" or one "corpus"."""
+    return Stored(stored.registry, stored.studies[stored.studies[column] == value])
 
 
 @remembered
@@ -63,8 +68,9 @@ def stored_problems(stored: Stored) -> pd.DataFrame:
         FROM problems WHERE {studies}
     """)
     frame = problems.drop_columns("top_words").to_pandas()
-    frame["top_words"] = pd.Series(problems["top_words"].to_pylist(), dtype=object)
+    frame["top_words"] = objects(problems["top_words"].to_pylist())
     frame = frame.merge(stored.studies[_STUDY_COLUMNS])
+    frame["top_words"] = objects(map(named_features, frame["top_words"], frame["is_matrix"]))
     frame["twins"] = frame.groupby(["content_hash", "problem"]).ngroup()  # equal under two names
     return frame.sort_values(["corpus", "group", "problem"], ignore_index=True)
 

@@ -8,13 +8,16 @@ import numpy as np
 import pandas as pd
 
 from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.methods import METHODS
 from textgauge.bench.scores.correlation import correlate
+from textgauge.bench.scores.grid import log_size
 from textgauge.bench.scores.groups import Groups
 from textgauge.registry.queries.arrays import Stored
 from textgauge.registry.queries.feedback import gains
 from textgauge.registry.queries.frames import columns_of, notes, stacked, with_ends
 from textgauge.registry.queries.problems import PROXIES, curve_scores, full_scores
 from textgauge.registry.queries.view import (
+    COUNTS,
     FEATURE_MEASURES,
     FEATURE_METHODS,
     INSTANCE_MEASURES,
@@ -27,8 +30,11 @@ COLUMNS = [
     *("x", "y", "scope", "corpus", "n", *with_ends("pearson"), "pearson_p"),
     *(*with_ends("spearman"), "spearman_p", "slope", "intercept", "lower_bounds", "note"),
 ]
-_FULL = ("max_f1", *PROXIES, "log_support_vectors", "positives", "documents", "features", "chance")
-VARIABLES = (*MEASURES, *_FULL, "feedback_gain")
+PAIR_COLUMNS = ["analysis", "x_method", "y_method", *COLUMNS]
+_FULL = ("max_f1", *PROXIES, "positives", "documents", "features", "chance")
+LOG = "log_"  # before a count's name, for its logarithm to base 2
+_COUNTS = (*COUNTS, "support_vectors", "outlier_count", "positives", "documents", "features")
+VARIABLES = (*MEASURES, *_FULL, "feedback_gain", *(LOG + name for name in _COUNTS))
 
 
 class Variable(NamedTuple):
@@ -36,28 +42,37 @@ class Variable(NamedTuple):
     method: str | None
 
 
-Pairs = Iterator[tuple[str, Variable, Variable]]  # each with the name of its analysis
+Pair = tuple[str, Variable, Variable]  # with the name of its analysis first
+Pairs = Iterator[Pair]
 
 
 def variable(name: str, view: View) -> Variable:
     if name not in VARIABLES:
         raise TextgaugeError(f"There is no score {name!r}. Use one of: {', '.join(VARIABLES)}.")
-    if name in MEASURES:
-        return Variable(
-            name, view.instance_method if name in INSTANCE_MEASURES else view.feature_method
-        )
+    score = name.removeprefix(LOG)
+    if score in MEASURES:
+        method = view.instance_method if score in INSTANCE_MEASURES else view.feature_method
+        return Variable(name, method)
     return Variable(name, "feedback" if name == "feedback_gain" else "svm-full")
 
 
-def correlation(
-    stored: Stored, view: View, corpora: pd.Series, x: Variable, y: Variable
-) -> pd.DataFrame:
-    """Pooled, within corpora, and for each corpus. Content under two names counts once."""
+def usable_problems(
+    stored: Stored, view: View, corpora: pd.Series, *variables: Variable
+) -> pd.Series:
+    """Marks the learnable problems that have these scores. Content under two names counts once."""
     scores = full_scores(stored)
+    rows = scores["learnable"] & scores["corpus"].isin(corpora)
+    for each in variables:
+        rows &= _values(stored, view, each)[0].notna()
+    return rows & ~scores["twins"].where(rows).duplicated()
+
+
+def correlation(
+    stored: Stored, view: View, rows: pd.Series, x: Variable, y: Variable
+) -> pd.DataFrame:
+    """Over these `usable_problems`: pooled, within corpora, and for each corpus."""
     (xs, x_bound), (ys, y_bound) = _values(stored, view, x), _values(stored, view, y)
-    rows = scores["learnable"] & scores["corpus"].isin(corpora) & xs.notna() & ys.notna()
-    rows[rows] = ~scores.loc[rows, "twins"].duplicated()
-    corpus, names = pd.factorize(scores.loc[rows, "corpus"])
+    corpus, names = pd.factorize(full_scores(stored).loc[rows, "corpus"])
     # All scopes in one pass: three copies of the points, as samples 0, 1 and one for each corpus.
     same = np.zeros_like(corpus)
     sample = np.concatenate([same, same + 1, corpus + 2])
@@ -122,17 +137,49 @@ def agreements(methods: list[str]) -> Pairs:
 
 
 def correlations(stored: Stored, view: View, corpora: pd.Series, pairs: Pairs) -> pd.DataFrame:
-    asked = list(pairs)
-    with stored.registry.read():  # one connection for all the curves
-        for each in {each for _, *pair in asked for each in pair}:
-            _values(stored, view, each)
+    """Each pair over all the problems that have it."""
+    rows = _problems_of_pairs(stored, view, corpora, pairs)
+    return stacked((_row_block(stored, view, rows[pair], pair) for pair in rows), PAIR_COLUMNS)
+
+
+def comparable_correlations(
+    stored: Stored, view: View, corpora: pd.Series, pairs: Pairs
+) -> pd.DataFrame:
+    """Pairs of methods over the same problems, since r depends on the problems as well.
+
+    Each set of problems that some pair has gives one comparison, of all the pairs that have it.
+    Those that set no learner against another are left out, if any other does.
+    """
+    rows = _problems_of_pairs(stored, view, corpora, pairs)
+    sets = {own.to_numpy().tobytes(): own for own in rows.values() if own.any()}
+    comparisons = [
+        (common, [pair for pair, own in rows.items() if own[common].all()])
+        for common in sorted(sets.values(), key=pd.Series.sum, reverse=True)
+    ]
+    of_learners = [each for each in comparisons if len(_learners(each[1])) > 1]
     frames = (
-        correlation(stored, view, corpora, x, y).assign(
-            analysis=analysis, x_method=x.method, y_method=y.method
-        )
-        for analysis, x, y in asked
+        _row_block(stored, view, common, pair).assign(comparison=number)
+        for number, (common, compared) in enumerate(of_learners or comparisons, 1)
+        for pair in compared
     )
-    return stacked(frames, ["analysis", "x_method", "y_method", *COLUMNS])
+    return stacked(frames, ["comparison", *PAIR_COLUMNS])
+
+
+def _problems_of_pairs(
+    stored: Stored, view: View, corpora: pd.Series, pairs: Pairs
+) -> dict[Pair, pd.Series]:
+    with stored.registry.read():  # one connection for all the curves
+        return {pair: usable_problems(stored, view, corpora, *pair[1:]) for pair in pairs}
+
+
+def _row_block(stored: Stored, view: View, rows: pd.Series, pair: Pair) -> pd.DataFrame:
+    analysis, x, y = pair
+    found = correlation(stored, view, rows, x, y)
+    return found.assign(analysis=analysis, x_method=x.method, y_method=y.method)
+
+
+def _learners(pairs: list[Pair]) -> set[str]:
+    return {METHODS[each.method].learner for _, *both in pairs for each in both if each.method}
 
 
 def _curve_methods(methods: list[str]) -> list[list[str]]:
@@ -141,11 +188,11 @@ def _curve_methods(methods: list[str]) -> list[list[str]]:
 
 def _values(stored: Stored, view: View, of: Variable) -> tuple[pd.Series, pd.Series]:
     """A score for every problem, and whether it is a lower bound."""
-    if of.name in MEASURES:
-        measures = INSTANCE_MEASURES if of.name in INSTANCE_MEASURES else FEATURE_MEASURES
+    name = of.name.removeprefix(LOG)
+    if name in MEASURES:
+        measures = INSTANCE_MEASURES if name in INSTANCE_MEASURES else FEATURE_MEASURES
         scores = curve_scores(stored, of.method, measures, view.threshold, view.corrected)
-        return scores[of.name], scores[f"{of.name}_at_least"]
-    scores = gains(stored) if of.method == "feedback" else full_scores(stored)
-    values = scores[of.name.removeprefix("log_")]
-    exact = pd.Series(False, values.index)
-    return np.log2(values) if of.name.startswith("log_") else values, exact
+    else:
+        scores = gains(stored) if of.method == "feedback" else full_scores(stored)
+    values = log_size(scores[name]) if of.name.startswith(LOG) else scores[name]
+    return values, scores.get(f"{name}_at_least", pd.Series(False, scores.index))

@@ -5,6 +5,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from textgauge.bench.scores.f1 import plain_f1
+from textgauge.bench.scores.goal import goal
 from textgauge.bench.scores.grid import Grid, align
 from textgauge.bench.scores.groups import Groups
 from textgauge.bench.scores.intervals import Estimate, mean_interval, mean_of
@@ -27,8 +28,8 @@ from textgauge.registry.queries.studies import stored_methods
 F1_COLUMNS = ("max_f1", *COUNT_COLUMNS)
 _BANDS = ("max_f1", "f1", "share")
 _POINT_COLUMNS = ["method", "curve", "axis", "size", *with_ends(*_BANDS), "ceiling", "chance"]
-MEAN_COLUMNS = ["corpus", "problem", *_POINT_COLUMNS, "target", "splits"]
-CORPUS_COLUMNS = ["corpus", *_POINT_COLUMNS, "target", "problems"]
+MEAN_COLUMNS = ["corpus", "problem", *_POINT_COLUMNS, "target", "goal_raised", "splits"]
+CORPUS_COLUMNS = ["corpus", *_POINT_COLUMNS, "target", "goal_raised", "problems"]
 
 
 class SplitCurves:
@@ -104,7 +105,7 @@ def corpus_curves(stored: Stored, threshold: float, corrected: bool) -> pd.DataF
             **{name: corpora.mean(level[kept]) for name, level in levels.items()},
             problems=corpora.counts,
         )
-        frames.append(_points(rows, curve, grid, means))
+        frames.append(_points(rows.astype({"goal_raised": bool}), curve, grid, means))
     return stacked(frames, CORPUS_COLUMNS).sort_values("corpus", kind="stable", ignore_index=True)
 
 
@@ -133,8 +134,14 @@ def _means(
     share = shares(splits, curves.max_f1, curves.ceiling, curves.chance if corrected else None)
     bands = mean_interval(splits, curves.max_f1), mean_interval(splits, curves.f1), share.band
     ceiling, chance = splits.mean(curves.ceiling), splits.mean(curves.chance)
+    goals = np.full(len(splits), threshold) if corrected else goal(threshold, ceiling, chance)
     floor = chance if corrected else 0
-    levels = {"ceiling": ceiling, "chance": chance, "target": floor + threshold * (ceiling - floor)}
+    levels = {
+        "ceiling": ceiling,
+        "chance": chance,
+        "target": floor + goals * (ceiling - floor),
+        "goal_raised": goals > threshold,
+    }
     return {name: band.clip() for name, band in zip(_BANDS, bands, strict=True)}, levels
 
 

@@ -7,7 +7,15 @@ from textgauge.bench.scores.gain import early_profile, verdict
 from textgauge.bench.scores.intervals import MIN_SPLITS, mean_interval, ratio
 from textgauge.registry.queries.arrays import Stored, fetch_curves, remembered, stored_problems
 from textgauge.registry.queries.curves import F1_COLUMNS, SplitCurves
-from textgauge.registry.queries.frames import columns_of, estimate_of, groups_of, notes, with_ends
+from textgauge.registry.queries.frames import (
+    columns_of,
+    estimate_of,
+    groups_of,
+    named_features,
+    notes,
+    objects,
+    with_ends,
+)
 from textgauge.registry.queries.leaderboard import Means, averaged
 from textgauge.registry.queries.problems import GAIN_COLUMNS, by_problem, full_scores
 
@@ -127,4 +135,6 @@ def _words(stored: Stored) -> pd.Series:
         ) GROUP BY ALL
     """)
     words = dict(zip(table["problem_id"].to_pylist(), table["words"].to_pylist(), strict=True))
-    return pd.Series([words.get(key, []) for key in stored_problems(stored)["id"]], dtype=object)
+    problems = stored_problems(stored)
+    accepted = (words.get(key, []) for key in problems["id"])
+    return objects(map(named_features, accepted, problems["is_matrix"]))

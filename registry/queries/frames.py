@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from textgauge.bench.scores.groups import Groups
 from textgauge.bench.scores.intervals import MIN_SPLITS, Estimate
-from textgauge.bench.scores.ranks import tied_ranks
+from textgauge.bench.scores.ranks import ranks
 
 ENDS = ("", "_low", "_high")
+RANK_COLUMNS = ("rank", "rank_low", "rank_high", "tied")
 NO_INTERVAL = f"No interval under {MIN_SPLITS} splits."
 
 
@@ -43,12 +44,25 @@ def notes(*cases: tuple[Any, Any]) -> pd.arrays.StringArray:
 
 
 def with_ranks(frame: pd.DataFrame, measure: str, ranked: pd.Series) -> pd.DataFrame:
+    """With RANK_COLUMNS. A row is `tied` if its interval overlaps that of another."""
     rows = ranked.to_numpy(bool)
-    ranks, tied = np.full(len(frame), np.nan), np.zeros(len(frame), bool)
-    ranks[rows], tied[rows] = tied_ranks(estimate_of(frame, measure).map(lambda end: end[rows]))
-    return frame.assign(rank=pd.array(ranks, "Int64"), tied=tied, ranked=rows)
+    places = np.full((len(ENDS), len(frame)), np.nan)
+    places[:, rows] = ranks(estimate_of(frame, measure).map(lambda end: end[rows]))
+    columns = {"rank" + end: pd.array(at, "Int64") for end, at in zip(ENDS, places, strict=True)}
+    return frame.assign(**columns, tied=places[1] < places[2], ranked=rows)
+
+
+def named_features(words: list[str], is_matrix: bool) -> list[str]:
+    """The columns of a matrix without names are known by number, which would pass for words."""
+    numbered = is_matrix and all(word.isdigit() for word in words)
+    return [f"feature {word}" for word in words] if numbered else words
 
 
 def stacked(frames: Iterable[pd.DataFrame], columns: Sequence[str]) -> pd.DataFrame:
     filled = [frame[list(columns)] for frame in frames]
     return pd.concat(filled, ignore_index=True) if filled else pd.DataFrame(columns=columns)
+
+
+def objects(values: Iterable[object]) -> pd.Series:
+    """A column whose cells are lists or dictionaries."""
+    return pd.Series(list(values), dtype=object)

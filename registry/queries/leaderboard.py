@@ -8,6 +8,7 @@ from textgauge.bench.scores.groups import Groups
 from textgauge.bench.scores.intervals import Estimate, mean_of
 from textgauge.registry.queries.frames import (
     NO_INTERVAL,
+    RANK_COLUMNS,
     columns_of,
     estimate_of,
     groups_of,
@@ -15,17 +16,44 @@ from textgauge.registry.queries.frames import (
     with_ends,
     with_ranks,
 )
-from textgauge.registry.queries.problems import CORRECTED_COLUMNS, missing_curves
+from textgauge.registry.queries.problems import CORRECTED_COLUMNS, GOAL_RAISED, missing_curves
 from textgauge.registry.queries.view import COUNTS, INSTANCE_MEASURES, MEASURES, View
 
+_FLAGS = (
+    "provisional",
+    "approximate",
+    "above_chance",
+    "goal_raised",
+    "has_instance",
+    "has_feature",
+)
 _SCORE_COLUMNS = [
     *("features", "pool", "splits", "learnable_problems", "scored_problems", "all_problems"),
-    *("complete", "provisional", "approximate", *with_ends("max_f1"), "max_f1_sd", "ceiling"),
+    *(
+        "complete",
+        "provisional",
+        "approximate",
+        *with_ends("max_f1"),
+        "max_f1_sd",
+        "max_f1_all",
+        "ceiling",
+        "goal_raised",
+    ),
     *(column for m in MEASURES for column in (*with_ends(m), f"{m}_sd", f"{m}_at_least")),
     *(*CORRECTED_COLUMNS, "labels_per_feature", "support_vectors", "note"),
 ]
 LEADERBOARD_COLUMNS = [
-    *("rank", "tied", "ranked", "corpus", "origin", "language", "domain", "documents", "classes"),
+    *(
+        *RANK_COLUMNS,
+        "ranked",
+        "corpus",
+        "title",
+        "origin",
+        "language",
+        "domain",
+        "documents",
+        "classes",
+    ),
     *_SCORE_COLUMNS,
 ]
 GROUP_COLUMNS = ["corpus", "group", "documents", *_SCORE_COLUMNS]
@@ -33,7 +61,7 @@ GROUP_COLUMNS = ["corpus", "group", "documents", *_SCORE_COLUMNS]
 
 def leaderboard(scores: pd.DataFrame, studies: pd.DataFrame, view: View) -> pd.DataFrame:
     means = _means(scores, ["corpus"]).drop(columns=["documents", "complete", "label_leak"])
-    facts = ["corpus", "origin", "language", "domain", "documents", "classes", "outdated"]
+    facts = ["corpus", "title", "origin", "language", "domain", "documents", "classes", "outdated"]
     frame = _for_every_study(means, studies[[*facts, "complete", "label_leak"]])
     reasons = _reasons(frame, view)
     outdated = frame["outdated"].map(", ".join).astype("str")
@@ -60,7 +88,7 @@ def similar(board: pd.DataFrame, corpus: str) -> pd.DataFrame:
     distance = np.sqrt(((place - place[is_it].mean()) ** 2).mean(axis=1))
     others = board.assign(distance=distance)[board["ranked"] & ~is_it & distance.notna()]
     counts = [count + flag for count in COUNTS for flag in ("", "_at_least")]
-    others = others[["corpus", "origin", "distance", *counts, "max_f1"]]
+    others = others[["corpus", "title", "origin", "distance", *counts, "max_f1"]]
     return others.sort_values(["distance", "corpus"], ignore_index=True)
 
 
@@ -123,15 +151,10 @@ def _means(scores: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
         "pool": pd.array(means.mean("pool").round(), "Int64"),
         "splits": fewest_splits.array,
         **{name: means.mean(name) for name in ("ceiling", "support_vectors")},
-        **{
-            flag: means.any(flag)
-            for flag in ("provisional", "approximate", "has_instance", "has_feature")
-        },
+        **{flag: means.any(flag) for flag in _FLAGS},
         **means.estimate("max_f1"),
+        "max_f1_all": Means(scores, groups, scores["scored"].to_numpy()).mean("max_f1"),
     }
-    # A curve that stays at chance has reached its ceiling at once, and would pass for easy.
-    means = Means(scores, groups, means.chosen & scores["above_chance"].to_numpy())
-    columns["above_chance"] = means.any("above_chance")
     for name in MEASURES:
         columns |= means.estimate(name, name in COUNTS)
         columns[f"{name}_corrected"] = means.mean(f"{name}_corrected", name in COUNTS)
@@ -168,5 +191,6 @@ def _remarks(frame: pd.DataFrame, view: View) -> list[tuple[pd.Series, str]]:
     lacking = frame["complete"] & ~frame[f"has_{other}"]
     return [
         (lacking, missing_curves(getattr(view, f"{other}_method"), other)),
+        (frame["goal_raised"], GOAL_RAISED),
         (frame[view.measure].notna() & frame[f"{view.measure}_low"].isna(), NO_INTERVAL),
     ]

@@ -5,6 +5,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from textgauge.bench.scores.complexity import at_doublings, complexity
+from textgauge.bench.scores.goal import goal
 from textgauge.bench.scores.intervals import mean_interval
 from textgauge.bench.scores.learnable import MIN_F1, beats_chance, is_learnable
 from textgauge.bench.scores.shares import MIN_HEADROOM, shares
@@ -17,17 +18,35 @@ from textgauge.registry.queries.arrays import (
     remembered,
     stored_problems,
 )
-from textgauge.registry.queries.frames import NO_INTERVAL, columns_of, notes, with_ends, with_ranks
+from textgauge.registry.queries.frames import (
+    NO_INTERVAL,
+    RANK_COLUMNS,
+    columns_of,
+    notes,
+    with_ends,
+    with_ranks,
+)
 from textgauge.registry.queries.view import FEATURE_MEASURES, INSTANCE_MEASURES, MEASURES, View
 
+GOAL_RAISED = "Guessing comes near the threshold, so a higher F1 had to be reached."
 PROXIES = ("support_vectors", "outlier_count", "fisher_ratio")
 MEASURE_COLUMNS = [column for m in MEASURES for column in (*with_ends(m), f"{m}_at_least")]
 CORRECTED_COLUMNS = [f"{m}_corrected{flag}" for m in MEASURES for flag in ("", "_at_least")]
 GAIN_COLUMNS = [*with_ends("feedback_gain"), "verdict"]
 PROBLEM_COLUMNS = [
-    *("corpus", "origin", "problem", "group", "label", "rank", "tied", "documents", "features"),
+    *(
+        "corpus",
+        "title",
+        "origin",
+        "problem",
+        "group",
+        "label",
+        *RANK_COLUMNS,
+        "documents",
+        "features",
+    ),
     *("positives", "negatives", "pool", "splits", "scored", "learnable", "provisional"),
-    *("approximate", *with_ends("max_f1"), "chance", "ceiling", *MEASURE_COLUMNS),
+    *("approximate", *with_ends("max_f1"), "chance", "ceiling", "goal_raised", *MEASURE_COLUMNS),
     *(*CORRECTED_COLUMNS, "labels_per_feature", *PROXIES, *GAIN_COLUMNS),
     *("top_words", "note"),
 ]
@@ -66,17 +85,23 @@ def curve_scores(
     stored: Stored, method: str | None, measures: tuple[str, ...], threshold: float, corrected: bool
 ) -> pd.DataFrame:
     runs, doublings, max_f1 = _at_doublings(stored, method)
-    splits, ceiling = runs.splits, runs["ceiling"]
+    splits = runs.splits
+    ceiling, chance = splits.mean(runs["ceiling"]), splits.mean(runs["chance"])
+    goals = np.full(len(splits), threshold) if corrected else goal(threshold, ceiling, chance)
     found = complexity(
         doublings,
-        shares(splits, max_f1, ceiling, runs["chance"] if corrected else None),
-        threshold,
+        shares(splits, max_f1, runs["ceiling"], runs["chance"] if corrected else None),
+        goals,
         splits.mean(runs["pool"]) if measures == INSTANCE_MEASURES else None,
     )
-    scores = {"splits": splits.counts, "ceiling": splits.mean(ceiling)}
+    # A curve that stays at chance has reached its ceiling at once, and would pass for easy.
+    above_chance = full_scores(stored)["above_chance"].to_numpy()[runs.problems]
+    learnt = above_chance & (ceiling - chance > MIN_HEADROOM)
+    raised = learnt & (goals > threshold)
+    scores = {"splits": splits.counts, "ceiling": ceiling, "goal_raised": raised}
     for name, estimate in zip(measures, found[:4], strict=True):
-        bound = found.at_least & (estimate is not found.profile)
-        scores |= columns_of(name, estimate) | {f"{name}_at_least": bound}
+        scores |= columns_of(name, estimate.map(lambda end: np.where(learnt, end, np.nan)))
+        scores[f"{name}_at_least"] = learnt & found.at_least & (estimate is not found.profile)
     return by_problem(stored, runs, scores)
 
 
@@ -104,8 +129,9 @@ def _notes(scores: pd.DataFrame, view: View) -> pd.arrays.StringArray:
     skipped, scored = scores["skip_reason"].notna(), scores["scored"]
     low = scores["above_chance"] & ~scores["learnable"]
     lacks = {kind: scored & ~scores[f"has_{kind}"] for kind in ("instance", "feature")}
-    undefined = (scores["has_instance"] & scores["I_pc"].isna()) | (
-        scores["has_feature"] & scores["F_pc"].isna()
+    undefined = scores["above_chance"] & (
+        (scores["has_instance"] & scores["I_pc"].isna())
+        | (scores["has_feature"] & scores["F_pc"].isna())
     )
     return notes(
         (skipped, "Not scored: " + scores["skip_reason"].str.rstrip(".") + "."),
@@ -117,6 +143,7 @@ def _notes(scores: pd.DataFrame, view: View) -> pd.arrays.StringArray:
         (lacks["instance"], missing_curves(view.instance_method, "instance")),
         (lacks["feature"], missing_curves(view.feature_method, "feature")),
         (undefined, f"Not defined: the ceiling is within {MIN_HEADROOM} of chance."),
+        (scores["goal_raised"], GOAL_RAISED),
         (scores["labels_needed_at_least"], "Still rising with more labels."),
         (scores["features_needed_at_least"], "Still rising with more features."),
         (scores["has_instance"] & scores["I_pc"].notna() & scores["I_pc_low"].isna(), NO_INTERVAL),

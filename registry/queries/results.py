@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache
-from typing import Any
+from functools import wraps
+from typing import Any, TypeVar, cast
 
 import pandas as pd
 
@@ -18,24 +18,34 @@ from textgauge.registry.queries import (
     leaderboard,
     studies,
 )
-from textgauge.registry.queries.arrays import Stored, only, stored_problems
+from textgauge.registry.queries.arrays import Stored, only, remembered, stored_problems
 from textgauge.registry.queries.confusions import confusions
-from textgauge.registry.queries.correlations import Pairs
 from textgauge.registry.queries.planner import plan
 from textgauge.registry.queries.problems import PROBLEM_COLUMNS, problem_scores, ranked_problems
 from textgauge.registry.queries.replication import replication
 from textgauge.registry.queries.view import View
 
 _DEFAULT_VIEW = View()
+_Query = TypeVar("_Query", bound=Callable[..., pd.DataFrame])
 
 
-class _Snapshot:
-    """What all views of a registry share."""
+def _computed_once(method: _Query) -> _Query:
+    """For a frame that is slow to make. All views of one reading of the registry share it."""
 
-    def __init__(self, registry: Registry) -> None:
-        self.studies = every = studies.visible_studies(registry)
-        self.stored = lru_cache(lambda name: Stored(registry, every[every["protocol"] == name]))
-        self.protocols = lru_cache(lambda: studies.protocols(every))
+    @wraps(method)
+    def copy_of_frame(results: "Results", *arguments: Any, **keywords: Any) -> pd.DataFrame:
+        call = method, arguments, tuple(keywords.items())
+        return _frame(results._everything, results._asked, *call).copy()
+
+    return cast(_Query, copy_of_frame)
+
+
+@remembered
+def _frame(
+    everything: Stored, view: View, method: _Query, arguments: tuple, keywords: tuple
+) -> pd.DataFrame:
+    results = Results(everything.registry, view, everything)
+    return method(results, *arguments, **dict(keywords)).reset_index(drop=True)
 
 
 class Results:
@@ -44,50 +54,61 @@ class Results:
     """
 
     def __init__(
-        self, registry: Registry, view: View = _DEFAULT_VIEW, _shared: _Snapshot | None = None
+        self, registry: Registry, view: View = _DEFAULT_VIEW, _everything: Stored | None = None
     ) -> None:
         self.registry = registry
         self._asked = view
-        self._shared = _shared or _Snapshot(registry)
-        self._studies = studies.kept_studies(self._shared.studies, view)
-        self._stored = self._shared.stored(view.protocol)
+        self._everything = _everything or Stored(registry, studies.visible_studies(registry))
+        self._studies = studies.kept_studies(self._everything.studies, view)
+        self._stored = only(self._everything, "protocol", view.protocol)
         if len(self._studies) == 1 < len(self._stored.studies):
-            self._stored = only(self._stored, self._studies["corpus"].iloc[0])
-        self._frames: dict[str, pd.DataFrame] = {}
+            self._stored = only(self._stored, "corpus", self._studies["corpus"].iloc[0])
         self.view = studies.with_methods(view, self.methods())
 
     def with_view(self, **changes: Any) -> "Results":
         """The same results, without reading them again, under a changed view."""
-        return Results(self.registry, replace(self._asked, **changes), self._shared)
+        return Results(self.registry, replace(self._asked, **changes), self._everything)
 
     def for_corpus(self, corpus: str) -> "Results":
-        """The same corpora, measured with methods that this one has."""
-        alone = self._alone(corpus)
-        own = alone.with_view(instance_method=None, feature_method=None).view
+        """The same corpora. Where the view leaves a method open, it is one that this corpus has."""
+        methods = self._alone(corpus).methods()
+        own = studies.with_methods(self._asked, methods)
         changes = {
             field: getattr(own, field)
             for field in ("instance_method", "feature_method")
-            if getattr(self.view, field) not in alone.methods() and getattr(own, field)
+            if getattr(self.view, field) not in methods and getattr(own, field)
         }
         return self.with_view(**changes) if changes else self
+
+    def titles(self) -> dict[str, str]:
+        """What people call each corpus of the protocol, by its name."""
+        every = only(self._everything, "protocol", self.view.protocol).studies
+        return dict(zip(every["corpus"], every["title"], strict=True))
+
+    def titled(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """Any frame that names corpora, with their `title` and `origin`."""
+        every = only(self._everything, "protocol", self.view.protocol).studies.set_index("corpus")
+        missing = [name for name in ("title", "origin") if "corpus" in frame and name not in frame]
+        return frame.assign(**{name: frame["corpus"].map(every[name]) for name in missing})
 
     def methods(self) -> list[str]:
         return studies.stored_methods(self._studies["methods"])
 
+    @_computed_once
     def protocols(self) -> pd.DataFrame:
-        return self._shared.protocols().copy()
+        return studies.protocols(self._everything.studies)
 
     def corpora(self) -> pd.DataFrame:
         return self._studies[studies.CORPUS_COLUMNS].reset_index(drop=True)
 
+    @_computed_once
     def leaderboard(self) -> pd.DataFrame:
-        return self._once(
-            "leaderboard", lambda: leaderboard.leaderboard(self._scores(), self._studies, self.view)
-        )
+        return leaderboard.leaderboard(self._scores(), self._studies, self.view)
 
+    @_computed_once
     def measures(self) -> pd.DataFrame:
         """`problems` without the feedback columns, which take as long to load as all the rest."""
-        return self._once("measures", lambda: ranked_problems(self._scores(), self.view))
+        return ranked_problems(self._scores(), self.view)
 
     def problems(self, corpus: str | None = None) -> pd.DataFrame:
         part = self._alone(corpus)
@@ -133,47 +154,47 @@ class Results:
     def confusions(self, corpus: str | None = None) -> pd.DataFrame:
         return self._alone(corpus)._of(confusions)
 
+    @_computed_once
     def feedback(self, corpus: str | None = None) -> pd.DataFrame:
         part = self._alone(corpus)
-        return part._once("feedback", lambda: feedback.feedback(part._stored, part._with_gains()))
+        return feedback.feedback(part._stored, part._with_gains())
 
     def feedback_by_corpus(self) -> pd.DataFrame:
         means = feedback.feedback_means(self._with_gains(), "corpus")
         return means.sort_values(["C_f", "corpus"], ignore_index=True)[feedback.CORPUS_COLUMNS]
 
+    @_computed_once
     def correlation(self, x: str, y: str) -> pd.DataFrame:
-        pair = (correlations.variable(name, self.view) for name in (x, y))
-        corpora = self._studies["corpus"]
-        return self._once(
-            f"{x} against {y}",
-            lambda: correlations.correlation(self._stored, self.view, corpora, *pair),
-        )
+        pair = [correlations.variable(name, self.view) for name in (x, y)]
+        rows = correlations.usable_problems(self._stored, self.view, self._studies["corpus"], *pair)
+        return correlations.correlation(self._stored, self.view, rows, *pair)
 
+    @_computed_once
     def correlations(self) -> pd.DataFrame:
-        return self._correlations("correlations", correlations.analyses(self.view, self.methods()))
+        pairs = correlations.analyses(self.view, self.methods())
+        return correlations.correlations(self._stored, self.view, self._studies["corpus"], pairs)
 
+    @_computed_once
     def method_correlations(self) -> pd.DataFrame:
         pairs = correlations.across_methods(self.methods(), ["I_pc"], ["F_pc"])
-        return self._correlations("method_correlations", pairs)
+        corpora = self._studies["corpus"]
+        return correlations.comparable_correlations(self._stored, self.view, corpora, pairs)
 
+    @_computed_once
     def rank_agreement(self) -> pd.DataFrame:
-        return self._correlations("rank_agreement", correlations.agreements(self.methods()))
+        pairs = correlations.agreements(self.methods())
+        return correlations.correlations(self._stored, self.view, self._studies["corpus"], pairs)
 
     def replication(self) -> pd.DataFrame:
         """The papers' claims against the shipped results. The view plays no part."""
-        return replication(self.registry).copy()
+        return replication(self._everything).copy()
 
     def _alone(self, corpus: str | None) -> "Results":
         """One corpus, whatever the filters, under the same methods."""
         if corpus is None:
             return self
         view = replace(self.view, corpora=(corpus,), language=None, domain=None)
-        return Results(self.registry, view, self._shared)
-
-    def _once(self, name: str, make: Callable[[], pd.DataFrame]) -> pd.DataFrame:
-        if name not in self._frames:
-            self._frames[name] = make().reset_index(drop=True)
-        return self._frames[name].copy()
+        return Results(self.registry, view, self._everything)
 
     def _kept(self, frame: pd.DataFrame) -> pd.DataFrame:
         return frame[frame["corpus"].isin(self._studies["corpus"])]
@@ -186,12 +207,6 @@ class Results:
 
     def _with_gains(self) -> pd.DataFrame:
         return feedback.with_gains(self._stored, self._scores())
-
-    def _correlations(self, name: str, pairs: Pairs) -> pd.DataFrame:
-        corpora = self._studies["corpus"]
-        return self._once(
-            name, lambda: correlations.correlations(self._stored, self.view, corpora, pairs)
-        )
 
     def _check_problem(self, problem: str | None) -> None:
         if problem is None:

@@ -3,19 +3,32 @@
 import json
 from collections.abc import Iterable
 from dataclasses import replace
+from difflib import get_close_matches
+from typing import Any
 
 import pandas as pd
 
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.methods import METHODS
 from textgauge.bench.study.protocols import PROTOCOLS
+from textgauge.bench.wording import first_few
 from textgauge.registry.db.database import Registry
+from textgauge.registry.queries.frames import objects
 from textgauge.registry.queries.view import FEATURE_METHODS, INSTANCE_METHODS, View
 
 CORPUS_COLUMNS = [
-    *("corpus", "origin", "documents", "classes", "multi_label", "features", "group_column"),
+    *(
+        "corpus",
+        "title",
+        "origin",
+        "documents",
+        "classes",
+        "multi_label",
+        "features",
+        "group_column",
+    ),
     *("language", "domain", "label_leak", "complete", "splits", "methods", "command"),
-    *("content_hash", "details", "reading", "audit"),
+    *("task_kind", "content_hash", "details", "reading", "audit"),
 ]
 
 
@@ -34,13 +47,23 @@ def visible_studies(registry: Registry) -> pd.DataFrame:
         """).to_arrow_table()
     studies = table.drop_columns("versions").to_pandas()
     versions = [dict(run.values() for run in study) for study in table["versions"].to_pylist()]
+    return with_details(studies).assign(
+        methods=objects(in_table_order(study) for study in versions),
+        outdated=objects(_outdated(study) for study in versions),
+        **{column: objects(map(json.loads, studies[column])) for column in ("settings", "audit")},
+    )
+
+
+def with_details(studies: pd.DataFrame) -> pd.DataFrame:
+    """With `details` and `reading` parsed, and the columns that come from them."""
+    details, reading = (objects(map(json.loads, studies[name])) for name in ("details", "reading"))
+    studies = studies.assign(details=details, reading=reading)
+    titles = pd.Series([_title(study) for study in studies.to_dict("records")], dtype="str")
+    shared = studies[["protocol"]].assign(title=titles).duplicated(keep=False)
     return studies.assign(
-        methods=_objects(in_table_order(study) for study in versions),
-        outdated=_objects(_outdated(study) for study in versions),
-        **{
-            column: _objects(map(json.loads, studies[column]))
-            for column in ("settings", "details", "reading", "audit")
-        },
+        title=titles.mask(shared, studies["corpus"]),
+        task_kind=pd.Series([each.get("task_kind") for each in details], dtype="str"),
+        is_matrix=pd.Series([each.get("text_columns") == [] for each in reading], dtype=bool),
     )
 
 
@@ -96,6 +119,12 @@ def with_methods(view: View, methods: list[str]) -> View:
     )
 
 
+def _title(study: dict[str, Any]) -> str:
+    """The catalog's title, unless the user gave their copy a name of their own."""
+    renamed = study["origin"] != "reference" and study["corpus"] != study["reading"].get("name")
+    return study["corpus"] if renamed else study["details"].get("title") or study["corpus"]
+
+
 def _not_found(studies: pd.DataFrame, protocol: str, name: str) -> str:
     elsewhere = studies.loc[studies["corpus"] == name, "protocol"]
     if len(elsewhere):
@@ -104,13 +133,10 @@ def _not_found(studies: pd.DataFrame, protocol: str, name: str) -> str:
             f"Choose a protocol that it has: {', '.join(elsewhere)}."
         )
     here = studies.loc[studies["protocol"] == protocol, "corpus"]
-    cure = f"Use one of: {', '.join(here)}." if len(here) else "Score it first."
+    nearest = get_close_matches(name, list(here), n=len(here) or 1, cutoff=0)
+    cure = f"Use one of: {first_few(nearest, 10)}." if len(here) else "Score it first."
     return f"There is no corpus {name!r}. {cure}"
 
 
 def _outdated(versions: dict[str, int]) -> list[str]:
     return [name for name in in_table_order(versions) if versions[name] != METHODS[name].version]
-
-
-def _objects(values: Iterable[object]) -> pd.Series:
-    return pd.Series(list(values), dtype=object)

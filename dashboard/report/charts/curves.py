@@ -63,8 +63,11 @@ def method_curves(
 ) -> Chart | None:
     """Mean curves of one problem or corpus, with the level that `view_method` must reach."""
     frame = frame.sort_values("method", key=lambda methods: methods != view_method, kind="stable")
-    levels = frame.loc[frame["method"] == view_method, "target"].dropna()
-    target = (float(levels.iloc[0]), threshold_words(threshold)) if len(levels) else None
+    levels, target = frame[frame["method"] == view_method].dropna(subset="target"), None
+    if len(levels):
+        raised = levels["goal_raised"].iloc[0]
+        words = "clearly above guessing" if raised else threshold_words(threshold)
+        target = float(levels["target"].iloc[0]), words
     return curves(by_curve(frame), axis=axis, target=target)
 
 

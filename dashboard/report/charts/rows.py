@@ -19,10 +19,12 @@ from textgauge.dashboard.report.charts.style import (
     layer,
 )
 from textgauge.dashboard.report.columns import describe, format_column, format_interval
-from textgauge.dashboard.report.marks import MARKS, row_marks
+from textgauge.dashboard.report.marks import in_words, own_rows, row_marks
 from textgauge.registry.queries.view import COUNTS
 
 ROW_HEIGHT = 21
+_ROW = {"field": "row", "type": "ordinal", "axis": None}
+_MARK_LABEL = {"color": INK, "opacity": 0.75, "fontSize": 11, "fontStyle": "italic"}
 _VALUE_LABEL = {"align": "right", "x": "width", "dx": -3, "color": INK, "fontSize": 12}
 
 
@@ -34,10 +36,11 @@ def intervals(frame: pd.DataFrame, column: str, *, title: str | None = None) -> 
     value = frame[column].astype(float)
     bound = frame.get(f"{column}_at_least", False)
     data = _rows(frame).assign(
+        marks=[in_words(marks) for marks in row_marks(frame, [column])],
         value=value,
         low=frame[f"{column}_low"].astype(float).fillna(value),
         high=frame[f"{column}_high"].astype(float).fillna(value),
-        colour=[style.corpus_colour(c) if isinstance(c, str) else INK for c in frame["corpus"]],
+        colour=np.where(own_rows(frame), style.OWN, style.USUAL),
         shape=np.where(bound, "triangle-right", "circle"),
         solid=np.where(frame.get("ranked", frame.get("learnable", True)), 1.0, 0.0),
         label=[words.replace("at least", "≥") for words in format_column(frame, column)],
@@ -53,10 +56,11 @@ def intervals(frame: pd.DataFrame, column: str, *, title: str | None = None) -> 
         x = style.quantity("value", title, axis={"orient": "top"})
     labels_width = 7 * int(data["label"].str.len().max()) + 14
     x["scale"]["range"] = [8, {"expr": f"width - {labels_width}"}]
-    y, colour = _names_axis(data), as_is("colour")
+    y, colour = _ROW, as_is("colour")
     start, end = {**x, "field": "low"}, {"field": "high"}
     layers = [
         _bands(data, tooltip),
+        _names(data, tooltip),
         layer(data, "rule", {"strokeWidth": 2}, x=start, x2=end, y=y, color=colour),
         layer(
             data,
@@ -71,84 +75,110 @@ def intervals(frame: pd.DataFrame, column: str, *, title: str | None = None) -> 
             tooltip=tooltip,
         ),
         layer(data, "text", _VALUE_LABEL, y=y, text=field("label"), tooltip=tooltip),
+        *_marks(data, x, y),
     ]
     if data["low"].min() < 0:
         layers.append(style.zero_line("x"))
-    return _finish(layers, frame, f"{title}, with 95% intervals")
+    return _finish(layers, data, f"{title}, with 95% intervals")
 
 
-def side_by_side(frame: pd.DataFrame, series: Mapping[str, str], title: str) -> Chart | None:
-    """A few columns of each row on one axis. `series` gives each column's name in the legend."""
+def side_by_side(
+    frame: pd.DataFrame, series: Mapping[str, str], title: str, about: str
+) -> Chart | None:
+    """A few columns of each row on one axis. `series` gives each column's name in the legend,
+    and `about` is the measure that they show.
+    """
     frame = frame.dropna(subset=list(series), how="all").reset_index(drop=True)
     if frame.empty:
         return None
     values = frame[list(series)].astype(float)
-    data = _rows(frame).assign(low=values.min(axis=1), high=values.max(axis=1))
+    data = _rows(frame).assign(
+        marks=[in_words(marks) for marks in row_marks(frame, [about])],
+        low=values.min(axis=1),
+        high=values.max(axis=1),
+    )
     data, tooltip = style.with_tooltips(data, frame, UNITS)
     for column, name in series.items():
         data[column] = values[column].round(3)
         tooltip[name] = column
     points = pd.concat(data.assign(series=n, value=values[column]) for column, n in series.items())
-    x, y = style.quantity("value", title, axis={"orient": "top"}), _names_axis(data)
+    x, y = style.quantity("value", title, axis={"orient": "top"}), _ROW
     x["scale"]["range"] = [8, {"expr": "width - 12"}]
     start, end = {**x, "field": "low"}, {"field": "high"}
     channels = style.series_channels(list(series.values()), indent=170)
     dot = {"filled": True, "size": 75, "opacity": 1}
     layers = [
         _bands(data, tooltip),
+        _names(data, tooltip),
         layer(data, "rule", {"color": MUTED, "opacity": 0.6}, x=start, x2=end, y=y),
         layer(points.dropna(subset="value"), "point", dot, x=x, y=y, tooltip=tooltip, **channels),
+        *_marks(data, x, y),
     ]
-    return _finish(layers, frame, f"{title}: {', '.join(series.values())}")
+    return _finish(layers, data, f"{title}: {', '.join(series.values())}")
 
 
 def with_ranks_in_names(board: pd.DataFrame) -> pd.DataFrame:
-    """Each corpus named with its rank, and "=" if it shares it."""
-    ranks = np.where(board["tied"], "=", "") + board["rank"].astype("Int64").astype("str") + ". "
-    return board.assign(name=ranks.where(board["ranked"], "") + board["corpus"])
+    ranks = board["rank"].astype("Int64").astype("str") + ". "
+    return board.assign(name=ranks.where(board["ranked"], "") + board["title"])
 
 
-def _finish(layers: list[alt.Chart], frame: pd.DataFrame, description: str) -> Chart | None:
-    """With a key to the signs beside the names, three to a line."""
-    chart = style.finish(layers, ROW_HEIGHT * len(frame), description)
-    used = {mark for marks in row_marks(frame) for mark in marks}
-    key = [f"{mark.sign} {mark.words}" for mark in MARKS if mark in used]
-    lines = [", ".join(key[start : start + 3]) for start in range(0, len(key), 3)]
-    return style.noted(chart, *lines) if lines else chart
+def _finish(layers: list[alt.Chart], data: pd.DataFrame, description: str) -> Chart | None:
+    chart = style.finish(layers, ROW_HEIGHT * len(data), description)
+    return style.noted(chart, "Bold: not shipped with textgauge") if data["own"].any() else chart
 
 
 def _rows(frame: pd.DataFrame) -> pd.DataFrame:
     """What names each row: the frame's own `name`, else its problem or corpus."""
-    names = frame[next(column for column in ("name", "problem", "corpus") if column in frame)]
-    signs = ["".join(mark.sign for mark in marks) for marks in row_marks(frame)]
-    origins = frame.get("origin", pd.Series(None, frame.index))
-    shipped = origins == "reference"
+    naming = next(column for column in ("name", "problem", "corpus") if column in frame)
+    names = frame["name"] if naming == "name" else format_column(frame, naming)
     return frame[[unit for unit in UNITS if unit in frame]].assign(
-        # Names may repeat, and the axis needs each row once, so it drops this prefix itself.
-        row=[f"{k:06}{n} {s}".rstrip() for k, (n, s) in enumerate(zip(names, signs, strict=True))],
-        own=origins.notna() & ~shipped & shipped.any(),
+        row=np.arange(len(frame)),  # names may repeat
+        name=names,
+        own=own_rows(frame),
     )
 
 
-def _names_axis(data: pd.DataFrame) -> dict[str, Any]:
-    own = style.is_among(data.loc[data["own"], "row"])
-    axis = {
-        "labelExpr": "slice(datum.value, 6)",
-        "labelFontWeight": {"expr": f"{own} ? 700 : 400"},
-        "labelColor": INK,
-        "labelLimit": {"expr": f"clamp({style.FULL_WIDTH} * 0.4, 190, 300)"},
-        "labelFontSize": 13,
-        "labelOverlap": False,
-        "labelFlush": False,
-        "ticks": False,
-        "domain": False,
-        "grid": False,
+def _marks(data: pd.DataFrame, x: dict[str, Any], y: dict[str, Any]) -> list[alt.Chart]:
+    """Each row's marks in words, on the side of its points that has more room."""
+    low, high = data["low"], data["high"]
+    if x["scale"].get("type") == "log":
+        low, high = np.log(low.clip(1)), np.log(high.clip(1))
+        first = low.min()
+    else:
+        first = min(low.min(), 0)
+    room_after = high.max() - high >= low - first
+    sides = (("high", room_after, "left", 10), ("low", ~room_after, "right", -10))
+    return [
+        layer(
+            marked,
+            "text",
+            {**_MARK_LABEL, "align": align, "dx": shift},
+            x={**x, "field": end},
+            y=y,
+            text=field("marks"),
+        )
+        for end, rows, align, shift in sides
+        if len(marked := data[rows & (data["marks"] != "")])
+    ]
+
+
+def _names(data: pd.DataFrame, tooltip: Tooltip) -> alt.Chart:
+    """As marks, since the labels of an axis take no clicks."""
+    look = {
+        "x": 0,
+        "dx": -6,
+        "align": "right",
+        "color": INK,
+        "cursor": "pointer",
+        "fontSize": 13,
+        "fontWeight": {"expr": "datum.own ? 700 : 400"},
+        "limit": {"expr": f"clamp({style.FULL_WIDTH} * 0.4, 150, 300)"},
     }
-    return {"field": "row", "type": "nominal", "title": None, "axis": axis}
+    return layer(data, "text", look, y=_ROW, text=field("name"), tooltip=tooltip)
 
 
 def _bands(data: pd.DataFrame, tooltip: Tooltip) -> alt.Chart:
     """A stripe behind each row, to guide the eye and take clicks. The user's own are darker."""
-    opacity = {"expr": "datum.own ? 0.3 : slice(datum.row, 0, 6) % 2 * 0.08"}
+    opacity = {"expr": "datum.own ? 0.3 : datum.row % 2 * 0.08"}
     look = {"color": MUTED, "cursor": "pointer", "opacity": opacity}
-    return style.clickable(layer(data, "rect", look, y=_names_axis(data), tooltip=tooltip))
+    return style.clickable(layer(data, "rect", look, y=_ROW, tooltip=tooltip))

@@ -5,15 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from textgauge.bench.scores.grid import log_size
 from textgauge.dashboard.report.charts import style
 from textgauge.dashboard.report.charts.style import INK, MUTED, Chart, as_is, field, layer
 from textgauge.dashboard.report.columns import (
     COMPANIONS,
     describe,
     format_cell,
+    format_column,
     format_interval,
     is_missing,
 )
+from textgauge.registry.queries.correlations import LOG
 
 OTHERS = "Other corpora"
 CROWD = 2000  # points; more would slow every redraw
@@ -32,33 +35,38 @@ def scatter(
 ) -> Chart | None:
     """The learnable problems, grey but for the `highlights`. Lower bounds are hollow.
 
-    `fits` is the frame of `correlation(x, y)`.
+    `fits` is the frame of `correlation(x, y)`. A score such as `log_support_vectors` gets a
+    logarithmic axis.
     """
     frame = plotted(problems, x, y)
+    logs = {"x": x.startswith(LOG), "y": y.startswith(LOG)}
+    x, y = x.removeprefix(LOG), y.removeprefix(LOG)
     if frame.empty:
         return None
     present = set(frame["corpus"].unique())
     chosen = style.default_highlights(frame) if highlights is None else highlights
-    names = [name for name in chosen if name in present]
+    names = [name for name in chosen if name in present][: len(style.PALETTE)]
+    colour_of = dict(zip(names, style.PALETTE, strict=False))
+    titles = dict(zip(frame["corpus"], format_column(frame, "corpus"), strict=True))
     frame = frame.sort_values("corpus", key=lambda corpora: corpora.isin(names), kind="stable")
     shown = frame["corpus"].isin(names)
     bounds = frame.filter([f"{x}_at_least", f"{y}_at_least"]).any(axis=1)
     data = frame[["corpus", "problem"]].assign(
         x=frame[x].astype(float),
         y=frame[y].astype(float),
-        series=frame["corpus"].where(shown, OTHERS),
+        series=frame["corpus"].map(titles).where(shown, OTHERS),
         solid=np.where(bounds, 0.0, 1.0),
         strength=np.where(shown, 0.85, 0.45),
         area=np.where(shown, 48, 24),
         outline=np.where(shown | bounds, 0.9, 0),  # thousands of outlines are slow to paint
     )
     if len(data) > CROWD:
-        data = _merge_overlapping(data, ~shown & ~bounds, log_x)
+        data = _merge_overlapping(data, ~shown & ~bounds, logs)
     data, tooltip = style.with_tooltips(data, frame.loc[data.index], [*style.UNITS, x, y])
-    legend = names if shown.all() else [OTHERS, *names]
-    colours = [style.corpus_colour(name) if name in names else MUTED for name in legend]
-    axes = {"x": _axis("x", x, data["x"], log_x), "y": _axis("y", y, data["y"], False)}
-    channels = style.series_channels(legend, colours)
+    legend = {} if shown.all() else {OTHERS: MUTED}
+    legend |= {titles[name]: colour for name, colour in colour_of.items()}
+    axes = {axis: _axis(axis, name, data[axis], logs[axis]) for axis, name in (("x", x), ("y", y))}
+    channels = style.series_channels(list(legend), list(legend.values()))
     points = layer(
         data,
         "point",
@@ -77,7 +85,7 @@ def scatter(
         layers.insert(0, style.zero_line("y"))
     pooled = fits[fits["scope"] == "pooled"]
     each = fits[(fits["scope"] == "corpus") & fits["corpus"].isin(names if fit_each else [])]
-    if len(lines := _fitted_lines(pd.concat([pooled, each]), data)):
+    if len(lines := _fitted_lines(pd.concat([pooled, each]), data, logs, colour_of)):
         each_line = {"detail": field("corpus"), "stroke": as_is("colour"), **axes}
         layers.append(layer(lines, "line", {"strokeWidth": 1.6, "aria": False}, **each_line))
     chart = style.finish(layers, 380, f"{describe(y).label} against {describe(x).label}")
@@ -87,14 +95,17 @@ def scatter(
 
 def plotted(problems: pd.DataFrame, x: str, y: str) -> pd.DataFrame:
     """The problems that a correlation of `x` and `y` rests on."""
-    measures = [name + ending for name in (x, y) for ending in ("", *COMPANIONS)]
-    frame = problems.filter(["corpus", "origin", "problem", "learnable", "provisional", *measures])
-    return frame[frame["learnable"]].dropna(subset=[x, y])
+    scores = [x.removeprefix(LOG), y.removeprefix(LOG)]
+    measures = [name + ending for name in scores for ending in ("", *COMPANIONS)]
+    frame = problems.filter(
+        ["corpus", "title", "origin", "problem", "learnable", "provisional", *measures]
+    )
+    return frame[frame["learnable"]].dropna(subset=scores)
 
 
-def _merge_overlapping(data: pd.DataFrame, grey: pd.Series, log_x: bool) -> pd.DataFrame:
+def _merge_overlapping(data: pd.DataFrame, grey: pd.Series, logs: dict[str, bool]) -> pd.DataFrame:
     """Grey points that cover each other become the topmost, as dark as they are together."""
-    places = data[["x", "y"]].assign(x=np.log(data["x"].clip(1)) if log_x else data["x"])
+    places = _places(data, logs)
     cells = ((places - places.min()) / (places.max() - places.min()) * _CELLS)[grey].round()
     stacked = cells.groupby(["x", "y"], dropna=False).transform("size")
     depth = stacked.reindex(data.index, fill_value=1)
@@ -109,17 +120,24 @@ def _axis(name: str, column: str, values: pd.Series, log: bool) -> dict[str, obj
     return style.quantity(name, title, zero=False, nice=False, padding=10)
 
 
-def _fitted_lines(fits: pd.DataFrame, data: pd.DataFrame) -> pd.DataFrame:
-    """Each line over the range of its own points, in short steps so that a log axis bends it."""
-    lines = []
+def _places(data: pd.DataFrame, logs: dict[str, bool]) -> pd.DataFrame:
+    """The points on the scale of the axes, which is also that of the fit."""
+    return pd.DataFrame({a: log_size(data[a]) if log else data[a] for a, log in logs.items()})
+
+
+def _fitted_lines(
+    fits: pd.DataFrame, data: pd.DataFrame, logs: dict[str, bool], colour_of: dict[str, str]
+) -> pd.DataFrame:
+    """Each line over the range of its own points, as far as it stays within the chart."""
+    places, lines = _places(data, logs), []
     for fit in fits.dropna(subset="slope").to_dict("records"):
-        pooled = fit["scope"] == "pooled"
-        own = data["x"] if pooled else data.loc[data["corpus"] == fit["corpus"], "x"]
-        xs = own.min() + (own.max() - own.min()) * np.linspace(0, 1, 60) ** 2
+        corpus = "" if fit["scope"] == "pooled" else fit["corpus"]
+        own = places.loc[data["corpus"] == corpus, "x"] if corpus else places["x"]
+        xs = np.linspace(own.min(), own.max(), 60)
         line = pd.DataFrame({"x": xs, "y": fit["intercept"] + fit["slope"] * xs})
-        line["corpus"] = "" if pooled else fit["corpus"]
-        line["colour"] = INK if pooled else style.corpus_colour(fit["corpus"])
-        lines.append(line[line["y"].between(data["y"].min(), data["y"].max())])
+        line = line[line["y"].between(places["y"].min(), places["y"].max())]
+        counts = {axis: 2 ** line[axis] for axis, log in logs.items() if log}
+        lines.append(line.assign(**counts, corpus=corpus, colour=colour_of.get(corpus, INK)))
     return pd.concat(lines) if lines else pd.DataFrame()
 
 
@@ -130,6 +148,8 @@ def _summary(fits: pd.DataFrame) -> str:
     words = "r is not defined"
     if not is_missing(pooled["pearson"]):
         words = f"r = {format_cell(pooled, 'pearson')}" + (f" ({interval})" if interval else "")
+    if pooled["x"].startswith(LOG) or pooled["y"].startswith(LOG):
+        words += " on the log scale"
     words += f", n = {format_cell(pooled, 'n')}"
     several_corpora = (fits["scope"] == "corpus").sum() > 1
     if within and several_corpora and not is_missing(within["pearson"]):

@@ -1,7 +1,6 @@
 """What all charts share: colours, shapes, axes and legends."""
 
 import json
-import zlib
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -42,14 +41,7 @@ FULL_WIDTH = "containerSize()[0]"  # with the axes; unlike `width`, known before
 UNITS = ("corpus", "problem")  # what a mark stands for
 _DESCRIBED_MARKS = 1000  # to screen readers, one by one
 PICK = "pick"  # the selection that a click on a mark makes
-_SPREAD = 164  # of the checksum: with this start the shipped corpora use each colour about equally
-
-
-def corpus_colour(corpus: str) -> str:
-    """From the name alone, so the same in every chart. The papers' corpora all differ."""
-    if corpus in FEATURED_CORPORA:
-        return PALETTE[FEATURED_CORPORA.index(corpus)]
-    return PALETTE[zlib.crc32(corpus.encode(), _SPREAD) % len(PALETTE)]
+USUAL, OWN = PALETTE[0], PALETTE[3]  # where colour tells the user's corpora from shipped ones
 
 
 def default_highlights(frame: pd.DataFrame) -> list[str]:
@@ -59,10 +51,8 @@ def default_highlights(frame: pd.DataFrame) -> list[str]:
         return names
     own = frame.loc[frame["origin"] != "reference", "corpus"].unique()
     papers = [name for name in FEATURED_CORPORA if name in names]
-    first_of_colour: dict[str, str] = {}
-    for name in [*papers, *own] if len(own) > len(PALETTE) else [*own, *papers]:
-        first_of_colour.setdefault(corpus_colour(name), name)
-    return list(first_of_colour.values())
+    wanted = [*papers, *own] if len(own) > len(PALETTE) else [*own, *papers]
+    return list(dict.fromkeys(wanted))[: len(PALETTE)]
 
 
 def series_channels(
@@ -114,18 +104,13 @@ def log_quantity(name: str, title: str, values: pd.Series, **axis: Any) -> dict[
     return quantity(name, title, axis=axis, type="log", domain=[low, high], nice=False, clamp=True)
 
 
-def is_among(names: Iterable[str]) -> str:
-    """A Vega expression that is true for these labels of an axis."""
-    return f"indexof({json.dumps(list(names))}, datum.value) >= 0"
-
-
 def with_tooltips(
     data: pd.DataFrame, frame: pd.DataFrame, columns: Iterable[str]
 ) -> tuple[pd.DataFrame, Tooltip]:
     """`data` with the wording of these columns of `frame`, and each one's field by its title."""
     shown = [column for column in columns if column in frame]
-    fields = {column: column if column in UNITS else f"{column}_words" for column in shown}
-    words = {fields[c]: format_column(frame, c) for c in shown if fields[c] not in data}
+    fields = {column: f"{column}_words" for column in shown}
+    words = {fields[column]: format_column(frame, column) for column in shown}
     return data.assign(**words), {describe(column).label: fields[column] for column in shown}
 
 
@@ -185,3 +170,7 @@ def finish(layers: Sequence[Any], height: int, description: str) -> Chart:
         description=description,
         autosize={"type": "fit-x", "contains": "padding"},
     )
+
+
+def corpus_colour(corpus: str) -> str:
+    return PALETTE[len(corpus) % len(PALETTE)]

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from textgauge.dashboard.report.formats.data import to_csv, to_json, to_parquet, to_xlsx
+from textgauge.dashboard.report.formats.data import to_csv, to_json, to_parquet
 from textgauge.dashboard.report.formats.latex import to_latex
 from textgauge.dashboard.report.formats.markdown import to_markdown
+from textgauge.dashboard.report.formats.xlsx import to_xlsx
 from textgauge.dashboard.report.table import Table
 
 

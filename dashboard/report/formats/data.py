@@ -6,11 +6,8 @@ import json
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from textgauge.bench.errors import TextgaugeError
-from textgauge.dashboard.report.columns import describe
 from textgauge.dashboard.report.table import Table
 
-XLSX_ROWS = 1_048_575
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 _SIGNED_NUMBER = r"^[+\-]\d+(\.\d+)?$"
 
@@ -18,8 +15,8 @@ _SIGNED_NUMBER = r"^[+\-]\d+(\.\d+)?$"
 def to_csv(table: Table) -> bytes:
     from pyarrow import csv
 
-    data = _flat(table)
-    guarded = [_guard_formulas(column) if _is_text(column) else column for column in data.columns]
+    data = flat(table)
+    guarded = [_guard_formulas(column) if is_text(column) else column for column in data.columns]
     output = io.BytesIO()
     options = csv.WriteOptions(quoting_header="none")
     csv.write_csv(pa.table(guarded, names=data.column_names), output, options)
@@ -42,48 +39,11 @@ def to_parquet(table: Table) -> bytes:
     return output.getvalue()
 
 
-def to_xlsx(table: Table) -> bytes:
-    """The data on the first sheet; the caption and the columns' definitions on the second."""
-    import xlsxwriter
-
-    if len(table.frame) > XLSX_ROWS:
-        raise TextgaugeError(
-            f"The table has {len(table.frame):,} rows and an xlsx sheet holds {XLSX_ROWS:,}. "
-            "Choose fewer corpora, or use csv or parquet."
-        )
-    data, output = _flat(table), io.BytesIO()
-    with xlsxwriter.Workbook(output, {"constant_memory": True, "nan_inf_to_errors": True}) as book:
-        bold = book.add_format({"bold": True})
-        sheet = book.add_worksheet(table.name[:31])
-        sheet.freeze_panes(1, 0)
-        writers = []
-        for position, name in enumerate(data.column_names):
-            column = data[name]
-            sheet.set_column(position, position, max(len(name) + 2, 24 if _is_text(column) else 9))
-            sheet.write_string(0, position, name, bold)
-            # Chosen by type: `write` would take a name such as "=1+1" for a formula.
-            number = sheet.write_boolean if pa.types.is_boolean(column.type) else sheet.write_number
-            writers.append(sheet.write_string if _is_text(column) else number)
-        for row, values in enumerate(zip(*data.to_pydict().values(), strict=True), start=1):
-            for position, value in enumerate(values):
-                if value is not None:
-                    writers[position](row, position, value)
-
-        about = book.add_worksheet("about")
-        about.set_column(0, 1, 34)
-        about.write_string(0, 0, table.caption, bold)
-        for row, name in enumerate(data.column_names, start=2):
-            entry = describe(name)
-            for position, text in enumerate((name, entry.title, entry.definition)):
-                about.write_string(row, position, text)
-    return output.getvalue()
-
-
 def _arrow(table: Table) -> pa.Table:
     return pa.Table.from_pandas(table.frame, preserve_index=False).replace_schema_metadata()
 
 
-def _flat(table: Table) -> pa.Table:
+def flat(table: Table) -> pa.Table:
     """With each list of words as one text, for formats whose cells hold one value."""
     data = _arrow(table)
     columns = [
@@ -97,7 +57,7 @@ def _flat(table: Table) -> pa.Table:
     return pa.table(columns, names=data.column_names)
 
 
-def _is_text(column: pa.ChunkedArray) -> bool:
+def is_text(column: pa.ChunkedArray) -> bool:
     return pa.types.is_string(column.type) or pa.types.is_large_string(column.type)
 
 

@@ -9,7 +9,15 @@ from collections import Counter
 from dataclasses import replace
 from itertools import groupby
 
-from textgauge.dashboard.report.cells import Cell, ShownColumn, legend, marked_columns
+from textgauge.dashboard.report.cells import (
+    OWN,
+    Cell,
+    ShownColumn,
+    full_caption,
+    has_own,
+    legend,
+    marked_columns,
+)
 from textgauge.dashboard.report.formats.tex_columns import CENTRED, Typeset, typeset
 from textgauge.dashboard.report.formats.tex_text import escape, escape_prose, transliterate, width
 from textgauge.dashboard.report.glossary import ColumnMeaning
@@ -98,7 +106,7 @@ def _panel(table: Table, shown: list[ShownColumn], number: int, panels: int) -> 
     part = f" Part {number} of {panels}." if panels > 1 else ""
     label = re.sub(r"[^A-Za-z0-9:._-]+", "-", table.label or f"tab:{table.name}")
     label += f"-{number}" if number > 1 else ""
-    caption = rf"\caption{{{escape_prose(table.caption + part)}}}\label{{{label}}}"
+    caption = rf"\caption{{{escape_prose(full_caption(table, shown) + part)}}}\label{{{label}}}"
     size = [
         r"\small",
         *(rf"\ifdim\linewidth<{ems:.1f}em {s}\fi" for s in _SIZES),
@@ -113,7 +121,7 @@ def _panel(table: Table, shown: list[ShownColumn], number: int, panels: int) -> 
         rf"\multicolumn{{{len(columns)}}}{{@{{}}l@{{}}}}"
         rf"{{\makebox[0pt][l]{{\parbox[t]{{{max(0.9 * ems, 12):.1f}em}}"
         rf"{{\raggedright\strut {text}\strut}}}}}} \\"
-        for text in [" ".join(_note(sentence) for sentence in _legend(shown))]
+        for text in [escape(" ".join(_legend(shown)))]
         if text
     ]
     foot = [r"\bottomrule", *([r"\addlinespace[2pt]"] if notes else []), *notes]
@@ -137,13 +145,11 @@ def _panel(table: Table, shown: list[ShownColumn], number: int, panels: int) -> 
 def _legend(columns: list[ShownColumn]) -> list[str]:
     names = {cell.value for column in columns if not column.numeric for cell in column.cells}
     respelled = any(c.isalpha() and transliterate(c) != c for name in names for c in name)
-    return legend(columns) + (["Other scripts are transliterated."] if respelled else [])
-
-
-def _note(sentence: str) -> str:
-    """With a sign kept on one line with its first word."""
-    sign, _, rest = sentence.partition(" ")
-    return f"{escape(sign)}~{escape(rest)}"
+    return (
+        legend(columns)
+        + [OWN] * has_own(columns)
+        + ["Other scripts are transliterated."] * respelled
+    )
 
 
 def _row(cells: list[str] | tuple[str, ...]) -> str:

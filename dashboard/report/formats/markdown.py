@@ -2,7 +2,14 @@
 
 import re
 
-from textgauge.dashboard.report.cells import legend, marked_columns
+from textgauge.dashboard.report.cells import (
+    OWN,
+    Cell,
+    full_caption,
+    has_own,
+    legend,
+    marked_columns,
+)
 from textgauge.dashboard.report.table import Table
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])")
@@ -14,14 +21,23 @@ def to_markdown(table: Table) -> bytes:
     columns = []
     for column in shown:
         header = column.entry.symbol or column.entry.title
-        cells = [str(cell) if column.numeric else _escape(str(cell)) for cell in column.cells]
+        cells = [str(cell) if column.numeric else _text(cell) for cell in column.cells]
         width = max(3, len(header), *map(len, cells))
         pad = str.rjust if column.numeric else str.ljust
         rule = "-" * (width - 1) + (":" if column.numeric else "-")
         columns.append([pad(text, width) for text in (header, rule, *cells)])
     rows = "\n".join(f"| {' | '.join(row)} |" for row in zip(*columns, strict=True))
-    parts = (_escape(table.caption), rows, " ".join(legend(shown)))
+    parts = (
+        _escape(full_caption(table, shown)),
+        rows,
+        " ".join(legend(shown) + [OWN] * has_own(shown)),
+    )
     return ("\n\n".join(filter(None, parts)) + "\n").encode()
+
+
+def _text(cell: Cell) -> str:
+    name = _escape(cell.value)
+    return str(cell._replace(value=f"**{name}**" if cell.own else name))
 
 
 def _escape(text: str) -> str:

@@ -1,11 +1,13 @@
 """One column of a table in LaTeX, with its width in ems."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from textgauge.dashboard.report.cells import AT_LEAST, Cell, ShownColumn
 from textgauge.dashboard.report.formats.tex_text import escape, escape_prose, width, wrap
 
 CENTRED = r"\multicolumn{1}{c}"
+_BOLD = 1.17  # how much wider bold type is
 _OUR_PROSE = ("x", "y", "analysis", "claim", "rule", "note")
 
 
@@ -27,14 +29,16 @@ def typeset(column: ShownColumn, limit: float) -> Typeset:
 def _number_column(column: ShownColumn) -> Typeset:
     """Flush right, with spreads of one width, so that the decimal points align."""
     distinct = set(column.cells)
-    rests = {cell: _number_width(cell.spread + cell.marks) for cell in distinct}
+    rests = {cell: _number_width(f"{cell.spread} {cell.marks}".strip()) for cell in distinct}
     rest = max(rests.values(), default=0)
     ems = max((_number_width(cell.value) for cell in distinct), default=0) + rest + 0.3 * (rest > 0)
     header, header_ems = _header(column, ems, "r")
     padded = len(set(rests.values())) > 1
 
     def source(cell: Cell) -> str:
-        after = _number(cell.spread) + _marks(cell)
+        after = "~".join(
+            filter(None, [_number(cell.spread), _styled("textit", escape(cell.marks))])
+        )
         after = rf"\makebox[{rest:.2f}em][l]{{{after}}}" if padded else after
         return _number(cell.value) + (f"~{after}" if after else "")
 
@@ -58,12 +62,10 @@ def _text_column(column: ShownColumn, limit: float) -> Typeset:
     convert = escape_prose if column.name in _OUR_PROSE else escape
     sources, heights, ems = {}, {}, 0.0
     for cell in set(column.cells):
-        lines = wrap(cell.value, limit)
-        indent = 0.5 * (len(lines) > 1)
-        ems = max(ems, indent + max(width(lines[-1] + cell.marks), *map(width, lines)))
-        first, *others = map(convert, lines)
+        lines = _lines(cell, limit, convert)
+        ems = max(ems, 0.5 * (len(lines) > 1) + max(line_ems for _, line_ems in lines))
+        first, *others = (source for source, _ in lines)
         indented = [first, *(rf"\enspace {line}" for line in others)]
-        indented[-1] += _marks(cell)
         sources[cell], heights[cell] = _stack(indented, "t", "l"), len(lines)
     header, header_ems = _header(column, ems, "l")
     cells = [sources[cell] for cell in column.cells]
@@ -71,8 +73,25 @@ def _text_column(column: ShownColumn, limit: float) -> Typeset:
     return Typeset(column.name, "l", header, cells, lines_high, max(ems, header_ems))
 
 
-def _marks(cell: Cell) -> str:
-    return rf"\textsuperscript{{{escape(cell.marks)}}}" if cell.marks else ""
+def _lines(cell: Cell, limit: float, convert: Callable[[str], str]) -> list[tuple[str, float]]:
+    """Each line's source and width. The marks join the name's last line if there is room."""
+    stretch = _BOLD if cell.own else 1
+    lines = [
+        (_styled("textbf", convert(line)) if cell.own else convert(line), stretch * width(line))
+        for line in wrap(cell.value, limit / stretch)
+    ]
+    if not cell.marks:
+        return lines
+    source, ems = lines[-1]
+    if (joined := ems + width(f" {cell.marks}")) <= limit:
+        return [*lines[:-1], (f"{source} {_styled('textit', escape(cell.marks))}", joined)]
+    return lines + [
+        (_styled("textit", escape(line)), width(line)) for line in wrap(cell.marks, limit)
+    ]
+
+
+def _styled(command: str, source: str) -> str:
+    return rf"\{command}{{{source}}}" if source else ""
 
 
 def _header(column: ShownColumn, ems: float, alignment: str) -> tuple[str, float]:

@@ -38,8 +38,10 @@ def reproduce_script(results: "Results", *, paths: bool) -> str:
     view = results.with_view(corpora=tuple(corpora["corpus"])).view
     lines = [
         "#!/bin/sh",
-        "# Scores each corpus and makes this kit again. Stored runs are reused: to compute",
-        "# everything anew, set TEXTGAUGE_HOME to an empty folder first.",
+        "# Scores each added corpus and makes this kit again. Stored runs are reused: to compute",
+        "# them anew, set TEXTGAUGE_HOME to an empty folder first.",
+        "# The other corpora's results come with textgauge. Their commands are comments, since",
+        "# some of them need your own copy of the text.",
         "set -e",
         *(line for _, corpus in corpora.iterrows() for line in _score_lines(corpus, paths)),
         export_command("kit", view, output="kit.zip"),
@@ -59,6 +61,6 @@ def _score_lines(corpus: pd.Series, paths: bool) -> list[str]:
                 at = words.index("--name") if "--name" in words else len(words)
                 words[at : at + 2] = ["--name", corpus["corpus"]]
             if words[:2] == ["textgauge", "score"]:
-                lines.append(shlex.join(words))
+                lines.append("# " * shipped + shlex.join(words))
     name, fingerprint = corpus["corpus"], corpus["content_hash"][:12]
     return lines or [f"# Score {name!r} (content hash {fingerprint!r}) from its own files."]

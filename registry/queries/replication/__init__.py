@@ -2,18 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from textgauge.registry.bundles import reference
-from textgauge.registry.db.database import Registry
+from textgauge.registry.queries.arrays import Stored, remembered
 from textgauge.registry.queries.frames import with_ends
 from textgauge.registry.queries.replication.claims import Claim, claims
 from textgauge.registry.queries.replication.evidence import (
-    Evidence,
     Measurement,
     NotMeasuredError,
     shipped,
@@ -26,21 +22,15 @@ COLUMNS = [
 _NUMBERS = ["published", *with_ends("ours"), "ours_standard"]
 
 
-def replication(registry: Registry) -> pd.DataFrame:
-    """Callers must not change the frame: it is kept for as long as the shipped results are."""
-    return _replication(registry.home, reference.stamp() or registry.revision())
-
-
-@lru_cache(1)
-def _replication(home: Path, state: str) -> pd.DataFrame:
-    registry = Registry(home)
-    with registry.read():  # one connection, in place of some thirty
-        evidence = shipped(registry)
+@remembered
+def replication(everything: Stored) -> pd.DataFrame:
+    with everything.registry.read():  # one connection, in place of some thirty
+        evidence = shipped(everything.registry)
         frame = pd.DataFrame([_row(claim, evidence) for claim in claims()], columns=COLUMNS)
     return frame.astype({**dict.fromkeys(_NUMBERS, float), "n": "Int64"})
 
 
-def _row(claim: Claim, evidence: dict[str, Evidence]) -> dict[str, Any]:
+def _row(claim: Claim, evidence: dict[str, Stored]) -> dict[str, Any]:
     """The first of the claim's protocols that has the results decides, whatever they say."""
     row = {
         **{name: getattr(claim, name) for name in ("paper", "source", "published", "digits")},
@@ -69,7 +59,7 @@ def _row(claim: Claim, evidence: dict[str, Evidence]) -> dict[str, Any]:
     }
 
 
-def _figures(claim: Claim, evidence: dict[str, Evidence]) -> Iterator[tuple[str, Measurement]]:
+def _figures(claim: Claim, evidence: dict[str, Stored]) -> Iterator[tuple[str, Measurement]]:
     for protocol in (name for name in claim.protocols if name in evidence):
         with suppress(NotMeasuredError):
             yield protocol, claim.measure(evidence[protocol])

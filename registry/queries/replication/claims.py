@@ -5,10 +5,11 @@ from functools import partial
 from math import nan
 from typing import NamedTuple
 
+from textgauge.registry.queries.arrays import Stored
 from textgauge.registry.queries.correlations import Variable
 from textgauge.registry.queries.published import BEDNAR, MADANI, published
 from textgauge.registry.queries.replication import figures
-from textgauge.registry.queries.replication.evidence import PAPER_CORPORA, Evidence, Measurement
+from textgauge.registry.queries.replication.evidence import Measurement, paper_corpora
 from textgauge.registry.queries.replication.rules import (
     CORRELATED,
     MOST,
@@ -29,7 +30,7 @@ class Claim(NamedTuple):
     source: str
     text: str
     published: float  # NaN where the paper gives no figure
-    measure: Callable[[Evidence], Measurement]
+    measure: Callable[[Stored], Measurement]
     rule: Rule
     note: str = ""
     digits: int = 2
@@ -50,10 +51,10 @@ def claims() -> Iterator[Claim]:
 def _r(
     x: tuple[str, str],
     y: tuple[str, str],
-    corpora: Sequence[str] = PAPER_CORPORA,
+    corpora: Sequence[str] = (),
     kind: str = "pearson",
-) -> Callable[[Evidence], Measurement]:
-    return partial(figures.correlated, Variable(*x), Variable(*y), corpora, kind)
+) -> Callable[[Stored], Measurement]:
+    return partial(figures.correlated, Variable(*x), Variable(*y), corpora or paper_corpora(), kind)
 
 
 def _instances_and_features() -> Iterator[Claim]:
@@ -92,7 +93,7 @@ def _difficulty() -> Iterator[Claim]:
         (
             "TechTC-100 is the easiest corpus: share of the six measures",
             1,
-            partial(figures.easier, "techtc100", PAPER_CORPORA),
+            partial(figures.easier, "techtc100", paper_corpora()),
         ),
         (
             "Reuters is easier than 20 Newsgroups: share of the six measures",

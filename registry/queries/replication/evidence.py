@@ -1,7 +1,7 @@
 """The shipped results of one protocol, and single figures drawn from them."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache
 from math import nan
 from typing import NamedTuple
 
@@ -10,17 +10,25 @@ import pandas as pd
 
 from textgauge.bench.scores.intervals import Estimate
 from textgauge.registry.db.database import Registry
-from textgauge.registry.queries.arrays import Stored
+from textgauge.registry.queries.arrays import Stored, remembered
 from textgauge.registry.queries.feedback import feedback_means, with_gains
 from textgauge.registry.queries.leaderboard import group_scores, leaderboard
 from textgauge.registry.queries.problems import problem_scores
-from textgauge.registry.queries.published import OURS
+from textgauge.registry.queries.published import published
+from textgauge.registry.queries.studies import with_details
 from textgauge.registry.queries.view import View
 
-PAPER_CORPORA = tuple(name for name, _ in OURS.values() if name)
 SUBSETS, COARSE, FINE = "webkb_by_university", "trec_questions", "trec_questions_fine"
 MODAPTE = "reuters_modapte"
-VIEW = View(instance_method="committee-active", feature_method="committee-ig")
+VIEW = View(
+    instance_method="committee-active", feature_method="committee-ig", measure="labels_needed"
+)
+
+
+@cache
+def paper_corpora() -> tuple[str, ...]:
+    """The shipped corpora that Madani et al. used, or that stand in for theirs."""
+    return tuple(published()["our_corpus"].dropna().unique())
 
 
 class NotMeasuredError(Exception):
@@ -58,34 +66,32 @@ def row_of(frame: pd.DataFrame, **wanted: object) -> pd.Series:
     return frame.iloc[0]
 
 
-class Evidence:
-    def __init__(self, stored: Stored) -> None:
-        self.stored = stored
-
-    @cached_property
-    def problems(self) -> pd.DataFrame:
-        return with_gains(self.stored, problem_scores(self.stored, VIEW))
-
-    @cached_property
-    def corpora(self) -> pd.DataFrame:
-        """Those with a learnable problem, with the measures and the feedback figures."""
-        board = leaderboard(self.problems, self.stored.studies, VIEW)
-        feedback = feedback_means(self.problems, "corpus").filter(regex="^corpus$|^f1_")
-        return board[board["learnable_problems"] > 0].merge(feedback, how="left")
-
-    @cached_property
-    def groups(self) -> pd.DataFrame:
-        groups = group_scores(self.problems, VIEW)
-        return groups[groups["learnable_problems"] > 0]
+@remembered
+def problem_rows(stored: Stored) -> pd.DataFrame:
+    return with_gains(stored, problem_scores(stored, VIEW))
 
 
-def shipped(registry: Registry) -> dict[str, Evidence]:
+@remembered
+def corpus_means(stored: Stored) -> pd.DataFrame:
+    """The corpora with a learnable problem, with the measures and the feedback figures."""
+    board = leaderboard(problem_rows(stored), stored.studies, VIEW)
+    feedback = feedback_means(problem_rows(stored), "corpus").filter(regex="^corpus$|^f1_")
+    return board[board["learnable_problems"] > 0].merge(feedback, how="left")
+
+
+def group_means(stored: Stored) -> pd.DataFrame:
+    groups = group_scores(problem_rows(stored), VIEW)
+    return groups[groups["learnable_problems"] > 0]
+
+
+def shipped(registry: Registry) -> dict[str, Stored]:
     """By protocol. A registry without shipped results, in which they are made, gives its own."""
     with registry.read() as db:
         studies = db.sql(
             """
             SELECT s.id AS study_id, c.name AS corpus, p.name AS protocol, origin, complete,
-                content_hash, label_leak, language, domain, documents, classes, methods
+                content_hash, label_leak, language, domain, documents, classes, methods,
+                details, reading
             FROM studies s
             JOIN corpora c ON c.id = s.corpus_id
             JOIN protocols p ON p.key = s.protocol_key
@@ -94,7 +100,7 @@ def shipped(registry: Registry) -> dict[str, Evidence]:
             WHERE complete AND c.name IN ?
                 AND (origin = 'reference' OR NOT EXISTS (FROM corpora WHERE origin = 'reference'))
             """,
-            params=[[*PAPER_CORPORA, SUBSETS, COARSE, FINE, MODAPTE]],
+            params=[[*paper_corpora(), SUBSETS, COARSE, FINE, MODAPTE]],
         ).to_arrow_table()
-    protocols = studies.to_pandas().assign(outdated="").groupby("protocol")
-    return {str(name): Evidence(Stored(registry, rows)) for name, rows in protocols}
+    protocols = with_details(studies.to_pandas()).assign(outdated="").groupby("protocol")
+    return {str(name): Stored(registry, rows) for name, rows in protocols}

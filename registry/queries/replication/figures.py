@@ -1,4 +1,4 @@
-"""Our side of each claim. Each function takes the evidence last."""
+"""Our side of each claim. Each function takes one protocol's shipped results last."""
 
 from collections.abc import Sequence
 
@@ -8,8 +8,9 @@ import pandas as pd
 from textgauge.bench.scores.correlation import correlate
 from textgauge.bench.scores.groups import Groups
 from textgauge.bench.scores.intervals import difference, ratio
+from textgauge.registry.queries.arrays import Stored
 from textgauge.registry.queries.categories import labels_to_match, micro_macro
-from textgauge.registry.queries.correlations import Variable, correlation
+from textgauge.registry.queries.correlations import Variable, correlation, usable_problems
 from textgauge.registry.queries.feedback import feedback_means
 from textgauge.registry.queries.frames import estimate_of
 from textgauge.registry.queries.published import TABLE_3, published
@@ -17,46 +18,50 @@ from textgauge.registry.queries.replication.evidence import (
     COARSE,
     FINE,
     MODAPTE,
-    PAPER_CORPORA,
     SUBSETS,
     VIEW,
-    Evidence,
     Measurement,
     NotMeasuredError,
+    corpus_means,
     figure,
+    group_means,
+    paper_corpora,
+    problem_rows,
     row_of,
 )
 
 
-def corpus_mean(corpus: str, measure: str, evidence: Evidence) -> Measurement:
-    row = row_of(evidence.corpora, corpus=corpus)
+def corpus_mean(corpus: str, measure: str, stored: Stored) -> Measurement:
+    row = row_of(corpus_means(stored), corpus=corpus)
     bound = row.get(f"{measure}_at_least", False)
     return figure(estimate_of(row, measure), row["learnable_problems"], [corpus], bound)
 
 
 def correlated(
-    x: Variable, y: Variable, corpora: Sequence[str], kind: str, evidence: Evidence
+    x: Variable, y: Variable, corpora: Sequence[str], kind: str, stored: Stored
 ) -> Measurement:
-    scopes = correlation(evidence.stored, VIEW, pd.Series(corpora), x, y)
+    scopes = correlation(
+        stored, VIEW, usable_problems(stored, VIEW, pd.Series(corpora), x, y), x, y
+    )
     pooled, within = (row_of(scopes, scope=scope) for scope in ("pooled", "within"))
     found = figure(estimate_of(pooled, kind), pooled["n"], scopes["corpus"].dropna().tolist())
     inside = "not defined" if np.isnan(within[kind]) else f"{within[kind]:.2f}"
     return found._replace(note=f"Within corpora: {inside}.")
 
 
-def order_of_corpora(measure: str, evidence: Evidence) -> Measurement:
+def order_of_corpora(measure: str, stored: Stored) -> Measurement:
     """Spearman's correlation between the paper's corpus means and ours."""
     theirs = published().query("measure == @measure").set_index("our_corpus")["value"]
-    ours = _paper_corpora(evidence, measure)
+    ours = _paper_corpora(stored, measure)
     everything = Groups(np.zeros(len(ours)))
     pairs = theirs[ours["corpus"]].to_numpy(), ours[measure].to_numpy()
     found = correlate(*pairs, everything, everything).spearman
     return figure(found, len(ours), ours["corpus"].tolist())
 
 
-def easier(corpus: str, others: Sequence[str], evidence: Evidence) -> Measurement:
+def easier(corpus: str, others: Sequence[str], stored: Stored) -> Measurement:
     """The share of the six measures by which the corpus is easier than all the others."""
-    rows = _paper_corpora(evidence, *TABLE_3)
+    rows = _paper_corpora(stored, *TABLE_3)
     own = row_of(rows, corpus=corpus)[list(TABLE_3)]
     rivals = rows[rows["corpus"].isin(others) & (rows["corpus"] != corpus)]
     if rivals.empty:
@@ -64,76 +69,76 @@ def easier(corpus: str, others: Sequence[str], evidence: Evidence) -> Measuremen
     return _share(own < rivals[list(TABLE_3)].min(), [corpus, *rivals["corpus"]])
 
 
-def corpora_where(larger: str, smaller: str, evidence: Evidence) -> Measurement:
-    rows = _paper_corpora(evidence, larger, smaller)
+def corpora_where(larger: str, smaller: str, stored: Stored) -> Measurement:
+    rows = _paper_corpora(stored, larger, smaller)
     return _share(rows[larger] > rows[smaller], rows["corpus"].tolist())
 
 
-def low_feature_complexity(evidence: Evidence) -> Measurement:
-    problems = _paper_problems(evidence, "C_f")
+def low_feature_complexity(stored: Stored) -> Measurement:
+    problems = _paper_problems(stored, "C_f")
     return _share(problems["C_f"] < 2, problems["corpus"].unique().tolist())
 
 
-def acq_less_wheat(evidence: Evidence) -> Measurement:
-    rows = (row_of(evidence.problems, corpus="reuters10", problem=p) for p in ("acq", "wheat"))
+def acq_less_wheat(stored: Stored) -> Measurement:
+    rows = (row_of(problem_rows(stored), corpus="reuters10", problem=p) for p in ("acq", "wheat"))
     return figure(difference(*(estimate_of(row, "F_pc") for row in rows)), 2, ["reuters10"])
 
 
-def between_subsets(evidence: Evidence) -> Measurement:
-    groups = evidence.groups.query("corpus == @SUBSETS and C_f > 0").sort_values("C_f")
+def between_subsets(stored: Stored) -> Measurement:
+    groups = group_means(stored).query("corpus == @SUBSETS and C_f > 0").sort_values("C_f")
     if len(groups) < 2:
         raise NotMeasuredError
     return _times_harder(groups.iloc[-1], groups.iloc[0], "group", [SUBSETS])
 
 
-def between_class_types(evidence: Evidence) -> Measurement:
-    rows = [row_of(evidence.corpora, corpus=name) for name in (COARSE, FINE)]
+def between_class_types(stored: Stored) -> Measurement:
+    rows = [row_of(corpus_means(stored), corpus=name) for name in (COARSE, FINE)]
     easy, hard = sorted(rows, key=lambda row: row["C_f"])
     return _times_harder(hard, easy, "corpus", [COARSE, FINE])
 
 
-def speed_up(evidence: Evidence) -> Measurement:
-    problems = _paper_problems(evidence, "feedback_gain")
+def speed_up(stored: Stored) -> Measurement:
+    problems = _paper_problems(stored, "feedback_gain")
     means = feedback_means(problems.assign(all=0), "all")
     return figure(estimate_of(means, "speed_up"), len(problems), list(problems["corpus"].unique()))
 
 
-def at_100_labels(column: str, evidence: Evidence) -> Measurement:
-    matches = labels_to_match(evidence.stored, 100)
+def at_100_labels(column: str, stored: Stored) -> Measurement:
+    matches = labels_to_match(stored, 100)
     row = row_of(matches, corpus=MODAPTE, learner="svm", average="macro")
-    categories = row_of(micro_macro(evidence.stored), corpus=MODAPTE)["problems"]
+    categories = row_of(micro_macro(stored), corpus=MODAPTE)["problems"]
     bound = row.get(f"{column}_at_least", False)
     return figure(estimate_of(row, column), categories, [MODAPTE], bound)
 
 
-def active_ahead(learner: str, average: str, evidence: Evidence) -> Measurement:
-    return _share(_lead(evidence, learner, average) > 0, [MODAPTE])
+def active_ahead(learner: str, average: str, stored: Stored) -> Measurement:
+    return _share(_lead(stored, learner, average) > 0, [MODAPTE])
 
 
-def svm_leads_more(evidence: Evidence) -> Measurement:
-    svm, tree = (_lead(evidence, learner, "macro") for learner in ("svm", "tree"))
+def svm_leads_more(stored: Stored) -> Measurement:
+    svm, tree = (_lead(stored, learner, "macro") for learner in ("svm", "tree"))
     return _share(svm > tree, [MODAPTE])
 
 
-def _lead(evidence: Evidence, learner: str, average: str) -> pd.Series:
+def _lead(stored: Stored, learner: str, average: str) -> pd.Series:
     """Active less random F1, leaving out the first and last size, where both have the same set."""
-    points = micro_macro(evidence.stored).query("corpus == @MODAPTE and learner == @learner")
+    points = micro_macro(stored).query("corpus == @MODAPTE and learner == @learner")
     curves = points.pivot(index="size", columns="selection", values=f"{average}_f1")
     if curves.shape[1] < 2:
         raise NotMeasuredError
     return (curves["active"] - curves["random"]).iloc[1:-1]
 
 
-def _paper_corpora(evidence: Evidence, *columns: str) -> pd.DataFrame:
-    return _of_the_paper(evidence.corpora, list(columns))
+def _paper_corpora(stored: Stored, *columns: str) -> pd.DataFrame:
+    return _of_the_paper(corpus_means(stored), list(columns))
 
 
-def _paper_problems(evidence: Evidence, column: str) -> pd.DataFrame:
-    return _of_the_paper(evidence.problems[evidence.problems["learnable"]], [column])
+def _paper_problems(stored: Stored, column: str) -> pd.DataFrame:
+    return _of_the_paper(problem_rows(stored)[problem_rows(stored)["learnable"]], [column])
 
 
 def _of_the_paper(frame: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
-    rows = frame[frame["corpus"].isin(PAPER_CORPORA)].dropna(subset=columns)
+    rows = frame[frame["corpus"].isin(paper_corpora())].dropna(subset=columns)
     if rows.empty:
         raise NotMeasuredError
     return rows

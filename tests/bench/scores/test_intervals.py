@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
-from scipy.special import stdtrit
+from scipy import stats
 
 from textgauge.bench.scores.complexity import complexity
 from textgauge.bench.scores.groups import Groups
-from textgauge.bench.scores.intervals import difference, mean_interval, mean_of, ratio, t_quantile
+from textgauge.bench.scores.intervals import difference, mean_interval, mean_of, ratio
 from textgauge.bench.scores.shares import shares
 
 STUDIES = 4000
@@ -67,6 +67,7 @@ def test_no_interval_under_five_splits():
     assert list(np.isnan(found.low)) == [True, True, False]
 
 
-def test_the_t_quantile_agrees_with_scipy():
-    freedom = np.arange(4, 1000)
-    np.testing.assert_allclose(t_quantile(freedom), stdtrit(freedom, 0.975), atol=1e-3)
+def test_the_interval_of_a_mean_agrees_with_scipy():
+    values = np.random.default_rng(2).random(7)
+    expected = stats.ttest_1samp(values, 0).confidence_interval()
+    assert np.ravel(mean_interval(runs_of(7, 1), values)[1:]) == pytest.approx(tuple(expected))

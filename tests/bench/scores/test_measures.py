@@ -8,10 +8,11 @@ import pytest
 from textgauge.bench.scores.complexity import at_doublings, complexity
 from textgauge.bench.scores.f1 import macro_f1, micro_f1
 from textgauge.bench.scores.gain import early_profile, verdict
+from textgauge.bench.scores.goal import goal
 from textgauge.bench.scores.grid import align
 from textgauge.bench.scores.groups import Groups
 from textgauge.bench.scores.intervals import Estimate
-from textgauge.bench.scores.ranks import tied_ranks
+from textgauge.bench.scores.ranks import ranks
 from textgauge.bench.scores.shares import shares
 
 
@@ -131,8 +132,13 @@ def test_a_verdict_needs_both_size_and_certainty():
     assert list(verdict(Estimate(*np.transpose(list(cases))))) == list(cases.values())
 
 
-def test_a_rank_counts_only_those_clearly_ahead():
-    scores = [(10, 8, 12), (11, 9, 15), (14, 13, 16), (30, np.nan, np.nan), (30, 30, 30)]
-    ranks, tied = tied_ranks(Estimate(*np.transpose(scores)))
-    assert list(ranks) == [1, 1, 2, 4, 4]
-    assert list(tied) == [True, True, False, True, True]
+def test_a_rank_follows_the_score_and_its_range_the_intervals():
+    scores = [(10, 8, 12), (11, 9, 15), (14, 5, 16), (30, np.nan, np.nan), (30, 30, 30)]
+    found = ranks(Estimate(*np.transpose(scores)))
+    assert np.transpose(found).tolist() == [[1, 1, 3], [2, 1, 3], [3, 1, 3], [4, 4, 5], [4, 4, 5]]
+
+
+def test_the_goal_is_the_threshold_unless_guessing_comes_near_it():
+    ceiling, chance = np.array([0.9, 0.9, 0.77]), np.array([0.1, 0.67, 0.67])
+    assert goal(0.95, ceiling, chance) == pytest.approx(0.95)
+    assert goal(0.8, ceiling, chance) * ceiling == pytest.approx([0.72, 0.77, 0.72])

@@ -55,9 +55,8 @@ def test_an_unknown_format_or_width_is_refused(scored, format, columns):
 def test_names_stay_as_typed_and_keep_their_marks():
     frame = problem_table().frame.assign(corpus="any")
     shown = texts(rows.intervals(frame, "labels_needed"))
-    assert {"R&D_50%", "[draft] †", "a<b|c ‡", "音楽 §", *AWKWARD[5:]} <= set(shown)
+    assert {*AWKWARD[:3], *AWKWARD[4:], "provisional", "not learnable", "not ranked"} <= set(shown)
     assert "≥ 1,235" in shown
-    assert any("† provisional" in text for text in shown)
 
 
 def test_the_scatter_shows_the_points_and_the_fit_of_its_correlation(scored):
@@ -90,7 +89,8 @@ def test_in_a_crowd_only_grey_points_merge_and_their_ink_is_kept(scored, log_x):
     once = plotted(results.problems(), x, y)
     copies = CROWD // len(once) + 1
     crowd = pd.concat([once] * copies, ignore_index=True)
-    chart = scatter(crowd, results.correlation(x, y), x, y, ["easy"], log_x=log_x)
+    x = "log_" * log_x + x
+    chart = scatter(crowd, results.correlation(x, y), x, y, ["easy"])
     points = specify(chart)["datasets"]["data0"]
     grey = points[points["series"] == OTHERS]
     assert len(points) - len(grey) == (crowd["corpus"] == "easy").sum()
@@ -101,20 +101,26 @@ def test_in_a_crowd_only_grey_points_merge_and_their_ink_is_kept(scored, log_x):
     )
 
 
-def test_a_corpus_keeps_its_colour_in_any_company_and_shapes_differ(scored):
+def test_no_two_highlighted_corpora_share_a_colour_or_a_shape(scored):
     results = Results(scored)
-    for highlights in (["binary"], ["easy", "binary"]):
-        fits = results.correlation("F_pc", "I_pc")
-        chart = scatter(results.problems(), fits, "F_pc", "I_pc", highlights)
-        encoding = specify(chart)["layer"][0]["encoding"]
-        colours, shapes = (encoding[channel]["scale"] for channel in ("color", "shape"))
-        assert colours["range"][colours["domain"].index("binary")] == style.corpus_colour("binary")
-        assert len(set(shapes["range"])) == len(highlights) + 1
+    names = list(results.problems().query("learnable")["corpus"].unique())
+    chart = scatter(results.problems(), results.correlation("F_pc", "I_pc"), "F_pc", "I_pc", names)
+    encoding = specify(chart)["layer"][0]["encoding"]
+    for channel in ("color", "shape"):
+        assert len(set(encoding[channel]["scale"]["range"])) == len(names) == len(style.PALETTE)
 
 
-def test_among_many_corpora_the_users_own_is_highlighted_and_no_colour_repeats():
+def test_on_log_axes_the_line_and_r_are_those_of_the_logarithms(scored):
+    results, pair = Results(scored), ("log_support_vectors", "log_labels_needed")
+    chart = scatter(results.problems(), results.correlation(*pair), *pair)
+    points, line = (np.log(data[["x", "y"]]) for data in specify(chart)["datasets"].values())
+    assert np.polyfit(*line.T.to_numpy(), 1) == pytest.approx(np.polyfit(*points.T.to_numpy(), 1))
+    assert f"r = {points['x'].corr(points['y']):.2f}" in chart.title["text"][0]
+
+
+def test_among_many_corpora_the_users_own_is_highlighted():
     names = [*style.FEATURED_CORPORA, *(f"other{k}" for k in range(20)), "mine"]
     frame = pd.DataFrame({"corpus": names, "origin": ["reference"] * 27 + ["own"]})
     chosen = style.default_highlights(frame)
     assert "mine" in chosen
-    assert sorted(map(style.corpus_colour, chosen)) == sorted(style.PALETTE)
+    assert len(chosen) == len(style.PALETTE)

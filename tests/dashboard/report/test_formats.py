@@ -12,7 +12,8 @@ import pytest
 from tests.dashboard.report.made_up import AWKWARD, problem_table
 from tests.typesetting import compile_tables
 from textgauge.bench.errors import TextgaugeError
-from textgauge.dashboard.report.formats import data, render
+from textgauge.dashboard.report.formats import render, xlsx
+from textgauge.dashboard.report.table import Table
 
 READERS = {
     "csv": pd.read_csv,
@@ -63,8 +64,38 @@ def test_xlsx_has_names_as_text_and_numbers_as_numbers():
     assert (sheet["B2"].value, sheet["B2"].data_type) == (20, "n")
 
 
+@pytest.mark.filterwarnings("ignore:The default load_merged_cells")
+def test_xlsx_keeps_any_text_for_a_second_reader_too():
+    names = [*AWKWARD, " a\tb\n", "bell\x07", "_x0041_", "<&>"]
+    content = render(problem_table(names), "xlsx")
+    assert list(pd.read_excel(io.BytesIO(content), engine="calamine")["problem"]) == names
+    sheet = openpyxl.load_workbook(io.BytesIO(content), read_only=True).active
+    assert (sheet.max_row, sheet.max_column) == (len(names) + 1, problem_table().frame.shape[1])
+
+
+def test_a_caption_defines_the_columns_unless_it_is_the_users_own():
+    table = problem_table()
+    for format in ("markdown", "latex"):
+        assert b"Labels needed: Labels with which" in render(table, format)
+        assert b"Labels needed: " not in render(table.arrange(caption="Mine"), format)
+
+
+def test_a_corpus_goes_by_its_title_and_the_users_own_is_marked():
+    frame = pd.DataFrame(
+        {"corpus": ["webkb", "mine"], "title": ["WebKB", "mine"], "origin": ["reference", "own"]}
+    )
+    table = Table("corpora", "Corpora.", frame, ("corpus",)).arrange(columns=["corpus"])
+    assert re.search(
+        r"WebKB +\|\n\| \*\*mine\*\*.*in bold", render(table, "markdown").decode(), re.S
+    )
+    assert re.search(
+        r"WebKB \\\\\n\\textbf\{mine\}.*in bold", render(table, "latex").decode(), re.S
+    )
+    assert b'"mine","mine","own"' in render(table, "csv")
+
+
 def test_xlsx_refuses_more_rows_than_a_sheet_holds(monkeypatch):
-    monkeypatch.setattr(data, "XLSX_ROWS", 9)
+    monkeypatch.setattr(xlsx, "MAX_ROWS", 9)
     with pytest.raises(TextgaugeError, match="csv or parquet"):
         render(problem_table(), "xlsx")
 
@@ -73,10 +104,15 @@ def test_markdown_keeps_its_columns_and_marks():
     lines = render(problem_table([*AWKWARD, "two\nlines"]), "markdown").decode().splitlines()
     rows = [[c.strip() for c in re.split(r"(?<!\\)\|", line)[1:-1]] for line in lines[4:-2]]
     assert rows[0] == [r"R\&D_50%", "20", "≥ 1,235 [1,111–1,358]", "0.01 (0.00)", "-0.111"]
-    assert [row[0] for row in rows[1:5]] == [r"\[draft\] †", r"a\<b\|c ‡", "α≥β ∘", "音楽 §"]
+    assert [row[0] for row in rows[1:5]] == [
+        r"\[draft\] (provisional)",
+        r"a\<b\|c (not learnable)",
+        "α≥β (not scored)",
+        "音楽 (not ranked)",
+    ]
     assert rows[3][1:3] == ["–", "–"]
     assert rows[-1][0] == "two lines"
-    for words in ("At least", "† Provisional", "‡ Not learnable", "§ Not ranked", "Not scored"):
+    for words in ("lower bound", "Provisional:", "Not learnable:", "Not ranked:", "Not scored:"):
         assert words in lines[-1]
 
 
@@ -92,7 +128,17 @@ def test_latex_shows_awkward_names_and_marks(tmp_path):
     names = [*AWKWARD, "Žluťoučký café", "музыка", "他", "她", 'a--b "c" ~^\\{#$']
     text = compile_tables(tmp_path, [render(problem_table(names), "latex")])
     squeezed = re.sub(r"\s", "", text)
-    for name in ("R&D", "50%", "[draft]†", "a<b|c‡", "α≥β", "YinLe§", "=1+1", "*star", "muzyka"):
+    for name in (
+        "R&D",
+        "50%",
+        "[draft](provisional)",
+        "a<b|c",
+        "α≥β",
+        "YinLe",
+        "=1+1",
+        "*star",
+        "muzyka",
+    ):
         assert name in squeezed
     for words in ("Ta(U+4ED6)", "Ta(U+5979)", "a--b", "≥1,235[1,111–1,358]", "100%&more"):
         assert words in squeezed

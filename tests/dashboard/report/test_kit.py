@@ -89,6 +89,15 @@ def test_the_script_runs_only_textgauge_under_the_present_names(awkward):
     assert "/data" not in reproduce_script(awkward, paths=False)
 
 
+def test_the_script_does_not_need_the_text_of_shipped_corpora(home):
+    with copy_filled(home).write() as db:
+        db.execute("UPDATE corpora SET origin = 'reference' WHERE name = 'easy'")
+        db.execute("UPDATE study_methods SET command = 'textgauge score somewhere'")
+    lines = reproduce_script(Results(Registry(), View(corpora=("easy", "hard"))), paths=True)
+    scoring = [line for line in lines.splitlines() if "textgauge score" in line]
+    assert scoring == ["# textgauge score somewhere", "textgauge score somewhere --name hard"]
+
+
 def test_there_is_no_kit_of_nothing():
     with pytest.raises(TextgaugeError, match="textgauge score"):
         build_kit(Results(Registry()))

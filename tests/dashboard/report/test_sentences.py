@@ -1,8 +1,6 @@
-import re
-
 import pytest
 
-from tests.filled import AWKWARD_CORPUS
+from tests.filled import AWKWARD_CORPUS, copy_filled
 from textgauge.dashboard.report.sentences import describe_corpus, roughly
 from textgauge.registry.queries import Results, View
 
@@ -25,12 +23,26 @@ def test_a_corpus_is_described_by_the_leaderboards_own_numbers(scored):
     results = Results(scored)
     board = results.leaderboard().query("ranked")
     first, last = board.iloc[0], board.iloc[-1]
-    needs, place, *_ = describe_corpus(results, last["corpus"])
-    assert f"needs {roughly(last, 'labels_needed')} well-chosen labels" in needs
-    assert f"ranks {last['rank']} of {len(board)} corpora: {last['rank'] - 1} " in place
-    assert sum(map(int, re.findall(r"(\d+) (?:is|are) ", place))) == len(board) - 1
-    assert "clearly harder" not in place
-    assert "ranks 1 of" in describe_corpus(results, first["corpus"])[1]
+    text = " ".join(describe_corpus(results, last["corpus"]))
+    assert f"needs {roughly(last, 'labels_needed')} well-chosen labels" in text
+    assert f"per class it ranks {len(board)} of {len(board)} corpora" in text
+    assert "ranks 1 of" in " ".join(describe_corpus(results, first["corpus"]))
+
+
+def test_a_mean_over_some_classes_says_how_many_and_gives_that_of_all(home):
+    filled = copy_filled(home)
+    with filled.write() as db:
+        db.execute("""UPDATE stored_runs SET ceiling = 0.6 WHERE method = 'svm-full'
+            AND problem_id IN (SELECT id FROM problems WHERE name <> 'class0')""")
+    results = Results(filled)
+    needs, best, *_ = describe_corpus(results, "hard")
+    assert needs.startswith("Only 1 of its 4 classes can be learnt well. That one needs")
+    assert f"{results.problems('hard')['max_f1'].mean():.2f}, as a mean over all 4" in best
+
+
+def test_a_missing_method_is_named_and_no_other_takes_its_place(scored):
+    text = " ".join(describe_corpus(Results(scored, View(instance_method="svm-active")), "binary"))
+    assert "Not scored with svm-active" in text and "well-chosen" not in text
 
 
 def test_a_corpus_is_told_what_feedback_does_and_what_was_not_scored(scored):
@@ -46,7 +58,7 @@ def test_a_corpus_is_told_what_feedback_does_and_what_was_not_scored(scored):
 def test_an_unranked_corpus_gets_the_reason_and_no_place(scored):
     text = " ".join(describe_corpus(Results(scored), "shuffled"))
     assert "No problem is learnable" in text
-    assert "ranks" not in text and "resembles" not in text
+    assert "it ranks" not in text and "resembles" not in text
 
 
 def test_the_words_follow_the_view(scored):

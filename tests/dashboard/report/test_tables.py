@@ -46,8 +46,8 @@ def test_every_table_compiles_within_the_text_width(awkward, tmp_path):
 @pytest.mark.parametrize("name", ["leaderboard", "corpora", "difficulty", "feedback-by-corpus"])
 def test_an_unranked_corpus_is_marked_wherever_it_is_listed(awkward, name):
     lines = render(TABLES[name](awkward), "markdown").decode().splitlines()
-    assert ["§" in line for line in lines if NOISE in line] == [True]
-    assert ["§" in line for line in lines if r"by_site" in line] == [False]
+    assert ["not ranked" in line for line in lines if NOISE in line] == [True]
+    assert ["not ranked" in line for line in lines if r"by_site" in line] == [False]
 
 
 def test_subsets_end_with_the_whole_corpus(awkward):

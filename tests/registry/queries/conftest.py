@@ -7,4 +7,6 @@ from textgauge.registry.queries import Results
 @pytest.fixture(scope="package")
 def results(tmp_path_factory):
     """The filled registry, which no test may change."""
-    return Results(copy_filled(tmp_path_factory.mktemp("filled")))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TEXTGAUGE_REFERENCE", "off")
+        return Results(copy_filled(tmp_path_factory.mktemp("filled")))

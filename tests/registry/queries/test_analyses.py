@@ -123,6 +123,21 @@ def test_each_pair_of_methods_is_correlated_once(results):
     np.testing.assert_allclose(found, lars.correlation("I_pc", "F_pc")["pearson"])
 
 
+def test_methods_are_compared_over_the_same_problems(results):
+    pooled = results.method_correlations().query("scope == 'pooled'")
+    assert pooled.groupby("comparison")["n"].agg(set).tolist() == [{7}, {3}]
+    committee = "comparison == 1 and x_method == 'committee-active' and y_method == 'committee-ig'"
+    same = results.with_view(corpora=["easy", "hard"]).correlation("I_pc", "F_pc")
+    assert pooled.query(committee)["pearson"].item() == pytest.approx(same["pearson"][0])
+
+
+def test_counts_can_be_correlated_on_the_log_scale(results):
+    counts = results.problems().query("learnable")[["support_vectors", "labels_needed"]]
+    found = results.correlation("log_support_vectors", "log_labels_needed")["pearson"][0]
+    assert found == pytest.approx(np.log(counts).corr().iloc[0, 1])
+    assert found != pytest.approx(counts.corr().iloc[0, 1])
+
+
 def test_confusions_name_other_classes_most_frequent_first(results):
     confusions = results.confusions("hard")
     assert (confusions["problem"] != confusions["confused_with"]).all()

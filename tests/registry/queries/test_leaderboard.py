@@ -1,8 +1,13 @@
+import re
+
 import numpy as np
 import pytest
+from sklearn.feature_extraction.text import CountVectorizer
 
 from tests.filled import AWKWARD_CORPUS, clone, copy_filled, score_frame
+from tests.scoring import score_with
 from tests.synthetic import topic_frame
+from textgauge.bench.corpora.reading import read_corpus
 from textgauge.registry.db.database import Registry
 from textgauge.registry.queries import MEASURES, Results
 
@@ -29,6 +34,7 @@ def test_a_corpus_has_the_means_of_its_learnable_problems(filled):
     problems, corpus = results.problems("hard").query("learnable"), row(results, "hard")
     assert (corpus["learnable_problems"], corpus["scored_problems"]) == (3, 4)
     assert corpus["I_pc"] == pytest.approx(problems["I_pc"].mean())
+    assert corpus["max_f1_all"] == pytest.approx((3 * corpus["max_f1"] + 0.7) / 4)
     assert corpus["n_f_sd"] == pytest.approx(problems["n_f"].std())
     assert corpus["labels_needed"] == pytest.approx(problems["labels_needed"].prod() ** (1 / 3))
 
@@ -37,8 +43,10 @@ def test_a_corpus_has_the_means_of_its_learnable_problems(filled):
 def test_ranks_follow_the_chosen_measure(results, measure):
     board = results.with_view(measure=measure).leaderboard().query("ranked").set_index("corpus")
     low, high = (board[f"{measure}_{end}"].fillna(board[measure]) for end in ("low", "high"))
-    assert list(board["rank"]) == [1 + (high < end - 1e-9).sum() for end in low]
-    assert board["rank"].is_monotonic_increasing
+    assert list(board["rank"]) == list(board[measure].round(9).rank(method="min"))
+    assert list(board["rank_low"]) == [1 + (high < end - 1e-9).sum() for end in low]
+    assert list(board["rank_high"]) == [(low <= end + 1e-9).sum() for end in high]
+    assert board[measure].is_monotonic_increasing
     assert board.loc["easy", measure] < board.loc["hard", measure]
 
 
@@ -63,6 +71,22 @@ def test_labels_without_signal_get_no_rank_and_do_not_look_easy(results):
     assert "too near chance" in corpus["note"]
     assert np.isnan(corpus["labels_needed"])
     assert corpus["max_f1"] > 0.6
+    assert results.problems("shuffled")[list(MEASURES)].isna().all(axis=None)
+
+
+def test_a_threshold_that_guessing_reaches_is_not_reached_by_guessing():
+    score_frame(Registry(), "coin", topic_frame(500, 2, signal=0.1), methods="committee-active")
+    threshold = 0.7
+    low = Results(Registry()).with_view(threshold=threshold)
+    problem = low.problems("coin").iloc[0]
+    curve = low.mean_curves("coin").query("curve == 'committee-active'")
+    assert curve["max_f1"].iloc[0] < problem["chance"] + 0.05
+    assert problem["labels_needed"] > 8
+    there = np.interp(np.log(problem["labels_needed"]), np.log(curve["size"]), curve["max_f1"])
+    assert threshold * problem["ceiling"] < problem["chance"] + 0.02
+    assert there >= curve["target"].iloc[0] - 1e-9
+    assert curve["target"].iloc[0] == pytest.approx(problem["chance"] + 0.1)
+    assert "Guessing" in problem["note"] and "Guessing" in row(low, "coin")["note"]
 
 
 def test_a_small_class_is_listed_with_the_reason(results):
@@ -124,6 +148,30 @@ def test_a_corpus_without_the_method_says_so_and_can_be_seen_with_its_own(filled
     board = results.for_corpus("svm").leaderboard()
     assert set(board.query("ranked")["corpus"]) == {"easy", "hard", "svm"}
     assert results.with_view(corpora=["svm"]).view.instance_method == "svm-active"
+
+
+def test_a_method_that_was_asked_for_is_never_swapped_for_another(results):
+    asked = results.with_view(instance_method="svm-active").for_corpus("binary")
+    assert asked.view.instance_method == "svm-active"
+    assert asked.problems("binary")["labels_needed"].isna().all()
+
+
+def test_a_shipped_corpus_has_its_title_and_the_users_copy_its_name(filled):
+    with filled.write() as db:
+        db.execute("""UPDATE corpora SET details = '{"title": "The News"}'
+            WHERE name IN ('easy', 'hard')""")
+        db.execute("UPDATE corpora SET origin = 'reference' WHERE name = 'easy'")
+    titles = Results(filled).titles()
+    assert (titles["easy"], titles["hard"], titles["binary"]) == ("The News", "hard", "binary")
+
+
+def test_the_columns_of_a_matrix_do_not_pass_for_words():
+    frame = topic_frame(120, 2, signal=0.4)
+    matrix = read_corpus((CountVectorizer().fit_transform(frame["text"]), frame["label"]))
+    score_with(Registry(), matrix, name="matrix", splits=1, jobs=1, methods="feedback")
+    results = Results(Registry())
+    for words in (results.problems()["top_words"][0], results.feedback()["ask_about"][0]):
+        assert re.fullmatch(r"(feature \d+,)+", ",".join(words) + ",")
 
 
 def test_the_svm_alone_gives_best_f1_and_no_rank():

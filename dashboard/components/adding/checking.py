@@ -14,10 +14,11 @@ from textgauge.bench.corpora.options import NO_COLUMN
 from textgauge.bench.corpora.reading import Reading
 from textgauge.bench.wording import counted, excerpt
 from textgauge.dashboard.components.adding.draft import CHARACTERS_SHOWN, ROWS_SHOWN, Draft, Preview
-from textgauge.dashboard.components.adding.messages import CHOICES, TITLES
+from textgauge.dashboard.components.adding.messages import CHOICES, TITLES, for_the_page
 from textgauge.dashboard.components.findings import show_findings
 from textgauge.dashboard.components.text import escape
 
+_MAIN_OPTIONS = {"text_column", "label_column"}
 _TABLE_HEIGHT = 231  # of a header and the rows shown
 
 
@@ -28,19 +29,26 @@ def check(draft: Draft, preview: Preview) -> None:
         alert(escape(preview.obstacle), icon=":material/error:")
     if reading:
         _summary(reading)
-    if len(preview.columns) > 1:
+    # Every control that the obstacle names is in sight.
+    if len(preview.columns) > 1 or (preview.columns and preview.cures & _MAIN_OPTIONS):
         _main_columns(draft, preview)
     if reading:
         _documents(reading.corpus)
     elif preview.raw_rows:
         st.dataframe(pd.DataFrame(preview.raw_rows), hide_index=True, alt="The file's first rows")
-    with st.expander("More reading options", type="compact", key=f"{draft.id}-more"):
+    if preview.cures - _MAIN_OPTIONS:
+        st.session_state[f"{draft.id}-unfolded"] = True  # and stays so once the cure has worked
+    unfolded = st.session_state.get(f"{draft.id}-unfolded", False)
+    key = f"{draft.id}-more-{unfolded}"
+    with st.expander("More reading options", unfolded, type="compact", key=key):
         if len(preview.columns) > 1:
             _other_columns(draft, preview)
         _file_options(draft)
     if not preview.obstacle:
         st.markdown("**Audit**")
-        show_findings([asdict(finding) for finding in preview.findings])
+        show_findings(
+            [asdict(found) | {"message": for_the_page(found.message)} for found in preview.findings]
+        )
 
 
 def _summary(reading: Reading) -> None:
@@ -54,7 +62,7 @@ def _summary(reading: Reading) -> None:
     parts = [f"{count:,} {part}" for part, count in Counter(corpus.parts or ()).items()]
     notes = [
         *([f"Its own split: {', '.join(parts)}."] if parts else []),
-        *reading.notes,
+        *map(for_the_page, reading.notes),
         *(
             f"Skipped {counted(rows.count, 'row')} ({rows.reason}), first {rows.places[0]}."
             for rows in reading.skipped
@@ -119,14 +127,16 @@ def _main_columns(draft: Draft, preview: Preview) -> None:
 
 
 def _other_columns(draft: Draft, preview: Preview) -> None:
-    found = preview.reading.split_column if preview.reading else draft.options.split_column
+    found = preview.reading or draft.options
     unset: dict[str, Any] = {"options": preview.columns, "index": None, "placeholder": "None"}
-    split, by = st.columns(2)
-    split.selectbox(
-        help="A column that says train, dev or test. Only the protocol bednar keeps to it.",
-        **unset,
-        **_control(draft, "split_column", _among(found, preview), lambda name: name or NO_COLUMN),
-    )
+    split, id_, by = st.columns(3)
+    for place, role, help_ in (
+        (split, "split_column", "A column that says train, dev or test."),
+        (id_, "id_column", "Rows with the same id are one document."),
+    ):
+        value = _among(getattr(found, role), preview)
+        control = _control(draft, role, value, lambda name: name or NO_COLUMN)
+        place.selectbox(help=help_, **unset, **control)
     by.selectbox(
         help="Each value of this column, such as a user or a source, is scored by itself.",
         **unset,

@@ -19,7 +19,8 @@ from textgauge.dashboard.components.adding.upload import Upload
 
 ROWS_SHOWN = 6
 CHARACTERS_SHOWN = 400
-ROLES = ("text_columns", "label_column", "split_column", "by")
+ROLES = ("text_columns", "label_column", "split_column", "id_column", "by")
+_ROLE_KEYWORDS = {"text_column", *ROLES}
 
 
 @dataclass
@@ -30,6 +31,7 @@ class Preview:
     findings: list[Finding] = field(default_factory=list)
     problems: int = 0  # that can be scored
     obstacle: str | None = None  # why it cannot be scored as it is
+    cures: set[str] = field(default_factory=set)  # the options that the obstacle names
 
 
 class Draft:
@@ -37,6 +39,7 @@ class Draft:
         self.upload = upload
         self.id = secrets.token_hex(4)  # in widgets' keys, so that another upload starts afresh
         self.chosen: dict[str, Any] = {}
+        self._found: dict[str, str | None] = {}  # the columns that the reader chose by itself
         self._last: tuple[object, Preview] | None = None
 
     @property
@@ -46,7 +49,12 @@ class Draft:
     def choose(self, option: str, value: Any) -> None:
         if option in ("encoding", "delimiter", "header", "sheet"):  # these change the columns
             self.chosen = {name: old for name, old in self.chosen.items() if name not in ROLES}
-        self.chosen[option] = value
+            self._found = {}
+        if value is not None and value == self._found.get(option):
+            # The reader may have made this column up from the files' names, and would not find it.
+            self.chosen.pop(option, None)
+        else:
+            self.chosen[option] = value
 
     def preview(self, protocol: Protocol) -> Preview:
         """Remembered until a choice changes."""
@@ -61,6 +69,8 @@ class Draft:
             with self.upload.on_disk() as paths:
                 reading = self._read(paths, preview)
             preview.columns = reading.columns
+            for role in {"split_column", "id_column"} - self.chosen.keys():
+                self._found[role] = getattr(reading, role)
             if not all(self.chosen.get(role, True) for role in ("text_columns", "label_column")):
                 raise TextgaugeError("Choose the columns that hold the text and the label.")
             if set(reading.text_columns) & set(reading.label_columns):
@@ -70,7 +80,7 @@ class Draft:
             preview.problems = sum(problem.skip_reason is None for problem in problems)
             preview.findings = audit(reading, protocol.terms)
         except TextgaugeError as error:
-            preview.obstacle = for_the_page(error)
+            preview.obstacle, preview.cures = for_the_page(error), _cures(error)
         return preview
 
     def _read(self, paths: list[Path], preview: Preview) -> Reading:
@@ -78,7 +88,8 @@ class Draft:
             return read_corpus(paths, self.options)
         except TextgaugeError as error:
             preview.columns = getattr(error, "columns", [])
-            if preview.columns or self.chosen.keys() & ROLES:  # another choice may put it right
+            # Another choice of columns may put it right.
+            if preview.columns or self.chosen.keys() & ROLES or _cures(error) & _ROLE_KEYWORDS:
                 table = max(open_source(paths, self.options).tables, key=len)
                 preview.columns = preview.columns or list(table.columns)
                 preview.raw_rows = {
@@ -86,3 +97,7 @@ class Draft:
                     for name, cells in table.columns.items()
                 }
             raise
+
+
+def _cures(error: TextgaugeError) -> set[str]:
+    return {option.name for option in error.message.options}

@@ -17,6 +17,7 @@ TITLES = {
     "text_column": "Text",
     "label_column": "Label",
     "split_column": "Train and test parts",
+    "id_column": "Id of a document",
     "by": "Score apart for each",
     "label_separator": "Between labels",
     "exact_labels": "Take labels exactly as written",
@@ -55,6 +56,8 @@ def for_the_page(error: TextgaugeError | str) -> str:
 
 
 def _control(option: Option) -> str:
+    if option.name == "label_names":
+        return "a file labels.txt beside the others"
     if option.name not in TITLES:
         return f"the command line's {option.as_flag()}"
     title = f"“{TITLES[option.name]}”"

@@ -12,7 +12,12 @@ from textgauge.bench.study.protocols import MAX_SPLITS, PROTOCOLS, STANDARD, Pro
 from textgauge.bench.wording import counted
 from textgauge.dashboard import state
 from textgauge.dashboard.components.adding.draft import Draft, Preview
-from textgauge.dashboard.components.adding.messages import about, showing_errors
+from textgauge.dashboard.components.adding.messages import (
+    TITLES,
+    about,
+    for_the_page,
+    showing_errors,
+)
 from textgauge.dashboard.components.adding.source import clear_source
 from textgauge.dashboard.components.text import escape
 from textgauge.registry.jobs.queue import Job, remove_job, submit_job
@@ -34,7 +39,11 @@ def offer_to_score(draft: Draft, preview: Preview, reading: Reading, jobs: list[
     details: dict[str, str | None] = dict(draft.upload.details)
     columns = st.columns([2, 1, 1])
     typed = columns[0].text_input(
-        "Name", reading.name, max_chars=names.MAX_NAME_LENGTH, key=f"{draft.id}-name", live=True
+        "Name",
+        draft.upload.name_for(reading),
+        max_chars=names.MAX_NAME_LENGTH,
+        key=f"{draft.id}-name",
+        live=True,
     )
     known = state.results().corpora()
     for column, detail in zip(columns[1:], ("language", "domain"), strict=True):
@@ -75,7 +84,7 @@ def _check_name(typed: str, reading: Reading, draft: Draft, jobs: list[Job]) -> 
     try:
         name = names.check_name(typed)
     except TextgaugeError as error:
-        st.warning(escape(error))
+        st.warning(escape(for_the_page(error)))
         return False, False
     if any(job.active and job.name == name for job in jobs):
         st.warning(f"**{escape(name)}** is being scored now. Wait for it, or choose another name.")
@@ -90,7 +99,7 @@ def _check_name(typed: str, reading: Reading, draft: Draft, jobs: list[Job]) -> 
     st.warning(f"You have another corpus named **{escape(name)}**. Choose another name, or:")
     # The key ties the consent to the very corpus that the visitor was warned of.
     consent = f"{draft.id}-replace-{holder.id}"
-    return False, st.checkbox("Replace that corpus and delete its results", key=consent)
+    return False, st.checkbox(TITLES["replace"], key=consent)
 
 
 def _settings(draft: Draft) -> dict[str, Any]:

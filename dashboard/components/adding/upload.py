@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -9,8 +10,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from textgauge.bench.corpora import limits
+from textgauge.bench.corpora.reading import Reading
 from textgauge.bench.corpora.sample import SAMPLE_NAME, sample_details, sample_frame
 from textgauge.bench.errors import TextgaugeError
+
+_FOLDER = "upload"  # what the reader calls several files whose names have nothing in common
 
 
 @dataclass(frozen=True)
@@ -24,12 +28,20 @@ class Upload:
         file = (f"{SAMPLE_NAME}.parquet", sample_frame().to_parquet())
         return cls([file], sample_details(), is_sample=True)
 
+    def name_for(self, reading: Reading) -> str:
+        """A browser does not tell the folder of train.csv and test.csv, so their content must."""
+        if reading.name != _FOLDER or len(self.files) == 1:
+            return reading.name
+        largest = [label for label, _ in Counter(reading.corpus.classes).most_common(3)]
+        words = re.findall(r"\w+", " ".join(largest))
+        return "-".join([*words, ""])[:40] + reading.corpus.content_hash[:6]
+
     @contextmanager
     def on_disk(self) -> Iterator[list[Path]]:
         """The outermost files and folders. Errors leave out where on the server they were."""
         limits.check_bytes(sum(len(data) for _, data in self.files), "this upload")
         with TemporaryDirectory(prefix="textgauge-") as scratch:
-            root = Path(scratch, "corpus")  # what files with unlike names are called together
+            root = Path(scratch, _FOLDER)
             for name, data in self.files:
                 _write(root, name, data)
             try:

@@ -1,10 +1,11 @@
 import pytest
 
 from tests.synthetic import topic_frame
+from textgauge.api.keywords import READING
 from textgauge.bench.errors import Option, TextgaugeError
 from textgauge.bench.study.protocols import PROTOCOLS, STANDARD
 from textgauge.dashboard.components.adding.draft import Draft
-from textgauge.dashboard.components.adding.messages import about, for_the_page
+from textgauge.dashboard.components.adding.messages import TITLES, about, for_the_page
 from textgauge.dashboard.components.adding.upload import Upload
 
 
@@ -49,6 +50,31 @@ def test_columns_chosen_under_another_header_are_forgotten():
     draft.choose("label_column", "label")
     draft.choose("header", False)
     assert draft.options.label_column is None
+
+
+def pair_of(frame):
+    parts = {"train.csv": frame[:60], "test.csv": frame[60:]}
+    return Draft(
+        Upload([(name, rows.to_csv(index=False).encode()) for name, rows in parts.items()])
+    )
+
+
+def test_train_and_test_files_are_named_after_their_content():
+    drafts = [pair_of(topic_frame(90, 3, seed=seed)) for seed in (0, 1)]
+    first, second = (draft.upload.name_for(draft.preview(STANDARD).reading) for draft in drafts)
+    assert first != second and first.startswith("class0-class1-class2-")
+
+
+def test_a_cleared_split_can_be_chosen_again():
+    draft = pair_of(topic_frame(90, 3))
+    for choice, parts in (("split", 2), ("none", 0), ("split", 2)):
+        draft.preview(STANDARD)
+        draft.choose("split_column", choice)
+        assert len(set(draft.preview(STANDARD).reading.corpus.parts or ())) == parts
+
+
+def test_every_reading_option_has_a_control():
+    assert set(READING) - set(TITLES) == {"label_names"}  # which is a file of the upload
 
 
 def test_what_cannot_be_scored_is_said_before_it_is_submitted():

@@ -1,44 +1,55 @@
 """The dashboard's entry script: the frame around every page."""
 
-import logging
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
-from textgauge.bench.errors import TextgaugeError
-from textgauge.dashboard.components import sidebar
-from textgauge.dashboard.components.text import escape
-from textgauge.dashboard.navigation import PAGES, SECTIONS, page
-from textgauge.dashboard.server import access
-from textgauge.registry.queries import View
+from textgauge.bench.wording import listed
+from textgauge.dashboard import address
+from textgauge.dashboard.components.text import escape, explain
+from textgauge.dashboard.navigation import SECTIONS, page
 
 FOLDER = Path(__file__).parent
-# Streamlit's own side margins would push the last columns of a table off a laptop's screen.
-MARGINS = """<style>
-.stMainBlockContainer { max-width: 1400px; padding-inline: clamp(1rem, 3vw, 2.5rem) }
-</style>"""
-UNEXPECTED = "This page could not be drawn. The dashboard's terminal shows the cause."
 
 
 def show() -> None:
     pages = {section: [page(name) for name in names] for section, names in SECTIONS.items()}
     current = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{current.title} · textgauge")
-    settings = next(entry.settings for entry in PAGES.values() if entry.title == current.title)
-    with st.sidebar:
-        view = View() if settings == "none" else sidebar.choose_view(filters=settings == "all")
-    st.session_state["view"] = view
-    current.run()
+    unseen, notices = st.container(key="hidden-address"), st.empty()
+    with unseen:
+        address.begin(f"/{current.url_path}")
+    try:
+        current.run()
+    except Exception as error:
+        st.error(explain(error), icon=":material/error:")
+        return
+    with unseen:
+        unknown = address.finish()
+    show_notices(notices, unknown)
+
+
+def show_notices(place: Any, unknown: Sequence[str]) -> None:
+    """Say which parameters of the address had no effect."""
+    refused = address.current().refused
+    lines = list(refused.values())
+    if unknown:
+        lines.append(f"This view has no use for {listed([f'“{n}”' for n in unknown])} in the link.")
+    if lines:
+        with place.container(horizontal=True, vertical_alignment="center"):
+            st.warning("  \n".join(map(escape, lines)), icon=":material/link_off:")
+            st.button("Dismiss", type="tertiary", on_click=forget, args=[list(refused)])
+
+
+def forget(parameters: Sequence[str]) -> None:
+    for name in parameters:
+        address.put(name, [])
 
 
 icon = (FOLDER / "icon.svg").read_text()
-st.set_page_config(page_icon=icon, layout="wide", initial_sidebar_state=275)
-st.html(MARGINS)
+st.set_page_config(page_icon=icon, layout="wide")
+st.html(FOLDER / "style.css")
 st.logo((FOLDER / "logo.svg").read_text(), icon_image=icon)
-try:
-    show()
-except Exception as error:
-    is_explained = isinstance(error, TextgaugeError) and access.is_private()  # it may name paths
-    if not is_explained:
-        logging.getLogger(__name__).exception("A page failed")
-    st.error(escape(error) if is_explained else UNEXPECTED, icon=":material/error:")
+show()

@@ -1,32 +1,33 @@
 """The table of pages, and the ways from one to another."""
 
 from importlib import import_module
-from typing import Literal, NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn
 
 import streamlit as st
+
+from textgauge.dashboard import address
 
 
 class PageEntry(NamedTuple):
     title: str
     icon: str
-    settings: Literal["all", "unfiltered", "none"] = "all"  # which of the sidebar's apply
 
 
 # Each page is the module of its name in dashboard.views.
 SECTIONS = {
     "": {
         "leaderboard": PageEntry("Leaderboard", "leaderboard"),
-        "corpus": PageEntry("Corpus", "library_books", "unfiltered"),
-        "problem": PageEntry("Problem", "show_chart", "unfiltered"),
-        "add_corpus": PageEntry("Add a corpus", "upload", "none"),
+        "corpus": PageEntry("Corpus", "library_books"),
+        "problem": PageEntry("Problem", "show_chart"),
+        "add_corpus": PageEntry("Add a corpus", "upload"),
         "export": PageEntry("Export", "download"),
-        "method": PageEntry("Method", "menu_book", "none"),
+        "method": PageEntry("Method", "menu_book"),
     },
     "Findings": {
         "instances_features": PageEntry("Instances and features", "scatter_plot"),
         "support_vectors": PageEntry("Support vectors", "straighten"),
         "feedback": PageEntry("Feature feedback", "thumbs_up_down"),
-        "replication": PageEntry("Replication", "fact_check", "none"),
+        "replication": PageEntry("Replication", "fact_check"),
     },
 }
 PAGES = {name: entry for section in SECTIONS.values() for name, entry in section.items()}
@@ -43,12 +44,14 @@ def page(name: str) -> st.Page:
     )
 
 
-def open_corpus(
-    corpus: str, problem: str | None = None, *, protocol: str | None = None
-) -> NoReturn:
-    """Leave this page for a corpus, or for one of its problems."""
-    if protocol is not None:  # from a page without the sidebar, whose choice this overrides
-        st.session_state["protocol"] = protocol
+def link_to(corpus: str, problem: str | None = None, **parameters: str | None) -> str:
+    """The address of a corpus's page, or of one of its problems'."""
     if problem is None:
-        st.switch_page(page("corpus"), query_params={"corpus": corpus})
-    st.switch_page(page("problem"), query_params={"of": corpus, "problem": problem})
+        return address.link("/corpus", corpus=corpus, **parameters)
+    return address.link("/problem", of=corpus, problem=problem, **parameters)
+
+
+def open_corpus(corpus: str, problem: str | None = None, **parameters: str | None) -> NoReturn:
+    """Leave this page for a corpus or a problem, with parameters such as `protocol` or `tab`."""
+    given = {name: value for name, value in parameters.items() if value is not None}
+    address.go(link_to(corpus, problem, **given))

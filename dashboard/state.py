@@ -1,7 +1,7 @@
-"""The registry, and its results under the visitor's settings, shared between redraws."""
+"""The registry and its results, with the one cache that all redraws and visitors share."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,44 +13,47 @@ from textgauge.registry.queries import Results, View
 
 Made = TypeVar("Made")
 
+KEPT = 64  # results and charts
+
 
 def registry() -> Registry:
     return Registry()
 
 
-def view() -> View:
-    """What the sidebar asks for."""
-    return st.session_state.get("view", View())
+def results(**fields: Any) -> Results:
+    """Results for the default view with these of its fields changed."""
+    return remembered(_for_view, View(**fields))
 
 
-def results(**changes: Any) -> Results:
-    """Results for the sidebar's view, with any of its fields changed."""
-    return results_for(replace(view(), **changes))
+def changed(base: Results, **fields: Any) -> Results:
+    """As `base.with_view`, but kept from one redraw to the next."""
+    return remembered(_with_view, base, tuple(fields.items()))
 
 
-def alone(results: Results, corpus: str) -> Results:
+def alone(base: Results, corpus: str) -> Results:
     """One corpus under the same methods, for which no other need be read."""
-    return results_for(replace(results.view, corpora=(corpus,)))
-
-
-def results_for(view: View) -> Results:
-    current = registry()
-    return _snapshot(current.home, current.revision())(view)
+    return results(**asdict(base.view) | {"corpora": (corpus,), "language": None, "domain": None})
 
 
 def remembered(make: Callable[..., Made], *arguments: Hashable) -> Made:
     """`make(*arguments)`, kept until the results change. Callers must not change it."""
     current = registry()
-    return _memory(current.home, current.revision())(make, *arguments)
+    return _cache(current.home, current.revision())(make, *arguments)
 
 
 @st.cache_resource(max_entries=1, show_spinner=False)
-def _memory(home: Path, revision: str) -> Callable[..., Any]:
-    return lru_cache(32)(lambda make, *arguments: make(*arguments))
+def _cache(home: Path, revision: str) -> Callable[..., Any]:
+    return lru_cache(KEPT)(lambda make, *arguments: make(*arguments))
 
 
-@st.cache_resource(max_entries=1, show_spinner=False)
-def _snapshot(home: Path, revision: str) -> Callable[[View], Results]:
-    """All views of one revision share the rows that any of them has read."""
-    everything = Results(Registry(home))
-    return lru_cache(32)(lambda view: everything.with_view(**asdict(view)))
+def _everything() -> Results:
+    return Results(registry())
+
+
+def _for_view(view: View) -> Results:
+    """Views made from one `Results` share the rows that any of them has read."""
+    return remembered(_everything).with_view(**asdict(view))
+
+
+def _with_view(base: Results, fields: tuple[tuple[str, Any], ...]) -> Results:
+    return base.with_view(**dict(fields))

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from textgauge.dashboard import state
-from textgauge.dashboard.components import widgets
+from textgauge.dashboard.components import controls, widgets
 from textgauge.dashboard.components.grid import show_table
 from textgauge.dashboard.report.captions import describe_setting
 from textgauge.dashboard.report.charts import rows
@@ -24,22 +24,22 @@ def show_scatter(results: Results, x: str, y: str, name: str, *, offer_log: bool
     if problems.empty:
         st.info(
             "No learnable problem here has both measures. Choose other methods or another "
-            "protocol in the sidebar."
+            "protocol under Settings."
         )
         return False
     widgets.show_sentences(describe_correlation(results.correlation(x, y)))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        highlights = st.multiselect(
+        titles, plotted_corpora = widgets.corpus_options(results), set(problems["corpus"])
+        highlights = controls.several(
             "Highlight corpora",
-            sorted(problems["corpus"].unique(), key=str.casefold),
+            "highlight",
+            {corpus: title for corpus, title in titles.items() if corpus in plotted_corpora},
+            at_most=len(SHAPES) - 1,
             placeholder="Yours and the papers'",
-            max_selections=len(SHAPES) - 1,
-            key="highlight",
-            bind="query-params",
             width=420,
         )
-        fit_each = st.toggle("A line for each", key="lines", bind="query-params")
-        log_x = offer_log and st.toggle("Log scale", key="log", bind="query-params")
+        fit_each = controls.toggle("A line for each", "lines")
+        log_x = offer_log and controls.toggle("Log scale", "log")
     widgets.show_chart(
         state.remembered(_chart, results, x, y, tuple(highlights), log_x, fit_each),
         name,
@@ -72,15 +72,12 @@ def show_by_corpus(results: Results, x: str, y: str) -> None:
     overall = fits[fits["scope"] != "corpus"].assign(name=["All problems", "Within corpora"])
     each = each.assign(name=each["corpus"]).sort_values("pearson", ascending=False)
     frame = pd.concat([overall, each], ignore_index=True)
-    if len(each) <= _CHARTED_AT_ONCE or st.toggle(f"Chart all {len(each)} corpora"):
+    if len(each) <= _CHARTED_AT_ONCE or controls.toggle(f"Chart all {len(each)} corpora", "each"):
         widgets.show_chart(rows.intervals(frame, "pearson"), "correlation-by-corpus")
-    with st.expander("As a table", on_change="rerun", key="correlation-table") as panel:
-        if panel.open:
-            caption = (
-                f"{describe(y).label} against {describe(x).label}. {describe_setting(results)}"
-            )
-            columns = ("scope", "corpus", "n", "pearson", "pearson_p", "spearman", "lower_bounds")
-            show_table(Table("correlation", caption, fits, columns, {"pearson": "interval"}))
+    if controls.toggle("Show as a table too", "numbers"):
+        caption = f"{describe(y).label} against {describe(x).label}. {describe_setting(results)}"
+        columns = ("scope", "corpus", "n", "pearson", "pearson_p", "spearman", "lower_bounds")
+        show_table(Table("correlation", caption, fits, columns, {"pearson": "interval"}))
 
 
 def describe_correlation(fits: pd.DataFrame) -> list[str]:

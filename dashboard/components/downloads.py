@@ -1,45 +1,62 @@
-"""The download menu of every table and chart. A file is made only when its button is pressed."""
+"""Download buttons and menus. A file is made only when it is asked for.
 
+Streamlit's own button hands out the file of the last redraw, which lacks whatever was typed just
+before the click. Here the click starts a redraw, and that makes the file.
+"""
+
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
+from uuid import uuid4
 
 import streamlit as st
 
+from textgauge.bench.errors import TextgaugeError
+from textgauge.dashboard.address import browser
+from textgauge.dashboard.components.text import escape, explain
 from textgauge.dashboard.report.formats import FORMATS, render
 from textgauge.dashboard.report.table import Table
 
 if TYPE_CHECKING:
     from textgauge.dashboard.report.charts.style import Chart
 
-DOWNLOAD_ICON = ":material/download:"
+FIGURE_WIDTHS = {1: "One column", 2: "Two columns"}
+_ICON = ":material/download:"
+_MENU: dict[str, Any] = {"icon": _ICON, "type": "tertiary"}
+
+
+def download_button(label: str, make: Callable[[], bytes], file_name: str, **look: Any) -> None:
+    if st.button(label, **{"type": "primary", "icon": _ICON, **look}):
+        _send(make, file_name)
 
 
 def table_menu(table: Table, *, key: str) -> None:
-    with st.popover("Download table", icon=DOWNLOAD_ICON, type="tertiary", key=f"{key}-menu"):
-        for name in FORMATS:
-            table_button(table, name, FORMATS[name].title, key=f"{key}-{name}", width="stretch")
-
-
-def table_button(table: Table, format: str, label: str, **options: Any) -> None:
-    file_name = f"{table.name}.{FORMATS[format].extension}"
-    make = partial(render, table, format)
-    st.download_button(label, make, file_name, FORMATS[format].mime, on_click="ignore", **options)
+    titles = {format.title: name for name, format in FORMATS.items()}
+    if title := st.menu_button("Download table", list(titles), key=f"{key}-menu", **_MENU):
+        format = titles[title]
+        _send(partial(render, table, format), f"{table.name}.{FORMATS[format].extension}")
 
 
 def chart_menu(chart: "Chart", name: str) -> None:
     from textgauge.dashboard.report.charts import drawing
 
-    with st.popover(
-        "Download figure", icon=DOWNLOAD_ICON, type="tertiary", key=f"{name}-figure-menu"
-    ):
-        for columns, words in ((1, "One column wide"), (2, "Two columns wide")):
-            st.caption(words)
-            with st.container(horizontal=True):
-                for format in drawing.FORMATS:
-                    st.download_button(
-                        format.upper(),
-                        partial(drawing.render_figure, chart, format, columns),
-                        f"{name}.{format}",
-                        key=f"{name}-figure-{format}-{columns}",
-                        on_click="ignore",
-                    )
+    choices = {
+        f"{format.upper()}, {words.lower()} wide": (format, columns)
+        for format in drawing.FORMATS
+        for columns, words in FIGURE_WIDTHS.items()
+    }
+    if choice := st.menu_button("Download figure", list(choices), key=f"{name}-figure", **_MENU):
+        format, columns = choices[choice]
+        _send(partial(drawing.render_figure, chart, format, columns), f"{name}.{format}")
+
+
+def _send(make: Callable[[], bytes], file_name: str) -> None:
+    try:
+        with st.spinner(f"Making {escape(file_name)}…"):
+            content = make()
+    except TextgaugeError as error:
+        st.error(explain(error), icon=":material/error:")
+        return
+    key = f"hidden-{uuid4().hex}"
+    st.download_button("Save", content, file_name, key=key, on_click="ignore")
+    browser.call("press", f".st-key-{key} button")

@@ -1,114 +1,164 @@
-"""A table on screen."""
+"""A table on screen, in HTML: names are real links, and its order is part of the address."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from itertools import cycle
-from typing import Any
+from html import escape as quote
 
 import pandas as pd
 import streamlit as st
 
+from textgauge.dashboard import address
+from textgauge.dashboard.components import controls
 from textgauge.dashboard.components.downloads import table_menu
 from textgauge.dashboard.components.text import escape
-from textgauge.dashboard.report.cells import (
-    AT_LEAST,
-    MISSING,
-    legend,
-    marked_columns,
-    notes,
-    shown_columns,
-)
+from textgauge.dashboard.navigation import link_to
+from textgauge.dashboard.report.cells import Cell, ShownColumn, legend, marked_columns, notes
 from textgauge.dashboard.report.columns import describe
 from textgauge.dashboard.report.table import Table
 
-STYLED_ROWS = 300  # with more, a Styler takes longer than a redraw may
-FULL_HEIGHT_ROWS = 30
-OPEN_NOTES = 600  # characters; more are folded away
-_OWN_TINT = "background-color: rgba(31, 99, 181, 0.14)"
-_BOUND = "At least: the number beside it is a lower bound, from a curve that was still rising."
+FIRST_ROWS = 120
+MAX_ROWS = 5000  # more would stall the browser; the download has them all
+SLIM_COLUMNS = 9  # up to so many fit a laptop's screen, so their headings can stay in sight
+OPEN_NOTES = 400  # characters; more are folded away
 
 
-def show_table(table: Table, *, key: str | None = None, selectable: bool = False) -> int | None:
-    """Draw a table with its download menu. Returns the position of the row that was clicked."""
+def show_table(
+    table: Table,
+    *,
+    key: str | None = None,
+    bar: str | None = None,
+    link: Callable[..., str] | None = link_to,
+) -> None:
+    """Draw a table that a click on a heading sorts, and a menu that downloads it in that order.
+
+    `bar` is a column to draw as bars too. `link` gives the address of a corpus or of its problem.
+    """
     key = key or table.name
-    row = draw_table(table, key=key, selectable=selectable)
-    table_menu(table, key=key)
-    return row
+    table = _sorted(table, f"sort-{key}")
+    place, count = st.container(), len(table.frame)
+    with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
+        most = FIRST_ROWS
+        if count > FIRST_ROWS:
+            label = f"Show all {count:,} rows" if count <= MAX_ROWS else f"Show {MAX_ROWS:,} rows"
+            most = MAX_ROWS if controls.toggle(label, f"all-{key}") else FIRST_ROWS
+        table_menu(table, key=key)
+    with place:
+        draw_table(table, most=most, sort=f"sort-{key}", bar=bar, link=link)
 
 
-def draw_table(table: Table, *, key: str, selectable: bool = False) -> int | None:
-    """The grid holds the numbers themselves under their wording, so that it sorts by value."""
-    frame = table.frame.reset_index(drop=True)
-    styled = len(frame) <= STYLED_ROWS
-    numeric = [name for name in table.columns if describe(name).digits is not None]
-    worded = tuple(name for name in table.columns if styled or name not in numeric)
-    shown = marked_columns(replace(table, frame=frame, columns=worded)) if worded else []
-    texts = {column.name: list(map(str, column.cells)) for column in shown}
-    grid, config = pd.DataFrame(index=frame.index), {}
-    for name in table.columns:
-        bound = f"{name}_at_least"
-        if not styled and bound in frame and frame[bound].any():  # a bare number has no sign
-            grid[bound] = frame[bound].map({True: AT_LEAST, False: ""})
-            config[bound] = st.column_config.TextColumn(AT_LEAST, help=_BOUND, width=36)
-        grid[name] = frame[name].astype("float64") if name in numeric else texts[name]
-        config[name] = _configure(table, name, styled, texts.get(name, []))
-        if not styled and table.spreads.get(name) == "interval":
-            (column,) = shown_columns(replace(table, columns=(name,)))
-            grid[f"{name}_interval"] = [cell.spread for cell in column.cells]
-            config[f"{name}_interval"] = st.column_config.TextColumn("95% interval")
-    chosen: Any = st.dataframe(
-        _style(grid, {name: texts[name] for name in numeric}, frame) if styled else grid,
-        column_config=config,
-        hide_index=True,
-        width="content",  # stretched columns would part the numbers from their headings
-        height="content" if len(frame) <= FULL_HEIGHT_ROWS else 560,
-        placeholder=MISSING,
-        key=key,
-        on_select="rerun" if selectable else "ignore",
-        selection_mode="single-cell",
-        alt=table.caption,
+def draw_table(
+    table: Table,
+    *,
+    most: int = FIRST_ROWS,
+    sort: str | None = None,
+    bar: str | None = None,
+    link: Callable[..., str] | None = None,
+) -> None:
+    """The first rows, and what their signs mean. `sort` is the parameter that headings set."""
+    shown = replace(table, frame=table.frame.head(most).reset_index(drop=True))
+    columns = marked_columns(shown)
+    headings, cells = [], []
+    for column in columns:
+        headings.append(_heading(column, sort))
+        cells.append(_cells(column, _links(shown, column.name, link)))
+        if column.name == bar:
+            headings.append('<th class="bar" aria-hidden="true"></th>')
+            cells.append(_bars(table.frame[bar])[:most])
+    rows = "".join(
+        f"""<tr{' class="own"' * own}>{"".join(row)}</tr>"""
+        for own, *row in zip(_own_rows(shown.frame), *cells, strict=True)
     )
-    if sentences := legend(shown):
+    st.html(
+        f'<div class="grid{" slim" * (len(columns) <= SLIM_COLUMNS)}">'
+        f'<table aria-label="{quote(table.caption)}">'
+        f"<thead><tr>{''.join(headings)}</tr></thead><tbody>{rows}</tbody></table></div>"
+    )
+    cut = [f"These are the first {most:,} of {len(table.frame):,} rows."]
+    if sentences := cut * (len(table.frame) > most) + legend(columns):
         st.caption(escape(" ".join(sentences)))
-    _show_notes(table, key)
-    cells = chosen.selection.cells if selectable else []
-    return cells[0][0] if cells else None
+    _show_notes(shown)
 
 
-def _style(grid: pd.DataFrame, texts: dict[str, list[str]], frame: pd.DataFrame) -> Any:
-    # A formatter sees only the value, but is called down its column in order.
-    styler = grid.style
-    for name, wordings in texts.items():
-        words = cycle(wordings)
-        styler = styler.format(lambda _, words=words: next(words), subset=[name])
-    origins = frame.get("origin")
-    if origins is not None and 0 < (own := (origins != "reference").to_numpy()).sum() < len(own):
-        styler = styler.map(lambda _: _OWN_TINT, subset=(grid.index[own], grid.columns))
-    return styler
+def _sorted(table: Table, parameter: str) -> Table:
+    """The parameter holds a column's name, after a minus sign for the reverse order."""
+    if not (asked := address.read(parameter)):
+        return table
+    column = asked[-1].removeprefix("-")
+    if column not in table.columns:
+        address.refuse(parameter, f"The table has no column “{column}” to sort by.")
+        return table
+    return table.arrange(sort=column, descending=asked[-1].startswith("-"))
 
 
-def _show_notes(table: Table, key: str) -> None:
-    """Under the grid, whose cells cannot wrap."""
+def _heading(column: ShownColumn, parameter: str | None) -> str:
+    words, state = quote(column.entry.label), ""
+    if parameter:
+        # Clicks give the rising order, then the falling one, then the table's own.
+        arrow, direction, following = {
+            column.name: (" ↑", "ascending", f"-{column.name}"),
+            f"-{column.name}": (" ↓", "descending", ""),
+        }.get((address.asked(parameter) or [""])[-1], ("", "", column.name))
+        state = f' aria-sort="{direction}"' * bool(direction)
+        words = (
+            f'<button data-parameter="{quote(parameter)}" value="{following}">'
+            f"{words}{arrow}</button>"
+        )
+    meaning = quote(column.entry.definition)
+    return f'<th scope="col" title="{meaning}"{_alignment(column)}{state}>{words}</th>'
+
+
+def _alignment(column: ShownColumn) -> str:
+    return ' class="number"' * column.numeric
+
+
+def _cells(column: ShownColumn, links: list[str | None]) -> list[str]:
+    def content(cell: Cell, target: str | None) -> str:
+        value = quote(cell.value)
+        aside = quote(str(cell._replace(value="")))
+        return (f'<a href="{quote(target)}">{value}</a>' if target else value) + (
+            f" <small>{aside}</small>" if aside else ""
+        )
+
+    return [
+        f"<td{_alignment(column)}>{content(cell, target)}</td>"
+        for cell, target in zip(column.cells, links, strict=True)
+    ]
+
+
+def _links(table: Table, name: str, link: Callable[..., str] | None) -> list[str | None]:
+    frame = table.frame
+    if link is None or name not in ("corpus", "problem") or "corpus" not in frame:
+        return [None] * len(frame)
+    units = frame[["corpus", "problem"] if name == "problem" else ["corpus"]].to_numpy()
+    return [link(*unit) if all(isinstance(part, str) for part in unit) else None for unit in units]
+
+
+def _bars(values: pd.Series) -> list[str]:
+    """Scores fill the bar at 1, and counts at the largest of them."""
+    numbers = values.astype(float)
+    is_count = describe(str(values.name)).digits == 0
+    shares = numbers / (numbers.max() if is_count else max(numbers.max(), 1))
+    return [
+        f'<td class="bar" aria-hidden="true"><span style="--share: {share:.1%}"></span></td>'
+        if share >= 0
+        else '<td class="bar"></td>'
+        for share in shares
+    ]
+
+
+def _own_rows(frame: pd.DataFrame) -> list[bool]:
+    """The user's own corpora stand out among shipped ones."""
+    origins = frame.get("origin", pd.Series(None, frame.index))
+    shipped = origins == "reference"
+    return list(origins.notna() & ~shipped & shipped.any())
+
+
+def _show_notes(table: Table) -> None:
     lines = [
         f"**{escape('; '.join(names))}**: {escape(note)}" if names else escape(note)
         for note, names in notes(table).items()
     ]
     if sum(map(len, lines)) > OPEN_NOTES:
-        panel = st.expander("Notes on single rows", on_change="rerun", key=f"{key}-notes")
-        if panel.open:
-            panel.caption("  \n".join(lines))
+        st.expander("Notes on single rows", type="compact").caption("  \n".join(lines))
     elif lines:
         st.caption("  \n".join(lines))
-
-
-def _configure(table: Table, name: str, styled: bool, texts: list[str]) -> Any:
-    entry = describe(name)
-    help = escape(entry.definition)
-    if name in ("corpus", "problem"):
-        # The grid would go by a sample of the rows, and clip the longer names.
-        width = min(260, 7 * max(map(len, [entry.label, *texts])) + 24)
-        return st.column_config.TextColumn(entry.label, help=help, width=width)
-    if entry.digits is None:
-        return st.column_config.TextColumn(entry.label, help=help)
-    digits = table.digits if entry.digits and table.digits is not None else entry.digits
-    pattern = "percent" if entry.style == "percent" else f"%,.{digits}f"
-    return st.column_config.NumberColumn(entry.label, help=help, format=None if styled else pattern)

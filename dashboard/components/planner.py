@@ -5,7 +5,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from textgauge.dashboard.components import widgets
+from textgauge.dashboard.components import controls, widgets
+from textgauge.dashboard.components.grid import show_table
 from textgauge.dashboard.components.text import escape
 from textgauge.dashboard.report.captions import describe_setting
 from textgauge.dashboard.report.columns import (
@@ -21,9 +22,7 @@ START = 0.8
 
 
 def show_planner(results: Results, corpus: str, problem: str | None = None) -> None:
-    target = st.slider(
-        "The F1 that you need", 0.05, 1.0, START, 0.01, key="target", bind="query-params", width=420
-    )
+    target = controls.slider("The F1 that you need", "target", 0.05, 1.0, START, 0.01, width=420)
     plans = results.plan(target, corpus)
     plans = plans if problem is None else plans[plans["problem"] == problem]
     if plans.empty:
@@ -50,7 +49,7 @@ def show_planner(results: Results, corpus: str, problem: str | None = None) -> N
     )
     caption = f"Labels for an F1 of {target:.2f}. {describe_setting(results, measures=False)}"
     columns = ("problem", "method", "labels", "best_f1")
-    widgets.show_linked_table(Table("plan", caption, plans, columns, {"labels": "interval"}))
+    show_table(Table("plan", caption, plans, columns, {"labels": "interval"}))
 
 
 def _one(plan: dict[str, Any]) -> tuple[str, str]:

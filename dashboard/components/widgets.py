@@ -6,8 +6,9 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from textgauge.dashboard import address
+from textgauge.dashboard.components import controls, settings
 from textgauge.dashboard.components.downloads import chart_menu
-from textgauge.dashboard.components.grid import show_table
 from textgauge.dashboard.components.text import escape
 from textgauge.dashboard.navigation import open_corpus, page
 from textgauge.dashboard.report.charts import style
@@ -19,11 +20,24 @@ from textgauge.dashboard.report.columns import (
     format_interval,
     is_missing,
 )
-from textgauge.dashboard.report.table import Table
 from textgauge.dashboard.server import access
 from textgauge.registry.queries import Results
 
+TEXT_WIDTH = 860  # pixels of a line that is still easy to read
 SCROLL_ABOVE = 700  # pixels of a chart's height
+
+
+def open_page(title: str, question: str, *, filters: bool = True) -> Results | None:
+    """Draw the top of a page. Returns the results that the visitor has chosen, if there are any."""
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.title(title, anchor=False)
+        results = settings.choose_results()
+    st.markdown(question, width=TEXT_WIDTH)
+    settings.show_changes(results)
+    if filters and len(results.corpora()):
+        with st.container(horizontal=True):
+            results = settings.filter_corpora(results)
+    return results if has_corpora(results) else None
 
 
 def has_corpora(results: Results) -> bool:
@@ -31,7 +45,7 @@ def has_corpora(results: Results) -> bool:
     if len(results.corpora()):
         return True
     if len(results.protocols()):
-        st.info("No corpus matches. Clear the language or the domain in the sidebar.")
+        st.info("No corpus matches. Choose another language or domain.")
         return False
     st.info("No corpus has been scored yet.")
     if access.can_write():
@@ -43,38 +57,30 @@ def not_scored(what: str, methods: str) -> None:
     st.info(f"There are no {what} here. To get them, score with `--methods {methods}`.")
 
 
-def tabs(names: Sequence[str], key: str = "tab") -> tuple[str, Any]:
-    """The open tab's name and container, so that only its content is worked out."""
-    drawn = st.tabs(names, key=key, on_change="rerun", bind="query-params")
-    return next((name, tab) for name, tab in zip(names, drawn, strict=True) if tab.open)
-
-
-def choose_name(label: str, names: Sequence[str], key: str, default: str) -> str:
-    """A select box whose value is always in the address, so a link outlives a new default."""
-    asked = st.session_state.get(key) or st.query_params.get(key)
-    if asked not in names:
-        if asked and key not in st.session_state:
-            st.warning(f"There is no {label.lower()} {escape(asked)} under this protocol.")
-        st.session_state[key] = default
-    chosen = st.selectbox(label, names, index=None, key=key, bind="query-params")
-    return chosen or default
-
-
-def choose_corpus(results: Results, key: str) -> str:
+def choose_corpus(results: Results, name: str, *, resets: Sequence[str] = ()) -> str:
     """At first the corpus last looked at, else one of the user's own."""
     corpora = results.corpora()
-    names = sorted(corpora["corpus"], key=str.casefold)
+    options = corpus_options(results)
     own = corpora.loc[corpora["origin"] != "reference", "corpus"]
-    likely = [st.session_state.get("last_corpus", ""), *own, *style.FEATURED_CORPORA, *names]
-    chosen = choose_name("Corpus", names, key, next(name for name in likely if name in names))
+    likely = [corpus for corpus in (*own, *style.FEATURED_CORPORA, *options) if corpus in options]
+    if not address.asked(name):
+        last = st.session_state.get("last_corpus")
+        address.put(name, [last if last in options else likely[0]])
+    chosen = controls.select("Corpus", name, options, likely[0], resets=resets, pin=True, width=280)
     st.session_state["last_corpus"] = chosen
     return chosen
 
 
-def choose_column(label: str, columns: Sequence[str], key: str) -> str:
-    return st.selectbox(
-        label, columns, format_func=lambda name: describe(name).label, key=key, bind="query-params"
-    )
+def corpus_options(results: Results) -> dict[str, str]:
+    """Each corpus's title by its name, in the order of the titles."""
+    corpora = results.corpora()
+    titles = zip(corpora["corpus"], corpora.get("title", corpora["corpus"]), strict=True)
+    return dict(sorted(titles, key=lambda pair: pair[1].casefold()))
+
+
+def choose_column(label: str, columns: Sequence[str], name: str, **look: Any) -> str:
+    labels = {column: describe(column).label for column in columns}
+    return controls.select(label, name, labels, **look)
 
 
 def show_metrics(row: Mapping[str, Any], columns: Iterable[str]) -> None:
@@ -103,7 +109,7 @@ def show_metrics(row: Mapping[str, Any], columns: Iterable[str]) -> None:
 
 
 def show_sentences(sentences: Sequence[str]) -> None:
-    st.markdown(escape(" ".join(sentences)), width=900)
+    st.markdown(escape(" ".join(sentences)), width=TEXT_WIDTH)
 
 
 def show_chart(
@@ -120,7 +126,7 @@ def show_chart(
         event = st.vega_lite_chart(
             spec=spec,
             width="stretch",
-            key=f"chart-{name}",
+            key=f"chart-{name}-{address.current().departures}",  # forgets the last click
             on_select="rerun" if is_clickable else "ignore",
         )
     with st.container(
@@ -134,23 +140,10 @@ def show_chart(
         open_corpus(picked[0]["corpus"], picked[0].get("problem"), protocol=protocol)
 
 
-def show_linked_table(table: Table, key: str | None = None) -> None:
-    """A table in which a click opens the row's corpus or problem."""
-    position = show_table(table, key=key, selectable=True)
-    if position is not None:
-        row = table.frame.iloc[position]
-        open_corpus(row["corpus"], row.get("problem"))
-
-
-def search(frame: pd.DataFrame, columns: Sequence[str], key: str) -> pd.DataFrame:
+def search(frame: pd.DataFrame, columns: Sequence[str], name: str, hint: str) -> pd.DataFrame:
     """The rows in which every typed word occurs."""
-    typed = st.text_input(
-        "Search",
-        placeholder="A class, a corpus or a word",
-        icon=":material/search:",
-        key=key,
-        bind="query-params",
-        width=420,
+    typed = controls.text(
+        "Search", name, placeholder=hint, icon=":material/search:", live=True, width=345
     )
     if not typed.split():
         return frame

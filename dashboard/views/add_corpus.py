@@ -3,6 +3,7 @@
 import streamlit as st
 
 from textgauge.dashboard import state
+from textgauge.dashboard.components import controls
 from textgauge.dashboard.components.adding import checking, managing, progress, source, submitting
 from textgauge.dashboard.server import access
 from textgauge.registry.jobs.queue import list_jobs
@@ -22,7 +23,7 @@ def show() -> None:
             )
             return
         names = ["New corpus", "Your corpora", "Import results"]
-        new, mine, imports = st.tabs(names, key="task", on_change="rerun", bind="query-params")
+        new, mine, imports = controls.all_tabs("task", names).values()
         with new:  # drawn even when closed, or its uploader would forget the files
             _new_corpus()
         if mine.open:

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from textgauge.dashboard import state
-from textgauge.dashboard.components import learning, widgets
+from textgauge.dashboard.components import controls, learning, settings, widgets
 from textgauge.dashboard.components.findings import show_findings
 from textgauge.dashboard.components.grid import show_table
 from textgauge.dashboard.components.planner import show_planner
@@ -45,15 +45,18 @@ _PROBLEM_COLUMNS = (
 
 
 def show() -> None:
-    heading, choice = st.columns([5, 2], vertical_alignment="center")
-    everything = state.results()
+    top = st.container(horizontal=True, vertical_alignment="bottom")
+    heading, choice = top.container(), top.container(width=280)
+    with top:
+        everything = settings.choose_results()
     if everything.corpora().empty:
         heading.title("Corpus")
         widgets.has_corpora(everything)
         return
     with choice:
-        name = widgets.choose_corpus(everything, "corpus")
-    results = everything.for_corpus(name)
+        name = widgets.choose_corpus(everything, "corpus", resets=["overlay"])
+    settings.show_changes(everything)
+    results = state.remembered(Results.for_corpus, everything, name)
     facts = results.corpora().set_index("corpus", drop=False).loc[name].to_dict()
     heading.title(escape(facts["details"].get("title") or name), anchor=False)
     heading.caption(escape(" · ".join(_in_brief(facts))))
@@ -66,7 +69,7 @@ def show() -> None:
         "Audit": _audit,
         "Source": _source,
     }
-    part, tab = widgets.tabs(list(parts))
+    part, tab = controls.tabs("tab", parts.keys())
     with tab:
         parts[part](results, facts)
 
@@ -86,13 +89,12 @@ def _overview(results: Results, facts: Facts) -> None:
     name, board = facts["corpus"], results.leaderboard()
     row = board[board["corpus"] == name].to_dict("records")[0]
     widgets.show_metrics(row, ("labels_needed", "features_needed", "max_f1", "I_pc", "F_pc"))
-    others = st.multiselect(
+    others = controls.several(
         "Overlay other corpora",
-        sorted(set(board["corpus"]) - {name}, key=str.casefold),
+        "overlay",
+        {other: title for other, title in widgets.corpus_options(results).items() if other != name},
+        at_most=learning.MAX_OVERLAID,
         placeholder="Choose corpora to compare with",
-        max_selections=learning.MAX_OVERLAID,
-        key="overlay",
-        bind="query-params",
         width=600,
     )
     if others:
@@ -111,9 +113,9 @@ def _problems(results: Results, facts: Facts) -> None:
     table = TABLES["problems"](alone)
     frame = table.frame.sort_values(["learnable", "labels_needed"], ascending=[False, True])
     st.caption("Each problem is one class against the rest. Click one for its curves and words.")
-    in_full = st.toggle("Show the papers' six measures", key="six", bind="query-params")
+    in_full = controls.toggle("Show the papers' six measures", "six")
     columns = ("problem", "max_f1", *MEASURES) if in_full else _PROBLEM_COLUMNS
-    widgets.show_linked_table(replace(table, frame=frame, columns=columns))
+    show_table(replace(table, frame=frame, columns=columns))
     if 1 < frame["scored"].sum() <= CHARTED_PROBLEMS:
         chart = rows.intervals(frame, "labels_needed")
         widgets.show_chart(chart, "problems", "Lines are 95% intervals.")

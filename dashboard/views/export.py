@@ -7,8 +7,10 @@ from typing import Any
 
 import streamlit as st
 
+from textgauge.bench.wording import listed
 from textgauge.dashboard import state
-from textgauge.dashboard.components.downloads import DOWNLOAD_ICON, table_button
+from textgauge.dashboard.components import controls, settings, widgets
+from textgauge.dashboard.components.downloads import FIGURE_WIDTHS, download_button
 from textgauge.dashboard.components.grid import draw_table
 from textgauge.dashboard.components.text import escape
 from textgauge.dashboard.report.columns import describe
@@ -20,39 +22,32 @@ from textgauge.dashboard.report.tables import TABLES, why_empty
 from textgauge.dashboard.server import access
 from textgauge.registry.queries import Results
 
-PREVIEW_ROWS = 300
-_SPREADS = {"none": "Nothing", "sd": "Standard deviation", "interval": "95% interval"}
-_IN_ADDRESS: dict[str, Any] = {"bind": "query-params"}
-_BUTTON: dict[str, Any] = {"type": "primary", "icon": DOWNLOAD_ICON}
+PREVIEW_ROWS = 30
+_USUAL = "As usual"
+_SPREADS = {"": _USUAL, "none": "Nothing", "sd": "Standard deviation", "interval": "95% interval"}
+# The parameters that mean something for one table only.
+_OF_A_TABLE = ("columns", "problems", "learnable", "order", "top", "reverse", "caption")
 
 
 def show() -> None:
-    st.title("Export")
-    everything = state.results()
-    names = sorted(everything.corpora()["corpus"], key=str.casefold)
-    if not names:
-        st.info("There is nothing to export yet. Add a corpus first.")
+    question = "Tables and figures for a paper, and results for a colleague."
+    if (everything := widgets.open_page("Export", question, filters=False)) is None:
+        return
+    with st.container(horizontal=True):
+        results = settings.filter_corpora(everything)
+        titles = widgets.corpus_options(results)
+        chosen = controls.several("Corpora", "only", titles, placeholder=f"All {len(titles)}")
+    if not widgets.has_corpora(results):
         return
     parts = {"Tables": _tables, "Figures": _figures, "Paper kit": _kit, "Results bundle": _bundle}
-    part = st.segmented_control(
-        "What to export",
-        list(parts),
-        default="Tables",
-        required=True,
-        label_visibility="collapsed",
-        key="part",
-        **_IN_ADDRESS,
-    )
-    chosen = st.multiselect(
-        "Corpora", names, placeholder=f"All {len(names)}", key="only", **_IN_ADDRESS
-    )
-    parts[part](state.results(corpora=tuple(chosen)) if chosen else everything)
+    part, tab = controls.tabs("part", parts.keys())
+    with tab:
+        parts[part](state.changed(results, corpora=tuple(chosen)) if chosen else results)
 
 
 def _tables(results: Results) -> None:
-    name = st.selectbox(
-        "Table", TABLES, format_func=lambda name: TABLES[name].title, key="table", **_IN_ADDRESS
-    )
+    titles = {name: kind.title for name, kind in TABLES.items()}
+    name = controls.select("Table", "table", titles, resets=_OF_A_TABLE)
     whole = TABLES[name](results)
     if whole.frame.empty:
         st.info(escape(why_empty(results, name)))
@@ -60,114 +55,73 @@ def _tables(results: Results) -> None:
     choices = _choices(whole)
     table = whole.arrange(**choices)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        format = st.segmented_control(
-            "Format",
-            list(FORMATS),
-            default="latex",
-            required=True,
-            format_func=lambda format: FORMATS[format].title,
-            wrap=True,
-            key="format",
-            **_IN_ADDRESS,
-        )
-        table_button(table, format, f"Download {FORMATS[format].title}", **_BUTTON)
-    preview = table.arrange(top=PREVIEW_ROWS)
+        formats = {key: format.title for key, format in FORMATS.items()}
+        format = controls.segments("Format", "format", formats, "latex")
+        output = f"{name}.{FORMATS[format].extension}"
+        download_button(f"Download {formats[format]}", partial(render, table, format), output)
     st.caption(escape(table.caption))
-    draw_table(preview, key="export-preview")
-    if len(table.frame) > PREVIEW_ROWS:
-        st.caption(f"The preview has the first {PREVIEW_ROWS} of {len(table.frame):,} rows.")
+    draw_table(table, most=PREVIEW_ROWS)
     if format in ("latex", "markdown"):
+        preview = table.arrange(top=PREVIEW_ROWS)
         st.code(render(preview, format).decode(), language=format, height=320, wrap_lines=True)
     else:
         st.caption("This format has full precision, the marks, and column names for programs.")
         if FORMATS[format].text:
             st.code(render(table.arrange(top=10), format).decode(), language=None)
     columns, problems = ",".join(choices.pop("columns")), choices.pop("problems")
-    output = f"{name}.{FORMATS[format].extension}"
     _command(name, results, columns=columns, problem=problems, **choices, output=output)
 
 
 def _choices(table: Table) -> dict[str, Any]:
-    """The arguments of `Table.arrange`, from widgets that each table has its own set of."""
-
-    def label(column: str) -> str:
-        return describe(column).label
-
-    frame, key = table.frame, f"export-{table.name}"
-    columns = st.multiselect(
-        "Columns, in order", table.on_offer, table.columns, label, key=f"{key}-columns"
-    )
-    choices: dict[str, Any] = {"problems": [], "columns": columns}
-    if tuple(columns) == table.columns:
-        choices["columns"] = []
-    with st.expander("Rows, order, digits and caption"):
+    """The arguments of `Table.arrange`."""
+    frame, labels = table.frame, {column: describe(column).label for column in table.on_offer}
+    columns = controls.several("Columns, in order", "columns", labels, table.columns)
+    choices: dict[str, Any] = {"columns": [] if tuple(columns) == table.columns else columns}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        choices["sort"] = controls.select("Order by", "order", {"": _USUAL, **labels}) or None
+        choices["top"] = controls.whole_number("Number of rows", "top", 1, 10**7, placeholder="All")
+        choices["digits"] = controls.whole_number(
+            "Decimal places", "digits", 0, MAX_DIGITS, placeholder=_USUAL
+        )
+        choices["spread"] = controls.select("Beside each mean", "spread", _SPREADS) or None
+    choices["caption"] = controls.text("Caption", "caption", placeholder=_USUAL)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        choices["problems"] = []
         if "problem" in frame:
-            choices["problems"] = st.multiselect(
-                "Problems", frame["problem"].unique(), placeholder="All", key=f"{key}-problems"
-            )
+            names = list(frame["problem"].unique())
+            choices["problems"] = controls.several("Problems", "problems", names, placeholder="All")
         if "learnable" in frame:
-            choices["learnable"] = st.checkbox("Learnable problems only", key=f"{key}-learnable")
-        left, right = st.columns(2)
-        choices["sort"] = left.selectbox(
-            "Order by", table.on_offer, None, label, key=f"{key}-sort", placeholder="As usual"
-        )
-        choices["top"] = right.number_input(
-            "Number of rows", 1, value=None, placeholder="All", key=f"{key}-top"
-        )
-        choices["descending"] = st.checkbox("Reverse the order", key=f"{key}-descending")
-        left, right = st.columns(2)
-        choices["digits"] = left.number_input(
-            "Decimal places", 0, MAX_DIGITS, None, placeholder="As usual", key=f"{key}-digits"
-        )
-        choices["spread"] = right.selectbox(
-            "Beside each mean",
-            _SPREADS,
-            None,
-            _SPREADS.__getitem__,
-            key=f"{key}-spread",
-            placeholder="As usual",
-        )
-        choices["caption"] = st.text_input("Caption", placeholder="As usual", key=f"{key}-caption")
+            choices["learnable"] = controls.toggle("Learnable problems only", "learnable")
+        choices["descending"] = controls.toggle("Reverse the order", "reverse")
     return choices
 
 
 def _figures(results: Results) -> None:
     from textgauge.dashboard.report import figures
 
-    offered = figures.FIGURES
-    name = st.selectbox(
-        "Figure", offered, format_func=lambda name: offered[name].title, key="figure", **_IN_ADDRESS
-    )
-    chart = offered[name].build(results)
+    titles = {name: kind.title for name, kind in figures.FIGURES.items()}
+    name = controls.select("Figure", "figure", titles)
+    chart = state.remembered(figures.FIGURES[name].build, results)
     if chart is None:
         st.info(escape(why_empty(results, name)))
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        widths = {1: "One column", 2: "Two columns"}
-        width = st.segmented_control(
-            "Width",
-            list(widths),
-            default=2,
-            required=True,
-            format_func=widths.__getitem__,
-            key="width",
-            **_IN_ADDRESS,
-        )
-        format = st.segmented_control(
-            "Format",
-            list(figures.FORMATS),
-            default="pdf",
-            required=True,
-            format_func=str.upper,
-            key="kind",
-            **_IN_ADDRESS,
-        )
+        widths = {str(columns): words for columns, words in FIGURE_WIDTHS.items()}
+        width = int(controls.segments("Width", "width", widths, "2"))
+        format = controls.segments("Format", "kind", {key: key.upper() for key in figures.FORMATS})
         make = partial(figures.render_figure, chart, format, width)
-        label = f"Download {format.upper()}"
-        st.download_button(label, make, f"{name}.{format}", on_click="ignore", **_BUTTON)
-    st.image(figures.render_figure(chart, "png", width), width=430 * width)
-    st.caption(escape(offered[name].caption))
+        download_button(f"Download {format.upper()}", make, f"{name}.{format}")
+    st.image(state.remembered(_picture, results, name, width), width=430 * width)
+    st.caption(escape(figures.FIGURES[name].caption))
     _command(name, results, width=width, output=f"{name}.{format}")
+
+
+def _picture(results: Results, name: str, width: int) -> bytes:
+    from textgauge.dashboard.report.figures import FIGURES, render_figure
+
+    chart = state.remembered(FIGURES[name].build, results)
+    assert chart is not None
+    return render_figure(chart, "png", width)
 
 
 def _kit(results: Results) -> None:
@@ -179,7 +133,7 @@ def _kit(results: Results) -> None:
         "- the commands that reproduce it all, and `main.tex`, which shows it all"
     )
     make = partial(build_kit, results, paths=access.is_private())
-    st.download_button("Download the paper kit", make, "kit.zip", on_click="ignore", **_BUTTON)
+    download_button("Download the paper kit", make, "kit.zip")
     st.caption("It is made when you click, which takes some seconds for many corpora.")
     _command("kit", results, output="kit.zip")
 
@@ -194,20 +148,24 @@ def _bundle(results: Results) -> None:
     corpora, registry = results.corpora(), state.registry()
     if not results.view.corpora:
         corpora = corpora[corpora["origin"] != "reference"]
-    names = list(corpora["corpus"])
-    if not names:
+    if corpora.empty:
         st.info("Every copy of textgauge has these results already. Add a corpus of your own.")
         return
-    st.text(f"In the bundle: {', '.join(names)}")
-    words = access.shows_text() and st.checkbox("Include each class's top words")
+    names = list(corpora.loc[corpora["complete"], "corpus"])
+    if unfinished := list(corpora.loc[~corpora["complete"], "corpus"]):
+        st.warning(f"Left out, because scoring has not finished: {escape(listed(unfinished))}.")
+    if not names:
+        return
+    st.text(f"In the bundle, under the protocol {results.view.protocol}: {listed(names)}.")
+    words = access.shows_text() and controls.toggle("Include each class's top words", "words")
 
     def make() -> bytes:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "bundle.zip")
-            write_bundle(registry, names, path, words=words)
+            write_bundle(registry, names, path, words=words, protocol=results.view.protocol)
             return path.read_bytes()
 
-    st.download_button("Download the bundle", make, "results.zip", on_click="ignore", **_BUTTON)
+    download_button("Download the bundle", make, "results.zip")
 
 
 def _command(name: str, results: Results, **options: Any) -> None:

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import streamlit as st
 
-from textgauge.dashboard import state
-from textgauge.dashboard.components import correlating, widgets
+from textgauge.dashboard.components import controls, correlating, widgets
+from textgauge.dashboard.components.grid import show_table
 from textgauge.dashboard.report.charts import rows
 from textgauge.dashboard.report.tables import TABLES
 from textgauge.registry.queries import Results
@@ -14,19 +14,17 @@ _PROBLEM_COLUMNS = ("problem", "feedback_gain", "verdict", "corpus", "ask_about"
 
 
 def show() -> None:
-    st.title("Feature feedback")
-    st.markdown(
-        "Which problems are learnt faster if the labeller also says which words matter? "
+    question = (
+        "Which classes are learnt faster if the labeller also says which words matter? "
         "The labeller here is simulated, so a person may gain less."
     )
-    results = state.results()
-    if not widgets.has_corpora(results):
+    if (results := widgets.open_page("Feature feedback", question)) is None:
         return
     if "feedback" not in results.methods():
         widgets.not_scored("feedback results", "feedback")
         return
     parts = {"Problems": _problems, "Corpora": _corpora, "Gain and complexity": _complexity}
-    name, tab = widgets.tabs(list(parts), "gain")
+    name, tab = controls.tabs("gain", parts.keys())
     with tab:
         parts[name](results)
 
@@ -41,16 +39,15 @@ def _problems(results: Results) -> None:
             f"**hurts {hurts:,}**. The largest gains come first: click a problem to open it."
         )
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        found = widgets.search(table.frame, ["corpus", "problem", "ask_about"], "find")
-        verdict = st.segmented_control(
-            "Verdict", ["helps", "no clear effect", "hurts"], key="verdict", bind="query-params"
+        found = widgets.search(
+            table.frame, ["corpus", "problem", "ask_about"], "find", "A class or a word"
         )
-    found = found[found["verdict"] == verdict] if verdict else found
+        wanted = controls.pills("Verdict", "verdict", ["helps", "no clear effect", "hurts"])
+    found = found[found["verdict"].isin(wanted)] if wanted else found
     if found.empty:
         st.info("No problem matches.")
         return
-    found = found.sort_values("learnable", ascending=False, kind="stable")
-    widgets.show_linked_table(replace(table, frame=found, columns=_PROBLEM_COLUMNS))
+    show_table(replace(table, frame=found, columns=_PROBLEM_COLUMNS))
 
 
 def _corpora(results: Results) -> None:
@@ -62,7 +59,7 @@ def _corpora(results: Results) -> None:
         "The mean rise in F1 over the first 32 labels, as a share of the best F1, with its 95% "
         "interval. The table goes by feature complexity, after Madani et al., Table 5.",
     )
-    widgets.show_linked_table(table)
+    show_table(table)
 
 
 def _complexity(results: Results) -> None:

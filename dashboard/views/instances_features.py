@@ -3,7 +3,7 @@
 import streamlit as st
 
 from textgauge.dashboard import state
-from textgauge.dashboard.components import correlating, widgets
+from textgauge.dashboard.components import controls, correlating, widgets
 from textgauge.dashboard.components.grid import show_table
 from textgauge.dashboard.report.figures import FIGURES
 from textgauge.dashboard.report.tables import TABLES
@@ -13,12 +13,10 @@ PAIRS = {"Profile": ("F_pc", "I_pc"), "Doublings": ("n_f", "n_i"), "Complexity":
 
 
 def show() -> None:
-    st.title("Instances and features")
-    st.markdown("Does a problem that needs many words also need many labels?")
-    results = state.results()
-    if not widgets.has_corpora(results):
+    question = "Does a class that needs many words also need many labels?"
+    if (results := widgets.open_page("Instances and features", question)) is None:
         return
-    name, tab = widgets.tabs([*PAIRS, "Across methods"], "compare")
+    name, tab = controls.tabs("compare", [*PAIRS, "Across methods"])
     with tab:
         if name not in PAIRS:
             _across_methods(results)
@@ -29,7 +27,7 @@ def show() -> None:
 def _across_methods(results: Results) -> None:
     st.caption(
         "Does the relation depend on the learner? Each row is one pair of methods. "
-        "Choose a pair in the sidebar to see its points on the other tabs."
+        "Choose a pair under Settings to see its points on the other tabs."
     )
     table = TABLES["method-correlations"](results)
     if table.frame.empty:

@@ -5,7 +5,8 @@ from dataclasses import replace
 import streamlit as st
 
 from textgauge.dashboard import state
-from textgauge.dashboard.components import widgets
+from textgauge.dashboard.components import controls, widgets
+from textgauge.dashboard.components.grid import show_table
 from textgauge.dashboard.components.text import escape
 from textgauge.dashboard.report.columns import describe
 from textgauge.dashboard.report.figures import FIGURES
@@ -16,17 +17,14 @@ _PROBLEM_COLUMNS = ("labels_needed", "features_needed", "max_f1", "positives")
 
 
 def show() -> None:
-    heading, choice = st.columns([5, 2], vertical_alignment="bottom")
-    heading.title("Leaderboard")
-    heading.markdown("How many labels, and how many words, does it take to learn each corpus?")
-    if not widgets.has_corpora(state.results()):
+    question = "How many labels, and how many words, does it take to learn each corpus?"
+    if (results := widgets.open_page("Leaderboard", question)) is None:
         return
-    with choice:
-        measure = widgets.choose_column("Rank by", MEASURES, "measure")
+    measure = widgets.choose_column("Rank by", MEASURES, "measure", width=260)
     parts = {"Corpora": _corpora, "Problems": _problems, "Profiles": _profiles}
-    name, tab = widgets.tabs(list(parts), "ranking")
+    name, tab = controls.tabs("ranking", parts.keys())
     with tab:
-        parts[name](state.results(measure=measure))
+        parts[name](state.changed(results, measure=measure))
 
 
 def _corpora(results: Results) -> None:
@@ -40,14 +38,16 @@ def _corpora(results: Results) -> None:
         "A rank is 1 plus the number of corpora that are clearly easier, so ranks repeat (=) "
         "and skip.",
     )
-    widgets.show_linked_table(TABLES["leaderboard"](results))
+    show_table(TABLES["leaderboard"](results))
 
 
 def _problems(results: Results) -> None:
     measure, table = results.view.measure, TABLES["problems"](results)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        found = widgets.search(table.frame, ["corpus", "problem", "top_words"], "search")
-        hardest_first = st.toggle("Hardest first", key="hardest", bind="query-params")
+        found = widgets.search(
+            table.frame, ["corpus", "problem", "top_words"], "search", "A class or a word"
+        )
+        hardest_first = controls.toggle("Hardest first", "hardest")
     if found.empty:
         st.info("No problem matches this search.")
         return
@@ -58,7 +58,7 @@ def _problems(results: Results) -> None:
         "rest of its corpus: click one to open it. A wide interval ranks early."
     )
     columns = tuple(dict.fromkeys(("problem", measure, "corpus", *_PROBLEM_COLUMNS, "rank")))
-    widgets.show_linked_table(
+    show_table(
         replace(
             table, frame=found.drop(columns="apart"), columns=columns, spreads={measure: "interval"}
         )
@@ -70,11 +70,11 @@ def _profiles(results: Results) -> None:
         "A profile is how far a learning curve stays below its ceiling, on average: 0 if the "
         "learner is at its best from the start. One is taken over labels, one over features. "
         "A corpus of two even classes looks easy here, as guessing already does well on it: "
-        "*Correct for chance* in the sidebar removes that."
+        "*Correct for chance* under Settings removes that."
     )
     widgets.show_chart(
         state.remembered(FIGURES["profiles"].build, results),
         "profiles",
         "After Madani et al., Figure 6.",
     )
-    widgets.show_linked_table(TABLES["difficulty"](results))
+    show_table(TABLES["difficulty"](results))

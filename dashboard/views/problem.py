@@ -7,11 +7,11 @@ import pandas as pd
 import streamlit as st
 
 from textgauge.dashboard import state
-from textgauge.dashboard.components import learning, widgets
+from textgauge.dashboard.components import controls, learning, settings, widgets
 from textgauge.dashboard.components.grid import show_table
 from textgauge.dashboard.components.planner import show_planner
 from textgauge.dashboard.components.text import escape
-from textgauge.dashboard.navigation import page
+from textgauge.dashboard.navigation import link_to
 from textgauge.dashboard.report.charts import curves
 from textgauge.dashboard.report.sentences import describe_feedback, describe_problem
 from textgauge.dashboard.report.table import Table
@@ -21,31 +21,30 @@ Row = dict[str, Any]  # of `Results.problems`
 
 
 def show() -> None:
-    heading, *choices = st.columns([3, 2, 2], vertical_alignment="center")
-    everything = state.results()
+    top = st.container(horizontal=True, vertical_alignment="bottom")
+    heading, choices = top.container(), [top.container(width=280), top.container(width=220)]
+    with top:
+        everything = settings.choose_results()
     if everything.corpora().empty:
         heading.title("Problem")
         widgets.has_corpora(everything)
         return
     with choices[0]:
-        corpus = widgets.choose_corpus(everything, "of")
-    results = everything.for_corpus(corpus)
+        corpus = widgets.choose_corpus(everything, "of", resets=["problem"])
+    settings.show_changes(everything)
+    results = state.remembered(Results.for_corpus, everything, corpus)
     problems = state.alone(results, corpus).problems()
     largest = problems.sort_values(["learnable", "positives"], ascending=False)["problem"].iloc[0]
     with choices[1]:
-        name = widgets.choose_name("Problem", list(problems["problem"]), "problem", largest)
+        name = controls.select("Problem", "problem", list(problems["problem"]), largest, pin=True)
     row = problems[problems["problem"] == name].to_dict("records")[0]
     heading.title(escape(name), anchor=False)
     heading.caption(
         f"{row['positives']:,} documents in this class, {row['negatives']:,} outside it"
     )
     widgets.show_sentences(describe_problem(results, row))
-    st.page_link(
-        page("corpus"),
-        label=f"All of {escape(corpus)}",
-        icon=":material/arrow_back:",
-        query_params={"corpus": corpus, "tab": "Problems"},
-    )
+    title = widgets.corpus_options(everything)[corpus]
+    st.markdown(f"[← All problems of {escape(title)}]({link_to(corpus, tab='Problems')})")
     if not row["scored"]:
         return
     widgets.show_metrics(row, ("labels_needed", "features_needed", "max_f1", "I_pc", "F_pc"))
@@ -59,37 +58,32 @@ def show() -> None:
 
 
 def _curves(results: Results, row: Row, points: pd.DataFrame) -> None:
-    own = row["corpus"], row["problem"]
-    with st.container(horizontal=True):
-        picker = st.container(width=600)
-        another = st.selectbox(
-            "Also from",
-            sorted(set(results.corpora()["corpus"]) - {own[0]}, key=str.casefold),
-            index=None,
-            placeholder="Another corpus",
-            key="from",
-            bind="query-params",
-            width=260,
-        )
-    offered = {
-        f"{name} ({corpus})": (corpus, name)
-        for corpus in filter(None, (another, own[0]))
-        for name in state.alone(results, corpus).problems().query("scored")["problem"]
-        if (corpus, name) != own
-    }
-    others = picker.multiselect(
+    offered = state.remembered(_every_problem, results)
+    own = f"{row['problem']} ({row['corpus']})"
+    others = controls.several(
         "Overlay other problems",
-        list(offered),
-        placeholder="Choose problems to compare with",
-        max_selections=learning.MAX_OVERLAID,
-        key="beside",
-        bind="query-params",
+        "beside",
+        {key: label for key, (label, _, _) in offered.items()},
+        at_most=learning.MAX_OVERLAID,
+        placeholder="Type a class or a corpus to compare with",
+        filter_mode="contains",
+        width=600,
     )
-    if others:
-        overlaid = {label: results.mean_curves(*offered[label]) for label in others}
+    if chosen := [offered[key] for key in others if key != own]:
+        overlaid = {label: results.mean_curves(*problem) for label, *problem in chosen}
         learning.show_overlay(results, {row["problem"]: points} | overlaid)
     else:
         learning.show_curves(results, points)
+
+
+def _every_problem(results: Results) -> dict[str, tuple[str, str, str]]:
+    """Each scored problem's label, corpus and name, by its key in the address."""
+    titles = widgets.corpus_options(results)
+    problems = results.measures().query("scored").sort_values(["corpus", "problem"])
+    return {
+        f"{name} ({corpus})": (f"{name} ({titles[corpus]})", corpus, name)
+        for corpus, name in zip(problems["corpus"], problems["problem"], strict=True)
+    }
 
 
 def _words(results: Results, row: Row) -> None:

@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from textgauge.dashboard import state
+from textgauge.dashboard.components import controls
 from textgauge.dashboard.components.downloads import table_menu
 from textgauge.dashboard.components.text import escape
 from textgauge.dashboard.report.cells import shown_columns
@@ -37,19 +38,15 @@ def show() -> None:
     figures = shown_columns(replace(table, columns=("published", "ours")))
     claims = table.frame.assign(**{c.name: list(map(str, c.cells)) for c in figures})
     counts = claims["holds"].value_counts()
-    verdicts = st.pills(
-        "Show only",
-        [verdict for verdict in _VERDICTS if verdict in counts],
-        selection_mode="multi",
-        format_func=lambda verdict: f"{_VERDICTS[verdict][0]}: {counts[verdict]}",
-    )
-    in_full = st.toggle("Show how each was judged", key="judged", bind="query-params")
+    tally = {key: f"{look[0]}: {counts[key]}" for key, look in _VERDICTS.items() if key in counts}
+    verdicts = controls.pills("Show only", "holds", tally)
+    in_full = controls.toggle("Show how each was judged", "judged")
     shown = claims[claims["holds"].isin(verdicts or _VERDICTS)]
     for paper, its_claims in shown.groupby("paper", sort=False):
         st.subheader(escape(paper), anchor=False)
         rows = [_row(claim, in_full) for _, claim in its_claims.iterrows()]
         st.table(pd.DataFrame(rows), border="horizontal", hide_index=True)
-    table_menu(table, key="replication")
+    table_menu(replace(table, frame=table.frame.loc[shown.index]), key="replication")
 
 
 def _row(claim: pd.Series, in_full: bool) -> dict[str, str]:

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from textgauge.dashboard import state
 from textgauge.dashboard.components import correlating, widgets
 from textgauge.dashboard.components.text import escape
 from textgauge.dashboard.report.columns import describe
@@ -12,15 +11,13 @@ MEASURES = ("C_i", "n_i", "I_pc", "C_f", "n_f", "F_pc")
 
 
 def show() -> None:
-    st.title("Support vectors")
-    st.markdown("Can a number from a single training run tell how hard a problem is?")
+    question = "Can a number from a single training run tell how hard a class is to learn?"
+    if (results := widgets.open_page("Support vectors", question)) is None:
+        return
     st.caption(
         "All corpora count here. Madani et al., and so the Replication page, pool only "
         "20 Newsgroups and Reuters, which gives another figure."
     )
-    results = state.results()
-    if not widgets.has_corpora(results):
-        return
     left, right = st.columns(2)
     with left:
         x = widgets.choose_column("Cheap number", PROXIES, "proxy")

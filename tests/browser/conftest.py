@@ -1,8 +1,11 @@
 import pytest
 
-from tests.browser.driving import CHROMIUM, launch_chromium, watched_context
+from tests.browser.driving import CHROMIUM, LAPTOP, NARROW, launch_chromium, watched_context
+from tests.browser.names import MARKUP, ODD_CORPUS
 from tests.conftest import need
+from tests.filled import copy_filled, score_frame
 from tests.serving import Dashboard
+from tests.synthetic import topic_frame
 
 
 # Playwright keeps an event loop running, which would break later tests that start their own.
@@ -18,6 +21,32 @@ def page(browser):
     """A tab in a fresh profile; `page.context.new_page()` opens another."""
     with watched_context(browser) as context:
         yield context.new_page()
+
+
+@pytest.fixture(params=[LAPTOP, NARROW], ids=["laptop", "phone"])
+def any_page(browser, request):
+    """The same at each width."""
+    is_phone = request.param == NARROW
+    with watched_context(browser, request.param, has_touch=is_phone) as context:
+        yield context.new_page()
+
+
+@pytest.fixture(scope="package")
+def served(tmp_path_factory):
+    """One server for all the tests that only read, on the corpora of tests/filled.py."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TEXTGAUGE_REFERENCE", "off")
+        registry = copy_filled(tmp_path_factory.mktemp("served") / "home")
+        frame = topic_frame(120, 3, signal=0.4).replace({"label": {"class0": MARKUP}})
+        score_frame(registry, ODD_CORPUS, frame, details={"makers": MARKUP})
+    with Dashboard(registry.home) as dashboard:
+        yield dashboard
+    assert "Traceback" not in dashboard.log.read_text(), dashboard.log.read_text()
+
+
+@pytest.fixture
+def url(served):
+    return served.url
 
 
 @pytest.fixture

@@ -1,8 +1,9 @@
 """Headless Chromium, and the few moves that every Streamlit page needs."""
 
+import re
 import shutil
 from contextlib import contextmanager
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect, sync_playwright
 
@@ -17,7 +18,7 @@ FLAGS = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 LAPTOP = {"width": 1366, "height": 850}
-NARROW = {"width": 420, "height": 850}
+NARROW = {"width": 390, "height": 850}
 PATIENCE_MS = 90_000  # the first job on a machine compiles the kernels
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -61,7 +62,7 @@ def settle(page):
     """
     page.wait_for_function(
         """() => document.querySelector('[data-test-script-state="notRunning"]')
-            && document.querySelector('[data-testid="stMain"] [data-testid="stElementContainer"]')
+            && document.querySelector('[data-testid="stMain"] h1')
             && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]')"""
     )
     assert page.get_by_test_id("stException").count() == 0, page.inner_text("body")
@@ -72,10 +73,57 @@ def visit(page, url):
     settle(page)
 
 
+def heading(page):
+    return page.get_by_role("heading", level=1)
+
+
+def address(page):
+    return parse_qs(urlsplit(page.url).query)
+
+
+def expect_address(page, end):
+    """The address follows the screen by a moment."""
+    expect(page).to_have_url(re.compile(rf":\d+{re.escape(end)}$"))
+    settle(page)
+
+
 def choose(page, label, option):
     """Pick an option of the select box with this label."""
     page.get_by_role("combobox", name=label).click()
     page.get_by_role("option", name=option, exact=True).click()
+
+
+def choose_setting(page, label, option):
+    page.get_by_role("button", name="Settings").click()
+    choose(page, label, option)
+    expect(page.get_by_role("combobox", name=label)).to_have_value(option)
+    page.get_by_role("button", name="Settings").click()
+    expect(page.get_by_role("combobox", name=label)).to_be_hidden()
+
+
+def open_from_menu(page, title):
+    """On a phone the menu is behind a button."""
+    if page.viewport_size == NARROW:
+        page.get_by_test_id("stExpandSidebarButton").click()
+    page.get_by_role("link", name=re.compile(f"(^|\\s){title}$")).first.click()
+
+
+def column(page, number):
+    """The cells of a table's column, counted from 1."""
+    return page.locator(f".grid td:nth-child({number})")
+
+
+def corpus_links(page):
+    return page.locator(".grid a[href^='/corpus']")
+
+
+def download(page, button, item=None):
+    """The file behind a button, or behind an item of its menu."""
+    with page.expect_download() as pending:
+        page.get_by_role("button", name=button).first.click()
+        if item:
+            page.get_by_role("menuitem", name=item).click()
+    return pending.value.path()
 
 
 def screenshot(page, path):

@@ -1,93 +1,79 @@
+"""A download holds what the screen shows."""
+
 import csv
 import re
 import zipfile
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.awkward import EASY, GROUPED, NOISE
-from tests.browser.driving import choose, settle, visit
-from tests.serving import Dashboard
+from tests.browser.driving import (
+    choose,
+    choose_setting,
+    column,
+    corpus_links,
+    download,
+    expect_address,
+    visit,
+)
 from textgauge.registry.bundles.transfer import import_bundle
 from textgauge.registry.db.database import Registry
 
-pytest_plugins = ["tests.awkward"]
 
-# The grid is a canvas, so what it shows is what it paints.
-NOTE_PAINTED_TEXT = """
-window.painted = new Set();
-const paint = CanvasRenderingContext2D.prototype.fillText;
-CanvasRenderingContext2D.prototype.fillText = function (text, ...place) {
-    window.painted.add(text);
-    paint.call(this, text, ...place);
-};
-"""
+def rows_of(path):
+    with path.open(encoding="utf-8-sig") as file:
+        return list(csv.DictReader(file))
 
 
-@pytest.fixture(scope="module")
-def url(awkward):
-    with Dashboard(awkward.registry.home) as dashboard:
-        yield dashboard.url.rstrip("/")
-
-
-def download(page, button):
-    with page.expect_download() as pending:
-        page.get_by_role("button", name=button).first.click()
-    return pending.value.path()
-
-
-def test_a_download_has_the_numbers_that_the_page_shows(page, url):
-    page.add_init_script(NOTE_PAINTED_TEXT)
-    visit(page, f"{url}/export")
-    choose(page, "Table", "Difficulty of corpora (Madani et al., Table 3)")
-    expect(page.get_by_text("textgauge export difficulty")).to_be_visible()
-    settle(page)
-    latex = download(page, "Download LaTeX").read_text()
+def test_a_download_straight_after_typing_holds_what_was_typed(any_page, url):
+    page = any_page
+    visit(page, f"{url}/export?table=problems&columns=problem&columns=max_f1")
+    page.get_by_role("textbox", name="Caption").fill("Typed just now")
+    assert "Typed just now" in download(page, "Download LaTeX").read_text()
+    page.get_by_role("textbox", name="Decimal places").fill("5")
+    assert re.search(r"\d\.\d{5}\b", download(page, "Download LaTeX").read_text())
     page.get_by_role("radio", name="CSV").click()
-    with download(page, "Download CSV").open(encoding="utf-8") as file:
-        rows = [row for row in csv.DictReader(file) if row["ranked"] == "true"]
-    painted = page.evaluate("[...window.painted]")
-
-    names = {text.removesuffix(" †") for text in painted}
-    assert {row["corpus"] for row in rows} == {EASY, GROUPED} < names
-    for row in rows:
-        for name in ("I_pc", "C_i", "F_pc"):
-            mean, deviation = (f"{float(row[column]):.2f}" for column in (name, f"{name}_sd"))
-            bound = "≥ " if row[f"{name}_at_least"] == "true" else ""
-            assert f"{bound}{mean} ({deviation})" in painted
-            assert re.search(rf"{mean}~\S*\({deviation}\)", latex)
-    assert not {"None", "NaN", "nan"} & set(painted)
+    expect(page.get_by_role("button", name="Download CSV")).to_be_visible()
+    page.get_by_role("textbox", name="Number of rows").fill("3")
+    rows = rows_of(download(page, "Download CSV"))
+    assert len(rows) == 3
+    expect(column(page, 2)).to_have_text([f"{float(row['max_f1']):.5f}" for row in rows])
 
 
-def test_the_table_and_format_survive_a_reload(page, url):
-    visit(page, f"{url}/export")
-    choose(page, "Table", "Problems")
-    expect(page.get_by_text("textgauge export problems")).to_be_visible()
-    page.get_by_role("radio", name="CSV").click()
-    expect(page.get_by_text("--output problems.csv")).to_be_visible()
-    page.reload()
-    expect(page.get_by_text("--output problems.csv")).to_be_visible()
-
-
-def test_the_leaderboard_has_a_download_of_its_own(page, url):
-    visit(page, url)
-    page.get_by_role("button", name="Download table").first.click()
-    assert NOISE in download(page, "Markdown").read_text("utf-8")
-
-
-def test_a_figure_the_kit_and_a_bundle_download(page, url):
-    visit(page, f"{url}/export")
-    page.get_by_role("radio", name="Figures").click()
+def test_choices_survive_another_tab_another_protocol_and_a_reload(page, url):
+    start = "/export?only=easy&only=hard&table=difficulty&columns=corpus&columns=C_i&caption=Mine"
+    visit(page, url + start)
+    page.get_by_role("tab", name="Figures").click()
     assert download(page, "Download PDF").read_bytes().startswith(b"%PDF")
-    page.get_by_role("radio", name="Paper kit").click()
+    page.get_by_role("tab", name="Tables").click()
+    expect_address(page, start)
+    choose_setting(page, "Protocol", "bednar")
+    expect(page.get_by_text("“easy” and “hard” are not on offer")).to_be_visible()
+    choose_setting(page, "Protocol", "standard")
+    expect_address(page, start)
+    page.reload()
+    expect(page.get_by_role("textbox", name="Caption")).to_have_value("Mine")
+    expect(column(page, 1)).to_have_text([re.compile("^easy"), re.compile("^hard")])
+    choose(page, "Table", "Problems")
+    expect_address(page, "/export?only=easy&only=hard&table=problems")
+
+
+def test_the_kit_and_a_bundle_download(page, url):
+    visit(page, f"{url}/export?only=easy&part=Paper+kit")
     assert "main.tex" in zipfile.ZipFile(download(page, "Download the paper kit")).namelist()
-    page.get_by_role("radio", name="Results bundle").click()
-    added = import_bundle(Registry(), download(page, "Download the bundle"))
-    assert set(added) == {EASY, GROUPED, NOISE}
+    page.get_by_role("tab", name="Results bundle").click()
+    assert import_bundle(Registry(), download(page, "Download the bundle")) == ["easy"]
 
 
-def test_replication_gives_every_claim_a_verdict(page, url, awkward):
-    visit(page, f"{url}/replication")
-    text = page.get_by_test_id("stMain").inner_text()
-    assert page.locator("table tbody tr").count() == len(awkward.replication())
-    assert not re.search(r"\b(nan|None)\b", text)
+def test_a_page_downloads_its_rows_as_filtered_and_sorted(page, url):
+    visit(page, f"{url}/?language=English&sort-leaderboard=-corpus")
+    expect(corpus_links(page)).to_have_text(["hard", "easy"])
+    rows = rows_of(download(page, "Download table", "CSV"))
+    assert [row["corpus"] for row in rows] == ["hard", "easy"]
+
+    visit(page, f"{url}/feedback")
+    shown = page.locator(".grid a[href^='/problem']").all_inner_texts()
+    visit(page, f"{url}/export?table=feedback&format=csv&top=10")
+    assert [row["problem"] for row in rows_of(download(page, "Download CSV"))] == shown[:10]
+
+    visit(page, f"{url}/instances-features?highlight=easy")
+    assert ">easy<" in download(page, "Download figure", "SVG, two").read_text()

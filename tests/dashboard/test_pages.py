@@ -27,11 +27,6 @@ UNWORDED = re.compile(rf"\b(nan|None|<NA>|{'|'.join(RAW)})\b")
 def script(name):
     from importlib import import_module
 
-    import streamlit as st
-
-    from textgauge.dashboard.components import sidebar
-
-    st.session_state["view"] = sidebar.choose_view(filters=True)
     import_module(f"textgauge.dashboard.views.{name}").show()
 
 

@@ -113,7 +113,7 @@ def _early_results(job: Job) -> None:
             f"Early results for {len(shown):,} of {len(problems):,} problems. They may still move."
         )
         table = Table("early", "Early results", shown.assign(note=""), columns)
-        draw_table(table, key=f"early-{job.id}")
+        draw_table(table)
 
 
 def _stopped(job: Job) -> None:

@@ -1,36 +1,33 @@
+import re
 from dataclasses import replace
 
-import pytest
 from streamlit.testing.v1 import AppTest
 
 from tests.dashboard.report.made_up import problem_table
-from textgauge.dashboard.components.grid import STYLED_ROWS
+from textgauge.dashboard.components.grid import FIRST_ROWS
 from textgauge.dashboard.report.cells import notes
 
 
-def draw(rows):
+def script(rows):
     from tests.dashboard.report.made_up import problem_table
     from textgauge.dashboard.components.grid import show_table
 
-    show_table(problem_table([f"name {row}" for row in range(rows)]))
+    show_table(problem_table([f"<b>{row:03}" for row in range(rows)]), key="it")
 
 
-@pytest.mark.parametrize("rows", [10, STYLED_ROWS + 1])
-def test_the_grid_holds_numbers_to_sort_by_and_marks_beside_the_names(rows):
-    app = AppTest.from_function(draw, args=(rows,), default_timeout=60).run()
-    grid = app.dataframe[0].value
-    assert grid["labels_needed"].iloc[0] == 1234.5678
-    assert grid["problem"].tolist()[:5] == [
-        "name 0",
-        "name 1 †",
-        "name 2 ‡",
-        "name 3 ∘",
-        "name 4 §",
-    ]
-    assert "Not learnable" in app.caption[0].value
-    if rows > STYLED_ROWS:  # a long table shows bare numbers
-        assert grid["labels_needed_at_least"].tolist()[:2] == ["≥", ""]
-        assert grid["labels_needed_interval"].iloc[1] == "[556–679]"
+def names_drawn(rows, **address):
+    app = AppTest.from_function(script, args=(rows,), default_timeout=60)
+    app.query_params.update(address)
+    html = app.run().get("html")[0].proto.body
+    assert "<b>" not in html
+    return [int(row) for row in re.findall(r"&lt;b&gt;(\d+)", html)]
+
+
+def test_a_long_table_is_sorted_whole_and_then_cut():
+    rows = FIRST_ROWS + 5
+    assert names_drawn(rows) == list(range(FIRST_ROWS))
+    assert names_drawn(rows, **{"sort-it": "-problem"}) == list(range(rows - 1, 4, -1))
+    assert names_drawn(rows, **{"all-it": "true"}) == list(range(rows))
 
 
 def test_notes_name_their_rows_unless_they_are_about_all():

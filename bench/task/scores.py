@@ -8,9 +8,10 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import stdtrit
 
 from textgauge.bench.scores.f1 import plain_f1
-from textgauge.bench.scores.intervals import MIN_SPLITS, Estimate, t_quantile
+from textgauge.bench.scores.intervals import MIN_SPLITS, UPPER_TAIL, Estimate
 from textgauge.bench.task.results import TaskRun
 
 DIFFICULTY_LABELS = 1000
@@ -56,5 +57,5 @@ def _over_folds(run: TaskRun, measure: Callable[[NDArray, NDArray], NDArray]) ->
     value, folds = measure(hits.sum(axis=1), errors.sum(axis=1)), hits.shape[1]
     without_each = measure(*(part.sum(axis=1, keepdims=True) - part for part in (hits, errors)))
     error = without_each.std(axis=1) * np.sqrt(folds - 1)
-    margin = error * (t_quantile(np.array(folds - 1)) if folds >= MIN_SPLITS else np.nan)
+    margin = error * (stdtrit(folds - 1, UPPER_TAIL) if folds >= MIN_SPLITS else np.nan)
     return Estimate(value, value - margin, value + margin).clip()

@@ -10,7 +10,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
-_UNLIKE_FLAGS = {"folder": "corpora", "corpora": "corpus"}  # keywords whose flag has another name
+# Keywords whose flag has another name.
+_UNLIKE_FLAGS = {"folder": "corpora", "corpora": "corpus", "problems": "problem"}
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Measure how many labels and words a text classification corpus needs."""
 
+from textgauge.api.exports import export
 from textgauge.api.frames import (
     correlations,
     curves,
@@ -12,7 +13,6 @@ from textgauge.api.frames import (
 from textgauge.api.managing import delete, import_bundle, rename, write_bundle
 from textgauge.api.scoring import inspect, score
 from textgauge.bench.errors import TextgaugeError
-from textgauge.exporting import export
 
 __all__ = [
     "TextgaugeError",

@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import pandas as pd
 
 from textgauge.bench.errors import TextgaugeError
+from textgauge.dashboard.report.choices import MAX_DIGITS, SPREADS, TableChoices
 from textgauge.dashboard.report.columns import COMPANIONS, describe
 from textgauge.dashboard.report.marks import MARKS
 
-SPREADS = {"none": "", "sd": "_sd", "interval": "_low"}  # and the column that each one needs
-MAX_DIGITS = 10
+__all__ = ["MAX_DIGITS", "Table"]
+
 _ALWAYS_KEPT = ("tied", "digits", "origin", *(mark.column for mark in MARKS))
 
 
@@ -33,51 +35,37 @@ class Table:
         """The columns to choose from. Their intervals, deviations and bounds follow them."""
         return [name for name in self.frame.columns if not name.endswith(COMPANIONS)]
 
-    def arrange(
-        self,
-        *,
-        columns: Sequence[str] = (),
-        problems: Sequence[str] = (),
-        learnable: bool = False,
-        sort: str | None = None,
-        descending: bool = False,
-        top: int | None = None,
-        digits: int | None = None,
-        spread: str | None = None,
-        caption: str | None = None,
-        label: str | None = None,
-    ) -> "Table":
-        """The table with a user's choices applied. Marks survive any choice of columns."""
-        self._check([*columns, *([sort] if sort else [])], top, digits, spread)
-        frame, shown = (
-            self._rows(problems, learnable),
-            tuple(dict.fromkeys(columns)) or self.columns,
-        )
-        if sort:
-            sort = "title" if sort == "corpus" and "title" in frame else sort
-            frame = frame.sort_values(sort, ascending=not descending, kind="stable", key=_order)
-        elif descending:
+    def arrange(self, **choices: Any) -> "Table":
+        """The table with a user's `TableChoices` applied. Marks survive any choice of columns."""
+        chosen = TableChoices(**choices)
+        self._check_names([*chosen.column_names, *filter(None, [chosen.sort])])
+        frame = self._rows(chosen.problems, chosen.learnable)
+        if chosen.sort:
+            by = "title" if chosen.sort == "corpus" and "title" in frame else chosen.sort
+            frame = frame.sort_values(
+                by, ascending=not chosen.descending, kind="stable", key=_order
+            )
+        elif chosen.descending:
             frame = frame.iloc[::-1]
-        if columns:
+        shown = chosen.column_names or self.columns
+        if chosen.column_names:
             wanted = [name + ending for name in shown for ending in ("", *COMPANIONS)]
             wanted += ["title"] if "corpus" in shown else []
             frame = frame[[c for c in dict.fromkeys([*wanted, *_ALWAYS_KEPT]) if c in frame]]
         spreads = self.spreads
-        if spread:
-            spreads = {
-                c: spread
-                for c in shown
-                if SPREADS[spread] and c + SPREADS[spread] in frame and c != "rank"
-            }
+        if chosen.spread:
+            ending = SPREADS[chosen.spread]
+            means = [name for name in shown if ending and name + ending in frame and name != "rank"]
+            spreads = dict.fromkeys(means, chosen.spread)
         return replace(
             self,
-            frame=frame.iloc[:top],
+            frame=frame.iloc[: chosen.top],
             columns=shown,
             spreads=spreads,
-            digits=self.digits if digits is None else digits,
-            caption=caption or self.caption,
-            own_caption=self.own_caption or bool(caption),
-            label=label or self.label,
+            digits=self.digits if chosen.digits is None else chosen.digits,
+            caption=chosen.caption or self.caption,
+            own_caption=self.own_caption or bool(chosen.caption),
+            label=chosen.label or self.label,
         )
 
     def _rows(self, problems: Sequence[str], learnable: bool) -> pd.DataFrame:
@@ -95,23 +83,13 @@ class Table:
             frame = frame[frame["problem"].isin(problems)]
         return frame[frame["learnable"]] if learnable else frame
 
-    def _check(
-        self, names: Sequence[str], top: int | None, digits: int | None, spread: str | None
-    ) -> None:
+    def _check_names(self, names: Sequence[str]) -> None:
         for name in names:
             if name not in self.frame:
                 raise TextgaugeError(
                     f"The table {self.name} has no column {name!r}. "
                     f"Use any of: {', '.join(self.on_offer)}."
                 )
-        if top is not None and top < 1:
-            raise TextgaugeError(f"The top {top} rows would be none. Use 1 or more.")
-        if digits is not None and not 0 <= digits <= MAX_DIGITS:
-            raise TextgaugeError(f"{digits} digits are not offered. Use 0 to {MAX_DIGITS}.")
-        if spread is not None and spread not in SPREADS:
-            raise TextgaugeError(
-                f"There is no spread {spread!r}. Use one of: {', '.join(SPREADS)}."
-            )
 
 
 def _order(values: pd.Series) -> pd.Series:

@@ -1,7 +1,18 @@
 """Frames derived from the stored curves. docs/scores.md lists their columns."""
 
-from textgauge.registry.queries.published import published
-from textgauge.registry.queries.results import Results
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from textgauge.registry.queries.view import MEASURES, View
 
-__all__ = ["MEASURES", "Results", "View", "published"]
+if TYPE_CHECKING:
+    from textgauge.registry.queries.results import Results
+
+__all__ = ["MEASURES", "Results", "View"]
+
+
+def __getattr__(name: str) -> Any:
+    """`Results` brings in pandas and DuckDB, which a command's help should not wait for."""
+    if name == "Results":
+        return import_module(f"{__name__}.results").Results
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

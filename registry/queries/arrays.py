@@ -23,7 +23,7 @@ COUNT_COLUMNS = ("true_positives", "false_positives", "false_negatives")
 RUN_COLUMNS = ("pool", "ceiling", "chance")
 _STUDY_COLUMNS = [
     *("study_id", "corpus", "title", "origin", "content_hash", "complete", "label_leak"),
-    "is_matrix",
+    *("is_matrix", "holds_embeddings"),
 ]
 
 

@@ -61,7 +61,7 @@ def usable_problems(
 ) -> pd.Series:
     """Marks the learnable problems that have these scores. Content under two names counts once."""
     scores = full_scores(stored)
-    rows = scores["learnable"] & scores["corpus"].isin(corpora)
+    rows = scores["learnable"] & scores["corpus"].isin(corpora) & ~scores["holds_embeddings"]
     for each in variables:
         rows &= _values(stored, view, each)[0].notna()
     return rows & ~scores["twins"].where(rows).duplicated()

@@ -16,9 +16,15 @@ from textgauge.registry.queries.frames import (
     with_ends,
     with_ranks,
 )
-from textgauge.registry.queries.problems import CORRECTED_COLUMNS, GOAL_RAISED, missing_curves
+from textgauge.registry.queries.problems import (
+    CORRECTED_COLUMNS,
+    GOAL_RAISED,
+    VECTORS,
+    missing_curves,
+)
 from textgauge.registry.queries.view import COUNTS, INSTANCE_MEASURES, MEASURES, View
 
+_STANDING = ("complete", "label_leak", "holds_embeddings")
 _FLAGS = (
     "provisional",
     "approximate",
@@ -60,9 +66,9 @@ GROUP_COLUMNS = ["corpus", "group", "documents", *_SCORE_COLUMNS]
 
 
 def leaderboard(scores: pd.DataFrame, studies: pd.DataFrame, view: View) -> pd.DataFrame:
-    means = _means(scores, ["corpus"]).drop(columns=["documents", "complete", "label_leak"])
+    means = _means(scores, ["corpus"]).drop(columns=["documents", *_STANDING])
     facts = ["corpus", "title", "origin", "language", "domain", "documents", "classes", "outdated"]
-    frame = _for_every_study(means, studies[[*facts, "complete", "label_leak"]])
+    frame = _for_every_study(means, studies[[*facts, *_STANDING]])
     reasons = _reasons(frame, view)
     outdated = frame["outdated"].map(", ".join).astype("str")
     note = notes(
@@ -140,7 +146,7 @@ def _for_every_study(means: pd.DataFrame, studies: pd.DataFrame) -> pd.DataFrame
 def _means(scores: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     groups = groups_of(scores, *keys)
     means = Means(scores, groups, averaged(scores, groups))
-    facts = [*keys, "documents", "complete", "label_leak"]
+    facts = [*keys, "documents", *_STANDING]
     columns = {name: groups.first(scores[name].array) for name in facts}
     for name in ("learnable", "scored"):
         columns[f"{name}_problems"] = groups.sum(scores[name].to_numpy()).astype(int)
@@ -174,6 +180,7 @@ def _reasons(frame: pd.DataFrame, view: View) -> list[tuple[pd.Series, str | pd.
     return [
         (~frame["complete"], "Only partly scored."),
         (frame["label_leak"], "The text gives the label away."),
+        (frame["holds_embeddings"], VECTORS),
         ((learnable == 0) & above_chance, "No problem is learnable: the best F1 is too low."),
         ((scored > 0) & ~above_chance, "No problem is learnable: the best F1 is too near chance."),
         (
@@ -188,7 +195,7 @@ def _reasons(frame: pd.DataFrame, view: View) -> list[tuple[pd.Series, str | pd.
 def _remarks(frame: pd.DataFrame, view: View) -> list[tuple[pd.Series, str]]:
     """Why other numbers are missing."""
     other = "feature" if view.measure in INSTANCE_MEASURES else "instance"
-    lacking = frame["complete"] & ~frame[f"has_{other}"]
+    lacking = frame["complete"] & ~frame[f"has_{other}"] & ~frame["holds_embeddings"]
     return [
         (lacking, missing_curves(getattr(view, f"{other}_method"), other)),
         (frame["goal_raised"], GOAL_RAISED),

@@ -28,6 +28,7 @@ from textgauge.registry.queries.frames import (
 )
 from textgauge.registry.queries.view import FEATURE_MEASURES, INSTANCE_MEASURES, MEASURES, View
 
+VECTORS = "It came as dense vectors, so it has no words and is not ranked among texts."
 GOAL_RAISED = "Guessing comes near the threshold, so a higher F1 had to be reached."
 PROXIES = ("support_vectors", "outlier_count", "fisher_ratio")
 MEASURE_COLUMNS = [column for m in MEASURES for column in (*with_ends(m), f"{m}_at_least")]
@@ -46,7 +47,15 @@ PROBLEM_COLUMNS = [
         "features",
     ),
     *("positives", "negatives", "pool", "splits", "scored", "learnable", "provisional"),
-    *("approximate", *with_ends("max_f1"), "chance", "ceiling", "goal_raised", *MEASURE_COLUMNS),
+    *(
+        "approximate",
+        "holds_embeddings",
+        *with_ends("max_f1"),
+        "chance",
+        "ceiling",
+        "goal_raised",
+        *MEASURE_COLUMNS,
+    ),
     *(*CORRECTED_COLUMNS, "labels_per_feature", *PROXIES, *GAIN_COLUMNS),
     *("top_words", "note"),
 ]
@@ -120,6 +129,7 @@ def missing_curves(method: str | None, kind: str) -> str:
 
 def ranked_problems(scores: pd.DataFrame, view: View) -> pd.DataFrame:
     sound = scores["learnable"] & scores["complete"] & ~scores["label_leak"]
+    sound &= ~scores["holds_embeddings"]
     ranked = with_ranks(scores, view.measure, sound & scores[view.measure].notna())
     columns = [column for column in PROBLEM_COLUMNS if column not in GAIN_COLUMNS]
     return ranked.assign(note=_notes(scores, view))[columns]
@@ -138,10 +148,14 @@ def _notes(scores: pd.DataFrame, view: View) -> pd.arrays.StringArray:
         (~skipped & ~scored, "Not scored yet."),
         (scored & ~scores["complete"], "The corpus is only partly scored."),
         (scored & scores["label_leak"], "The text gives the label away."),
+        (scored & scores["holds_embeddings"], VECTORS),
         (low, f"Not learnable: the best F1 is not above {MIN_F1}."),
         (scored & ~scores["above_chance"], "Not learnable: the best F1 is too near chance."),
         (lacks["instance"], missing_curves(view.instance_method, "instance")),
-        (lacks["feature"], missing_curves(view.feature_method, "feature")),
+        (
+            lacks["feature"] & ~scores["holds_embeddings"],
+            missing_curves(view.feature_method, "feature"),
+        ),
         (undefined, f"Not defined: the ceiling is within {MIN_HEADROOM} of chance."),
         (scores["goal_raised"], GOAL_RAISED),
         (scores["labels_needed_at_least"], "Still rising with more labels."),

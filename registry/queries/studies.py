@@ -38,7 +38,8 @@ def visible_studies(registry: Registry) -> pd.DataFrame:
         table = db.sql("""
             SELECT * FROM visible_studies
             LEFT JOIN (
-                SELECT study_id, avg(features)::INTEGER AS features FROM problems GROUP BY ALL
+                SELECT study_id, avg(features)::INTEGER AS features, bool_or(approximate) AS large
+                FROM problems GROUP BY ALL
             ) USING (study_id)
             JOIN (
                 SELECT study_id, list((method, version)) AS versions FROM study_methods GROUP BY ALL
@@ -49,7 +50,7 @@ def visible_studies(registry: Registry) -> pd.DataFrame:
     versions = [dict(run.values() for run in study) for study in table["versions"].to_pylist()]
     return with_details(studies).assign(
         methods=objects(in_table_order(study) for study in versions),
-        outdated=objects(_outdated(study) for study in versions),
+        outdated=objects(map(_outdated, versions, table["large"].to_pylist())),
         **{column: objects(map(json.loads, studies[column])) for column in ("settings", "audit")},
     )
 
@@ -63,6 +64,7 @@ def with_details(studies: pd.DataFrame) -> pd.DataFrame:
     return studies.assign(
         title=titles.mask(shared, studies["corpus"]),
         task_kind=pd.Series([each.get("task_kind") for each in details], dtype="str"),
+        holds_embeddings=pd.Series([bool(r.get("holds_embeddings")) for r in reading], dtype=bool),
         is_matrix=pd.Series([each.get("text_columns") == [] for each in reading], dtype=bool),
     )
 
@@ -138,5 +140,5 @@ def _not_found(studies: pd.DataFrame, protocol: str, name: str) -> str:
     return f"There is no corpus {name!r}. {cure}"
 
 
-def _outdated(versions: dict[str, int]) -> list[str]:
-    return [name for name in in_table_order(versions) if versions[name] != METHODS[name].version]
+def _outdated(versions: dict[str, int], large: bool) -> list[str]:
+    return [m for m in in_table_order(versions) if versions[m] != METHODS[m].version_for(large)]

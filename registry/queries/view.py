@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.methods import METHODS
+from textgauge.bench.settings import setting
 
 INSTANCE_MEASURES = ("labels_needed", "I_pc", "n_i", "C_i")
 FEATURE_MEASURES = ("features_needed", "F_pc", "n_f", "C_f")
@@ -19,15 +20,23 @@ FEATURE_METHODS = tuple(name for name, method in METHODS.items() if method.kind 
 
 @dataclass(frozen=True)
 class View:
-    protocol: str = "standard"
-    instance_method: str | None = None  # None: the first that is stored
-    feature_method: str | None = None
-    threshold: float = 0.95
-    corrected: bool = False
-    measure: str = "labels_needed"
-    corpora: tuple[str, ...] = ()
-    language: str | None = None
-    domain: str | None = None
+    protocol: str = setting("standard", "Results compare only within one protocol.", "NAME")
+    measure: str = setting("labels_needed", "What ranks go by.", "NAME")
+    instance_method: str | None = setting(
+        None, "The curve behind labels needed and I_pc. Default: the best stored.", "METHOD"
+    )
+    feature_method: str | None = setting(
+        None, "The curve behind features needed and F_pc. Default: the best stored.", "METHOD"
+    )
+    threshold: float = setting(
+        0.95, "The share of a class's best F1 that counts as learnt.", "SHARE"
+    )
+    corrected: bool = setting(False, "Subtract chance before the per-class measures are derived.")
+    corpora: tuple[str, ...] = setting(
+        (), "Keep only these corpora. Ranks are among those kept.", "NAME"
+    )
+    language: str | None = setting(None, "Keep only the corpora in this language.", "NAME")
+    domain: str | None = setting(None, "Keep only the corpora of this domain.", "NAME")
 
     def __post_init__(self) -> None:
         names = [self.corpora] if isinstance(self.corpora, str) else self.corpora

@@ -7,12 +7,13 @@ It reads the registry in TEXTGAUGE_HOME; in an empty folder, that is the shipped
 
 import time
 
+from textgauge import export
 from textgauge.bench.errors import TextgaugeError
 from textgauge.dashboard.report.figures import FIGURES
 from textgauge.dashboard.report.figures import FORMATS as FIGURE_FORMATS
 from textgauge.dashboard.report.formats import FORMATS
 from textgauge.dashboard.report.tables import TABLES
-from textgauge.exporting import KIT, export
+from textgauge.exporting import KIT
 from textgauge.registry.db.database import Registry
 from textgauge.registry.queries import Results
 

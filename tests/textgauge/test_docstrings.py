@@ -12,7 +12,6 @@ from tests.synthetic import topic_frame
 # An example may use what those before it made. The others stand between these two groups.
 FIRST, LAST = ["score"], ["write_bundle", "import_bundle", "rename", "delete"]
 FUNCTIONS = [name for name in textgauge.__all__ if inspect.isfunction(getattr(textgauge, name))]
-FUNCTIONS.remove("export")
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)

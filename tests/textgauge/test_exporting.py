@@ -9,10 +9,10 @@ import pytest
 from typer.testing import CliRunner
 
 from tests.awkward import EASY, NAMES
+from textgauge import export
 from textgauge.bench.errors import TextgaugeError
 from textgauge.cli import app
 from textgauge.dashboard.report.kit.commands import export_command
-from textgauge.exporting import export
 from textgauge.registry.queries import View
 
 pytest_plugins = ["tests.awkward"]
@@ -86,7 +86,7 @@ def test_without_a_name_all_are_listed():
         ("leaderboard", {"protocol": "nope"}, "nope"),
         ("leaderboard", {"learnable": True}, "Choose corpora"),
         ("profiles", {"format": "csv"}, "pdf"),
-        ("profiles", {"top": 3}, "for tables"),
+        ("profiles", {"top": 3}, "not a table, so leave out top="),
         ("profiles", {"width": 3}, "1 or 2"),
         ("active-random-tree", {"corpora": EASY}, "--methods"),
         ("kit", {"format": "csv"}, "zip"),

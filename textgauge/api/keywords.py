@@ -3,13 +3,14 @@
 import inspect
 import os
 import textwrap
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields
 from functools import wraps
 from typing import Any, NamedTuple, ParamSpec, TypedDict, TypeVar
 
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.settings import keyword_of
+from textgauge.registry.queries.view import View
 
 StrPath = str | os.PathLike[str]
 _Parameters = ParamSpec("_Parameters")
@@ -47,6 +48,7 @@ class ViewChoices(TypedDict, total=False):
     threshold: float
     corrected: bool
     measure: str
+    model: str
     corpora: str | Sequence[str]
     language: str
     domain: str
@@ -60,15 +62,7 @@ def keywords_of(settings: type) -> dict[str, Keyword]:
 
 READING = keywords_of(ReadOptions)
 VIEW = {
-    "protocol": Keyword("standard", "Results compare only within one protocol."),
-    "instance_method": Keyword(None, "The curve behind labels needed. Default: the best stored."),
-    "feature_method": Keyword(None, "The curve behind features needed. Default: the best stored."),
-    "threshold": Keyword(0.95, "The share of a class's best F1 that counts as learnt."),
-    "corrected": Keyword(False, "Subtract chance before the per-class measures are derived."),
-    "measure": Keyword(None, "What ranks go by, such as labels_needed."),
-    "corpora": Keyword((), "Keep only these corpora. Ranks are among those kept."),
-    "language": Keyword(None, "Keep only the corpora in this language."),
-    "domain": Keyword(None, "Keep only the corpora of this domain."),
+    **keywords_of(View),
     "home": Keyword(None, "The data folder. Default: TEXTGAUGE_HOME, else the user's."),
 }
 
@@ -100,11 +94,6 @@ def takes(
         return checked
 
     return spell_out
-
-
-def refuse_unknown(keywords: Iterable[str], choices: type) -> None:
-    if unknown := set(keywords) - set(choices.__annotations__):
-        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
 
 
 def _with_arguments(docstring: str, keywords: Mapping[str, Keyword]) -> str:

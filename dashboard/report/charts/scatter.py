@@ -97,6 +97,7 @@ def plotted(problems: pd.DataFrame, x: str, y: str) -> pd.DataFrame:
     """The problems that a correlation of `x` and `y` rests on."""
     scores = [x.removeprefix(LOG), y.removeprefix(LOG)]
     measures = [name + ending for name in scores for ending in ("", *COMPANIONS)]
+    problems = problems[~problems["holds_embeddings"]]
     frame = problems.filter(
         ["corpus", "title", "origin", "problem", "learnable", "provisional", *measures]
     )

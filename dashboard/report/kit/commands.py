@@ -1,12 +1,13 @@
 """The commands that reproduce an export."""
 
 import shlex
-from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
+
+from textgauge.bench.errors import Option
+from textgauge.bench.settings import arguments_for
 
 if TYPE_CHECKING:
     from textgauge.registry.queries import Results, View
@@ -14,22 +15,14 @@ if TYPE_CHECKING:
 
 def export_command(name: str, view: "View", **options: Any) -> str:
     """`textgauge export` with the view's departures from the defaults, and the options."""
-    changed = {
-        "corpus" if field.name == "corpora" else field.name: getattr(view, field.name)
-        for field in fields(view)
-        if getattr(view, field.name) != field.default
-    }
-    return shlex.join(["textgauge", "export", name, *_flags({**changed, **options})])
-
-
-def _flags(options: Mapping[str, Any]) -> list[str]:
-    words = []
-    for option, given in options.items():
-        flag = f"--{option.replace('_', '-')}"
-        for value in given if isinstance(given, tuple | list) else [given]:
-            if value is not None and value is not False and value != "":
-                words += [flag] if value is True else [flag, str(value)]
-    return words
+    flags = [
+        word
+        for option, given in options.items()
+        for value in (given if isinstance(given, tuple | list) else [given])
+        if value is not None and value is not False and value != ""
+        for word in Option(option, value).as_arguments()
+    ]
+    return shlex.join(["textgauge", "export", name, *arguments_for(view), *flags])
 
 
 def reproduce_script(results: "Results", *, paths: bool) -> str:

@@ -174,6 +174,18 @@ def test_the_columns_of_a_matrix_do_not_pass_for_words():
         assert re.fullmatch(r"(feature \d+,)+", ",".join(words) + ",")
 
 
+def test_dense_vectors_are_not_ranked_or_correlated_among_texts(filled):
+    before = Results(filled).correlation("support_vectors", "I_pc")["n"][0]
+    with filled.write() as db:
+        db.execute(
+            """UPDATE corpora SET reading = '{"holds_embeddings": true}' WHERE name = 'easy'"""
+        )
+    results = Results(filled)
+    assert "dense vectors" in row(results, "easy")["note"] and not row(results, "easy")["ranked"]
+    assert results.problems("easy")["rank"].isna().all()
+    assert results.correlation("support_vectors", "I_pc")["n"][0] == before - 3
+
+
 def test_the_svm_alone_gives_best_f1_and_no_rank():
     score_frame(Registry(), "bare", topic_frame(150, 3, signal=0.4), methods="svm-full")
     corpus = row(Results(Registry()), "bare")

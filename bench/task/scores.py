@@ -30,8 +30,13 @@ def difficulty(f1: Estimate, chance: float) -> Estimate:
 
 def macro_f1(run: TaskRun) -> Estimate:
     """At each point. A class that the held-out documents lack has no F1, and is not averaged."""
+    return jackknife_over_folds(*macro_f1_by_fold(run)).clip()
+
+
+def macro_f1_by_fold(run: TaskRun) -> tuple[NDArray, NDArray]:
+    """Macro F1 at each point, and at each point without each fold in turn."""
     judged = (run.true_positives[0] + run.false_negatives[0]).any(axis=0)
-    return _over_folds(run, lambda hits, errors: plain_f1(hits, errors)[..., judged].mean(axis=-1))
+    return _by_fold(run, lambda hits, errors: plain_f1(hits, errors)[..., judged].mean(axis=-1))
 
 
 def micro_f1(run: TaskRun) -> Estimate:
@@ -52,10 +57,22 @@ def mean_of_groups(groups: Sequence[Estimate]) -> Estimate:
     return Estimate(mean, mean - below, mean + above)
 
 
-def _over_folds(run: TaskRun, measure: Callable[[NDArray, NDArray], NDArray]) -> Estimate:
-    hits, errors = run.true_positives, run.false_positives + run.false_negatives
-    value, folds = measure(hits.sum(axis=1), errors.sum(axis=1)), hits.shape[1]
-    without_each = measure(*(part.sum(axis=1, keepdims=True) - part for part in (hits, errors)))
-    error = without_each.std(axis=1) * np.sqrt(folds - 1)
+def jackknife_over_folds(value: NDArray, without_each: NDArray) -> Estimate:
+    """`without_each` has one more axis than `value`, for the folds: its second, or its only one."""
+    axis = min(value.ndim, 1)
+    folds = without_each.shape[axis]
+    error = without_each.std(axis=axis) * np.sqrt(folds - 1)
     margin = error * (stdtrit(folds - 1, UPPER_TAIL) if folds >= MIN_SPLITS else np.nan)
-    return Estimate(value, value - margin, value + margin).clip()
+    return Estimate(value, value - margin, value + margin)
+
+
+def _over_folds(run: TaskRun, measure: Callable[[NDArray, NDArray], NDArray]) -> Estimate:
+    return jackknife_over_folds(*_by_fold(run, measure)).clip()
+
+
+def _by_fold(
+    run: TaskRun, measure: Callable[[NDArray, NDArray], NDArray]
+) -> tuple[NDArray, NDArray]:
+    hits, errors = run.true_positives, run.false_positives + run.false_negatives
+    without_each = measure(*(part.sum(axis=1, keepdims=True) - part for part in (hits, errors)))
+    return measure(hits.sum(axis=1), errors.sum(axis=1)), without_each

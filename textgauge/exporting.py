@@ -38,10 +38,9 @@ def make_export(
     else:
         made = _figure(results, name, file, ending, table)
     if output:
-        try:
-            output.expanduser().write_bytes(made.content)
-        except OSError as error:
-            raise TextgaugeError(f"Cannot write {output}: {error.strerror}.") from error
+        from textgauge.registry.db.outputs import write_output
+
+        write_output(results.registry, output, made.content)
     return made
 
 

@@ -28,6 +28,7 @@ class _Display:
     def __init__(self, console: Console) -> None:
         self._console = console
         self._last_line = time.monotonic()
+        self._obstacle: str | None = None
         self.bar = bars.Progress(
             "Scoring",
             bars.BarColumn(),
@@ -44,6 +45,11 @@ class _Display:
         if not self.bar.tasks:
             self._begin(progress)
             return
+        if progress.obstacle != self._obstacle:
+            self._obstacle = progress.obstacle
+            self._console.print(
+                self._obstacle or "The registry is free again.", markup=False, soft_wrap=True
+            )
         task, seconds = self.bar.tasks[0], progress.seconds_left
         left = "" if seconds is None else f", about {timedelta(seconds=round(seconds))} left"
         self.bar.update(task.id, completed=progress.done, left=left)

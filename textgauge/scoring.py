@@ -22,7 +22,7 @@ def score_source(
     with showing_progress(quiet) as show:
 
         def on_progress(progress: Progress) -> None:
-            if progress.done == progress.reused:
+            if progress.done == progress.reused and not progress.obstacle:
                 on_audit(progress.findings)
             show(progress)
 

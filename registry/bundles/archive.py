@@ -1,12 +1,18 @@
-"""The file format of bundles and of the shipped results: a zip of a manifest and Parquet tables."""
+"""The file format of bundles and of the shipped results: a zip of a manifest and Parquet tables.
 
+Each table holds the rows of all studies in turn, and the manifest says how many are whose.
+Format 1 had a folder of tables for each study.
+"""
+
+import io
 import json
 import zipfile
 import zlib
 from collections.abc import Sequence
 from dataclasses import asdict
+from itertools import accumulate
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -15,49 +21,44 @@ import pyarrow.parquet as pq
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.methods import METHODS
 from textgauge.bench.study.protocols import PROTOCOLS, Protocol
-from textgauge.registry.db.files import replacing
 from textgauge.registry.store.names import check_name
 from textgauge.registry.store.schemas import (
-    CURVES,
     PROBLEMS,
-    RUNS,
+    RESULT_TABLES,
     Batch,
     CorpusRecord,
     MethodRecord,
+    ProtocolRecord,
     Provenance,
     StudyRecord,
+    WholeStudy,
 )
 
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = 2**30  # unpacked
 MAX_VALUES = 500_000_000  # in one table
 _MANIFEST = "manifest.json"
-_TABLES = {"problems": PROBLEMS, "runs": RUNS, "curves": CURVES}
+_TABLES = {"problems": PROBLEMS, **{name: kind.schema for name, kind in RESULT_TABLES.items()}}
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, pa.ArrowException, EOFError, OSError, RuntimeError),
     *(ValueError, LookupError, TypeError, AttributeError),  # of a manifest in the wrong shape
 )
 
 
-class BundledStudy(NamedTuple):
-    study: StudyRecord
-    batch: Batch
-
-
-def write_archive(path: Path, entries: Sequence[BundledStudy]) -> None:
+def archive_bytes(entries: Sequence[WholeStudy]) -> bytes:
     """The same entries give the same bytes."""
     manifest = {"format": FORMAT, "studies": [_describe(entry) for entry in entries]}
-    with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
         text = json.dumps(manifest, indent=1)
         archive.writestr(zipfile.ZipInfo(_MANIFEST), text, zipfile.ZIP_DEFLATED)
-        for number, (study, batch) in enumerate(entries):
-            tables = (study.problems, batch.runs, batch.curves)
-            for name, table in zip(_TABLES, tables, strict=True):
-                with archive.open(zipfile.ZipInfo(f"{number}/{name}.parquet"), "w") as member:
-                    pq.write_table(table, member, compression="zstd", compression_level=15)
+        for name in _TABLES:
+            table = pa.concat_tables(_tables_of(entry)[name] for entry in entries).combine_chunks()
+            with archive.open(zipfile.ZipInfo(f"{name}.parquet"), "w") as member:
+                pq.write_table(table, member, compression="zstd", compression_level=15)
+    return content.getvalue()
 
 
-def read_archive(source: Path | IO[bytes], *, trusted: bool = False) -> list[BundledStudy]:
+def read_archive(source: Path | IO[bytes], *, trusted: bool = False) -> list[WholeStudy]:
     """All of it, or an error. Of a `trusted` one only the checksums are checked."""
     try:
         with zipfile.ZipFile(source) as archive:
@@ -67,7 +68,10 @@ def read_archive(source: Path | IO[bytes], *, trusted: bool = False) -> list[Bun
             if manifest["format"] > FORMAT:
                 raise _too_new()
             _require(len(manifest["studies"]) > 0, "it holds no results")
-            entries = [_read_entry(archive, *pair) for pair in enumerate(manifest["studies"])]
+            described = manifest["studies"]
+            _check_known(described)
+            read = _read_format_1 if manifest["format"] == 1 else _read_format_2
+            entries = list(map(_entry, described, read(archive, described)))
         if not trusted:
             for entry in entries:
                 _check(*entry)
@@ -83,10 +87,18 @@ def damaged_bundle(error: Exception) -> TextgaugeError:
     )
 
 
-def _describe(entry: BundledStudy) -> dict[str, Any]:
+def _tables_of(entry: WholeStudy) -> dict[str, pa.Table]:
+    empty = {name: schema.empty_table() for name, schema in _TABLES.items()}
+    return {**empty, "problems": entry.study.problems, **entry.batch.tables}
+
+
+def _describe(entry: WholeStudy) -> dict[str, Any]:
     return {
         "corpus": asdict(entry.study.corpus),
         "protocol": entry.study.protocol.settings,
+        "protocol_key": entry.study.protocol.key,
+        "protocol_name": entry.study.protocol.name,
+        "rows": {name: len(table) for name, table in _tables_of(entry).items()},
         "audit": entry.study.audit,
         "label_leak": entry.study.label_leak,
         "methods": [asdict(method) for method in entry.study.methods],
@@ -94,24 +106,67 @@ def _describe(entry: BundledStudy) -> dict[str, Any]:
     }
 
 
-def _read_entry(archive: zipfile.ZipFile, number: int, described: dict[str, Any]) -> BundledStudy:
-    methods = [MethodRecord(**method) for method in described["methods"]]
-    if described["protocol"]["base"] not in PROTOCOLS or any(
-        m.method not in METHODS or m.version > METHODS[m.method].version for m in methods
-    ):
-        raise _too_new()
-    problems, runs, curves = (
-        _read_table(archive.read(f"{number}/{name}.parquet"), schema)
-        for name, schema in _TABLES.items()
+def _check_known(studies: list[dict[str, Any]]) -> None:
+    for study in studies:
+        methods = [MethodRecord(**method) for method in study["methods"]]
+        if (
+            study["protocol"]["base"] not in PROTOCOLS
+            or not study.get("rows", {}).keys() <= _TABLES.keys()
+            or any(
+                m.method not in METHODS or m.version > METHODS[m.method].version for m in methods
+            )
+        ):
+            raise _too_new()
+
+
+def _read_format_2(
+    archive: zipfile.ZipFile, studies: list[dict[str, Any]]
+) -> list[dict[str, pa.Table]]:
+    """Each study's tables, by name."""
+    parts: list[dict[str, pa.Table]] = [{} for _ in studies]
+    for name in studies[0]["rows"]:
+        table = _read_table(archive.read(f"{name}.parquet"), _TABLES[name])
+        counts = [study["rows"][name] for study in studies]
+        _require(min(counts) >= 0 and sum(counts) == len(table), f"rows of {name} are missing")
+        for part, end, count in zip(parts, accumulate(counts), counts, strict=True):
+            part[name] = table.slice(end - count, count)
+    return parts
+
+
+def _read_format_1(
+    archive: zipfile.ZipFile, studies: list[dict[str, Any]]
+) -> list[dict[str, pa.Table]]:
+    return [
+        {
+            name: _read_table(archive.read(f"{number}/{name}.parquet"), _TABLES[name])
+            for name in ("problems", "runs", "curves")
+        }
+        for number in range(len(studies))
+    ]
+
+
+def _entry(described: dict[str, Any], tables: dict[str, pa.Table]) -> WholeStudy:
+    study = StudyRecord(
+        CorpusRecord(**described["corpus"]),
+        _protocol(described),
+        described["audit"],
+        described["label_leak"],
+        [MethodRecord(**method) for method in described["methods"]],
+        tables.pop("problems"),
     )
-    corpus = CorpusRecord(**described["corpus"])
-    protocol = Protocol.from_settings(described["protocol"])
-    return BundledStudy(
-        StudyRecord(
-            corpus, protocol, described["audit"], described["label_leak"], methods, problems
-        ),
-        Batch(runs, curves, [Provenance(**source) for source in described["provenance"]]),
-    )
+    sources = [Provenance(**source) for source in described["provenance"]]
+    return WholeStudy(study, Batch(tables, sources))
+
+
+def _protocol(described: dict[str, Any]) -> ProtocolRecord:
+    """Its key and name follow from its settings, unless the stop words were left out."""
+    protocol = ProtocolRecord.of(Protocol.from_settings(described["protocol"]))
+    if not protocol.lacks_stop_words:
+        return protocol
+    key, name = described["protocol_key"], described["protocol_name"]
+    is_named = any(key == known.key for known in PROTOCOLS.values())
+    _require("+stop-" in name and not is_named, "the protocol is not what its name says")
+    return ProtocolRecord(key, name, protocol.settings)
 
 
 def _read_table(content: bytes, schema: pa.Schema) -> pa.Table:
@@ -119,12 +174,12 @@ def _read_table(content: bytes, schema: pa.Schema) -> pa.Table:
     groups = [file.metadata.row_group(index) for index in range(file.num_row_groups)]
     if sum(g.column(c).num_values for g in groups for c in range(g.num_columns)) > MAX_VALUES:
         raise _too_large()
-    return file.read(use_threads=False).cast(schema)
+    return file.read().cast(schema)
 
 
 def _check(study: StudyRecord, batch: Batch) -> None:
     """The zip's checksums catch changed bytes. This catches parts that do not belong together."""
-    corpus, runs, curves = study.corpus, batch.runs, batch.curves
+    corpus, runs, curves = study.corpus, batch.tables["runs"], batch.tables["curves"]
     _require(corpus.name == check_name(corpus.name), "the name is not a corpus's")
     mappings = (corpus.details, corpus.reading, *study.audit)
     _require(all(isinstance(m, dict) for m in mappings), "the description is malformed")

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from textgauge.bench.errors import TextgaugeError
-from textgauge.registry.bundles.archive import write_archive
+from textgauge.registry.bundles.archive import archive_bytes
 from textgauge.registry.bundles.reference import PACK
 from textgauge.registry.bundles.sharing import shareable
 from textgauge.registry.db.database import Registry
+from textgauge.registry.db.files import replacing
 from textgauge.registry.db.sql import records
 from textgauge.registry.store.names import unknown_corpus
 
@@ -29,5 +30,6 @@ def pack(registry: Registry, names: Sequence[str] | None = None, path: Path = PA
         ]
     if not entries:
         raise TextgaugeError("The registry holds no complete study to pack. Score a corpus first.")
-    write_archive(path, entries)
+    with replacing(path) as draft:
+        draft.write_bytes(archive_bytes(entries))
     return len(entries)

@@ -13,7 +13,6 @@ from duckdb import DuckDBPyConnection
 
 from textgauge.bench.errors import TextgaugeError
 from textgauge.registry.db.sql import get_meta, set_meta
-from textgauge.registry.store.removal import drop_corpora
 
 PACK = Path(__file__).with_name("reference.zip")
 
@@ -46,7 +45,7 @@ def is_loaded(db: DuckDBPyConnection) -> bool:
 def load(db: DuckDBPyConnection) -> None:
     """Put the pack in place of the shipped results that the registry holds."""
     from textgauge.registry.bundles.archive import read_archive
-    from textgauge.registry.store.saving import add_finished
+    from textgauge.registry.store.saving import add_corpora, add_finished, drop_corpora
 
     path = pack_path()
     try:
@@ -54,8 +53,10 @@ def load(db: DuckDBPyConnection) -> None:
     except TextgaugeError as error:
         raise _unreadable(path) from error
     drop_corpora(db, "origin = 'reference'")
-    for study, batch in entries:
-        add_finished(db, study, batch, "reference")
+    if entries:
+        corpora = {entry.study.corpus.name: entry.study.corpus for entry in entries}
+        ids = dict(zip(corpora, add_corpora(db, list(corpora.values()), "reference"), strict=True))
+        add_finished(db, [(ids[entry.study.corpus.name], entry) for entry in entries])
     set_meta(db, "reference", stamp())
 
 

@@ -8,13 +8,13 @@ from typing import Any
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from textgauge.registry.bundles.archive import BundledStudy
 from textgauge.registry.store import loading
+from textgauge.registry.store.schemas import WholeStudy
 
 _FOLDERS = re.compile(r"^(--[\w-]+=)?(?:~|\.\.?|[A-Za-z]:)?[/\\](?:.*[/\\])?(?=[^/\\])")
 
 
-def shareable(db: DuckDBPyConnection, study_id: int, *, words: bool) -> BundledStudy:
+def shareable(db: DuckDBPyConnection, study_id: int, *, words: bool) -> WholeStudy:
     study, batch = loading.load_study(db, study_id), loading.load_batch(db, study_id)
     corpus = study.corpus
     study = replace(
@@ -26,9 +26,14 @@ def shareable(db: DuckDBPyConnection, study_id: int, *, words: bool) -> BundledS
     sources = [replace(s, command=_without_folders(s.command)) for s in batch.provenance]
     batch = replace(batch, provenance=sources)
     if not (words and corpus.details.get("publish_words", True)):
-        study = replace(study, problems=_emptied(study.problems, "top_words"))
-        batch = replace(batch, runs=_emptied(batch.runs, "accepted_words"))
-    return BundledStudy(study, batch)
+        study = replace(
+            study,
+            protocol=study.protocol.without_stop_words(),
+            problems=_emptied(study.problems, "top_words"),
+        )
+        runs = _emptied(batch.tables["runs"], "accepted_words")
+        batch = replace(batch, tables={**batch.tables, "runs": runs})
+    return WholeStudy(study, batch)
 
 
 def _without_places(reading: dict[str, Any]) -> dict[str, Any]:

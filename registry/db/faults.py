@@ -21,6 +21,10 @@ _DAMAGED = re.compile("not a valid DuckDB|[Cc]orrupt|read enough bytes|[Ss]erial
 class RegistryBusyError(TextgaugeError):
     """Another program has the file. Trying again later may work."""
 
+    def __init__(self, cause: str, cure: str) -> None:
+        super().__init__(cause, " ", cure)
+        self.cause = cause
+
 
 def damaged(path: Path, reason: str) -> TextgaugeError:
     return TextgaugeError(
@@ -60,7 +64,8 @@ def _explain(error: Exception, path: Path) -> TextgaugeError | None:
         holder = re.search(r"PID \d+", text)
         return RegistryBusyError(
             f"Another program{f' ({holder[0]})' if holder else ''} has the registry {path} open, "
-            "perhaps a notebook. Close its connection and try again; stored results are safe."
+            "perhaps a notebook.",
+            "Close its connection and try again; stored results are safe.",
         )
     if _FULL.search(text):
         return TextgaugeError(
@@ -69,8 +74,8 @@ def _explain(error: Exception, path: Path) -> TextgaugeError | None:
         )
     if _READ_ONLY.search(text) or getattr(error, "errno", None) == errno.EPERM:
         return TextgaugeError(
-            f"The data folder {folder} cannot be written to. Change its permissions, "
-            "or set TEXTGAUGE_HOME to a folder of your own."
+            f"The data folder {folder} cannot be written to, or holds files that you may not "
+            "read. Change its permissions, or set TEXTGAUGE_HOME to a folder of your own."
         )
     if isinstance(error, OSError):
         return TextgaugeError(

@@ -1,6 +1,6 @@
 """Small tools for statements on an open connection."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -36,6 +36,11 @@ def set_meta(db: DuckDBPyConnection, key: str, value: str | None) -> None:
 def literal(value: object) -> str:
     """Text quoted for SQL, for statements that take no parameters."""
     return "'" + str(value).replace("'", "''") + "'"
+
+
+def identifiers(names: Iterable[str]) -> str:
+    """Names quoted for SQL, with commas between."""
+    return ", ".join('"' + name.replace('"', '""') + '"' for name in names)
 
 
 def records(db: DuckDBPyConnection, query: str, *parameters: object) -> list[dict[str, Any]]:

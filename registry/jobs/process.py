@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 import traceback
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from textgauge.registry.db.database import Registry
 from textgauge.registry.db.files import replacing
 from textgauge.registry.db.sql import records
 from textgauge.registry.jobs.queue import JobFolder, sweep_uploads
+from textgauge.registry.scoring.destination import Claim, claim_name
 from textgauge.registry.scoring.request import ScoreRequest
 from textgauge.registry.scoring.runner import Progress, score_corpus
 
@@ -29,12 +31,17 @@ def run_job(registry: Registry, job_id: str) -> None:
     with folder.running:  # waits, if the job's earlier process outlived its worker
         with registry.read() as db:
             found = records(db, "FROM jobs WHERE id = ? AND state = 'running'", job_id)
-        if not found:
-            return
-        threading.Thread(target=_exit_when_cancelled, args=[folder], daemon=True).start()
+            if not found:
+                return
+            [job] = found
+            claim = claim_name(db, job["name"], replace=False)
+        if job["replaces"] is not None and job["replaces"] == claim.corpus_id:
+            claim = replace(claim, replace=True)
+        reporter = _Reporter(folder.progress)
+        threading.Thread(target=_exit_when_cancelled, args=[folder, reporter], daemon=True).start()
         error = None
         try:
-            _score(registry, folder, found[0]["name"], json.loads(found[0]["request"]))
+            _score(registry, folder, claim, json.loads(job["request"]), reporter)
         except Exception as fault:
             traceback.print_exc()
             error = _in_words(fault).replace(f"{folder.path / 'files'}{os.sep}", "")
@@ -46,7 +53,13 @@ def run_job(registry: Registry, job_id: str) -> None:
     sweep_uploads(registry)  # the worker does so too, if it is still there
 
 
-def _score(registry: Registry, folder: JobFolder, name: str, stored: dict[str, Any]) -> None:
+def _score(
+    registry: Registry,
+    folder: JobFolder,
+    claim: Claim,
+    stored: dict[str, Any],
+    reporter: "_Reporter",
+) -> None:
     folder.progress.unlink(missing_ok=True)
     files = [folder.path / file for file in stored["files"]]
     options = stored["options"]
@@ -57,10 +70,11 @@ def _score(registry: Registry, folder: JobFolder, name: str, stored: dict[str, A
     score_corpus(
         registry,
         reading,
-        ScoreRequest.of_a_job(stored | {"name": name}),
+        ScoreRequest.of_a_job(stored | {"name": claim.name}),
         details=stored["details"],
         command=stored["command"],
-        on_progress=_Reporter(folder.progress),
+        claim=claim,
+        on_progress=reporter,
     )
 
 
@@ -70,21 +84,37 @@ class _Reporter:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._written = -_TICK
+        self._latest: Progress | None = None
+        self._going_on = threading.Lock()
 
     def __call__(self, progress: Progress) -> None:
-        now = time.monotonic()
-        if now - self._written < _TICK:
-            return
-        self._written = now
+        with self._going_on:
+            self._latest, now = progress, time.monotonic()
+            if now - self._written >= _TICK:
+                self._written = now
+                self._write(progress)
+
+    def halt_and_save(self) -> None:
+        """Stop the scoring at its next report, for good, and store all that it has reported."""
+        self._going_on.acquire()
+        while self._latest and not self._latest.save_now():
+            pass  # each try waits some seconds for the registry
+
+    def _write(self, progress: Progress) -> None:
         state = {name: getattr(progress, name) for name in _REPORTED}
+        if progress.obstacle:
+            state["error"] = progress.obstacle
         with replacing(self._path) as draft:
             draft.write_text(json.dumps(state))
 
 
-def _exit_when_cancelled(folder: JobFolder) -> None:
+def _exit_when_cancelled(folder: JobFolder, reporter: _Reporter) -> None:
     while not folder.cancelled.exists():
         time.sleep(_TICK)
-    os._exit(0)  # nothing gentler stops a reader or a kernel, and the registry is safe from kills
+    try:
+        reporter.halt_and_save()
+    finally:
+        os._exit(0)  # nothing gentler stops a reader or a kernel
 
 
 def _in_words(fault: Exception) -> str:

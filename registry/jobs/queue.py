@@ -15,11 +15,13 @@ from filelock import FileLock, Timeout
 
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.errors import TextgaugeError
+from textgauge.registry.db import erasure
 from textgauge.registry.db.database import Registry
+from textgauge.registry.db.files import private_folder
 from textgauge.registry.db.sql import records
+from textgauge.registry.scoring.destination import claim_name, find_destination
 from textgauge.registry.scoring.request import ScoreRequest
 from textgauge.registry.store import names
-from textgauge.registry.store.removal import request_scrub
 
 ACTIVE = "state IN ('queued', 'running')"
 WORKER_FAULT = "worker-fault"  # a file in the data folder: why the last worker gave up
@@ -86,23 +88,28 @@ def submit_job(
     The request needs a name. One in use is refused, unless the request is to replace that corpus
     or `content_hash` shows that it is the same one.
     """
-    name, replace = names.check_name(request.name or ""), request.replace
+    name = names.check_name(request.name or "")
     stored = request.for_a_job() | {"details": details, "command": command}
     job_id = secrets.token_hex(8)
     with registry.read():  # makes the data folder, or says why it cannot
         pass
     try:
         with registry.explaining_faults(), registry.lock("uploads"):
+            private_folder(registry.uploads)
             stored |= _take_files(JobFolder(registry, job_id), paths, options or ReadOptions())
             with registry.write(changes_results=False) as db:
-                names.holder_for_scoring(db, name, content_hash, replace=replace)
-                if not replace and records(db, f"FROM jobs WHERE name = ? AND {ACTIVE}", name):
+                claim = claim_name(db, name, replace=request.replace)
+                replaces = find_destination(db, claim, content_hash).replaces
+                if records(db, f"FROM jobs WHERE name = ? AND {ACTIVE}", name):
                     raise TextgaugeError(
                         f"A corpus named {name!r} is already waiting or being scored. "
                         "Wait for it, cancel it, or choose another name."
                     )
-                insert = "INSERT INTO jobs (id, name, protocol, request) VALUES (?, ?, ?, ?)"
-                db.execute(insert, [job_id, name, request.chosen_protocol.name, json.dumps(stored)])
+                db.execute(
+                    """INSERT INTO jobs (id, name, protocol, request, replaces)
+                    VALUES (?, ?, ?, ?, ?)""",
+                    [job_id, name, request.chosen_protocol.name, json.dumps(stored), replaces],
+                )
     except BaseException:
         shutil.rmtree(registry.uploads / job_id, ignore_errors=True)
         raise
@@ -119,7 +126,7 @@ def list_jobs(registry: Registry) -> list[Job]:
 
 
 def cancel_job(registry: Registry, job_id: str) -> None:
-    """What it has stored stays, as an incomplete study that a retry goes on from."""
+    """What it has scored stays, as an incomplete study that a retry goes on from."""
     with registry.write(changes_results=False) as db:
         update = f"UPDATE jobs SET state = 'cancelled' WHERE id = ? AND {ACTIVE} RETURNING id"
         cancelled = records(db, update, job_id)
@@ -141,7 +148,9 @@ def remove_job(registry: Registry, job_id: str) -> None:
     with registry.write(changes_results=False) as db:
         removed = records(db, "DELETE FROM jobs WHERE id = ? RETURNING state", job_id)
         if removed and removed[0]["state"] != "done":
-            request_scrub(db)  # an error message may have quoted the file
+            # Its error message may have quoted the file.
+            erasure.request(db, registry.home, [registry.uploads / job_id])
+    registry.finish_erasing()
     sweep_uploads(registry)
 
 
@@ -174,5 +183,8 @@ def _with_progress(registry: Registry, job: Job) -> Job:
             fault = (registry.home / WORKER_FAULT).read_text(encoding="utf-8")
             job = replace(job, error=fault or "The disk seems to be full. Free some space.")
     with suppress(FileNotFoundError, ValueError):
-        job = replace(job, **json.loads(JobFolder(registry, job.id).progress.read_bytes()))
+        progress = json.loads(JobFolder(registry, job.id).progress.read_bytes())
+        if not job.active:
+            progress.pop("error", None)  # what held it up is not why it ended
+        job = replace(job, **progress)
     return job

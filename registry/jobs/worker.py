@@ -14,6 +14,7 @@ from filelock import Timeout
 
 from textgauge.bench.errors import TextgaugeError
 from textgauge.registry.db.database import Registry
+from textgauge.registry.db.files import private_folder
 from textgauge.registry.db.sql import records
 from textgauge.registry.jobs.queue import ACTIVE, WORKER_FAULT, JobFolder, sweep_uploads
 
@@ -87,7 +88,7 @@ def _claim(registry: Registry) -> str | None:
 
 def _run(registry: Registry, job_id: str) -> None:
     folder = JobFolder(registry, job_id).path
-    folder.mkdir(parents=True, exist_ok=True)
+    private_folder(folder)
     with (folder / "log").open("wb") as log:
         subprocess.run(
             [*_PYTHON, "textgauge.registry.jobs.process", registry.home, job_id],

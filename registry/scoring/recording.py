@@ -1,103 +1,162 @@
-"""One sitting's work on a study: what it finds stored, and what it adds."""
+"""One scoring's record in the registry: what it finds stored, and what it adds."""
 
 import platform
 import secrets
-from collections.abc import Sequence
+import threading
+from collections import deque
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import UTC, datetime
 from importlib.metadata import version
 from typing import Any
 
+import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from textgauge.bench.errors import TextgaugeError
-from textgauge.bench.study.results import Run, RunKey
+from textgauge.bench.study.results import Run
+from textgauge.registry.db import erasure, files
 from textgauge.registry.db.database import Registry
 from textgauge.registry.db.sql import records
+from textgauge.registry.scoring.destination import Claim, CorpusDeletedError, find_destination
 from textgauge.registry.store import loading, names, saving
-from textgauge.registry.store.removal import erase_corpus
-from textgauge.registry.store.schemas import Batch, Provenance, StudyRecord, make_batch
-
-PATIENCE = 30.0  # seconds that finished runs wait for another program to let go of the file
+from textgauge.registry.store.removal import erase_corpora
+from textgauge.registry.store.schemas import (
+    RESULT_TABLES,
+    Batch,
+    Provenance,
+    StudyRecord,
+    run_tables,
+)
 
 
 class Recording:
-    """Nothing is written before the first results, so a run that cannot start changes nothing."""
+    """Results wait in memory until a `save` succeeds.
+
+    Nothing is written before the first results, so a scoring that cannot start changes nothing.
+    """
 
     def __init__(
-        self, registry: Registry, study: StudyRecord, *, named: bool, replacing: bool
+        self, registry: Registry, study: StudyRecord, claim: Claim, command: str | None
     ) -> None:
-        """Unless `named`, content that was scored before keeps the name that it has."""
-        self._registry, self._study, self._replacing = registry, study, replacing
-        self._provenance = _provenance(study.methods[0].command)
-        self._study_id: int | None = None
-        self._opened = False
+        self.provenance = _provenance(command)
+        self._registry, self._study, self._claim = registry, study, claim
+        self._study_id: int | None = None  # once this recording has written to it
+        self._runs: deque[Run] = deque()
+        self._batches: deque[Batch] = deque()
         self._borrowed: Batch | None = None
-        self.stored: set[RunKey] = set()
+        self._finished = self._finish_saved = False
+        self._saving = threading.Lock()
         with registry.read() as db:
-            self._look_up(db, named)
+            self._corpus_id = find_destination(db, claim, study.corpus.content_hash).corpus_id
+            self._stored = self._find_stored(db)
 
     @property
     def name(self) -> str:
         return self._study.corpus.name
 
-    def store(self, runs: Sequence[Run], *, finished: bool = False) -> None:
-        batch = make_batch(runs, self._study.protocol, self._provenance) if runs else None
-        with self._registry.write(patience=PATIENCE) as db:
-            if self._study_id is not None:
-                self._follow(db, self._study_id)
-            study_id = self._study_id if self._opened and self._study_id else self._open(db)
-            if batch:
-                saving.add_batch(db, study_id, batch)
-            if finished or not self._opened:
-                saving.show_methods(db, study_id, self._study.methods, finished=finished)
-        self._study_id, self._opened = study_id, True
+    def stored_keys(self, table: str) -> set[tuple[Any, ...]]:
+        """The keys of the rows of a result table that need not be computed again."""
+        return self._stored[table]
 
-    def _look_up(self, db: DuckDBPyConnection, named: bool) -> None:
-        content = self._study.corpus.content_hash
-        twins = [h for h in names.holders(db).values() if names.is_scored_here(h, content)]
-        if not named and twins and self.name not in [twin.name for twin in twins]:
-            self._describe(name=twins[0].name)
-        names.holder_for_scoring(db, self.name, content, replace=self._replacing)
-        for twin in sorted(twins, key=lambda twin: twin.name != self.name):
-            study_id = loading.find_study(db, twin.id, self._study.protocol)
-            if study_id is None:
-                continue
-            if twin.name == self.name:
-                self._study_id, self.stored = study_id, loading.stored_keys(db, study_id)
-            else:  # the same content under a second name needs no second training
-                self._borrowed = loading.load_batch(db, study_id)
-                columns = self._borrowed.runs.select(RunKey._fields).to_pydict().values()
-                self.stored = set(map(RunKey, *columns))
-            return
+    def add_runs(self, runs: Iterable[Run]) -> None:
+        self._runs.extend(runs)
 
-    def _follow(self, db: DuckDBPyConnection, study_id: int) -> None:
-        """Keep up with a corpus that is renamed or deleted meanwhile."""
-        query = "SELECT name FROM corpora c JOIN studies s ON s.corpus_id = c.id WHERE s.id = ?"
-        found = records(db, query, study_id)
+    def add(self, table: str, rows: pa.Table) -> None:
+        """Add rows for any of `RESULT_TABLES`."""
+        self._batches.append(Batch({table: rows}, [self.provenance]))
+
+    def has_unsaved_results(self) -> bool:
+        return bool(self._runs or self._batches)
+
+    def finish(self) -> None:
+        """All results have been added: the next `save` makes the study complete."""
+        self._finished = True
+
+    def save(self) -> None:
+        """Store all that is waiting, in one transaction. After an error it is still waiting."""
+        with self._saving:
+            finished = self._finished  # read first, so that it covers no run added after it
+            self._batch_the_runs()
+            batches = list(self._batches)
+            if not batches and finished == self._finish_saved:
+                return
+            try:
+                erased = self._write(batches, finished)
+            except CorpusDeletedError:
+                # This scoring may have filled the cache again since.
+                files.remove(self._registry.caches / self._study.corpus.content_hash)
+                raise
+            for _ in batches:
+                self._batches.popleft()
+            self._finish_saved = finished
+            if erased:
+                with erasure.warning_of_failure():
+                    self._registry.finish_erasing()
+
+    def _batch_the_runs(self) -> None:
+        if runs := list(self._runs.copy()):
+            tables = run_tables(runs, self._study.protocol, self.provenance)
+            self._batches.append(Batch(tables, [self.provenance]))
+            for _ in runs:
+                self._runs.popleft()
+
+    def _find_stored(self, db: DuckDBPyConnection) -> dict[str, set[tuple[Any, ...]]]:
+        protocol, content = self._study.protocol.key, self._study.corpus.content_hash
+        if self._corpus_id and (study_id := loading.find_study(db, self._corpus_id, protocol)):
+            return {table: loading.stored_keys(db, table, study_id) for table in RESULT_TABLES}
+        # The same content under a second name needs no second training.
+        for twin in names.holders(db).values():
+            if names.is_scored_here(twin, content) and (
+                study_id := loading.find_study(db, twin.id, protocol)
+            ):
+                self._borrowed = batch = loading.load_batch(db, study_id)
+                return {name: kind.keys(batch.tables[name]) for name, kind in RESULT_TABLES.items()}
+        return {table: set() for table in RESULT_TABLES}
+
+    def _write(self, batches: list[Batch], finished: bool) -> bool:
+        """Returns whether another corpus was erased."""
+        with self._registry.write() as db:
+            corpus_id = self._corpus_id or self._add_corpus(db)
+            replaces = self._follow(db, corpus_id)
+            study_id = self._study_id or self._open_study(db, corpus_id)
+            for batch in batches:
+                saving.add_batches(db, {study_id: batch})
+            if finished or self._study_id is None:
+                saving.show_methods(db, {study_id: self._study.methods}, finished=finished)
+            if finished and replaces is not None:
+                db.execute(f"UPDATE corpora SET replaces = NULL WHERE id = {corpus_id}")
+                erase_corpora(self._registry, db, f"id = {replaces}")
+            erased = replaces is not None and erasure.is_due(db)
+        self._corpus_id, self._study_id = corpus_id, study_id
+        return erased
+
+    def _add_corpus(self, db: DuckDBPyConnection) -> int:
+        destination = find_destination(db, self._claim, self._study.corpus.content_hash)
+        if destination.corpus_id is not None:
+            return destination.corpus_id
+        if destination.replaces is not None:  # an unfinished successor gives way to this one
+            erase_corpora(self._registry, db, f"replaces = {destination.replaces}")
+        return saving.add_corpora(db, [self._study.corpus], "own", destination.replaces)[0]
+
+    def _follow(self, db: DuckDBPyConnection, corpus_id: int) -> int | None:
+        """Keep up with a rename or a deletion. Returns the corpus that is still to be replaced."""
+        found = records(db, f"SELECT name, replaces FROM corpora WHERE id = {corpus_id}")
         if not found:
-            raise TextgaugeError(
-                f"The corpus {self.name!r} was deleted while it was being scored. "
-                "Score it again if you want it back."
-            )
+            raise CorpusDeletedError(self.name)
         self._describe(name=found[0]["name"])
+        return found[0]["replaces"]
 
-    def _open(self, db: DuckDBPyConnection) -> int:
-        new = self._study.corpus
-        holder = names.holder_for_scoring(db, new.name, new.content_hash, replace=self._replacing)
-        if holder and names.is_scored_here(holder, new.content_hash):
-            old = loading.load_corpus(db, holder.id)
-            self._describe(
-                details=old.details | new.details,
-                language=new.language or old.language,
-                domain=new.domain or old.domain,
-            )
-        elif holder:
-            erase_corpus(db, holder.id, self._registry.backups)
-        corpus_id = saving.save_corpus(db, self._study.corpus, "own")
-        study_id = saving.open_study(db, corpus_id, self._study)
+    def _open_study(self, db: DuckDBPyConnection, corpus_id: int) -> int:
+        old, new = loading.load_corpus(db, corpus_id), self._study.corpus
+        self._describe(
+            details=old.details | new.details,
+            language=new.language or old.language,
+            domain=new.domain or old.domain,
+        )
+        saving.update_corpus(db, corpus_id, self._study.corpus)
+        [study_id] = saving.open_studies(db, [(corpus_id, self._study)])
         if self._borrowed:
-            saving.add_batch(db, study_id, self._borrowed)
+            saving.add_batches(db, {study_id: self._borrowed})
         return study_id
 
     def _describe(self, **changes: Any) -> None:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from textgauge.bench.corpora.audit import LABEL_LEAK, Finding, audit
@@ -12,11 +12,23 @@ from textgauge.bench.execution.plan import Study
 from textgauge.bench.kernels.compiling import is_cached
 from textgauge.bench.methods import METHODS
 from textgauge.registry.db.database import Registry
-from textgauge.registry.scoring.autosave import BatchWriter
+from textgauge.registry.scoring.autosave import Autosave
+from textgauge.registry.scoring.destination import (
+    Claim,
+    claim_name,
+    find_destination,
+    name_of_content,
+)
 from textgauge.registry.scoring.recording import Recording
 from textgauge.registry.scoring.request import ScoreRequest
 from textgauge.registry.store.names import check_name
-from textgauge.registry.store.schemas import CorpusRecord, MethodRecord, StudyRecord, problem_table
+from textgauge.registry.store.schemas import (
+    CorpusRecord,
+    MethodRecord,
+    ProtocolRecord,
+    StudyRecord,
+    problem_table,
+)
 
 _SECONDS_FOR_A_PACE = 1.0
 
@@ -31,6 +43,8 @@ class Progress:
     findings: Sequence[Finding]
     seconds_left: float | None = None
     compiling: bool = False  # until the first runs have finished
+    obstacle: str | None = None  # why finished runs cannot be stored just now
+    save_now: Callable[[], bool] = field(default=lambda: True, repr=False)  # from any thread
 
 
 class _Pace:
@@ -54,53 +68,73 @@ def score_corpus(
     *,
     details: dict[str, Any] | None = None,
     command: str | None = None,
+    claim: Claim | None = None,
     on_progress: Callable[[Progress], None] = lambda progress: None,
 ) -> str:
     """Run what the registry lacks, storing it as it finishes. Returns the corpus's name.
 
     Without a name in the request, content that was scored before keeps the one it has.
-    `details` describe the corpus, and `command` reproduces the results.
+    `details` describe the corpus, and `command` reproduces the results. `claim` is for a request
+    that has waited, and says which corpus its name meant.
     """
-    protocol, chosen, splits = (
+    protocol, methods, splits = (
         request.chosen_protocol,
         request.chosen_methods,
         request.chosen_splits,
     )
-    name, described = request.name, {"language": request.language, "domain": request.domain}
-    details = (details or {}) | {key: value for key, value in described.items() if value}
-    checked_name = check_name(reading.name if name is None else name)
+    claim = claim or _claim(registry, reading, request)
     study = Study(reading.corpus, protocol)
     findings = audit(reading, protocol.terms)
     record = StudyRecord(
-        _describe(checked_name, reading, details),
-        protocol,
+        _describe(claim.name, reading, request, details or {}),
+        ProtocolRecord.of(protocol),
         [asdict(finding) for finding in findings],
         any(finding.kind == LABEL_LEAK for finding in findings),
-        [MethodRecord(method, METHODS[method].version, splits, command) for method in chosen],
+        [MethodRecord(method, METHODS[method].version, splits, command) for method in methods],
         problem_table(study.problems),
     )
-    recording = Recording(registry, record, named=name is not None, replacing=request.replace)
-    planned = study.plan(chosen, splits)
-    missing = [key for key in planned if key not in recording.stored]
-    done = reused = len(planned) - len(missing)
-    on_progress(Progress(done, len(planned), reused, findings, compiling=not is_cached()))
+    recording = Recording(registry, record, claim, command)
+    planned = study.plan(methods, splits)
+    missing = [key for key in planned if key not in recording.stored_keys("runs")]
+    reused = len(planned) - len(missing)
+    autosave, pace = Autosave(recording, while_waiting=lambda: report()), _Pace()
+    progress = Progress(reused, len(planned), reused, findings, save_now=autosave.save_now)
 
-    writer, pace = BatchWriter(recording.store), _Pace()
-    try:
+    def report(**changes: Any) -> None:
+        nonlocal progress
+        progress = replace(progress, obstacle=autosave.obstacle, **changes)
+        on_progress(progress)
+
+    report(compiling=not is_cached())
+    with autosave:
         with closing(study.run(missing, request.jobs, request.scheduler)) as batches:
             for runs in batches:
-                writer.add(runs)
-                done += len(runs)
-                left = pace.seconds_left(done, len(planned))
-                on_progress(Progress(done, len(planned), reused, findings, left))
-    finally:  # after Ctrl-C too, what has finished is kept
-        rest, finished = writer.stop(), done == len(planned)
-        if rest or finished:
-            recording.store(rest, finished=finished)
+                recording.add_runs(runs)
+                autosave.raise_error()
+                done = progress.done + len(runs)
+                left = pace.seconds_left(done, progress.total)
+                report(done=done, seconds_left=left, compiling=False)
+        recording.finish()
+        autosave.wait_until_saved()  # inside the block, whose end tries again after a Ctrl-C here
     return recording.name
 
 
-def _describe(name: str, reading: Reading, details: dict[str, Any]) -> CorpusRecord:
+def _claim(registry: Registry, reading: Reading, request: ScoreRequest) -> Claim:
+    name = check_name(reading.name if request.name is None else request.name)
+    content_hash = reading.corpus.content_hash
+    with registry.read() as db:
+        if request.name is None:
+            name = name_of_content(db, content_hash, otherwise=name)
+        claim = claim_name(db, name, replace=request.replace)
+        find_destination(db, claim, content_hash)  # a name in use is refused before any work
+    return claim
+
+
+def _describe(
+    name: str, reading: Reading, request: ScoreRequest, details: dict[str, Any]
+) -> CorpusRecord:
+    described = {"language": request.language, "domain": request.domain}
+    details = details | {key: value for key, value in described.items() if value}
     corpus = reading.corpus
     return CorpusRecord(
         name,

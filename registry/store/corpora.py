@@ -1,21 +1,21 @@
-"""The corpora by name: listing, renaming and deleting them."""
+"""What users do with their corpora: listing, renaming and deleting them."""
 
 from typing import Any
 
 from duckdb import DuckDBPyConnection
 
 from textgauge.bench.errors import TextgaugeError
+from textgauge.registry.db import erasure
 from textgauge.registry.db.database import Registry
 from textgauge.registry.db.sql import records
 from textgauge.registry.jobs import queue
 from textgauge.registry.store.names import check_name, holders, unknown_corpus
-from textgauge.registry.store.removal import erase_corpus, request_scrub
 
 
 def list_corpora(registry: Registry) -> list[dict[str, Any]]:
     """One record for each corpus and protocol, the user's first."""
-    query = """SELECT corpus, protocol, origin, documents, classes, methods, splits, complete
-        FROM visible_studies ORDER BY origin = 'reference', corpus, protocol"""
+    query = """SELECT corpus, corpus_id, protocol, origin, documents, classes, methods, splits,
+        complete FROM visible_studies ORDER BY origin = 'reference', corpus, protocol"""
     with registry.read() as db:
         return records(db, query)
 
@@ -27,11 +27,11 @@ def name_holder(registry: Registry, name: str) -> str | None:
     return holder.content_hash if holder else None
 
 
-def require_corpus(registry: Registry, name: str) -> None:
-    """Raise an error unless the user has a corpus, or a job, of that name."""
+def require_corpus(registry: Registry, name: str) -> int | None:
+    """The id of the user's corpus of that name; None if only a job has it; else an error."""
+    registry.finish_erasing()  # "no such corpus" must not be said while its words are on the disk
     with registry.read() as db:
-        if name not in holders(db) and not _jobs_named(db, name):
-            raise _not_the_users(db, name)
+        return _require(db, name)
 
 
 def rename_corpus(registry: Registry, old: str, new: str) -> str:
@@ -41,27 +41,59 @@ def rename_corpus(registry: Registry, old: str, new: str) -> str:
         taken = holders(db)
         if old not in taken:
             raise _not_the_users(db, old)
-        awaited = records(db, f"FROM jobs WHERE name = ? AND {queue.ACTIVE}", new)
-        if new != old and (new in taken or awaited):
+        if new == old:
+            return new
+        if new in taken or records(db, f"FROM jobs WHERE name = ? AND {queue.ACTIVE}", new):
             raise TextgaugeError(f"The name {new!r} is in use. Choose another name.")
-        db.execute("UPDATE corpora SET name = ? WHERE id = ?", [new, taken[old].id])
-        db.execute("UPDATE jobs SET name = ? WHERE name = ?", [new, old])
+        corpus_id = taken[old].id
+        db.execute(f"UPDATE corpora SET name = ? WHERE id = {corpus_id}", [new])
+        # Renaming saves a corpus from being replaced: its successor simply gets the old name.
+        db.execute(
+            f"UPDATE jobs SET name = ? WHERE name = ? AND replaces IS DISTINCT FROM {corpus_id}",
+            [new, old],
+        )
+        for table in ("corpora", "jobs"):
+            db.execute(f"UPDATE {table} SET replaces = NULL WHERE replaces = {corpus_id}")
     return new
 
 
-def delete_corpus(registry: Registry, name: str) -> None:
-    """Remove a corpus under every protocol, with its jobs, uploads, words and backups."""
+def delete_corpus(registry: Registry, name: str, corpus_id: int | None = None) -> None:
+    """Remove a corpus under every protocol, with its jobs, uploads, words, caches and backups.
+
+    `corpus_id` is the corpus that the user was asked about. No other is deleted in its place.
+    """
+    from textgauge.registry.store.removal import erase_corpora  # `list` need not load Arrow
+
+    corpus_id = _confirm(name, corpus_id, require_corpus(registry, name))
     with registry.read() as db:
-        require_corpus(registry, name)
         job_ids = _jobs_named(db, name)
     for job_id in job_ids:
         queue.cancel_job(registry, job_id)
     with registry.write() as db:
+        corpus_id = _confirm(name, corpus_id, _require(db, name))
+        uploads = [registry.uploads / job_id for job_id in _jobs_named(db, name)]
         db.execute("DELETE FROM jobs WHERE name = ?", [name])
-        request_scrub(db)
-        if holder := holders(db).get(name):
-            erase_corpus(db, holder.id, registry.backups)
+        erasure.request(db, registry.home, uploads)
+        if corpus_id is not None:
+            erase_corpora(registry, db, f"{corpus_id} IN (id, replaces)")
+    registry.finish_erasing()
     queue.sweep_uploads(registry)
+
+
+def _require(db: DuckDBPyConnection, name: str) -> int | None:
+    holder = holders(db).get(name)
+    if not holder and not _jobs_named(db, name):
+        raise _not_the_users(db, name)
+    return holder.id if holder else None
+
+
+def _confirm(name: str, agreed: int | None, found: int | None) -> int | None:
+    if agreed not in (None, found):
+        raise TextgaugeError(
+            f"The corpus {name!r} has just been renamed or replaced, so nothing was deleted. "
+            "Look at your corpora, and try again."
+        )
+    return found
 
 
 def _jobs_named(db: DuckDBPyConnection, name: str) -> list[str]:

@@ -1,30 +1,29 @@
 """Reading studies back out of the registry."""
 
 import json
+from typing import Any
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from textgauge.bench.study.protocols import Protocol
-from textgauge.bench.study.results import RunKey
-from textgauge.registry.db.sql import records
+from textgauge.registry.db.sql import identifiers, records
 from textgauge.registry.store.schemas import (
     CORPUS_COLUMNS,
-    CURVES,
     JSON_COLUMNS,
     PROBLEMS,
-    RUNS,
+    RESULT_TABLES,
     Batch,
     CorpusRecord,
     MethodRecord,
+    ProtocolRecord,
     Provenance,
     StudyRecord,
 )
 
 
-def find_study(db: DuckDBPyConnection, corpus_id: int, protocol: Protocol) -> int | None:
+def find_study(db: DuckDBPyConnection, corpus_id: int, protocol_key: str) -> int | None:
     query = "SELECT id FROM studies WHERE corpus_id = ? AND protocol_key = ?"
-    found = records(db, query, corpus_id, protocol.key)
+    found = records(db, query, corpus_id, protocol_key)
     return found[0]["id"] if found else None
 
 
@@ -33,10 +32,11 @@ def shown_methods(db: DuckDBPyConnection, study_id: int) -> list[MethodRecord]:
     return [MethodRecord(**row) for row in records(db, f"{query} ORDER BY method")]
 
 
-def stored_keys(db: DuckDBPyConnection, study_id: int) -> set[RunKey]:
-    query = f"""SELECT p.name, method, version, split, start
-        FROM stored_runs r JOIN problems p ON p.id = r.problem_id WHERE r.study_id = {study_id}"""
-    return set(map(RunKey._make, db.execute(query).fetchall()))
+def stored_keys(db: DuckDBPyConnection, table: str, study_id: int) -> set[tuple[Any, ...]]:
+    """The keys of a study's rows in one of `RESULT_TABLES`, shown or not."""
+    kind = RESULT_TABLES[table]
+    rows = _rows_of_study(f"stored_{table}", kind.is_per_problem, study_id)
+    return set(db.execute(f"SELECT {identifiers(kind.key)} FROM ({rows})").fetchall())
 
 
 def load_corpus(db: DuckDBPyConnection, corpus_id: int) -> CorpusRecord:
@@ -51,7 +51,7 @@ def load_study(db: DuckDBPyConnection, study_id: int) -> StudyRecord:
     problems = f"FROM problems WHERE study_id = {study_id} ORDER BY name"
     return StudyRecord(
         load_corpus(db, study["corpus_id"]),
-        Protocol.from_settings(json.loads(study["settings"])),
+        ProtocolRecord(study["key"], study["name"], json.loads(study["settings"])),
         json.loads(study["audit"]),
         study["label_leak"],
         shown_methods(db, study_id),
@@ -61,17 +61,25 @@ def load_study(db: DuckDBPyConnection, study_id: int) -> StudyRecord:
 
 def load_batch(db: DuckDBPyConnection, study_id: int) -> Batch:
     """All that the study shows."""
-    query = """SELECT p.name AS problem, r.* FROM {} r JOIN problems p ON p.id = r.problem_id
-        WHERE r.study_id = {} ORDER BY {}, problem, split, start"""
+    tables = {}
+    for name, kind in RESULT_TABLES.items():
+        rows = _rows_of_study(name, kind.is_per_problem, study_id)
+        tables[name] = _fetch(db, f"FROM ({rows}) ORDER BY {identifiers(kind.key)}", kind.schema)
     sources = records(db, f"FROM provenance WHERE study_id = {study_id} ORDER BY started_at, id")
     return Batch(
-        _fetch(db, query.format("runs", study_id, "method"), RUNS),
-        _fetch(db, query.format("curves", study_id, "method, curve"), CURVES),
+        tables,
         [
             Provenance(s["id"], str(s["started_at"]), s["command"], json.loads(s["software"]))
             for s in sources
         ],
     )
+
+
+def _rows_of_study(table: str, per_problem: bool, study_id: int) -> str:
+    if not per_problem:
+        return f"FROM {table} WHERE study_id = {study_id}"
+    return f"""SELECT p.name AS problem, r.* FROM {table} r JOIN problems p ON p.id = r.problem_id
+        WHERE r.study_id = {study_id}"""
 
 
 def _fetch(db: DuckDBPyConnection, query: str, schema: pa.Schema) -> pa.Table:

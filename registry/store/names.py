@@ -42,26 +42,21 @@ def check_name(name: str) -> str:
 
 
 def holders(db: DuckDBPyConnection) -> dict[str, Holder]:
-    """By name, oldest first."""
-    query = "SELECT id, name, origin, content_hash FROM corpora WHERE origin <> 'reference'"
-    return {row["name"]: Holder(**row) for row in records(db, f"{query} ORDER BY id")}
+    """By name, oldest first. A corpus that is to replace another has no name of its own yet."""
+    query = "SELECT id, name, origin, content_hash FROM corpora"
+    rows = records(db, f"{query} WHERE origin <> 'reference' AND replaces IS NULL ORDER BY id")
+    return {row["name"]: Holder(**row) for row in rows}
 
 
-def holder_for_scoring(
-    db: DuckDBPyConnection, name: str, content_hash: str, *, replace: bool
-) -> Holder | None:
-    """The corpus of that name, which must be this same content scored here unless `replace`."""
-    holder = holders(db).get(name)
-    if holder and not replace and not is_scored_here(holder, content_hash):
-        what = "imported results" if holder.origin == "imported" else "a different corpus"
-        raise TextgaugeError(
-            f"The name {name!r} is in use for {what}. Choose another with ",
-            Option("name"),
-            ", or delete that corpus and its results with ",
-            Option("replace", True),
-            ".",
-        )
-    return holder
+def name_in_use(holder: Holder) -> TextgaugeError:
+    what = "imported results" if holder.origin == "imported" else "a different corpus"
+    return TextgaugeError(
+        f"The name {holder.name!r} is in use for {what}. Choose another with ",
+        Option("name"),
+        ", or delete that corpus and its results with ",
+        Option("replace", True),
+        ".",
+    )
 
 
 def is_scored_here(holder: Holder, content_hash: str) -> bool:

@@ -1,37 +1,32 @@
-"""Taking corpora out of the registry, and their words off the disk."""
+"""Taking corpora out of the registry, with all that is kept of their text."""
 
 from datetime import UTC
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from textgauge.registry.db.sql import records, set_meta
-
-_STUDY_TABLES = ("stored_curves", "stored_runs", "provenance", "problems", "study_methods")
-
-
-def drop_corpora(db: DuckDBPyConnection, condition: str) -> None:
-    """Delete all rows of the corpora that meet an SQL condition."""
-    corpora = f"SELECT id FROM corpora WHERE {condition}"
-    studies = f"SELECT id FROM studies WHERE corpus_id IN ({corpora})"
-    for table in _STUDY_TABLES:
-        db.execute(f"DELETE FROM {table} WHERE study_id IN ({studies})")
-    db.execute(f"DELETE FROM studies WHERE corpus_id IN ({corpora})")
-    db.execute(f"DELETE FROM corpora WHERE {condition}")
-    db.execute("DELETE FROM protocols WHERE key NOT IN (SELECT protocol_key FROM studies)")
+from textgauge.registry.db import erasure
+from textgauge.registry.db.database import Registry
+from textgauge.registry.db.sql import records
+from textgauge.registry.store.saving import drop_corpora
 
 
-def erase_corpus(db: DuckDBPyConnection, corpus_id: int, backups: Path) -> None:
-    """Drop a corpus, with the backups made since it came and the traces of it in the file."""
-    added_at = records(db, f"SELECT added_at FROM corpora WHERE id = {corpus_id}")[0]["added_at"]
-    drop_corpora(db, f"id = {corpus_id}")
-    request_scrub(db)
-    for backup in backups.glob("format-*"):
-        # A second's margin, for file systems that round their times.
-        if backup.stat().st_mtime >= added_at.replace(tzinfo=UTC).timestamp() - 1:
-            backup.unlink()
+def erase_corpora(registry: Registry, db: DuckDBPyConnection, condition: str) -> None:
+    """Drop the corpora that meet an SQL condition, and list the files that must go with them.
+
+    Call `registry.finish_erasing` once the transaction is committed.
+    """
+    [first] = records(db, f"SELECT min(added_at) AS added_at FROM corpora WHERE {condition}")
+    if first["added_at"] is None:
+        return
+    drop_corpora(db, condition)
+    # A second's margin, for file systems that round their times.
+    since = first["added_at"].replace(tzinfo=UTC).timestamp() - 1
+    backups = [path for path in registry.backups.glob("format-*") if path.stat().st_mtime >= since]
+    erasure.request(db, registry.home, [*backups, *_unclaimed_caches(registry, db)])
 
 
-def request_scrub(db: DuckDBPyConnection) -> None:
-    """Have `Registry.write` copy the file afresh once the transaction is committed."""
-    set_meta(db, "scrub", "due")
+def _unclaimed_caches(registry: Registry, db: DuckDBPyConnection) -> list[Path]:
+    query = "SELECT content_hash FROM corpora WHERE origin = 'own'"
+    kept = {row["content_hash"] for row in records(db, query)}
+    return [path for path in registry.caches.glob("*") if path.name not in kept]

@@ -1,14 +1,14 @@
 """The shapes that results have on their way into or out of the registry, free of its ids."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
 
 from textgauge.bench.study.protocols import Protocol
-from textgauge.bench.study.results import Problem, Run
+from textgauge.bench.study.results import Problem, Run, RunKey
 
 _TEXT, _WHOLE, _REAL, _FLAG = pa.string(), pa.int32(), pa.float64(), pa.bool_()
 
@@ -45,6 +45,28 @@ _POINTS = {
 CURVES = pa.schema({**_COORDINATES, "curve": _TEXT, **_POINTS})
 
 
+class ResultTable(NamedTuple):
+    """Rows of a kind `x` are stored in the table `stored_x`, and shown by the view `x`."""
+
+    schema: pa.Schema
+    key: Sequence[str]  # the columns that tell a study's rows apart, in the order to sort by
+
+    @property
+    def is_per_problem(self) -> bool:
+        """The column `problem`, a name, is stored as `problem_id`."""
+        return "problem" in self.schema.names
+
+    def keys(self, rows: pa.Table) -> set[tuple[Any, ...]]:
+        return set(zip(*(rows[column].to_pylist() for column in self.key), strict=True))
+
+
+# Saving, deleting, bundles and the shipped results cover every table that is listed here.
+RESULT_TABLES = {
+    "runs": ResultTable(RUNS, RunKey._fields),
+    "curves": ResultTable(CURVES, ("method", "version", "curve", "problem", "split", "start")),
+}
+
+
 @dataclass(frozen=True)
 class CorpusRecord:
     name: str
@@ -61,6 +83,35 @@ class CorpusRecord:
 
 CORPUS_COLUMNS = [field.name for field in fields(CorpusRecord)]
 JSON_COLUMNS = ("details", "reading")
+
+
+@dataclass(frozen=True)
+class ProtocolRecord:
+    """A protocol. Its key and name still hold when a bundle leaves out the user's stop words."""
+
+    key: str
+    name: str
+    settings: dict[str, Any]
+
+    @classmethod
+    def of(cls, protocol: Protocol) -> Self:
+        return cls(protocol.key, protocol.name, protocol.settings)
+
+    @property
+    def own_stop_words(self) -> list[str]:
+        words = self.settings["terms"]["stop_words"]
+        return [] if isinstance(words, str) else [word for word in words if word]
+
+    @property
+    def lacks_stop_words(self) -> bool:
+        return "" in list(self.settings["terms"]["stop_words"])
+
+    def without_stop_words(self) -> Self:
+        """Each of the user's stop words becomes an empty one, so only their number is left."""
+        if not self.own_stop_words:
+            return self
+        terms = self.settings["terms"] | {"stop_words": [""] * len(self.own_stop_words)}
+        return replace(self, settings=self.settings | {"terms": terms})
 
 
 @dataclass(frozen=True)
@@ -81,32 +132,39 @@ class Provenance:
 
 @dataclass(frozen=True)
 class Batch:
-    """Runs with their curves, and where they came from."""
+    """Rows for some of `RESULT_TABLES`, and where they came from."""
 
-    runs: pa.Table
-    curves: pa.Table
+    tables: Mapping[str, pa.Table]
     provenance: Sequence[Provenance]
 
 
 @dataclass(frozen=True)
 class StudyRecord:
     corpus: CorpusRecord
-    protocol: Protocol
+    protocol: ProtocolRecord
     audit: list[dict[str, Any]]
     label_leak: bool
     methods: Sequence[MethodRecord]
     problems: pa.Table
 
 
+class WholeStudy(NamedTuple):
+    study: StudyRecord
+    batch: Batch
+
+
 def problem_table(problems: Sequence[Problem]) -> pa.Table:
     return pa.Table.from_pylist([{**vars(p), "group_name": p.group} for p in problems], PROBLEMS)
 
 
-def make_batch(runs: Sequence[Run], protocol: Protocol, provenance: Provenance) -> Batch:
+def run_tables(
+    runs: Sequence[Run], protocol: ProtocolRecord, provenance: Provenance
+) -> dict[str, pa.Table]:
+    own_split = protocol.settings["own_split"]
     run_rows, curve_rows, curves = [], [], []
     for run in runs:
         key = run.key
-        place = {**key._asdict(), "repetition": key.start if protocol.own_split else key.split}
+        place = {**key._asdict(), "repetition": key.start if own_split else key.split}
         run_rows.append({**place, **vars(run), **vars(run.outcome), "provenance_id": provenance.id})
         for name, curve in run.outcome.curves.items():
             curve_rows.append({**place, "curve": name})
@@ -116,4 +174,4 @@ def make_batch(runs: Sequence[Run], protocol: Protocol, provenance: Provenance) 
     for name, kind in _POINTS.items():
         values = np.concatenate([np.empty(0, np.int32), *(getattr(c, name) for c in curves)])
         columns[name] = pa.ListArray.from_arrays(offsets, pa.array(values, kind.value_type))
-    return Batch(pa.Table.from_pylist(run_rows, RUNS), pa.table(columns, CURVES), [provenance])
+    return {"runs": pa.Table.from_pylist(run_rows, RUNS), "curves": pa.table(columns, CURVES)}

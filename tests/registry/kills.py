@@ -25,8 +25,8 @@ from textgauge.registry.jobs.queue import list_jobs, retry_job
 
 # The command writes without pause, so that many kills land inside a transaction or a checkpoint.
 COMMAND = """if True:
-    from textgauge.registry.scoring import autosave as writer
-    writer._FIRST_WAIT = writer._LONGEST_WAIT = 0.01
+    from textgauge.registry.scoring import autosave
+    autosave._FIRST_WAIT = autosave._LONGEST_WAIT = 0.01
     from textgauge.cli import main
     main()"""
 WORKER = "import sys; from textgauge.registry.jobs.worker import main; main(sys.argv[1])"

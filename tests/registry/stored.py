@@ -1,5 +1,6 @@
 """Small studies to store, and ways to see what a registry holds."""
 
+import resource
 import subprocess
 import sys
 import time
@@ -36,6 +37,12 @@ def score(registry, name="a", seed=0, **options):
     return score_with(registry, reading(seed), name=name, **options)
 
 
+def interrupt(progress):
+    """A progress callback that presses Ctrl-C after the first finished runs."""
+    if progress.done > progress.reused:
+        raise KeyboardInterrupt
+
+
 def query(registry, sql, *parameters):
     with registry.read() as db:
         return records(db, sql, *parameters)
@@ -58,6 +65,17 @@ def numbers(registry, name="a"):
 def files_holding(registry, word):
     files = [path for path in registry.home.rglob("*") if path.is_file()]
     return [path.name for path in files if word.encode() in path.read_bytes()]
+
+
+@contextmanager
+def files_of_at_most(size):
+    """Stands in for a disk that is nearly full."""
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
 
 def wait_until(condition, seconds=180):

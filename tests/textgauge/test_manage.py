@@ -31,7 +31,7 @@ def test_a_corpus_is_listed_renamed_bundled_deleted_and_imported(tmp_path):
 def test_a_bundle_that_cannot_be_written_or_found_is_explained(tmp_path):
     score(Registry())
     for output in (tmp_path / "no folder" / "a.zip", tmp_path, "."):
-        with pytest.raises(TextgaugeError, match="cannot be written"):
+        with pytest.raises(TextgaugeError, match="Cannot write"):
             run("bundle", "a", "--output", output)
     with pytest.raises(TextgaugeError, match="There is no file"):
         run("import", tmp_path / "a.zip")

@@ -59,10 +59,10 @@ def delete(
     from textgauge.registry.store.corpora import delete_corpus, require_corpus
 
     registry = Registry()
-    require_corpus(registry, name)
+    corpus_id = require_corpus(registry, name)
     if not yes:
         if not sys.stdin.isatty():
             raise TextgaugeError(f"Deleting {name!r} cannot be undone. Add --yes to confirm it.")
         confirm(f"Delete {name!r} and its results under every protocol, for good?", abort=True)
-    delete_corpus(registry, name)
+    delete_corpus(registry, name, corpus_id)
     print(f"Deleted {name!r}.")

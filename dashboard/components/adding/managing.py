@@ -43,7 +43,7 @@ def _show_corpus(name: str, studies: list[dict[str, Any]]) -> None:
             if st.button("Rename", key=f"rename-{name}"):
                 _rename(name)
             if st.button("Delete", key=f"delete-{name}"):
-                _delete(name)
+                _delete(name, first["corpus_id"])
 
 
 @st.dialog("Rename a corpus")
@@ -59,7 +59,7 @@ def _rename(name: str) -> None:
 
 
 @st.dialog("Delete a corpus")
-def _delete(name: str) -> None:
+def _delete(name: str, corpus_id: int) -> None:
     st.markdown(
         f"This deletes **{escape(name)}**: its results under every protocol, and all that is "
         "stored of its text. It cannot be undone. Your own files are not touched."
@@ -70,7 +70,7 @@ def _delete(name: str) -> None:
         confirmed = st.button("Delete for good", type="primary")
     if confirmed:
         with showing_errors():
-            delete_corpus(state.registry(), name)
+            delete_corpus(state.registry(), name, corpus_id)
             st.rerun()
 
 

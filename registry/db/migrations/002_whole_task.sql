@@ -1,2 +1,41 @@
--- Format 2.
-DELETE FROM protocols WHERE key NOT IN (SELECT protocol_key FROM studies);
+-- A corpus that is being scored to take another's place. It stays out of sight until it is complete.
+ALTER TABLE corpora ADD COLUMN replaces INTEGER;
+
+-- The one corpus that the user agreed to give up for this job.
+ALTER TABLE jobs ADD COLUMN replaces INTEGER;
+UPDATE jobs SET replaces = c.id FROM corpora c
+WHERE (jobs.request ->> 'replace') = 'true' AND c.name = jobs.name AND c.origin <> 'reference'
+    AND c.added_at <= jobs.submitted_at;
+
+-- Within a protocol each name appears once. A shipped study gives way to the user's complete study
+-- of the same content, and gives up its name to a corpus of the user's.
+CREATE OR REPLACE VIEW visible_studies AS
+WITH mine AS (
+    SELECT c.name, c.content_hash, s.protocol_key, s.complete
+    FROM corpora c JOIN studies s ON s.corpus_id = c.id
+    WHERE c.origin <> 'reference' AND c.replaces IS NULL
+), shown AS (
+    SELECT study_id, list(method ORDER BY method) AS methods, max(splits) AS splits,
+        array_to_string(list_sort(list_distinct(list(command))), chr(10)) AS command
+    FROM study_methods GROUP BY study_id
+)
+SELECT
+    s.id AS study_id,
+    c.id AS corpus_id,
+    CASE WHEN c.origin = 'reference' AND EXISTS (
+        FROM mine WHERE mine.name = c.name
+            AND (mine.content_hash <> c.content_hash OR mine.protocol_key = s.protocol_key)
+    ) THEN c.name || ' (reference)' ELSE c.name END AS corpus,
+    p.name AS protocol,
+    s.protocol_key, p.settings, s.complete, s.label_leak,
+    shown.methods, shown.splits, nullif(shown.command, '') AS command,
+    c.origin, c.content_hash, c.documents, c.classes, c.multi_label, c.group_column,
+    c.language, c.domain, c.details, c.reading, s.audit, c.added_at
+FROM studies s
+JOIN corpora c ON c.id = s.corpus_id AND c.replaces IS NULL
+JOIN protocols p ON p.key = s.protocol_key
+JOIN shown ON shown.study_id = s.id
+WHERE c.origin <> 'reference' OR NOT EXISTS (
+    FROM mine WHERE mine.content_hash = c.content_hash
+        AND mine.protocol_key = s.protocol_key AND mine.complete
+);

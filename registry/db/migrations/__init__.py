@@ -12,10 +12,8 @@ SCRIPTS = sorted(Path(__file__).parent.glob("*.sql"))
 
 
 def create(path: Path) -> None:
-    with files.replacing(path) as draft, connections.connect(draft) as db:
-        db.execute("CREATE TABLE meta (key VARCHAR NOT NULL, value VARCHAR NOT NULL)")
-        _run_scripts(db, done=0)
-        db.execute("CHECKPOINT")
+    with files.replacing(path, private=True) as draft:
+        _migrate(draft)
 
 
 def upgrade(path: Path, backups: Path) -> None:
@@ -23,12 +21,12 @@ def upgrade(path: Path, backups: Path) -> None:
     with connections.connect(path) as db:
         version = format_version(db, path)
         db.execute("CHECKPOINT")
-    backups.mkdir(exist_ok=True)
-    backup = backups / f"format-{version}-{datetime.now(UTC):%Y%m%dT%H%M%S}.duckdb"
-    with files.replacing(backup) as draft:
+    name = f"format-{version}-{datetime.now(UTC):%Y%m%dT%H%M%S}.duckdb"
+    with files.replacing(files.private_folder(backups) / name, private=True) as draft:
         shutil.copyfile(path, draft)
-    with connections.connect(path) as db:
-        _run_scripts(db, done=version)
+    with files.replacing(path) as draft:
+        shutil.copyfile(path, draft)
+        _migrate(draft)
 
 
 def format_version(db: DuckDBPyConnection, path: Path) -> int:
@@ -41,8 +39,19 @@ def format_version(db: DuckDBPyConnection, path: Path) -> int:
     return int(version)
 
 
-def _run_scripts(db: DuckDBPyConnection, done: int) -> None:
-    for version, script in enumerate(SCRIPTS[done:], start=done + 1):
-        with sql.transaction(db):
-            db.execute(script.read_text(encoding="utf-8"))
-            sql.set_meta(db, "format", str(version))
+def is_current(db: DuckDBPyConnection, path: Path) -> bool:
+    return format_version(db, path) == len(SCRIPTS)
+
+
+def run_scripts(db: DuckDBPyConnection) -> None:
+    """Run the scripts that the database has not had. An empty one gets them all."""
+    db.execute("CREATE TABLE IF NOT EXISTS meta (key VARCHAR NOT NULL, value VARCHAR NOT NULL)")
+    for script in SCRIPTS[int(sql.get_meta(db, "format") or 0) :]:
+        db.execute(script.read_text(encoding="utf-8"))
+    sql.set_meta(db, "format", str(len(SCRIPTS)))
+
+
+def _migrate(draft: Path) -> None:
+    with connections.connect(draft) as db:
+        run_scripts(db)
+        db.execute("CHECKPOINT")

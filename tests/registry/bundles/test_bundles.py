@@ -6,14 +6,28 @@ import zipfile
 
 import pytest
 
-from tests.registry.stored import SECRET, numbers, query, score, secret_frame, studies
+from tests.registry.stored import (
+    SECRET,
+    files_holding,
+    interrupt,
+    numbers,
+    query,
+    score,
+    secret_frame,
+    studies,
+)
 from tests.scoring import score_with
 from textgauge.bench.corpora.reading import read_corpus
 from textgauge.bench.errors import TextgaugeError
 from textgauge.registry.bundles import archive
 from textgauge.registry.bundles.archive import read_archive
 from textgauge.registry.bundles.sharing import _without_folders
-from textgauge.registry.bundles.transfer import import_bundle, write_bundle
+from textgauge.registry.bundles.transfer import (
+    bundle_what_is_complete,
+    import_bundle,
+    partly_scored,
+    write_bundle,
+)
 from textgauge.registry.db.database import Registry
 
 
@@ -36,7 +50,7 @@ def bundle(sender, tmp_path):
 def everything_in(path):
     return repr(
         [
-            (study, batch.provenance, study.problems.to_pylist(), batch.runs.to_pylist())
+            (study, batch.provenance, study.problems.to_pylist(), batch.tables["runs"].to_pylist())
             for study, batch in read_archive(path)
         ]
     )
@@ -106,10 +120,49 @@ def test_a_name_in_use_refuses_the_whole_bundle(sender, bundle):
     score(sender, "free", seed=2)
     score(sender)
     score(Registry(), seed=1)
-    with pytest.raises(TextgaugeError, match=r"'a' is in use.*--name"):
+    with pytest.raises(TextgaugeError, match=r"'a' is in use.*name="):
         import_bundle(Registry(), bundle("free", "a"))
     assert list(studies(Registry())) == ["a"]
     assert import_bundle(Registry(), bundle(), name="b") == ["b"]
+
+
+@pytest.mark.parametrize(
+    ("mine", "imported"), [(["a"], ["theirs", "b"]), (["a", "b"], ["a (theirs)", "b (theirs)"])]
+)
+def test_the_advice_on_names_in_use_works_for_several_corpora(sender, bundle, mine, imported):
+    score(sender)
+    score(sender, "b", seed=1)
+    for name in mine:
+        score(Registry(), name, seed=2)
+    with pytest.raises(TextgaugeError, match="name="):
+        import_bundle(Registry(), bundle("a", "b"))
+    assert import_bundle(Registry(), bundle("a", "b"), name="theirs") == imported
+
+
+def test_stop_words_travel_only_with_words_and_the_protocol_stays_the_same(sender, bundle):
+    score(sender, stop_words=[SECRET, "other"])
+    path, receiver = bundle(), Registry()
+    assert SECRET not in everything_in(path)
+    import_bundle(receiver, path)
+    identity = "SELECT key, name FROM protocols"
+    assert query(receiver, identity) == query(sender, identity)
+    assert files_holding(receiver, SECRET) == []
+    assert SECRET in everything_in(bundle(words=True))
+    score(receiver, "mine", seed=1, stop_words=["other", SECRET])
+    assert query(receiver, "FROM protocols") == query(sender, "FROM protocols")
+
+
+def test_the_complete_studies_can_be_bundled_without_the_partly_scored(sender):
+    score(sender)
+    for name, options in (("a", {"protocol": "madani"}), ("b", {"seed": 1})):
+        with pytest.raises(KeyboardInterrupt):
+            score(sender, name, on_progress=interrupt, **options)
+    assert partly_scored(sender, ["a", "b"]) == [("a", "madani"), ("b", "standard")]
+    content = io.BytesIO(bundle_what_is_complete(sender, ["a", "b"]))
+    assert import_bundle(Registry(), content) == ["a"]
+    assert studies(Registry())["a"]["protocol"] == "standard"
+    with pytest.raises(TextgaugeError, match="None of these"):
+        bundle_what_is_complete(sender, ["b"])
 
 
 def test_a_partly_scored_corpus_is_not_bundled(sender, bundle):
@@ -137,14 +190,21 @@ def test_damaged_bytes_are_refused_or_harmless(sender, bundle):
 @pytest.mark.parametrize(
     "change",
     [
-        lambda manifest, members: members.pop("1/curves.parquet"),
-        lambda manifest, members: members.update({"1/runs.parquet": members["0/runs.parquet"]}),
-        lambda manifest, members: members.update({"1/curves.parquet": members["0/curves.parquet"]}),
+        lambda manifest, members: members.pop("curves.parquet"),
+        lambda manifest, members: members.update({"runs.parquet": members["curves.parquet"]}),
+        lambda manifest, members: manifest["studies"].reverse(),
+        lambda manifest, members: manifest["studies"].pop(),
+        lambda manifest, members: manifest["studies"][1]["rows"].pop("curves"),
+        lambda manifest, members: manifest["studies"][0]["rows"].update(future=0),
+        lambda manifest, members: manifest["studies"][1]["corpus"].update(documents={"a": 1}),
+        lambda manifest, members: manifest["studies"][1]["protocol"]["terms"].update(
+            stop_words=[""]
+        ),
         lambda manifest, members: manifest["studies"][1]["methods"][0].update(splits=9),
         lambda manifest, members: manifest["studies"][1]["corpus"].update(documents="many"),
         lambda manifest, members: manifest["studies"][1].update(audit=None),
         lambda manifest, members: manifest["studies"][1]["methods"][0].update(method="future"),
-        lambda manifest, members: manifest.update(format=2),
+        lambda manifest, members: manifest.update(format=archive.FORMAT + 1),
     ],
 )
 def test_a_bundle_with_one_unsound_part_is_refused_whole(sender, bundle, change):

@@ -1,16 +1,12 @@
 import os
-import resource
 import signal
-import subprocess
-import tempfile
 import threading
-from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
 import pytest
 
-from tests.registry.stored import notebook, numbers, python, query, score, studies
+from tests.registry.stored import files_of_at_most, notebook, numbers, python, query, score, studies
 from textgauge.bench.errors import TextgaugeError
 from textgauge.registry.db import database
 from textgauge.registry.db.database import Registry
@@ -21,16 +17,6 @@ def registry():
     registry = Registry()
     score(registry)
     return registry
-
-
-@contextmanager
-def files_of_at_most(size):
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
 
 def test_a_missing_folder_is_made_for_its_owner_alone(tmp_path):
@@ -44,27 +30,6 @@ def test_a_folder_that_cannot_be_used_is_explained(tmp_path, name):
     (tmp_path / "file").touch()
     with pytest.raises(TextgaugeError, match="Set TEXTGAUGE_HOME"):
         studies(Registry(tmp_path / name))
-
-
-def test_a_read_only_folder_is_explained():
-    # Permissions do not bind root, so the child gives root up once it has its modules.
-    code = """if True:
-        import os, sys
-        from textgauge.registry.db.database import Registry
-        Registry(sys.argv[1]).revision()
-        for folder, _, files in os.walk(sys.argv[1]):
-            for name in [".", *files]:
-                os.chmod(os.path.join(folder, name), 0o555)
-        if os.getuid() == 0:
-            os.setuid(65534)
-        try:
-            with Registry(sys.argv[1]).write():
-                pass
-        except Exception as error:
-            print(type(error).__name__, error)"""
-    with tempfile.TemporaryDirectory() as folder:
-        output, _ = python(code, folder, stdout=subprocess.PIPE).communicate()
-    assert output.startswith("TextgaugeError") and "cannot be written to" in output
 
 
 @pytest.mark.parametrize("room", [0, 2_000])

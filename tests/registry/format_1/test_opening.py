@@ -66,7 +66,7 @@ def test_every_stored_value_survives_the_upgrade(written):
 @pytest.mark.slow
 def test_its_jobs_run(written, monkeypatch):
     monkeypatch.setattr(worker, "_run", process.run_job)
-    monkeypatch.setattr(process, "_exit_when_cancelled", lambda folder: None)
+    monkeypatch.setattr(process, "_exit_when_cancelled", lambda *_: None)
     registry = Registry(written / "home")
     jobs, replaced = {job.name: job for job in list_jobs(registry)}, studies(registry)["grouped"]
     assert [job.state for job in jobs.values()] == ["cancelled", "queued", "queued"]

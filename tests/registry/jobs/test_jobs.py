@@ -1,4 +1,5 @@
 import sys
+import threading
 
 import psutil
 import pytest
@@ -12,7 +13,7 @@ from textgauge.registry.db.database import Registry
 from textgauge.registry.jobs import process as job_process
 from textgauge.registry.jobs import worker
 from textgauge.registry.jobs.queue import cancel_job, list_jobs, remove_job, retry_job
-from textgauge.registry.store.corpora import delete_corpus
+from textgauge.registry.store.corpora import delete_corpus, rename_corpus
 
 
 @pytest.fixture
@@ -33,7 +34,7 @@ def source(tmp_path):
 def inline(monkeypatch):
     """Jobs run in the test's process, which saves starting Python for each."""
     monkeypatch.setattr(worker, "_run", job_process.run_job)
-    monkeypatch.setattr(job_process, "_exit_when_cancelled", lambda folder: None)
+    monkeypatch.setattr(job_process, "_exit_when_cancelled", lambda *_: None)
 
 
 def submit(registry, source, name="a", **options):
@@ -118,7 +119,7 @@ def test_a_job_that_runs_out_of_memory_says_so(registry, source, monkeypatch):
 def test_a_job_that_keeps_being_killed_fails_and_the_next_one_runs(registry, source, monkeypatch):
     die = "import os, signal; os.kill(os.getpid(), signal.SIGKILL)"  # as when memory runs out
     monkeypatch.setattr(worker, "_PYTHON", [sys.executable, "-c", die])
-    monkeypatch.setattr(job_process, "_exit_when_cancelled", lambda folder: None)
+    monkeypatch.setattr(job_process, "_exit_when_cancelled", lambda *_: None)
     doomed, started, run = submit(registry, source, "doomed"), [], worker._run
     submit(registry, source)
 
@@ -147,6 +148,62 @@ def test_a_waiting_job_says_what_holds_the_worker_up(registry, source, monkeypat
         worker.main(registry.home)
         [job] = list_jobs(registry)
     assert job.state == "queued" and "Close its connection" in job.error
+
+
+@pytest.mark.usefixtures("inline")
+@pytest.mark.parametrize("cancelled", [False, True])
+def test_renaming_saves_a_corpus_from_the_job_that_was_to_replace_it(registry, source, cancelled):
+    score(registry, seed=1)
+    kept, job_id = numbers(registry), submit(registry, source, replace=True)
+    if cancelled:
+        cancel_job(registry, job_id)
+    rename_corpus(registry, "a", "a-keep")
+    retry_job(registry, job_id)
+    worker.work(registry)
+    assert states(registry) == {"a": "done"} and set(studies(registry)) == {"a", "a-keep"}
+    assert numbers(registry, "a-keep") == kept
+
+
+@pytest.mark.usefixtures("inline")
+def test_a_job_replaces_no_corpus_that_took_the_name_later(registry, source):
+    score(registry, seed=1)
+    submit(registry, source, replace=True)
+    score(registry, seed=2, replace=True)
+    later = numbers(registry)
+    worker.work(registry)
+    assert "in use" in list_jobs(registry)[0].error and numbers(registry) == later
+
+
+@pytest.mark.usefixtures("inline")
+def test_a_corpus_renamed_while_its_job_starts_does_not_come_back(registry, source, monkeypatch):
+    score(registry, splits=1)
+    submit(registry, source, content_hash=studies(registry)["a"]["content_hash"])
+    read = job_process.read_corpus
+
+    def rename_and_read(*arguments):
+        rename_corpus(registry, "a", "b")
+        return read(*arguments)
+
+    monkeypatch.setattr(job_process, "read_corpus", rename_and_read)
+    worker.work(registry)
+    assert list(studies(registry)) == ["b"] and studies(registry)["b"]["splits"] == 2
+
+
+@pytest.mark.slow
+def test_cancelling_keeps_every_finished_run(registry, source, monkeypatch):
+    never_saving_by_itself = """if True:
+        import runpy, sys
+        from textgauge.registry.scoring import autosave
+        autosave._FIRST_WAIT = 600
+        runpy.run_module(sys.argv.pop(1), run_name="__main__")"""
+    monkeypatch.setattr(worker, "_PYTHON", [sys.executable, "-c", never_saving_by_itself])
+    job_id = submit(registry, source, methods="all", splits=1000)
+    (working := threading.Thread(target=worker.work, args=[registry])).start()
+    shown = wait_until(lambda: list_jobs(registry)[0].done)
+    cancel_job(registry, job_id)
+    working.join()
+    assert states(registry) == {"a": "cancelled"}
+    assert len(query(registry, "FROM runs")) >= list_jobs(registry)[0].done >= shown
 
 
 def test_a_name_in_use_is_refused_and_leaves_no_upload(registry, source):

@@ -1,18 +1,30 @@
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, count
 from types import SimpleNamespace
 
 import pytest
 
-from tests.registry.stored import frame, numbers, query, reading, score, studies, wait_until
+from tests.registry.stored import (
+    frame,
+    interrupt,
+    notebook,
+    numbers,
+    query,
+    reading,
+    score,
+    studies,
+    wait_until,
+)
 from tests.scoring import score_with
 from textgauge.bench.corpora.reading import read_corpus
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.execution.plan import Study
 from textgauge.bench.methods import METHODS, choose_methods
 from textgauge.bench.study.protocols import PROTOCOLS, STANDARD
+from textgauge.registry.db import database
 from textgauge.registry.db.database import Registry
-from textgauge.registry.scoring import autosave as writer
+from textgauge.registry.scoring import autosave
 from textgauge.registry.store.corpora import delete_corpus, rename_corpus
 
 
@@ -23,12 +35,7 @@ def registry():
 
 @pytest.fixture
 def eager(monkeypatch):
-    monkeypatch.setattr(writer, "_FIRST_WAIT", 0.01)
-
-
-def interrupt(progress):
-    if progress.done > progress.reused:
-        raise KeyboardInterrupt
+    monkeypatch.setattr(autosave, "_FIRST_WAIT", 0.01)
 
 
 def test_every_value_comes_back_as_the_study_gave_it(registry):
@@ -92,6 +99,43 @@ def test_an_unfinished_addition_leaves_a_complete_study_as_it_was(registry):
         score(registry, splits=4, methods="committee-ig", on_progress=interrupt)
     assert len(query(registry, "FROM stored_runs")) > 12
     assert (numbers(registry), studies(registry)) == before
+
+
+def test_interrupted_scorings_with_different_methods_show_the_last_and_lose_neither(
+    registry, tmp_path
+):
+    for method in ("committee-active", "committee-ig"):
+        with pytest.raises(KeyboardInterrupt):
+            score(registry, methods=method, on_progress=interrupt)
+    [study] = studies(registry).values()
+    assert study["methods"] == ["committee-ig", "svm-full"] and not study["complete"]
+    assert {row["method"] for row in numbers(registry) if row["sizes"]} == set(study["methods"])
+    seen, both = [], "committee-active,committee-ig"
+    score(registry, methods=both, on_progress=seen.append)
+    score(at_once := Registry(tmp_path / "at once"), methods=both)
+    assert seen[0].reused == 3 and numbers(registry) == numbers(at_once)
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("eager")
+@pytest.mark.parametrize("ctrl_c", [False, True])
+def test_a_held_registry_is_named_and_costs_no_run(registry, monkeypatch, ctrl_c):
+    monkeypatch.setattr(database, "PATIENCE", 0.01)
+    registry.revision()
+    waits = []
+
+    def on_progress(progress):
+        if progress.done == progress.total:
+            waits.append(progress.obstacle)
+            if len(waits) == 4:
+                holder.stdin.close()
+            if ctrl_c and len(waits) == 1:
+                raise KeyboardInterrupt
+
+    with notebook(registry, read_only=True) as holder, suppress(KeyboardInterrupt):
+        score(registry, on_progress=on_progress)
+    assert f"PID {holder.pid}" in waits[3] and len(numbers(registry)) == 12
+    assert studies(registry)["a"]["complete"] != ctrl_c
 
 
 def test_a_new_version_of_a_method_is_run_afresh_and_the_old_runs_are_kept(registry, monkeypatch):

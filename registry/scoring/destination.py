@@ -1,0 +1,62 @@
+"""Which stored corpus a scoring adds to or replaces, though names may change while it runs."""
+
+from dataclasses import dataclass
+
+from duckdb import DuckDBPyConnection
+
+from textgauge.bench.errors import TextgaugeError
+from textgauge.registry.db.sql import records
+from textgauge.registry.store.names import holders, is_scored_here, name_in_use
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A name, and what it stood for when the user asked."""
+
+    name: str
+    corpus_id: int | None  # of the corpus that had the name then
+    replace: bool  # the user agreed to give up that corpus, and no other
+
+
+@dataclass(frozen=True)
+class Destination:
+    corpus_id: int | None = None  # the corpus to add to, if there is one already
+    replaces: int | None = None  # the corpus that goes once the scoring is complete
+
+
+def claim_name(db: DuckDBPyConnection, name: str, *, replace: bool) -> Claim:
+    holder = holders(db).get(name)
+    return Claim(name, holder.id if holder else None, replace)
+
+
+def name_of_content(db: DuckDBPyConnection, content_hash: str, otherwise: str) -> str:
+    """Content that was scored before keeps the name that it has."""
+    known = [name for name, holder in holders(db).items() if is_scored_here(holder, content_hash)]
+    return known[0] if known and otherwise not in known else otherwise
+
+
+def find_destination(db: DuckDBPyConnection, claim: Claim, content_hash: str) -> Destination:
+    """Where content goes as things stand now. Raises an error if the claim does not allow it."""
+    by_name = holders(db)
+    meant = next((holder for holder in by_name.values() if holder.id == claim.corpus_id), None)
+    current = by_name.get(claim.name)
+    for holder in (meant, current):
+        if holder and is_scored_here(holder, content_hash):
+            return Destination(holder.id)
+    if current is None:
+        if claim.corpus_id is not None and meant is None:
+            raise CorpusDeletedError(claim.name)
+        return Destination()
+    if not (claim.replace and current == meant):
+        raise name_in_use(current)
+    query = "SELECT id FROM corpora WHERE replaces = ? AND content_hash = ?"
+    begun = records(db, query, current.id, content_hash)
+    return Destination(begun[0]["id"] if begun else None, replaces=current.id)
+
+
+class CorpusDeletedError(TextgaugeError):
+    def __init__(self, name: str) -> None:
+        super().__init__(
+            f"The corpus {name!r} was deleted while it was being scored. "
+            "Score it again if you want it back."
+        )

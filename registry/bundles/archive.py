@@ -113,7 +113,8 @@ def _check_known(studies: list[dict[str, Any]]) -> None:
             study["protocol"]["base"] not in PROTOCOLS
             or not study.get("rows", {}).keys() <= _TABLES.keys()
             or any(
-                m.method not in METHODS or m.version > METHODS[m.method].version for m in methods
+                m.method not in METHODS or m.version > METHODS[m.method].version_for(large=True)
+                for m in methods
             )
         ):
             raise _too_new()
@@ -188,8 +189,9 @@ def _check(study: StudyRecord, batch: Batch) -> None:
         [("repetition", "count_distinct")]
     )
     found = {tuple(row.values()) for row in repetitions.to_pylist()}
-    expected = {(name, m.method, m.version, m.splits) for name in scored for m in study.methods}
-    _require(bool(found) and found == expected, "runs are missing")
+    methods = [m for m in study.methods if METHODS[m.method].per_class]
+    expected = {(name, m.method, m.version, m.splits) for name in scored for m in methods}
+    _require(any(map(len, batch.tables.values())) and found == expected, "runs are missing")
     key = ("problem", "method", "version", "split", "start")
     counts = {table.group_by(key).aggregate([]).num_rows for table in (runs, curves)}
     _require(counts == {runs.num_rows}, "the runs and the curves do not match")

@@ -10,7 +10,7 @@ from textgauge.bench.corpora.audit import LABEL_LEAK, Finding, audit
 from textgauge.bench.corpora.reading import Reading
 from textgauge.bench.execution.plan import Study
 from textgauge.bench.kernels.compiling import is_cached
-from textgauge.bench.methods import METHODS
+from textgauge.bench.methods import suited_methods
 from textgauge.registry.db.database import Registry
 from textgauge.registry.scoring.autosave import Autosave
 from textgauge.registry.scoring.destination import (
@@ -77,11 +77,8 @@ def score_corpus(
     `details` describe the corpus, and `command` reproduces the results. `claim` is for a request
     that has waited, and says which corpus its name meant.
     """
-    protocol, methods, splits = (
-        request.chosen_protocol,
-        request.chosen_methods,
-        request.chosen_splits,
-    )
+    protocol, splits = request.chosen_protocol, request.chosen_splits
+    methods = suited_methods(request.chosen_methods, reading.corpus)
     claim = claim or _claim(registry, reading, request)
     study = Study(reading.corpus, protocol)
     findings = audit(reading, protocol.terms)
@@ -90,7 +87,7 @@ def score_corpus(
         ProtocolRecord.of(protocol),
         [asdict(finding) for finding in findings],
         any(finding.kind == LABEL_LEAK for finding in findings),
-        [MethodRecord(method, METHODS[method].version, splits, command) for method in methods],
+        [MethodRecord(method, study.version(method), splits, command) for method in methods],
         problem_table(study.problems),
     )
     recording = Recording(registry, record, claim, command)

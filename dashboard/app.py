@@ -51,5 +51,5 @@ def forget(parameters: Sequence[str]) -> None:
 icon = (FOLDER / "icon.svg").read_text()
 st.set_page_config(page_icon=icon, layout="wide")
 st.html(FOLDER / "style.css")
-st.logo((FOLDER / "logo.svg").read_text(), icon_image=icon)
+st.logo((FOLDER / "logo.svg").read_text())
 show()

@@ -53,5 +53,4 @@ def link_to(corpus: str, problem: str | None = None, **parameters: str | None) -
 
 def open_corpus(corpus: str, problem: str | None = None, **parameters: str | None) -> NoReturn:
     """Leave this page for a corpus or a problem, with parameters such as `protocol` or `tab`."""
-    given = {name: value for name, value in parameters.items() if value is not None}
-    address.go(link_to(corpus, problem, **given))
+    address.go(link_to(corpus, problem, **parameters))

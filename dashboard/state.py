@@ -1,7 +1,6 @@
 """The registry and its results, with the one cache that all redraws and visitors share."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import asdict
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -9,11 +8,11 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from textgauge.registry.db.database import Registry
-from textgauge.registry.queries import Results, View
+from textgauge.registry.queries import Results
 
 Made = TypeVar("Made")
 
-KEPT = 64  # results and charts
+KEPT = 64  # charts and tables
 
 
 def registry() -> Registry:
@@ -21,18 +20,15 @@ def registry() -> Registry:
 
 
 def results(**fields: Any) -> Results:
-    """Results for the default view with these of its fields changed."""
-    return remembered(_for_view, View(**fields))
-
-
-def changed(base: Results, **fields: Any) -> Results:
-    """As `base.with_view`, but kept from one redraw to the next."""
-    return remembered(_with_view, base, tuple(fields.items()))
+    """Results under these fields of a view. All share the rows that any of them has read."""
+    return remembered(_everything).with_view(**fields)
 
 
 def alone(base: Results, corpus: str) -> Results:
     """One corpus under the same methods, for which no other need be read."""
-    return results(**asdict(base.view) | {"corpora": (corpus,), "language": None, "domain": None})
+    view = base.view
+    methods = {"instance_method": view.instance_method, "feature_method": view.feature_method}
+    return base.with_view(corpora=(corpus,), language=None, domain=None, **methods)
 
 
 def remembered(make: Callable[..., Made], *arguments: Hashable) -> Made:
@@ -48,12 +44,3 @@ def _cache(home: Path, revision: str) -> Callable[..., Any]:
 
 def _everything() -> Results:
     return Results(registry())
-
-
-def _for_view(view: View) -> Results:
-    """Views made from one `Results` share the rows that any of them has read."""
-    return remembered(_everything).with_view(**asdict(view))
-
-
-def _with_view(base: Results, fields: tuple[tuple[str, Any], ...]) -> Results:
-    return base.with_view(**dict(fields))

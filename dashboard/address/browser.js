@@ -38,7 +38,7 @@ window.textgauge ??= (() => {
 
   function go(address) {
     if (new URL(address, location.href).href !== location.href) history.pushState({}, "", address);
-    wantedScroll = 0;
+    wantedScroll = location.hash ? null : 0; // Streamlit scrolls to a section itself
     announce();
   }
 
@@ -52,7 +52,7 @@ window.textgauge ??= (() => {
     const parameters = new URLSearchParams(location.search);
     if (value) parameters.set(name, value);
     else parameters.delete(name);
-    replace(parameters);
+    history.replaceState({}, "", `${location.pathname}?${parameters}`);
     announce();
   }
 

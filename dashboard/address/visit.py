@@ -99,8 +99,8 @@ def refuse(name: str, reason: str) -> None:
 
 
 def link(path: str, **parameters: str | None) -> str:
-    """The address of a page under the shared settings. None removes one of those."""
-    given = {name: value for name, value in (current().shared() | parameters).items() if value}
+    """The address of a page under the shared settings. Parameters of None are left out."""
+    given = current().shared() | {name: value for name, value in parameters.items() if value}
     return f"{path}?{urlencode(given, doseq=True)}" if given else path
 
 

@@ -9,18 +9,19 @@ from textgauge.dashboard.components.grid import show_table
 from textgauge.dashboard.report.captions import describe_setting
 from textgauge.dashboard.report.charts import rows
 from textgauge.dashboard.report.charts.scatter import plotted, scatter
-from textgauge.dashboard.report.charts.style import SHAPES, Chart
+from textgauge.dashboard.report.charts.style import PALETTE, Chart
 from textgauge.dashboard.report.columns import describe, format_cell, format_interval, is_missing
 from textgauge.dashboard.report.table import Table
 from textgauge.registry.queries import Results
+from textgauge.registry.queries.correlations import LOG
 
 _STRENGTHS = {0.7: "strongly", 0.4: "moderately", 0.0: "weakly"}  # by the least |r|
 _CHARTED_AT_ONCE = 40  # corpora; a longer chart scrolls, and slows every redraw
 
 
-def show_scatter(results: Results, x: str, y: str, name: str, *, offer_log: bool = False) -> bool:
+def show_scatter(results: Results, x: str, y: str, name: str) -> bool:
     """False if no problem has both measures."""
-    problems = state.remembered(_plotted, results, x, y)
+    problems = plotted(_problems(results, y), x, y)
     if problems.empty:
         st.info(
             "No learnable problem here has both measures. Choose other methods or another "
@@ -34,50 +35,54 @@ def show_scatter(results: Results, x: str, y: str, name: str, *, offer_log: bool
             "Highlight corpora",
             "highlight",
             {corpus: title for corpus, title in titles.items() if corpus in plotted_corpora},
-            at_most=len(SHAPES) - 1,
+            at_most=len(PALETTE),
             placeholder="Yours and the papers'",
             width=420,
         )
-        fit_each = controls.toggle("A line for each", "lines")
-        log_x = offer_log and controls.toggle("Log scale", "log")
+        fit_each = controls.toggle("A fitted line for each", "lines")
     widgets.show_chart(
-        state.remembered(_chart, results, x, y, tuple(highlights), log_x, fit_each),
+        state.remembered(_chart, results, x, y, tuple(highlights), fit_each),
         name,
-        "Each point is a learnable problem: click one to open it. Hollow points are lower bounds.",
+        "Each point is a learnable problem, which is a class that can be learnt well. Click one "
+        "to open it. Hollow points are lower bounds.",
     )
     return True
 
 
-def _plotted(results: Results, x: str, y: str) -> pd.DataFrame:
-    return plotted(results.measures() if y != "feedback_gain" else results.problems(), x, y)
+def _problems(results: Results, y: str) -> pd.DataFrame:
+    problems = results.problems() if y == "feedback_gain" else results.measures()
+    return results.titled(problems)
 
 
 def _chart(
-    results: Results, x: str, y: str, highlights: tuple[str, ...], log_x: bool, fit_each: bool
+    results: Results, x: str, y: str, highlights: tuple[str, ...], fit_each: bool
 ) -> Chart | None:
-    problems, fits = state.remembered(_plotted, results, x, y), results.correlation(x, y)
-    return scatter(problems, fits, x, y, highlights or None, log_x=log_x, fit_each=fit_each)
+    problems, fits = _problems(results, y), results.correlation(x, y)
+    return scatter(problems, fits, x, y, highlights or None, fit_each=fit_each)
 
 
 def show_by_corpus(results: Results, x: str, y: str) -> None:
     fits = results.correlation(x, y)
     st.subheader("In each corpus")
     st.caption(
-        "A correlation over all problems can come from the gaps between corpora alone. "
-        "These are the corpora with four or more learnable problems."
+        "Two measures can rise together over all problems only because corpora differ in both. "
+        "So here is r within each corpus that has four or more learnable problems."
     )
     # Three points give no interval, and a bare point would look the surest of all.
     each = fits[(fits["scope"] == "corpus") & (fits["n"] > 3)]
-    each = each.merge(results.corpora()[["corpus", "origin"]])
+    each = results.titled(each)
     overall = fits[fits["scope"] != "corpus"].assign(name=["All problems", "Within corpora"])
-    each = each.assign(name=each["corpus"]).sort_values("pearson", ascending=False)
+    each = each.assign(name=each["title"]).sort_values("pearson", ascending=False)
     frame = pd.concat([overall, each], ignore_index=True)
     if len(each) <= _CHARTED_AT_ONCE or controls.toggle(f"Chart all {len(each)} corpora", "each"):
         widgets.show_chart(rows.intervals(frame, "pearson"), "correlation-by-corpus")
     if controls.toggle("Show as a table too", "numbers"):
-        caption = f"{describe(y).label} against {describe(x).label}. {describe_setting(results)}"
+        labels = [describe(name.removeprefix(LOG)).label for name in (y, x)]
+        caption = f"{' against '.join(labels)}. {describe_setting(results)}"
         columns = ("scope", "corpus", "n", "pearson", "pearson_p", "spearman", "lower_bounds")
-        show_table(Table("correlation", caption, fits, columns, {"pearson": "interval"}))
+        show_table(
+            Table("correlation", caption, results.titled(fits), columns, {"pearson": "interval"})
+        )
 
 
 def describe_correlation(fits: pd.DataFrame) -> list[str]:

@@ -12,14 +12,23 @@ from textgauge.dashboard.components import controls
 from textgauge.dashboard.components.downloads import table_menu
 from textgauge.dashboard.components.text import escape
 from textgauge.dashboard.navigation import link_to
-from textgauge.dashboard.report.cells import Cell, ShownColumn, legend, marked_columns, notes
+from textgauge.dashboard.report.cells import (
+    OWN,
+    Cell,
+    ShownColumn,
+    definitions,
+    has_own,
+    legend,
+    marked_columns,
+    notes,
+)
 from textgauge.dashboard.report.columns import describe
+from textgauge.dashboard.report.marks import own_rows
 from textgauge.dashboard.report.table import Table
 
 FIRST_ROWS = 120
 MAX_ROWS = 5000  # more would stall the browser; the download has them all
 SLIM_COLUMNS = 9  # up to so many fit a laptop's screen, so their headings can stay in sight
-OPEN_NOTES = 400  # characters; more are folded away
 
 
 def show_table(
@@ -66,7 +75,7 @@ def draw_table(
             cells.append(_bars(table.frame[bar])[:most])
     rows = "".join(
         f"""<tr{' class="own"' * own}>{"".join(row)}</tr>"""
-        for own, *row in zip(_own_rows(shown.frame), *cells, strict=True)
+        for own, *row in zip(own_rows(table.frame).head(most), *cells, strict=True)
     )
     st.html(
         f'<div class="grid{" slim" * (len(columns) <= SLIM_COLUMNS)}">'
@@ -74,9 +83,10 @@ def draw_table(
         f"<thead><tr>{''.join(headings)}</tr></thead><tbody>{rows}</tbody></table></div>"
     )
     cut = [f"These are the first {most:,} of {len(table.frame):,} rows."]
-    if sentences := cut * (len(table.frame) > most) + legend(columns):
+    signs = legend(columns) + [OWN] * has_own(columns)
+    if sentences := cut * (len(table.frame) > most) + signs:
         st.caption(escape(" ".join(sentences)))
-    _show_notes(shown)
+    _show_key(shown, columns)
 
 
 def _sorted(table: Table, parameter: str) -> Table:
@@ -104,25 +114,31 @@ def _heading(column: ShownColumn, parameter: str | None) -> str:
             f"{words}{arrow}</button>"
         )
     meaning = quote(column.entry.definition)
-    return f'<th scope="col" title="{meaning}"{_alignment(column)}{state}>{words}</th>'
+    return f'<th scope="col" title="{meaning}" class="{_kind(column)}"{state}>{words}</th>'
 
 
-def _alignment(column: ShownColumn) -> str:
-    return ' class="number"' * column.numeric
+def _kind(column: ShownColumn) -> str:
+    """The column's class in style.css."""
+    if column.numeric or column.name == "possible_ranks":
+        return "number"
+    return "name" if column.name in ("corpus", "problem", "label") else "words"
 
 
 def _cells(column: ShownColumn, links: list[str | None]) -> list[str]:
-    def content(cell: Cell, target: str | None) -> str:
-        value = quote(cell.value)
-        aside = quote(str(cell._replace(value="")))
-        return (f'<a href="{quote(target)}">{value}</a>' if target else value) + (
-            f" <small>{aside}</small>" if aside else ""
-        )
+    # Intervals all take the room of the longest, so that the numbers before them line up.
+    room = max((len(cell.spread) for cell in column.cells), default=0)
 
-    return [
-        f"<td{_alignment(column)}>{content(cell, target)}</td>"
-        for cell, target in zip(column.cells, links, strict=True)
-    ]
+    def html(cell: Cell, target: str | None) -> str:
+        content = (
+            f'<a href="{quote(target)}">{quote(cell.value)}</a>' if target else quote(cell.value)
+        )
+        if room:
+            content += f' <small class="spread" style="--room: {room}">{quote(cell.spread)}</small>'
+        if cell.marks:
+            content += f" <small>{quote(cell.marks)}</small>"
+        return f'<td class="{_kind(column)}">{content}</td>'
+
+    return list(map(html, column.cells, links))
 
 
 def _links(table: Table, name: str, link: Callable[..., str] | None) -> list[str | None]:
@@ -146,19 +162,12 @@ def _bars(values: pd.Series) -> list[str]:
     ]
 
 
-def _own_rows(frame: pd.DataFrame) -> list[bool]:
-    """The user's own corpora stand out among shipped ones."""
-    origins = frame.get("origin", pd.Series(None, frame.index))
-    shipped = origins == "reference"
-    return list(origins.notna() & ~shipped & shipped.any())
-
-
-def _show_notes(table: Table) -> None:
-    lines = [
+def _show_key(table: Table, columns: list[ShownColumn]) -> None:
+    """A heading's definition also shows on hovering, which a phone cannot do."""
+    remarks = [
         f"**{escape('; '.join(names))}**: {escape(note)}" if names else escape(note)
         for note, names in notes(table).items()
     ]
-    if sum(map(len, lines)) > OPEN_NOTES:
-        st.expander("Notes on single rows", type="compact").caption("  \n".join(lines))
-    elif lines:
-        st.caption("  \n".join(lines))
+    if lines := [*map(escape, definitions(columns)), *remarks]:
+        label = "What the columns mean" + ", and notes on single rows" * bool(remarks)
+        st.expander(label, type="compact").caption("  \n".join(lines))

@@ -1,6 +1,6 @@
 """Learning curves on the pages of a corpus and of a problem."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
@@ -9,13 +9,13 @@ import streamlit as st
 from textgauge.bench.methods import METHODS
 from textgauge.dashboard.components import widgets
 from textgauge.dashboard.report.charts import curves
-from textgauge.dashboard.report.charts.style import PALETTE, SHAPES
+from textgauge.dashboard.report.charts.style import PALETTE
 from textgauge.registry.queries import Results
 
-MAX_OVERLAID = len(SHAPES) - 2
+MAX_OVERLAID = len(PALETTE) - 1
 _HEADINGS = {"labels": "With more labels", "features": "With more words"}
 _EXPLANATIONS = {
-    "labels": "Active: the learner picks the documents to label. Bands are 95% intervals.",
+    "labels": "Active means that the learner picks what to label. Bands are 95% intervals.",
     "features": "Every label is known, but only the most telling words are kept.",
 }
 
@@ -30,14 +30,12 @@ def show_curves(results: Results, points: pd.DataFrame) -> None:
             widgets.show_chart(chart, f"curves-over-{axis}", _EXPLANATIONS[axis])
 
 
-def show_overlay(
-    results: Results, points: Mapping[str, pd.DataFrame], colours: Sequence[str] = PALETTE
-) -> None:
+def show_overlay(results: Results, points: Mapping[str, pd.DataFrame]) -> None:
     """The curves of several corpora or problems, by name, each as a share of its own best F1."""
     view = results.view
     frame = pd.concat([own.assign(series=name) for name, own in points.items()], ignore_index=True)
     frame = frame[frame["method"].isin([view.instance_method, view.feature_method])]
-    colour_of = dict(zip(points, colours, strict=False))
+    colour_of = dict(zip(points, PALETTE, strict=False))
     target = view.threshold, curves.threshold_words(view.threshold)
     for axis, method, place in _panels(results, frame):
         with place:
@@ -45,9 +43,8 @@ def show_overlay(
             shown = [colour_of[name] for name in part["series"].unique()]
             chart = curves.curves(part, "share", axis=axis, colours=shown, target=target)
             lacking = len(points) - len(shown)
-            caption = f"{METHODS[method].title}." + (
-                f" {lacking} without this curve." if lacking else ""
-            )
+            caption = f"{METHODS[method].title}. Each curve is a share of its own final F1."
+            caption += f" {lacking} of those chosen lack this curve." if lacking else ""
             widgets.show_chart(chart, f"overlay-over-{axis}", caption)
 
 

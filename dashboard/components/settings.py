@@ -55,8 +55,8 @@ def filter_corpora(results: Results) -> Results:
     for column in ("language", "domain"):
         values = sorted(corpora[column].dropna().unique(), key=str.casefold)
         options = {"": "All", **{value: value for value in values}}
-        kept[column] = controls.select(column.capitalize(), column, options, width=165) or None
-    return state.changed(results, **kept) if any(kept.values()) else results
+        kept[column] = controls.select(column.capitalize(), column, options, width=150) or None
+    return results.with_view(**kept)
 
 
 def _per_class(stored: Sequence[str]) -> dict[str, Any]:

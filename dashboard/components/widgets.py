@@ -24,7 +24,6 @@ from textgauge.dashboard.server import access
 from textgauge.registry.queries import Results
 
 TEXT_WIDTH = 860  # pixels of a line that is still easy to read
-SCROLL_ABOVE = 700  # pixels of a chart's height
 
 
 def open_page(title: str, question: str, *, filters: bool = True) -> Results | None:
@@ -57,7 +56,27 @@ def not_scored(what: str, methods: str) -> None:
     st.info(f"There are no {what} here. To get them, score with `--methods {methods}`.")
 
 
-def choose_corpus(results: Results, name: str, *, resets: Sequence[str] = ()) -> str:
+def open_corpus_page(
+    title: str, name: str, resets: Sequence[str]
+) -> tuple[Results, str, Any] | None:
+    """Draw the choice of a corpus, as the parameter `name`, unless there is no corpus to choose.
+
+    Returns the results, the corpus, and a place for one more control.
+    """
+    with st.container(horizontal=True, vertical_alignment="bottom", key="choices"):
+        choices = st.container(horizontal=True)
+        results = settings.choose_results()
+    if results.corpora().empty:
+        st.title(title, anchor=False)
+        has_corpora(results)
+        return None
+    with choices:
+        corpus = _choose_corpus(results, name, resets)
+    settings.show_changes(results)
+    return results.for_corpus(corpus), corpus, choices
+
+
+def _choose_corpus(results: Results, name: str, resets: Sequence[str]) -> str:
     """At first the corpus last looked at, else one of the user's own."""
     corpora = results.corpora()
     options = corpus_options(results)
@@ -66,7 +85,7 @@ def choose_corpus(results: Results, name: str, *, resets: Sequence[str] = ()) ->
     if not address.asked(name):
         last = st.session_state.get("last_corpus")
         address.put(name, [last if last in options else likely[0]])
-    chosen = controls.select("Corpus", name, options, likely[0], resets=resets, pin=True, width=280)
+    chosen = controls.select("Corpus", name, options, likely[0], resets=resets, pin=True, width=320)
     st.session_state["last_corpus"] = chosen
     return chosen
 
@@ -74,7 +93,7 @@ def choose_corpus(results: Results, name: str, *, resets: Sequence[str] = ()) ->
 def corpus_options(results: Results) -> dict[str, str]:
     """Each corpus's title by its name, in the order of the titles."""
     corpora = results.corpora()
-    titles = zip(corpora["corpus"], corpora.get("title", corpora["corpus"]), strict=True)
+    titles = zip(corpora["corpus"], corpora["title"], strict=True)
     return dict(sorted(titles, key=lambda pair: pair[1].casefold()))
 
 
@@ -92,20 +111,13 @@ def show_metrics(row: Mapping[str, Any], columns: Iterable[str]) -> None:
                 if len(set(interval.split(" to "))) == 1:  # "3 to 3" says nothing
                     interval = ""
                 st.metric(
-                    f"{column.title} ({column.latex})" if column.latex else column.title,
+                    column.title,
                     format_cell(row, name).replace("at least", "≥"),
                     delta_description=f"95%: {interval}" if interval else None,
                     help=escape(column.definition),
                     border=True,
                     height="stretch",
-                    width=184,
                 )
-    best, ceiling = row["max_f1"], row["ceiling"]
-    if not is_missing(best) and not is_missing(ceiling) and f"{best:.2f}" != f"{ceiling:.2f}":
-        st.caption(
-            "Best F1 is an SVM's. Labels needed are counted with another learner, whose own best "
-            f"is {ceiling:.2f}."
-        )
 
 
 def show_sentences(sentences: Sequence[str]) -> None:
@@ -113,22 +125,22 @@ def show_sentences(sentences: Sequence[str]) -> None:
 
 
 def show_chart(
-    chart: style.Chart | None, name: str, caption: str = "", *, protocol: str | None = None
+    chart: style.Chart | None, name: str, caption: str = "", **opening: str | None
 ) -> None:
-    """Draw a chart with its download menu. A click on a mark opens its corpus or problem."""
+    """Draw a chart with its download menu.
+
+    A click on a mark opens its corpus or problem, with `opening` as parameters of the address.
+    """
     if chart is None:
         return
     spec = specify(chart)
     is_clickable = "params" in spec
-    with st.container(
-        height=SCROLL_ABOVE if spec["height"] > SCROLL_ABOVE else "content", border=False
-    ):
-        event = st.vega_lite_chart(
-            spec=spec,
-            width="stretch",
-            key=f"chart-{name}-{address.current().departures}",  # forgets the last click
-            on_select="rerun" if is_clickable else "ignore",
-        )
+    event = st.vega_lite_chart(
+        spec=spec,
+        width="stretch",
+        key=f"chart-{name}-{address.current().departures}",  # forgets the click that led away
+        on_select="rerun" if is_clickable else "ignore",
+    )
     with st.container(
         horizontal=True, horizontal_alignment="right", vertical_alignment="center", wrap=False
     ):
@@ -137,17 +149,18 @@ def show_chart(
         chart_menu(chart, name)
     picked = event["selection"].get(style.PICK) if is_clickable else None  # type: ignore[index]
     if picked and picked[0].get("corpus"):
-        open_corpus(picked[0]["corpus"], picked[0].get("problem"), protocol=protocol)
+        open_corpus(picked[0]["corpus"], picked[0].get("problem"), **opening)
 
 
-def search(frame: pd.DataFrame, columns: Sequence[str], name: str, hint: str) -> pd.DataFrame:
-    """The rows in which every typed word occurs."""
-    typed = controls.text(
-        "Search", name, placeholder=hint, icon=":material/search:", live=True, width=345
-    )
-    if not typed.split():
+def search_box(name: str, hint: str) -> str:
+    look: dict[str, Any] = {"icon": ":material/search:", "live": True, "width": 200}
+    return controls.text("Search", name, placeholder=hint, **look)
+
+
+def matching(frame: pd.DataFrame, columns: Sequence[str], typed: str) -> pd.DataFrame:
+    """The rows in which every typed word occurs. A corpus is found by its name or its title."""
+    if not (words := typed.casefold().split()):
         return frame
-    cells = zip(*(format_column(frame, column) for column in columns), strict=True)
-    texts = (" ".join(row).casefold() for row in cells)
-    words = typed.casefold().split()
+    cells = [format_column(frame, column) for column in columns if column in frame]
+    texts = (" ".join(row).casefold() for row in zip(frame["corpus"], *cells, strict=True))
     return frame.loc[[all(word in text for word in words) for text in texts]]

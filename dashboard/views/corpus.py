@@ -1,22 +1,22 @@
 """Corpus: how hard one corpus is, its problems, and where it came from."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
 from textgauge.dashboard import state
-from textgauge.dashboard.components import controls, learning, settings, widgets
+from textgauge.dashboard.components import controls, learning, widgets
 from textgauge.dashboard.components.findings import show_findings
 from textgauge.dashboard.components.grid import show_table
 from textgauge.dashboard.components.planner import show_planner
 from textgauge.dashboard.components.text import escape
 from textgauge.dashboard.report.captions import describe_setting
 from textgauge.dashboard.report.charts import curves, rows
-from textgauge.dashboard.report.charts.style import corpus_colour
 from textgauge.dashboard.report.columns import format_value
-from textgauge.dashboard.report.sentences import describe_corpus
+from textgauge.dashboard.report.sentences import describe_classes
 from textgauge.dashboard.report.tables import TABLES
 from textgauge.dashboard.server import access
 from textgauge.registry.queries import MEASURES, Results
@@ -45,33 +45,20 @@ _PROBLEM_COLUMNS = (
 
 
 def show() -> None:
-    top = st.container(horizontal=True, vertical_alignment="bottom")
-    heading, choice = top.container(), top.container(width=280)
-    with top:
-        everything = settings.choose_results()
-    if everything.corpora().empty:
-        heading.title("Corpus")
-        widgets.has_corpora(everything)
+    if (opened := widgets.open_corpus_page("Corpus", "corpus", resets=["overlay"])) is None:
         return
-    with choice:
-        name = widgets.choose_corpus(everything, "corpus", resets=["overlay"])
-    settings.show_changes(everything)
-    results = state.remembered(Results.for_corpus, everything, name)
-    facts = results.corpora().set_index("corpus", drop=False).loc[name].to_dict()
-    heading.title(escape(facts["details"].get("title") or name), anchor=False)
-    heading.caption(escape(" · ".join(_in_brief(facts))))
-    widgets.show_sentences(describe_corpus(everything, name))
-    parts = {
-        "Overview": _overview,
-        "Problems": _problems,
-        "Label planner": lambda results, facts: show_planner(results, facts["corpus"]),
-        "Micro and macro": _micro_macro,
-        "Audit": _audit,
-        "Source": _source,
-    }
-    part, tab = controls.tabs("tab", parts.keys())
+    results, corpus, _ = opened
+    facts = _facts(results, corpus)
+    st.title(escape(facts["title"]), anchor=False)
+    st.caption(escape(" · ".join(_in_brief(facts))))
+    key, tab = controls.tabs("tab", {key: title for key, (title, _) in PARTS.items()})
     with tab:
-        parts[part](results, facts)
+        PARTS[key][1](results, corpus)
+
+
+def _facts(results: Results, corpus: str) -> Facts:
+    facts: Facts = results.corpora().set_index("corpus", drop=False).loc[corpus].to_dict()
+    return facts
 
 
 def _in_brief(facts: Facts) -> list[str]:
@@ -85,10 +72,12 @@ def _in_brief(facts: Facts) -> list[str]:
     return list(filter(None, words))
 
 
-def _overview(results: Results, facts: Facts) -> None:
-    name, board = facts["corpus"], results.leaderboard()
-    row = board[board["corpus"] == name].to_dict("records")[0]
-    widgets.show_metrics(row, ("labels_needed", "features_needed", "max_f1", "I_pc", "F_pc"))
+def _per_class(results: Results, name: str) -> None:
+    widgets.show_sentences(describe_classes(results, name))
+    for row in state.alone(results, name).leaderboard().to_dict("records"):
+        widgets.show_metrics(
+            row, ("labels_needed", "features_needed", "max_f1_all", "I_pc", "F_pc")
+        )
     others = controls.several(
         "Overlay other corpora",
         "overlay",
@@ -98,21 +87,28 @@ def _overview(results: Results, facts: Facts) -> None:
         width=600,
     )
     if others:
-        points = {corpus: results.corpus_curves(corpus) for corpus in (name, *others)}
-        learning.show_overlay(results, points, [corpus_colour(corpus) for corpus in points])
+        titles = results.titles()
+        points = {titles[corpus]: results.corpus_curves(corpus) for corpus in (name, *others)}
+        learning.show_overlay(results, points)
     else:
         learning.show_curves(results, results.corpus_curves(name))
-    if format_value("group_column", facts["group_column"]):
-        st.subheader("By subset")
+    if format_value("group_column", _facts(results, name)["group_column"]):
+        st.subheader("By subset", anchor=False)
         table = TABLES["subsets"](state.alone(results, name))
         show_table(replace(table, columns=table.columns[1:]))
 
 
-def _problems(results: Results, facts: Facts) -> None:
-    alone = state.alone(results, facts["corpus"])
+def _problems(results: Results, corpus: str) -> None:
+    alone = state.alone(results, corpus)
     table = TABLES["problems"](alone)
+    if table.frame.empty:
+        widgets.not_scored("results for single classes", "default")
+        return
     frame = table.frame.sort_values(["learnable", "labels_needed"], ascending=[False, True])
-    st.caption("Each problem is one class against the rest. Click one for its curves and words.")
+    st.markdown(
+        "Each class is told apart from the rest, with labels of its own. "
+        "The papers call this a *problem*."
+    )
     in_full = controls.toggle("Show the papers' six measures", "six")
     columns = ("problem", "max_f1", *MEASURES) if in_full else _PROBLEM_COLUMNS
     show_table(replace(table, frame=frame, columns=columns))
@@ -121,14 +117,16 @@ def _problems(results: Results, facts: Facts) -> None:
         widgets.show_chart(chart, "problems", "Lines are 95% intervals.")
 
 
-def _micro_macro(results: Results, facts: Facts) -> None:
-    points = results.micro_macro(facts["corpus"])
+def _micro_macro(results: Results, corpus: str) -> None:
+    points = results.micro_macro(corpus)
     if points.empty:
         widgets.not_scored("curves over labels", "svm-active,svm-random")
         return
-    st.caption(
-        "Bednár's comparison of active and random labels, over all classes, learnable or not. "
-        "Micro F1 counts every decision alike; macro F1 counts every class alike."
+    st.markdown(
+        "Bednár's comparison of actively chosen labels with random ones. Each class has labels "
+        "of its own, and every class counts, however hard. Micro F1 weighs every decision alike, "
+        "and macro F1 every class.",
+        width=widgets.TEXT_WIDTH,
     )
     learners = points.groupby("learner", sort=False)
     for place, (learner, frame) in zip(
@@ -138,32 +136,44 @@ def _micro_macro(results: Results, facts: Facts) -> None:
             st.subheader(format_value("learner", learner), anchor=False)
             caption = "Bands are one standard deviation."
             widgets.show_chart(curves.micro_macro(frame), f"micro-macro-{learner}", caption)
-    table = TABLES["active-random"](state.alone(results, facts["corpus"]))
+    table = TABLES["active-random"](state.alone(results, corpus))
     if len(table.frame):
         show_table(replace(table, columns=table.columns[1:]))
 
 
-def _audit(_: Results, facts: Facts) -> None:
-    show_findings(facts["audit"])
+def _audit(results: Results, corpus: str) -> None:
+    show_findings(_facts(results, corpus)["audit"])
 
 
-def _source(results: Results, facts: Facts) -> None:
+def _source(results: Results, corpus: str) -> None:
+    facts = _facts(results, corpus)
     details = facts["details"]
     for field, title in _DETAILS.items():
         if details.get(field):
             words = escape(details[field])
             if facts["origin"] == "reference" and _ADDRESS.fullmatch(details[field]):
                 words = f"<{details[field]}>"
-            st.markdown(f"**{title}**  \n{words}", width=900)
+            st.markdown(f"**{title}**  \n{words}", width=widgets.TEXT_WIDTH)
     if details.get("bibtex"):
         st.markdown("**Citation**")
         st.code(details["bibtex"], language=None, wrap_lines=True)
     methods = "; ".join(format_value("method", method) for method in facts["methods"])
-    setting = describe_setting(state.alone(results, facts["corpus"]), measures=False)
-    st.markdown(f"**How it was scored**  \n{escape(setting)} {methods}.", width=900)
+    setting = describe_setting(state.alone(results, corpus), measures=False)
+    st.markdown(f"**How it was scored**  \n{escape(setting)} {methods}.", width=widgets.TEXT_WIDTH)
     command = format_value("command", facts["command"])
     # The command of a user's corpus names a path on the server.
     if command and (access.is_private() or facts["origin"] == "reference"):
         st.markdown("**To reproduce it**")
         st.code(command, language=None, wrap_lines=True)
-    st.caption(f"Content hash: {escape(facts['content_hash'])}")
+    st.caption(f"Name in commands: {escape(corpus)}. Content hash: {escape(facts['content_hash'])}")
+
+
+# The tabs, by their key in the address: each one's title, and what draws it.
+PARTS: dict[str, tuple[str, Callable[[Results, str], None]]] = {
+    "Overview": ("Per class", _per_class),
+    "Label planner": ("Label planner", show_planner),
+    "Problems": ("Problems", _problems),
+    "Micro and macro": ("Micro and macro", _micro_macro),
+    "Audit": ("Audit", _audit),
+    "Source": ("Source", _source),
+}

@@ -13,6 +13,7 @@ from textgauge.dashboard.components import controls, settings, widgets
 from textgauge.dashboard.components.downloads import FIGURE_WIDTHS, download_button
 from textgauge.dashboard.components.grid import draw_table
 from textgauge.dashboard.components.text import escape
+from textgauge.dashboard.report.cells import full_caption, shown_columns
 from textgauge.dashboard.report.columns import describe
 from textgauge.dashboard.report.formats import FORMATS, render
 from textgauge.dashboard.report.kit import build_kit
@@ -42,7 +43,7 @@ def show() -> None:
     parts = {"Tables": _tables, "Figures": _figures, "Paper kit": _kit, "Results bundle": _bundle}
     part, tab = controls.tabs("part", parts.keys())
     with tab:
-        parts[part](state.changed(results, corpora=tuple(chosen)) if chosen else results)
+        parts[part](results.with_view(corpora=tuple(chosen)))
 
 
 def _tables(results: Results) -> None:
@@ -59,7 +60,7 @@ def _tables(results: Results) -> None:
         format = controls.segments("Format", "format", formats, "latex")
         output = f"{name}.{FORMATS[format].extension}"
         download_button(f"Download {formats[format]}", partial(render, table, format), output)
-    st.caption(escape(table.caption))
+    st.caption(escape(full_caption(table, shown_columns(table.arrange(top=1)))))
     draw_table(table, most=PREVIEW_ROWS)
     if format in ("latex", "markdown"):
         preview = table.arrange(top=PREVIEW_ROWS)
@@ -151,12 +152,13 @@ def _bundle(results: Results) -> None:
     if corpora.empty:
         st.info("Every copy of textgauge has these results already. Add a corpus of your own.")
         return
-    names = list(corpora.loc[corpora["complete"], "corpus"])
-    if unfinished := list(corpora.loc[~corpora["complete"], "corpus"]):
+    finished = corpora[corpora["complete"]]
+    names, titles = list(finished["corpus"]), listed(list(finished["title"]))
+    if unfinished := list(corpora.loc[~corpora["complete"], "title"]):
         st.warning(f"Left out, because scoring has not finished: {escape(listed(unfinished))}.")
     if not names:
         return
-    st.text(f"In the bundle, under the protocol {results.view.protocol}: {listed(names)}.")
+    st.text(f"In the bundle, under the protocol {results.view.protocol}: {titles}.")
     words = access.shows_text() and controls.toggle("Include each class's top words", "words")
 
     def make() -> bytes:

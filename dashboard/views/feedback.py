@@ -35,29 +35,29 @@ def _problems(results: Results) -> None:
     if len(verdicts):
         helps, hurts = ((verdicts == verdict).sum() for verdict in ("helps", "hurts"))
         st.markdown(
-            f"Of {len(verdicts):,} learnable problems, feedback clearly **helps {helps:,}** and "
-            f"**hurts {hurts:,}**. The largest gains come first: click a problem to open it."
+            f"Of {len(verdicts):,} classes that can be learnt well, feedback clearly **helps "
+            f"{helps:,}** and **hurts {hurts:,}**. The table starts with the largest gain."
         )
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        found = widgets.search(
-            table.frame, ["corpus", "problem", "ask_about"], "find", "A class or a word"
-        )
-        wanted = controls.pills("Verdict", "verdict", ["helps", "no clear effect", "hurts"])
+        typed = widgets.search_box("find", "A class or a word")
+        wanted = controls.pills("Feedback", "verdict", ["helps", "no clear effect", "hurts"])
+        table = table.arrange(learnable=controls.toggle("Learnable problems only", "learnable"))
+    found = widgets.matching(table.frame, ["corpus", "problem", "ask_about"], typed)
     found = found[found["verdict"].isin(wanted)] if wanted else found
     if found.empty:
-        st.info("No problem matches.")
+        st.info("No class matches.")
         return
     show_table(replace(table, frame=found, columns=_PROBLEM_COLUMNS))
 
 
 def _corpora(results: Results) -> None:
     table = TABLES["feedback-by-corpus"](results)
-    frame = table.frame.merge(results.corpora()[["corpus", "origin"]])
+    frame = table.frame
     widgets.show_chart(
         rows.intervals(frame.sort_values("feedback_gain", ascending=False), "feedback_gain"),
         "feedback-by-corpus",
         "The mean rise in F1 over the first 32 labels, as a share of the best F1, with its 95% "
-        "interval. The table goes by feature complexity, after Madani et al., Table 5.",
+        "interval. The table is in order of feature complexity, as in Madani et al., Table 5.",
     )
     show_table(table)
 

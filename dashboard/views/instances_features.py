@@ -26,7 +26,8 @@ def show() -> None:
 
 def _across_methods(results: Results) -> None:
     st.caption(
-        "Does the relation depend on the learner? Each row is one pair of methods. "
+        "Does the relation depend on the learner? Each row is one pair of methods, and rows "
+        "compare only if they rest on the same problems. "
         "Choose a pair under Settings to see its points on the other tabs."
     )
     table = TABLES["method-correlations"](results)

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from textgauge.dashboard import state
-from textgauge.dashboard.components import controls, learning, settings, widgets
+from textgauge.dashboard.components import controls, learning, widgets
 from textgauge.dashboard.components.grid import show_table
 from textgauge.dashboard.components.planner import show_planner
 from textgauge.dashboard.components.text import escape
@@ -21,30 +21,25 @@ Row = dict[str, Any]  # of `Results.problems`
 
 
 def show() -> None:
-    top = st.container(horizontal=True, vertical_alignment="bottom")
-    heading, choices = top.container(), [top.container(width=280), top.container(width=220)]
-    with top:
-        everything = settings.choose_results()
-    if everything.corpora().empty:
-        heading.title("Problem")
-        widgets.has_corpora(everything)
+    if (opened := widgets.open_corpus_page("Problem", "of", resets=["problem"])) is None:
         return
-    with choices[0]:
-        corpus = widgets.choose_corpus(everything, "of", resets=["problem"])
-    settings.show_changes(everything)
-    results = state.remembered(Results.for_corpus, everything, corpus)
+    results, corpus, choices = opened
     problems = state.alone(results, corpus).problems()
+    if problems.empty:
+        st.title("Problem", anchor=False)
+        widgets.not_scored("results for single classes", "default")
+        return
     largest = problems.sort_values(["learnable", "positives"], ascending=False)["problem"].iloc[0]
-    with choices[1]:
-        name = controls.select("Problem", "problem", list(problems["problem"]), largest, pin=True)
+    with choices:
+        names = list(problems["problem"])
+        name = controls.select("Class", "problem", names, largest, pin=True, width=320)
     row = problems[problems["problem"] == name].to_dict("records")[0]
-    heading.title(escape(name), anchor=False)
-    heading.caption(
-        f"{row['positives']:,} documents in this class, {row['negatives']:,} outside it"
+    st.title(escape(name), anchor=False)
+    st.caption(
+        f"One class of [{escape(results.titles()[corpus])}]({link_to(corpus, tab='Problems')}), "
+        f"told apart from the rest: {row['positives']:,} documents against {row['negatives']:,}."
     )
     widgets.show_sentences(describe_problem(results, row))
-    title = widgets.corpus_options(everything)[corpus]
-    st.markdown(f"[← All problems of {escape(title)}]({link_to(corpus, tab='Problems')})")
     if not row["scored"]:
         return
     widgets.show_metrics(row, ("labels_needed", "features_needed", "max_f1", "I_pc", "F_pc"))
@@ -53,7 +48,7 @@ def show() -> None:
     for place, part in zip(st.columns(2, gap="large"), (_words, _feedback), strict=True):
         with place:
             part(results, row)
-    st.subheader("Label planner")
+    st.subheader("Label planner", anchor=False)
     show_planner(results, corpus, name)
 
 
@@ -87,12 +82,13 @@ def _every_problem(results: Results) -> dict[str, tuple[str, str, str]]:
 
 
 def _words(results: Results, row: Row) -> None:
-    st.subheader("Top words")
+    st.subheader("Top words", anchor=False)
+    st.caption("The words that most point to this class.")
     _show_words(row["top_words"])
     confusions = results.confusions(row["corpus"])
     confusions = confusions[confusions["problem"] == row["problem"]]
     if len(confusions):
-        st.subheader("Confused with")
+        st.subheader("Confused with", anchor=False)
         caption = "The classes whose held-out documents are most often taken for this one."
         st.caption(caption)
         show_table(Table("confusions", caption, confusions, ("confused_with", "count", "share")))
@@ -102,13 +98,13 @@ def _feedback(results: Results, row: Row) -> None:
     points = results.mean_curves(row["corpus"], row["problem"]).query("method == 'feedback'")
     if points.empty:
         return
-    st.subheader("With feature feedback")
+    st.subheader("With feature feedback", anchor=False)
     gains = state.alone(results, row["corpus"]).feedback()
     gain = gains[gains["problem"] == row["problem"]].to_dict("records")[0]
     widgets.show_sentences([describe_feedback(gain)])
     widgets.show_chart(curves.curves(curves.by_curve(points), "f1"), "feedback-curves")
     if len(gain["ask_about"]):
-        st.caption("Words to ask about. Each is a sign for the class, or against it.")
+        st.caption("Words to ask the labeller about. Each speaks for the class or against it.")
         _show_words(gain["ask_about"])
 
 

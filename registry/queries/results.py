@@ -65,6 +65,16 @@ class Results:
             self._stored = only(self._stored, "corpus", self._studies["corpus"].iloc[0])
         self.view = studies.with_methods(view, self.methods())
 
+    def __eq__(self, other: object) -> bool:
+        """The same view of the same reading of the registry, so that results can key a cache."""
+        return isinstance(other, Results) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def _identity(self) -> tuple[int, View]:
+        return id(self._everything), self._asked
+
     def with_view(self, **changes: Any) -> "Results":
         """The same results, without reading them again, under a changed view."""
         return Results(self.registry, replace(self._asked, **changes), self._everything)

@@ -10,7 +10,7 @@ def test_markdown_and_html_in_names_show_as_typed(page, url):
     visit(page, f"{url}/problem?{urlencode({'of': ODD_CORPUS, 'problem': MARKUP})}")
     expect(heading(page)).to_have_text(MARKUP)
     assert heading(page).locator("a, img, b, i, strong, em, .katex").count() == 0
-    page.get_by_role("link", name=f"All problems of {ODD_CORPUS}").click()
+    page.get_by_role("link", name=ODD_CORPUS).click()
     expect(heading(page)).to_have_text(ODD_CORPUS)
     expect(page.locator(".grid a", has_text="**b**")).to_have_text(MARKUP)
     page.get_by_role("tab", name="Source").click()

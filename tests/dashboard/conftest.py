@@ -9,3 +9,9 @@ def scored(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TEXTGAUGE_REFERENCE", "off")
         return copy_filled(tmp_path_factory.mktemp("scored") / "home")
+
+
+@pytest.fixture
+def filled(scored, monkeypatch):
+    """That registry as the data folder, for the pages to find."""
+    monkeypatch.setenv("TEXTGAUGE_HOME", str(scored.home))

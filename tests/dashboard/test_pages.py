@@ -1,10 +1,11 @@
 """Every browsing page and tab, drawn without a browser."""
 
 import re
+from pathlib import Path
 
 import pytest
-from streamlit.testing.v1 import AppTest
 
+from tests.dashboard.drawing import run_page
 from tests.filled import AWKWARD_CORPUS, AWKWARD_LABELS, score_frame
 from tests.synthetic import topic_frame
 from textgauge.dashboard.report.glossary import GLOSSARY
@@ -24,26 +25,12 @@ RAW = [name for name in GLOSSARY if "_" in name and not GLOSSARY[name].symbol]
 UNWORDED = re.compile(rf"\b(nan|None|<NA>|{'|'.join(RAW)})\b")
 
 
-def script(name):
-    from importlib import import_module
-
-    import_module(f"textgauge.dashboard.views.{name}").show()
-
-
 def draw(name, **address):
-    app = AppTest.from_function(script, args=(name,), default_timeout=60)
-    app.query_params.update(address)
-    app.run()
-    assert not app.exception, app.exception[0].stack_trace
+    app = run_page(name, **address)
     elements = [*app.title, *app.markdown, *app.caption, *app.info, *app.metric, *app.code]
     text = " ".join(element.value for element in elements).replace("\\", "")
     assert not UNWORDED.search(text)
     return text
-
-
-@pytest.fixture
-def filled(scored, monkeypatch):
-    monkeypatch.setenv("TEXTGAUGE_HOME", str(scored.home))
 
 
 @pytest.mark.parametrize("name", TABS)
@@ -57,13 +44,12 @@ def test_every_tab_is_drawn_in_words(filled, name, address, settings):
     assert "No corpus" not in draw(name, **address, **settings)
 
 
-@pytest.mark.parametrize("tab", CORPUS_TABS[:4])
-def test_a_corpus_that_cannot_be_learnt_is_explained(filled, tab):
-    assert "It is not ranked" in draw("corpus", corpus="shuffled", tab=tab, corrected="true")
+def test_a_corpus_that_cannot_be_learnt_is_explained(filled):
+    assert "It is not ranked" in draw("corpus", corpus="shuffled", tab="Overview", corrected="true")
 
 
 def test_a_grouped_corpus_and_one_without_intervals_are_drawn(filled):
-    assert "typical class" in draw("corpus", corpus="grouped")
+    assert "typical class" in draw("corpus", corpus="grouped", tab="Overview")
     assert "too few splits for a verdict" in draw("problem", of="quick")
 
 
@@ -76,6 +62,15 @@ def test_each_kind_of_problem_is_explained(filled):
 def test_the_planner_says_when_a_target_is_out_of_reach(filled):
     assert "Out of reach" in draw("problem", of="shuffled", target="0.95")
     assert "Out of reach" not in draw("problem", of="easy", target="0.5")
+
+
+def test_the_method_page_is_the_manuals_and_its_links_stay_within_the_dashboard():
+    manual = (Path(__file__).parents[2] / "docs/method.md").read_text(encoding="utf-8")
+    shown = run_page("method").markdown[0].value
+    assert all(line in shown for line in manual.splitlines() if "](" not in line)
+    assert ".md" not in "".join(re.findall(r"\]\((?!http).*?\)", shown))
+    linked = re.search(r"\(/method\?doc=(\w+)", shown)[1]
+    assert run_page("method", doc=linked).markdown[1].value.startswith("# ")
 
 
 def test_only_the_owner_sees_the_path_in_a_command(monkeypatch):

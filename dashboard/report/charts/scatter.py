@@ -30,7 +30,6 @@ def scatter(
     y: str,
     highlights: Sequence[str] | None = None,
     *,
-    log_x: bool = False,
     fit_each: bool = False,
 ) -> Chart | None:
     """The learnable problems, grey but for the `highlights`. Lower bounds are hollow.

@@ -170,7 +170,3 @@ def finish(layers: Sequence[Any], height: int, description: str) -> Chart:
         description=description,
         autosize={"type": "fit-x", "contains": "padding"},
     )
-
-
-def corpus_colour(corpus: str) -> str:
-    return PALETTE[len(corpus) % len(PALETTE)]

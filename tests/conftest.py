@@ -4,8 +4,12 @@ import sys
 from pathlib import Path
 
 import pytest
+from huggingface_hub import constants as hub_settings
+
+from textgauge.bench.representations.embeddings import model_files
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+HUB = hub_settings.HF_HUB_CACHE, hub_settings.HF_HUB_OFFLINE
 MAIN = sys.modules["__main__"]
 
 
@@ -27,6 +31,29 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("TEXTGAUGE_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("TEXTGAUGE_REFERENCE", "off")
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def no_embedding_model(tmp_path, monkeypatch):
+    """Scoring ends on words, as on a machine with no network, unless a test asks for the model."""
+    use_hub(monkeypatch, tmp_path / "hub", offline=True)
+
+
+@pytest.fixture
+def embedding_model(no_embedding_model, monkeypatch):
+    """The real default model, which is downloaded once."""
+    use_hub(monkeypatch, *HUB)
+    try:
+        return model_files.default_files(print)
+    except model_files.ModelUnavailableError as error:
+        need(False, f"needs the embedding model: {error}")
+
+
+def use_hub(monkeypatch, cache, offline):
+    """For this process, which has read the settings already, and for those that it starts."""
+    for name, value in {"HF_HUB_CACHE": str(cache), "HF_HUB_OFFLINE": offline}.items():
+        monkeypatch.setenv(name, str(value))
+        monkeypatch.setattr(hub_settings, name, value)
 
 
 @pytest.fixture(autouse=True)

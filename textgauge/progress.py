@@ -8,9 +8,15 @@ from datetime import timedelta
 from rich import progress as bars
 from rich.console import Console
 
-from textgauge.registry.scoring.runner import Progress
+from textgauge.registry.scoring.progress import Progress
 
 _SECONDS_BETWEEN_LINES = 20  # in a log, where a bar cannot be redrawn
+_STAGES = {
+    "words": "Scoring the whole task",
+    "embedding": "Embedding the texts",
+    "embeddings": "Scoring the whole task with embeddings",
+    "classes": "Scoring each class",
+}
 
 
 @contextmanager
@@ -29,8 +35,10 @@ class _Display:
         self._console = console
         self._last_line = time.monotonic()
         self._obstacle: str | None = None
+        self._stage: str | None = None
+        self._notices_shown = 0
         self.bar = bars.Progress(
-            "Scoring",
+            "{task.description}",
             bars.BarColumn(),
             bars.TaskProgressColumn(),
             bars.TimeElapsedColumn(),
@@ -42,7 +50,10 @@ class _Display:
         )
 
     def show(self, progress: Progress) -> None:
-        if not self.bar.tasks:
+        for notice in progress.notices[self._notices_shown :]:
+            self._console.print(notice, markup=False, soft_wrap=True)
+        self._notices_shown = len(progress.notices)
+        if progress.stage != self._stage:
             self._begin(progress)
             return
         if progress.obstacle != self._obstacle:
@@ -55,16 +66,20 @@ class _Display:
         self.bar.update(task.id, completed=progress.done, left=left)
         is_due = time.monotonic() - self._last_line >= _SECONDS_BETWEEN_LINES
         if is_due and left and not self.bar.live.is_started:
-            self._console.print(f"Scoring: {task.percentage:.0f}% done{left}.")
+            self._console.print(f"{task.description}: {task.percentage:.0f}% done{left}.")
             self._last_line = time.monotonic()
 
     def _begin(self, progress: Progress) -> None:
-        self.bar.add_task("", total=progress.total, completed=progress.done, left="")
+        self._stage, title = progress.stage, _STAGES[progress.stage]
+        for finished in self.bar.task_ids:
+            self.bar.remove_task(finished)
+        self.bar.add_task(title, total=progress.total, completed=progress.done, left="")
         if progress.done == progress.total:
-            self._console.print(f"All {progress.total:,} runs are stored already.")
+            self._console.print(f"{title}: all {progress.total:,} runs are stored already.")
             return
         stored = f", of which {progress.reused:,} are stored already" if progress.reused else ""
-        self._console.print(f"Scoring: {progress.total:,} runs{stored}.")
+        unit = "texts" if progress.stage == "embedding" else "runs"
+        self._console.print(f"{title}: {progress.total:,} {unit}{stored}.")
         if progress.compiling:
             self._console.print(
                 "This first run is compiling the learners; later runs start at once."

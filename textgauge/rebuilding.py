@@ -10,7 +10,7 @@ from textgauge.bench.corpora.catalog.entries import catalog
 from textgauge.bench.corpora.catalog.getting import local_copy
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.errors import TextgaugeError
-from textgauge.bench.methods import choose_methods
+from textgauge.bench.methods import FULL, choose_methods
 from textgauge.bench.study.protocols import PROTOCOLS
 from textgauge.registry.db.database import Registry
 from textgauge.registry.scoring.request import ScoreRequest
@@ -35,7 +35,7 @@ def shipped_steps(
         protocol = PROTOCOLS[study["protocol"]]
         wanted = choose_methods(protocol, methods)
         chosen = tuple(m for m in choose_methods(protocol, study["methods"]) if m in wanted)
-        if len(chosen) > 1:  # svm-full is in every choice
+        if set(chosen) - {FULL}:  # which comes with every per-class method
             steps += [Step(corpus, protocol.base, chosen) for corpus in study["corpora"]]
     _require("corpus", corpora, [step.corpus for step in steps])
     _require("protocol", protocols, [step.protocol for step in steps])
@@ -59,10 +59,16 @@ def run_steps(
     for number, step in enumerate(steps, 1):
         what = f"{step.corpus} under {step.protocol}: {', '.join(step.methods)}"
         print(f"[{number}/{len(steps)}] {what}", file=sys.stderr)
+        entry = catalog()[step.corpus]
         request = ScoreRequest(
-            protocol=step.protocol, methods=step.methods, name=step.corpus, replace=True, jobs=jobs
+            protocol=step.protocol,
+            methods=step.methods,
+            embeddings="default" if entry.english_prose else "none",
+            name=step.corpus,
+            replace=True,
+            jobs=jobs,
         )
-        score_source(registry, from_catalog(catalog()[step.corpus], ReadOptions(), folder), request)
+        score_source(registry, from_catalog(entry, ReadOptions(), folder), request)
 
 
 def _require(kind: str, asked: Collection[str], known: Sequence[str]) -> None:

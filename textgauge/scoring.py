@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from textgauge.bench.corpora.audit import Finding
 from textgauge.progress import showing_progress
 from textgauge.registry.db.database import Registry
+from textgauge.registry.scoring.progress import Progress
 from textgauge.registry.scoring.request import ScoreRequest
-from textgauge.registry.scoring.runner import Progress, score_corpus
+from textgauge.registry.scoring.runner import score_corpus
 from textgauge.sources import Source
 
 
@@ -19,11 +20,14 @@ def score_source(
     quiet: bool = False,
 ) -> str:
     """Returns the name that the corpus is stored under."""
+    is_first = True
     with showing_progress(quiet) as show:
 
         def on_progress(progress: Progress) -> None:
-            if progress.done == progress.reused and not progress.obstacle:
+            nonlocal is_first
+            if is_first:
                 on_audit(progress.findings)
+            is_first = False
             show(progress)
 
         return score_corpus(

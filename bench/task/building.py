@@ -33,7 +33,7 @@ def embed_corpus(
     embedder: Embedder,
     *,
     limit: int,
-    known: VectorCache,
+    cache: VectorCache,
     jobs: int,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Embedded:
@@ -46,7 +46,7 @@ def embed_corpus(
     )
     texts = [every[row] for row in rows.tolist()] if every else []
     cleaned = list(map(clean_text, texts)) if protocol.terms.clean else texts
-    return Embedded(rows, embedder.embed(cleaned, known, jobs, on_progress))
+    return Embedded(rows, embedder.embed(cleaned, cache, jobs, on_progress))
 
 
 def build_tasks(

@@ -8,7 +8,13 @@ import numpy as np
 from textgauge.bench.study.documents import own_parts
 from textgauge.bench.task import folds
 from textgauge.bench.task.features import Indices
-from textgauge.bench.task.judging import Judgement, commonest_mistakes, judge, scores_in_blocks
+from textgauge.bench.task.judging import (
+    Judgement,
+    commonest_mistakes,
+    judge,
+    pooled,
+    scores_in_blocks,
+)
 from textgauge.bench.task.learner import Classifier
 from textgauge.bench.task.results import ACTIVE, OFFICIAL, RANDOM, TaskKey, TaskRun
 from textgauge.bench.task.task import Task
@@ -16,6 +22,8 @@ from textgauge.bench.task.task import Task
 FIRST_LABELS = 16
 ROUND_NUMBERS = (100, 1000)
 ACTIVE_UP_TO = 4096
+# With few documents to judge, the luck of one draw of labels would show. These points pool several.
+SMALL_CORPUS, REDRAWN_POINTS, DRAWS = 2000, (100, 128, 256, 512), 4
 _LONGEST_BATCH = 0.6  # as a share of the labels so far
 
 
@@ -26,9 +34,10 @@ class Fold(NamedTuple):
     number: int
 
 
-def selections(task: Task) -> list[str]:
-    """The curves that a task has."""
-    return [RANDOM, ACTIVE, *([OFFICIAL] if len(_official_split(task)[1]) else [])]
+def selections(groups: Sequence[Task], whole: bool = True) -> list[str]:
+    """The curves to run. An F1 on the corpus's own test part needs the `whole` corpus."""
+    has_own_split = whole and all(len(_official_split(task)[1]) for task in groups)
+    return [RANDOM, OFFICIAL, ACTIVE] if has_own_split else [RANDOM, ACTIVE]
 
 
 def fold_numbers(task: Task, selection: str) -> list[int]:
@@ -55,7 +64,14 @@ def run_fold(task: Task, fold: Fold) -> list[Judgement]:
     if selection == RANDOM or sizes[-1] < ACTIVE_UP_TO:
         sizes[-1] = len(pool)
     learn: Callable[..., Iterator[Classifier]] = _actively if selection == ACTIVE else _in_order
-    return [judge(classifier, task, held_out) for classifier in learn(task, pool, sizes)]
+    judged = [judge(classifier, task, held_out) for classifier in learn(task, pool, sizes)]
+    if selection == RANDOM and len(task) <= SMALL_CORPUS:
+        for point, size in enumerate(sizes[:-1]):
+            if size in REDRAWN_POINTS:
+                draws = (task.split(fold.number, draw)[0][:size] for draw in range(1, DRAWS))
+                again = [judge(task.learner().fit(rows), task, held_out) for rows in draws]
+                judged[point] = pooled([judged[point], *again])
+    return judged
 
 
 def join_folds(task: Task, key: TaskKey, judged: Sequence[list[Judgement]]) -> TaskRun:

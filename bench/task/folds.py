@@ -28,10 +28,10 @@ def copy_numbers(fingerprints: Hashes) -> NDArray[np.intp]:
     return np.arange(len(fingerprints)) - np.searchsorted(fingerprints, fingerprints)
 
 
-def labelling_order(fingerprints: Hashes, seed: int, fold: int) -> NDArray[np.intp]:
-    """All documents, in this fold's random order. Copies are scattered, as in a real queue."""
+def labelling_order(fingerprints: Hashes, seed: int, number: int) -> NDArray[np.intp]:
+    """All documents, in one of many random orders. Copies are scattered, as in a real queue."""
     own = scramble(fingerprints, seed) + copy_numbers(fingerprints).astype(np.uint64)
-    return np.argsort(scramble(own, 2 + fold), kind="stable")
+    return np.argsort(scramble(own, 2 + number), kind="stable")
 
 
 def hashed_sample(fingerprints: Hashes, size: int) -> NDArray[np.intp]:

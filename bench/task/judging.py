@@ -34,6 +34,12 @@ def judge(classifier: Classifier, task: Task, held_out: Indices) -> Judgement:
     return Judgement(counts, error, mistakes)
 
 
+def pooled(draws: Sequence[Judgement]) -> Judgement:
+    """Several classifiers on the same held-out documents, with their counts added up."""
+    counts, errors, mistakes = zip(*draws, strict=True)
+    return Judgement(np.sum(counts, 0, np.int32), float(np.mean(errors)), sum(mistakes))
+
+
 def scores_in_blocks(
     classifier: Classifier, features: Features, rows: Indices
 ) -> Iterator[tuple[Indices, Floats]]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-METHOD = "task"
+TASK = "task"  # the method's name
 VERSION = 1  # raise it whenever the numbers change
 
 WORDS, BOTH = "words", "words+embeddings"
@@ -38,7 +38,8 @@ class TaskRun:
     class_sizes: NDArray[np.int32]  # documents
     left_out: tuple[str, ...]  # classes with too few distinct documents
     sizes: NDArray[np.int32]  # labels at each point; the random curve ends with the whole pool
-    # Counts on held-out documents, by point, fold and class.
+    # Counts on held-out documents, by point, fold and class. Some points of a small corpus add up
+    # several draws of labels; the last never does.
     true_positives: NDArray[np.int32]
     false_positives: NDArray[np.int32]
     false_negatives: NDArray[np.int32]

@@ -30,14 +30,15 @@ class Task:
     def learner(self) -> Learner:
         return Learner(self.features, self.labels, self.multi_label)
 
-    def split(self, fold: int) -> tuple[Indices, Indices]:
+    def split(self, fold: int, draw: int = 0) -> tuple[Indices, Indices]:
         """The fold's pool, in the order of labelling, and its held-out documents."""
         held_out = folds.fold_of(self.documents.fingerprints, self.seed) == fold
-        order = self.order(fold)
+        order = self.order(fold + draw * folds.FOLDS)
         return order[~held_out[order]], np.flatnonzero(held_out)
 
-    def order(self, fold: int = 0) -> Indices:
-        return folds.labelling_order(self.documents.fingerprints, self.seed, fold)
+    def order(self, number: int = 0) -> Indices:
+        """All documents in a random order, another for each `number`."""
+        return folds.labelling_order(self.documents.fingerprints, self.seed, number)
 
 
 def make_task(

@@ -21,6 +21,7 @@ import pyarrow.parquet as pq
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.methods import METHODS
 from textgauge.bench.study.protocols import PROTOCOLS, Protocol
+from textgauge.registry.store import task_rows
 from textgauge.registry.store.names import check_name
 from textgauge.registry.store.schemas import (
     PROBLEMS,
@@ -200,6 +201,9 @@ def _check(study: StudyRecord, batch: Batch) -> None:
         _require(pc.list_value_length(curves[column]).equals(lengths), "a curve is cut short")
     scores = pc.list_flatten(curves["max_f1"]).to_numpy()
     _require(bool(((scores >= 0) & (scores <= 1)).all()), "an F1 is not between 0 and 1")
+    tasks = batch.tables.get(task_rows.TABLE, task_rows.SCHEMA.empty_table())
+    _require(len(tasks) > 0 or len(methods) == len(study.methods), "the whole task is missing")
+    _require(task_rows.is_sound(tasks), "the whole task's counts are malformed")
 
 
 def _require(condition: bool, otherwise: str) -> None:

@@ -47,5 +47,5 @@ def _without_folders(command: str | None) -> str | None:
 
 
 def _emptied(table: pa.Table, column: str) -> pa.Table:
-    empty = pa.repeat(pa.scalar([], table[column].type), table.num_rows)
+    empty = pa.array([[]] * table.num_rows, table[column].type)
     return table.set_column(table.column_names.index(column), column, empty)

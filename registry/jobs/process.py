@@ -18,11 +18,12 @@ from textgauge.registry.db.files import replacing
 from textgauge.registry.db.sql import records
 from textgauge.registry.jobs.queue import JobFolder, sweep_uploads
 from textgauge.registry.scoring.destination import Claim, claim_name
+from textgauge.registry.scoring.progress import Progress
 from textgauge.registry.scoring.request import ScoreRequest
-from textgauge.registry.scoring.runner import Progress, score_corpus
+from textgauge.registry.scoring.runner import score_corpus
 
 _TICK = 0.25  # seconds
-_REPORTED = ("done", "total", "seconds_left", "compiling")
+_REPORTED = ("done", "total", "seconds_left", "compiling", "stage", "stored_models")
 _NICENESS = 5  # pages stay quick while every core is scoring
 
 
@@ -89,8 +90,9 @@ class _Reporter:
 
     def __call__(self, progress: Progress) -> None:
         with self._going_on:
-            self._latest, now = progress, time.monotonic()
-            if now - self._written >= _TICK:
+            last, self._latest, now = self._latest, progress, time.monotonic()
+            is_news = last is None or _milestones(last) != _milestones(progress)
+            if is_news or now - self._written >= _TICK:
                 self._written = now
                 self._write(progress)
 
@@ -102,10 +104,15 @@ class _Reporter:
 
     def _write(self, progress: Progress) -> None:
         state = {name: getattr(progress, name) for name in _REPORTED}
+        state["notices"] = [notice.worded(Option.as_words) for notice in progress.notices]
         if progress.obstacle:
             state["error"] = progress.obstacle
         with replacing(self._path) as draft:
             draft.write_text(json.dumps(state))
+
+
+def _milestones(progress: Progress) -> tuple[object, ...]:
+    return progress.stage, progress.stored_models, progress.notices
 
 
 def _exit_when_cancelled(folder: JobFolder, reporter: _Reporter) -> None:

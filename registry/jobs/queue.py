@@ -36,7 +36,10 @@ class Job:
     state: Literal["queued", "running", "done", "failed", "cancelled"]
     error: str | None  # why it failed, or what holds it up
     submitted_at: datetime
-    done: int = 0  # runs; both counts are 0 until the files have been read
+    stage: str = "words"  # as in `scoring.progress`
+    stored_models: Sequence[str] = ()
+    notices: Sequence[str] = ()
+    done: int = 0  # within the stage; both counts are 0 until the files have been read
     total: int = 0
     seconds_left: float | None = None
     compiling: bool = False

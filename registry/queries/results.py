@@ -23,6 +23,9 @@ from textgauge.registry.queries.confusions import confusions
 from textgauge.registry.queries.planner import plan
 from textgauge.registry.queries.problems import PROBLEM_COLUMNS, problem_scores, ranked_problems
 from textgauge.registry.queries.replication import replication
+from textgauge.registry.queries.task import task_curves, task_scores
+from textgauge.registry.queries.task_classes import task_classes, task_confusions
+from textgauge.registry.queries.task_runs import ScoredTask, scored_tasks
 from textgauge.registry.queries.view import View
 
 _DEFAULT_VIEW = View()
@@ -125,6 +128,28 @@ class Results:
         among = self if corpus is None or corpus in self._studies["corpus"].array else part
         measures = part._kept(among.measures())
         return feedback.with_verdicts(part._stored, measures)[PROBLEM_COLUMNS]
+
+    def scored_tasks(self, corpus: str | None = None) -> list[ScoredTask]:
+        """The whole task's stored runs, under every model."""
+        part = self._alone(corpus)
+        kept = set(part._studies["corpus"])
+        return [scored for scored in scored_tasks(part._stored) if scored.corpus in kept]
+
+    @_computed_once
+    def task(self, corpus: str | None = None) -> pd.DataFrame:
+        return task_scores(self.scored_tasks(corpus))
+
+    @_computed_once
+    def task_curves(self, corpus: str | None = None) -> pd.DataFrame:
+        return task_curves(self.scored_tasks(corpus))
+
+    @_computed_once
+    def task_classes(self, corpus: str | None = None) -> pd.DataFrame:
+        return task_classes(self.scored_tasks(corpus))
+
+    @_computed_once
+    def task_confusions(self, corpus: str | None = None) -> pd.DataFrame:
+        return task_confusions(self.scored_tasks(corpus))
 
     def groups(self, corpus: str | None = None) -> pd.DataFrame:
         return leaderboard.group_scores(self._alone(corpus)._scores(), self.view)

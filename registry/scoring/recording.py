@@ -65,6 +65,11 @@ class Recording:
         """Add rows for any of `RESULT_TABLES`."""
         self._batches.append(Batch({table: rows}, [self.provenance]))
 
+    def restate(self, **changes: Any) -> None:
+        """Change the study's problems or methods. The next `save` of results stores them."""
+        with self._saving:
+            self._study, self._study_id = replace(self._study, **changes), None
+
     def has_unsaved_results(self) -> bool:
         return bool(self._runs or self._batches)
 

@@ -1,16 +1,18 @@
 """From a corpus that has been read to stored results, for the command, the API and the worker."""
 
-import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, replace
 from typing import Any
 
-from textgauge.bench.corpora.audit import LABEL_LEAK, Finding, audit
+from textgauge.bench.corpora.audit import LABEL_LEAK, audit
+from textgauge.bench.corpora.corpus import Corpus
 from textgauge.bench.corpora.reading import Reading
-from textgauge.bench.execution.plan import Study
-from textgauge.bench.kernels.compiling import is_cached
-from textgauge.bench.methods import suited_methods
+from textgauge.bench.errors import Message, TextgaugeError
+from textgauge.bench.methods import METHODS, per_class, suited_methods
+from textgauge.bench.representations.embeddings.embedders import choose_embedder
+from textgauge.bench.study.requirements import check_scorable
+from textgauge.bench.task.results import TASK, VERSION
 from textgauge.registry.db.database import Registry
 from textgauge.registry.scoring.autosave import Autosave
 from textgauge.registry.scoring.destination import (
@@ -19,8 +21,11 @@ from textgauge.registry.scoring.destination import (
     find_destination,
     name_of_content,
 )
+from textgauge.registry.scoring.progress import Progress, Tracker
 from textgauge.registry.scoring.recording import Recording
 from textgauge.registry.scoring.request import ScoreRequest
+from textgauge.registry.scoring.task_stages import TaskStages
+from textgauge.registry.scoring.vector_cache import StoredVectors
 from textgauge.registry.store.names import check_name
 from textgauge.registry.store.schemas import (
     CorpusRecord,
@@ -29,36 +34,6 @@ from textgauge.registry.store.schemas import (
     StudyRecord,
     problem_table,
 )
-
-_SECONDS_FOR_A_PACE = 1.0
-
-
-@dataclass(frozen=True)
-class Progress:
-    """Counts of runs. `done` includes the `reused` ones, which were found stored."""
-
-    done: int
-    total: int
-    reused: int
-    findings: Sequence[Finding]
-    seconds_left: float | None = None
-    compiling: bool = False  # until the first runs have finished
-    obstacle: str | None = None  # why finished runs cannot be stored just now
-    save_now: Callable[[], bool] = field(default=lambda: True, repr=False)  # from any thread
-
-
-class _Pace:
-    """Timed from the first finished runs, which may have waited for the compiler."""
-
-    def __init__(self) -> None:
-        self._first: tuple[float, int] | None = None
-
-    def seconds_left(self, done: int, total: int) -> float | None:
-        now = time.monotonic()
-        then, done_then = self._first = self._first or (now, done)
-        if now - then < _SECONDS_FOR_A_PACE or done == done_then:
-            return None
-        return (now - then) * (total - done) / (done - done_then)
 
 
 def score_corpus(
@@ -77,43 +52,88 @@ def score_corpus(
     `details` describe the corpus, and `command` reproduces the results. `claim` is for a request
     that has waited, and says which corpus its name meant.
     """
-    protocol, splits = request.chosen_protocol, request.chosen_splits
-    methods = suited_methods(request.chosen_methods, reading.corpus)
+    corpus, protocol = reading.corpus, request.chosen_protocol
+    methods = suited_methods(request.chosen_methods, corpus)
+    check_scorable(corpus, protocol)
     claim = claim or _claim(registry, reading, request)
-    study = Study(reading.corpus, protocol)
     findings = audit(reading, protocol.terms)
     record = StudyRecord(
         _describe(claim.name, reading, request, details or {}),
         ProtocolRecord.of(protocol),
         [asdict(finding) for finding in findings],
         any(finding.kind == LABEL_LEAK for finding in findings),
-        [MethodRecord(method, study.version(method), splits, command) for method in methods],
-        problem_table(study.problems),
+        _method_records(methods, lambda name: METHODS[name].version, request, command),
+        problem_table([]),
     )
     recording = Recording(registry, record, claim, command)
-    planned = study.plan(methods, splits)
-    missing = [key for key in planned if key not in recording.stored_keys("runs")]
-    reused = len(planned) - len(missing)
-    autosave, pace = Autosave(recording, while_waiting=lambda: report()), _Pace()
-    progress = Progress(reused, len(planned), reused, findings, save_now=autosave.save_now)
+    autosave = Autosave(recording, while_waiting=lambda: tracker.change())
 
-    def report(**changes: Any) -> None:
-        nonlocal progress
-        progress = replace(progress, obstacle=autosave.obstacle, **changes)
-        on_progress(progress)
+    def report(progress: Progress) -> None:
+        autosave.raise_error()
+        on_progress(replace(progress, name=recording.name, obstacle=autosave.obstacle))
 
-    report(compiling=not is_cached())
+    tracker = Tracker(Progress(recording.name, findings, save_now=autosave.save_now), report)
     with autosave:
-        with closing(study.run(missing, request.jobs, request.scheduler)) as batches:
-            for runs in batches:
-                recording.add_runs(runs)
-                autosave.raise_error()
-                done = progress.done + len(runs)
-                left = pace.seconds_left(done, progress.total)
-                report(done=done, seconds_left=left, compiling=False)
+        if TASK in methods:
+            embedder = choose_embedder(request.embeddings, reading, tracker.say)
+            stages = TaskStages(corpus, request, recording, tracker)
+            stages.score_words()
+            if embedder and not corpus.holds_embeddings:
+                stages.score_embeddings(embedder, StoredVectors(registry, corpus.content_hash))
+        if per_class(methods):
+            _score_classes(corpus, methods, request, command, recording, tracker)
         recording.finish()
         autosave.wait_until_saved()  # inside the block, whose end tries again after a Ctrl-C here
     return recording.name
+
+
+def _score_classes(
+    corpus: Corpus,
+    methods: Sequence[str],
+    request: ScoreRequest,
+    command: str | None,
+    recording: Recording,
+    tracker: Tracker,
+) -> None:
+    # Imported here, since the whole task must not wait for numba.
+    from textgauge.bench.execution.plan import Study
+    from textgauge.bench.kernels.compiling import is_cached
+
+    compiling = not is_cached()
+    try:
+        study = Study(corpus, request.chosen_protocol)
+    except TextgaugeError as error:
+        if TASK not in methods:
+            raise
+        recording.restate(methods=_method_records([TASK], lambda _: VERSION, request, command))
+        tracker.say(
+            Message("The whole task is scored, but not each class by itself. ", error.message)
+        )
+        return
+    recording.restate(
+        methods=_method_records(methods, study.version, request, command),
+        problems=problem_table(study.problems),
+    )
+    planned = study.plan(methods, request.chosen_splits)
+    missing = [key for key in planned if key not in recording.stored_keys("runs")]
+    tracker.begin("classes", len(planned), len(planned) - len(missing), compiling)
+    with closing(study.run(missing, request.jobs, request.scheduler)) as batches:
+        for runs in batches:
+            recording.add_runs(runs)
+            tracker.advance(len(runs))
+
+
+def _method_records(
+    methods: Sequence[str],
+    version: Callable[[str], int],
+    request: ScoreRequest,
+    command: str | None,
+) -> list[MethodRecord]:
+    """The whole task has its own folds, and counts as one split."""
+    return [
+        MethodRecord(name, version(name), 1 if name == TASK else request.chosen_splits, command)
+        for name in methods
+    ]
 
 
 def _claim(registry: Registry, reading: Reading, request: ScoreRequest) -> Claim:

@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from textgauge.bench.study.protocols import Protocol
 from textgauge.bench.study.results import Problem, Run, RunKey
+from textgauge.registry.store import task_rows
 
 _TEXT, _WHOLE, _REAL, _FLAG = pa.string(), pa.int32(), pa.float64(), pa.bool_()
 
@@ -64,6 +65,7 @@ class ResultTable(NamedTuple):
 RESULT_TABLES = {
     "runs": ResultTable(RUNS, RunKey._fields),
     "curves": ResultTable(CURVES, ("method", "version", "curve", "problem", "split", "start")),
+    task_rows.TABLE: ResultTable(task_rows.SCHEMA, task_rows.RowKey._fields),
 }
 
 

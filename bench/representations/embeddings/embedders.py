@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Callable, MutableMapping, Sequence
+import time
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
@@ -18,11 +19,21 @@ from textgauge.bench.representations.embeddings import model_files
 from textgauge.bench.representations.embeddings.onnx import OnnxModel
 
 Vectors = NDArray[np.float16]  # of unit length, one row for each text
-VectorCache = MutableMapping[bytes, Vectors]  # by `text_key`
 
 _TEXTS_AT_ONCE = 32
+_SECONDS_BETWEEN_KEEPING = 5
 _HUB_NAME = re.compile(r"\w[\w.-]{0,60}\w/\w[\w.-]{0,90}\w")
 _PROBES = ["The parcel came late.", "Wie spät ist es?", "0 1 2"]
+
+
+class VectorCache:
+    """Vectors by the model's name and `text_key`. This one has none and keeps none."""
+
+    def find(self, model: str, keys: Sequence[bytes]) -> dict[bytes, Vectors]:
+        return {}
+
+    def keep(self, model: str, vectors: Mapping[bytes, Vectors]) -> None:
+        """Given all of a corpus's vectors so far, those that were found included."""
 
 
 @dataclass(frozen=True)
@@ -42,24 +53,28 @@ class TextModel:
     def embed(
         self,
         texts: Sequence[str],
-        known: VectorCache,
+        cache: VectorCache,
         jobs: int,
         on_progress: Callable[[int, int], None] = lambda done, total: None,
     ) -> Vectors:
-        """Texts that `known` lacks are added to it as they are done, so that none is done twice."""
+        """Embed the texts that the cache lacks. It gets them now and then, and after Ctrl-C too."""
         keys = [text_key(text) for text in texts]
+        known = cache.find(self.name, keys)
         new = list({k: text for k, text in zip(keys, texts, strict=True) if k not in known}.items())
         batches = [dict(new[k : k + _TEXTS_AT_ONCE]) for k in range(0, len(new), _TEXTS_AT_ONCE)]
-        model, done = self.load() if new else None, 0
+        model, done, kept_at = self.load() if new else None, 0, time.monotonic()
         threads = ThreadPoolExecutor(jobs if self.thread_safe else 1)
         try:
             found = threads.map(lambda batch: _encode(model, list(batch.values())), batches)
             for batch, vectors in zip(batches, found, strict=True):
                 known.update(zip(batch, vectors, strict=True))
-                done += len(batch)
-                on_progress(done, len(new))
+                on_progress(done := done + len(batch), len(new))
+                if time.monotonic() - kept_at > _SECONDS_BETWEEN_KEEPING:
+                    cache.keep(self.name, known)
+                    kept_at = time.monotonic()
         finally:
             threads.shutdown(cancel_futures=True)
+            cache.keep(self.name, known)
         return np.array([known[key] for key in keys])
 
 

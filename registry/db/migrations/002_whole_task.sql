@@ -39,3 +39,43 @@ WHERE c.origin <> 'reference' OR NOT EXISTS (
     FROM mine WHERE mine.content_hash = c.content_hash
         AND mine.protocol_key = s.protocol_key AND mine.complete
 );
+
+-- The whole task: one row for each learning curve of one classifier over all classes.
+CREATE TABLE stored_task_runs (
+    study_id INTEGER NOT NULL,
+    model VARCHAR NOT NULL,
+    version INTEGER NOT NULL,
+    edition INTEGER NOT NULL,      -- rises when the study is given other embeddings
+    embedding VARCHAR NOT NULL,    -- the embedding model's name and revision, or ''
+    sample INTEGER NOT NULL,       -- documents that were embedded, or 0
+    selection VARCHAR NOT NULL,
+    group_name VARCHAR NOT NULL,   -- '' in a corpus without groups
+    group_count INTEGER NOT NULL,
+    documents INTEGER NOT NULL,
+    multi_label BOOLEAN NOT NULL,
+    classes VARCHAR[] NOT NULL,
+    left_out VARCHAR[] NOT NULL,
+    class_sizes INTEGER[] NOT NULL,
+    sizes INTEGER[] NOT NULL,
+    true_positives INTEGER[] NOT NULL,  -- these three by point, then fold, then class
+    false_positives INTEGER[] NOT NULL,
+    false_negatives INTEGER[] NOT NULL,
+    confusions INTEGER[] NOT NULL,      -- triples of class, class it was taken for, documents
+    squared_error DOUBLE[] NOT NULL,
+    provenance_id VARCHAR NOT NULL
+);
+
+-- Curves that every group has, of each model's latest version and embeddings.
+CREATE VIEW task_runs AS
+WITH whole AS (
+    SELECT study_id, model, version, edition, embedding, sample, selection
+    FROM stored_task_runs GROUP BY ALL HAVING count(*) = max(group_count)
+), latest AS (
+    FROM whole WHERE selection = 'random'
+    QUALIFY row_number() OVER (
+        PARTITION BY study_id, model ORDER BY version DESC, edition DESC, embedding, sample DESC
+    ) = 1
+)
+FROM stored_task_runs
+SEMI JOIN whole USING (study_id, model, version, edition, embedding, sample, selection)
+SEMI JOIN latest USING (study_id, model, version, edition, embedding, sample);

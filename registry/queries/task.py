@@ -1,0 +1,116 @@
+"""The whole task's scores and curves. A grouped corpus is the mean of its groups."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from textgauge.bench.scores.intervals import Estimate
+from textgauge.bench.task import scores
+from textgauge.bench.task.results import TaskRun
+from textgauge.registry.queries.frames import with_ends
+from textgauge.registry.queries.task_runs import ScoredTask
+
+_TEXT, _REAL, _WHOLE = "str", "float64", "int64"
+TASK_COLUMNS = {
+    **dict.fromkeys(["corpus", "model"], _TEXT),
+    **dict.fromkeys(["chance", *with_ends("difficulty")], _REAL),
+    **dict.fromkeys([*with_ends("f1_100"), *with_ends("f1_1000"), *with_ends("f1_all")], _REAL),
+    **dict.fromkeys(["micro_f1_all", "f1_official"], _REAL),
+    "forecast": "bool",
+    **dict.fromkeys(["labels_all", "documents", "classes", "classes_left_out"], _WHOLE),
+    "embedding": _TEXT,
+}
+CURVE_COLUMNS = {
+    **dict.fromkeys(["corpus", "model", "selection"], _TEXT),
+    "labels": _WHOLE,
+    **dict.fromkeys([*with_ends("macro_f1"), "micro_f1"], _REAL),
+    "forecast": "bool",
+}
+_UNKNOWN = Estimate(*np.full(3, np.nan))
+
+Measure = Callable[[TaskRun], Estimate]
+
+
+def task_scores(tasks: Sequence[ScoredTask]) -> pd.DataFrame:
+    return typed_frame([_scores(task) for task in tasks], TASK_COLUMNS)
+
+
+def task_curves(tasks: Sequence[ScoredTask]) -> pd.DataFrame:
+    return typed_frame([point for task in tasks for point in _points(task)], CURVE_COLUMNS)
+
+
+def typed_frame(rows: list[dict[str, Any]], columns: dict[str, str]) -> pd.DataFrame:
+    """With the same columns and types whether or not there are rows."""
+    return pd.DataFrame(rows, columns=list(columns)).astype(columns)
+
+
+def _scores(task: ScoredTask) -> dict[str, Any]:
+    runs = task.random
+    curves = [scores.macro_f1(run) for run in runs]
+    chance = float(np.mean([scores.chance(run) for run in runs]))
+    at_100, at_1000 = (
+        scores.mean_of_groups([_at(*group, labels) for group in zip(runs, curves, strict=True)])
+        for labels in (100, scores.DIFFICULTY_LABELS)
+    )
+    official = _at_the_end(task.official, scores.macro_f1) if task.official else _UNKNOWN
+    return {
+        "corpus": task.corpus,
+        "model": task.model,
+        "chance": chance,
+        **_columns("difficulty", scores.difficulty(at_1000, chance)),
+        **_columns("f1_100", at_100),
+        **_columns("f1_1000", at_1000),
+        **_columns("f1_all", scores.mean_of_groups([_point(curve, -1) for curve in curves])),
+        "micro_f1_all": _at_the_end(runs, scores.micro_f1).value,
+        "f1_official": official.value,
+        "forecast": False,
+        "labels_all": _mean_pool(runs),
+        "documents": sum(run.documents for run in runs),
+        "classes": len({name for run in runs for name in run.classes}),
+        "classes_left_out": len({name for run in runs for name in run.left_out}),
+        "embedding": runs[0].key.embedding or None,
+    }
+
+
+def _points(task: ScoredTask) -> Iterator[dict[str, Any]]:
+    """The numbers of labels that all groups have, and last the mean of their whole pools."""
+    for runs in filter(None, (task.random, task.active)):
+        common = min(len(run.sizes) for run in runs) - 1
+        points = [*range(common), -1]
+        macro, micro = (
+            scores.mean_of_groups([_point(measure(run), points) for run in runs])
+            for measure in (scores.macro_f1, scores.micro_f1)
+        )
+        for point, labels in enumerate([*runs[0].sizes[:common], _mean_pool(runs)]):
+            yield {
+                "corpus": task.corpus,
+                "model": task.model,
+                "selection": runs[0].key.selection,
+                "labels": labels,
+                **_columns("macro_f1", _point(macro, point)),
+                "micro_f1": micro.value[point],
+                "forecast": False,
+            }
+
+
+def _at(run: TaskRun, curve: Estimate, labels: int) -> Estimate:
+    sizes = run.sizes.tolist()
+    return _point(curve, sizes.index(labels)) if labels in sizes else _UNKNOWN
+
+
+def _at_the_end(runs: Sequence[TaskRun], measure: Measure) -> Estimate:
+    return scores.mean_of_groups([_point(measure(run), -1) for run in runs])
+
+
+def _mean_pool(runs: Sequence[TaskRun]) -> int:
+    return round(float(np.mean([run.sizes[-1] for run in runs])))
+
+
+def _point(curve: Estimate, point: int | list[int]) -> Estimate:
+    return curve.map(lambda values: values[point])
+
+
+def _columns(name: str, estimate: Estimate) -> dict[str, float]:
+    return dict(zip(with_ends(name), map(float, estimate), strict=True))

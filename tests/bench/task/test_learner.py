@@ -1,0 +1,95 @@
+"""The whole task's classifier against the same thing written with scikit-learn."""
+
+from functools import partial
+
+import numpy as np
+import pytest
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
+from sklearn.svm import LinearSVC
+
+from tests.bench.task.tasks import class_vectors, several_labels, task_of, uneven
+from textgauge.bench.task import learner, mixing, solver
+
+
+def reference_scores(task, training, held_out, share):
+    words, vectors = task.features.words[:, :-1].toarray(), task.features.embeddings
+    x = np.hstack([np.sqrt(1 - share) * words, np.sqrt(share) * vectors])
+    labels = task.labels.toarray()[training]
+    rarity = np.sqrt(labels.sum(axis=0).mean() / labels.sum(axis=0))
+    shift = (0.7 * (128 / len(training)) ** 0.3 + 0.1 * task.multi_label) * (1 - share)
+    is_binary, scores = labels.shape[1] == 2 and not task.multi_label, []
+    for k, inside in enumerate(labels.T):
+        costs = {True: rarity[k], False: rarity[1 - k] if is_binary else 1}
+        svm = LinearSVC(C=1, class_weight=costs, tol=1e-6).fit(x[training], inside)
+        mean = svm.decision_function(x[training]).mean()
+        scores.append(svm.decision_function(x[held_out]) - shift * mean)
+    return np.column_stack(scores)
+
+
+def with_vectors():
+    texts, labels = uneven()
+    return texts, labels, class_vectors(labels, 0.3)
+
+
+@pytest.mark.parametrize(
+    "corpus",
+    [uneven, partial(uneven, classes=2), partial(uneven, 1500, 40), several_labels, with_vectors],
+)
+def test_it_is_scikit_learns_svm(corpus, monkeypatch):
+    task = task_of(*corpus())
+    order = task.order()
+    training, held_out = order[: 3 * len(order) // 4], order[3 * len(order) // 4 :]
+    share, x = 0, task.features.take(held_out)
+    if x.embeddings.size:
+        share = mixing.best_share(task.features.take(training), task.labels[training].toarray())
+        assert share > mixing.SHARES[0]
+    expected = reference_scores(task, training, held_out, share)
+
+    usual = task.learner().fit(training)
+    assert np.mean(usual.decide(usual.scores(x)) == usual.decide(expected)) > 0.95
+    assert len(np.unique(usual.decide(expected), axis=0)) > 1
+
+    monkeypatch.setattr(learner, "solve", partial(solver.solve, tolerance=1e-4))
+    assert task.learner().fit(training).scores(x) == pytest.approx(expected, abs=2e-3)
+
+
+def test_the_share_is_the_best_in_leave_one_out_ridge(monkeypatch):
+    texts, labels = uneven(60, 3)
+    task = task_of(texts, labels, class_vectors(labels, 0.25))
+    words, vectors = task.features.words[:, :-1].toarray(), task.features.embeddings
+    y = task.labels.toarray() - task.labels.toarray().mean(axis=0)
+
+    def merit(share):
+        kernel = (1 - share) * words @ words.T + share * vectors @ vectors.T
+        ridge = KernelRidge(alpha=0.5, kernel="precomputed")
+        predicted = cross_val_predict(ridge, kernel, y, cv=LeaveOneOut()).ravel()
+        cosine = predicted @ y.ravel() / np.linalg.norm(predicted) / np.linalg.norm(y)
+        return cosine - 0.5 * share / np.sqrt(y.size)
+
+    found = mixing.best_share(task.features, task.labels.toarray())
+    assert found == max(mixing.SHARES, key=merit)
+    assert mixing.SHARES[0] < found
+
+
+def test_useless_embeddings_get_little_weight_and_telling_ones_much():
+    texts, labels = uneven()
+    tasks = [task_of(texts, labels, class_vectors(labels, signal)) for signal in (0, 0.6)]
+    useless, telling = (mixing.best_share(task.features, task.labels.toarray()) for task in tasks)
+    assert useless <= 0.04 and telling >= 0.12
+
+
+def test_a_class_that_was_never_seen_is_never_chosen():
+    task = task_of(*uneven())
+    labels = task.labels.toarray()
+    for unseen in ([0], [0, 1], [0, 1, 2]):
+        classifier = task.learner().fit(np.flatnonzero(~labels[:, unseen].any(axis=1))[:40])
+        chosen = classifier.decide(classifier.scores(task.features))
+        assert not chosen[:, unseen].any() and (chosen.sum(axis=1) == 1).all()
+
+
+def test_a_solver_that_does_not_converge_says_so(monkeypatch):
+    monkeypatch.setattr(solver, "MAX_STEPS", 1)
+    task = task_of(*uneven())
+    with pytest.raises(ArithmeticError, match="did not converge"):
+        task.learner().fit(task.order())

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
@@ -189,7 +190,7 @@ def _insert(db: DuckDBPyConnection, table: str, rows: Sequence[dict[str, Any]], 
 
 def _stacked(tables: Mapping[int, pa.Table]) -> pa.Table:
     """The tables of several studies as one, with a column that says whose each row is."""
-    return pa.concat_tables(
-        table.append_column("study_id", pa.repeat(pa.scalar(id_, pa.int32()), table.num_rows))
-        for id_, table in tables.items()
-    )
+    ids = np.repeat(np.array(list(tables), np.int32), [len(table) for table in tables.values()])
+    # `pa.array` would import pandas, which takes as long as storing all the shipped results.
+    column = pa.Array.from_buffers(pa.int32(), len(ids), [None, pa.py_buffer(ids)])
+    return pa.concat_tables(tables.values()).append_column("study_id", column)

@@ -50,9 +50,10 @@ class _Display:
         )
 
     def show(self, progress: Progress) -> None:
-        for notice in progress.notices[self._notices_shown :]:
+        notices = [*filter(None, [progress.download]), *progress.notices]
+        for notice in notices[self._notices_shown :]:
             self._console.print(notice, markup=False, soft_wrap=True)
-        self._notices_shown = len(progress.notices)
+        self._notices_shown = len(notices)
         if progress.stage != self._stage:
             self._begin(progress)
             return

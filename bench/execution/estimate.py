@@ -12,6 +12,8 @@ from textgauge.bench.study.problems import MIN_DISTINCT
 _START_SECONDS, _COMPILE_SECONDS = 3.0, 25.0
 _CHARACTERS_PER_ENTRY = 11  # of the matrix, in English prose
 _ENTRIES_PER_DOCUMENT = 25  # what a document costs however short it is
+_MOST_CHARACTERS_EMBEDDED = 550  # of a text: about 128 tokens
+_CHARACTERS_EMBEDDED_PER_SECOND = 35_000  # on one core
 
 
 def estimate_seconds(corpus: Corpus, methods: Iterable[str], splits: int) -> float:
@@ -38,3 +40,10 @@ def estimate_seconds(corpus: Corpus, methods: Iterable[str], splits: int) -> flo
     )
     compiles = any(method.per_class for method in chosen) and not is_cached()
     return _START_SECONDS + compiles * _COMPILE_SECONDS + millions + work / usable_cores()
+
+
+def estimate_embedding_seconds(corpus: Corpus, limit: int) -> float:
+    """For the default model, without its download."""
+    characters = sum(min(len(text), _MOST_CHARACTERS_EMBEDDED) for text in corpus.texts or ())
+    share = min(1, limit / len(corpus))
+    return share * characters / _CHARACTERS_EMBEDDED_PER_SECOND / usable_cores()

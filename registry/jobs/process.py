@@ -16,14 +16,14 @@ from textgauge.bench.errors import Option, TextgaugeError
 from textgauge.registry.db.database import Registry
 from textgauge.registry.db.files import replacing
 from textgauge.registry.db.sql import records
-from textgauge.registry.jobs.queue import JobFolder, sweep_uploads
+from textgauge.registry.jobs.queue import VECTORS, JobFolder, sweep_uploads
 from textgauge.registry.scoring.destination import Claim, claim_name
 from textgauge.registry.scoring.progress import Progress
 from textgauge.registry.scoring.request import ScoreRequest
 from textgauge.registry.scoring.runner import score_corpus
 
 _TICK = 0.25  # seconds
-_REPORTED = ("done", "total", "seconds_left", "compiling", "stage", "stored_models")
+_REPORTED = ("done", "total", "seconds_left", "compiling", "stage", "stored_models", "download")
 _NICENESS = 5  # pages stay quick while every core is scoring
 
 
@@ -48,8 +48,9 @@ def run_job(registry: Registry, job_id: str) -> None:
             error = _in_words(fault).replace(f"{folder.path / 'files'}{os.sep}", "")
         with registry.write(changes_results=False) as db:
             db.execute(
-                "UPDATE jobs SET state = ?, error = ? WHERE id = ? AND state = 'running'",
-                ["failed" if error else "done", error, job_id],
+                """UPDATE jobs SET state = ?, error = ?, notices = ?
+                WHERE id = ? AND state = 'running'""",
+                ["failed" if error else "done", error, reporter.notices, job_id],
             )
     sweep_uploads(registry)  # the worker does so too, if it is still there
 
@@ -67,6 +68,8 @@ def _score(
     options["text_columns"] = tuple(options["text_columns"])
     if options["label_names"]:
         options["label_names"] = str(folder.path / options["label_names"])
+    if stored.get("embeddings") == VECTORS:
+        stored["embeddings"] = folder.path / VECTORS
     reading = read_corpus(files[0] if len(files) == 1 else files, ReadOptions(**options))
     score_corpus(
         registry,
@@ -96,6 +99,11 @@ class _Reporter:
                 self._written = now
                 self._write(progress)
 
+    @property
+    def notices(self) -> list[str]:
+        said = self._latest.notices if self._latest else ()
+        return [notice.worded(Option.as_words) for notice in said]
+
     def halt_and_save(self) -> None:
         """Stop the scoring at its next report, for good, and store all that it has reported."""
         self._going_on.acquire()
@@ -104,7 +112,7 @@ class _Reporter:
 
     def _write(self, progress: Progress) -> None:
         state = {name: getattr(progress, name) for name in _REPORTED}
-        state["notices"] = [notice.worded(Option.as_words) for notice in progress.notices]
+        state["notices"] = self.notices
         if progress.obstacle:
             state["error"] = progress.obstacle
         with replacing(self._path) as draft:
@@ -112,7 +120,7 @@ class _Reporter:
 
 
 def _milestones(progress: Progress) -> tuple[object, ...]:
-    return progress.stage, progress.stored_models, progress.notices
+    return progress.stage, progress.stored_models, progress.download, progress.notices
 
 
 def _exit_when_cancelled(folder: JobFolder, reporter: _Reporter) -> None:

@@ -25,6 +25,7 @@ from textgauge.registry.store import names
 
 ACTIVE = "state IN ('queued', 'running')"
 WORKER_FAULT = "worker-fault"  # a file in the data folder: why the last worker gave up
+VECTORS = "embeddings.npy"  # in the folder of a job that was given an array
 _STOP_TIMEOUT = 30.0
 
 
@@ -36,6 +37,8 @@ class Job:
     state: Literal["queued", "running", "done", "failed", "cancelled"]
     error: str | None  # why it failed, or what holds it up
     submitted_at: datetime
+    replaces: bool = False  # another corpus, whose results are shown until this job is done
+    download: str | None = None
     stage: str = "words"  # as in `scoring.progress`
     stored_models: Sequence[str] = ()
     notices: Sequence[str] = ()
@@ -100,6 +103,10 @@ def submit_job(
         with registry.explaining_faults(), registry.lock("uploads"):
             private_folder(registry.uploads)
             stored |= _take_files(JobFolder(registry, job_id), paths, options or ReadOptions())
+            if not isinstance(request.embeddings, str):
+                stored["embeddings"] = _take_vectors(
+                    JobFolder(registry, job_id), request.embeddings
+                )
             with registry.write(changes_results=False) as db:
                 claim = claim_name(db, name, replace=request.replace)
                 replaces = find_destination(db, claim, content_hash).replaces
@@ -121,8 +128,8 @@ def submit_job(
 
 def list_jobs(registry: Registry) -> list[Job]:
     """Newest first."""
-    query = """SELECT id, name, protocol, state, error, submitted_at FROM jobs
-        ORDER BY submitted_at DESC"""
+    query = """SELECT id, name, protocol, state, error, submitted_at, notices,
+        replaces IS NOT NULL AS replaces FROM jobs ORDER BY submitted_at DESC"""
     with registry.read() as db:
         jobs = [Job(**row) for row in records(db, query)]
     return [_with_progress(registry, job) for job in jobs]
@@ -178,6 +185,13 @@ def _take_files(
     if label_names:
         options = replace(options, label_names=folder.take(label_names, "labels")[0])
     return {"files": folder.take(sources, "files"), "options": asdict(options)}
+
+
+def _take_vectors(folder: JobFolder, vectors: Any) -> str:
+    import numpy as np  # the worker, which only starts processes, need not load it
+
+    np.save(folder.path / VECTORS, vectors, allow_pickle=False)
+    return VECTORS
 
 
 def _with_progress(registry: Registry, job: Job) -> Job:

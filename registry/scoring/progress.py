@@ -26,7 +26,8 @@ class Progress:
     seconds_left: float | None = None
     compiling: bool = False  # until the first runs have finished
     stored_models: tuple[str, ...] = ()  # whose whole-task scores can now be read
-    notices: tuple[Message, ...] = ()  # all so far
+    download: str | None = None  # announces a model's download
+    notices: tuple[Message, ...] = ()  # all so far, on what is missing from the results
     obstacle: str | None = None  # why finished runs cannot be stored just now
     save_now: Callable[[], bool] = field(default=lambda: True, repr=False)  # from any thread
 
@@ -49,6 +50,9 @@ class Tracker:
 
     def say(self, notice: str) -> None:
         self.change(notices=(*self.progress.notices, Message(notice)))
+
+    def announce(self, download: str) -> None:
+        self.change(download=download)
 
     def change(self, **changes: Any) -> None:
         self.progress = replace(self.progress, **changes)

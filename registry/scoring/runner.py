@@ -75,7 +75,7 @@ def score_corpus(
     tracker = Tracker(Progress(recording.name, findings, save_now=autosave.save_now), report)
     with autosave:
         if TASK in methods:
-            embedder = choose_embedder(request.embeddings, reading, tracker.say)
+            embedder = choose_embedder(request.embeddings, reading, tracker.announce)
             stages = TaskStages(corpus, request, recording, tracker)
             stages.score_words()
             if embedder and not corpus.holds_embeddings:

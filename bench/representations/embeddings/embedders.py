@@ -102,7 +102,7 @@ def choose_embedder(
         return TextModel(f"{type(choice).__name__}@{_digest(probes)}", lambda: choice, False)
     if (folder := Path(choice).expanduser()).is_dir():
         files = model_files.folder_files(folder)
-    elif _HUB_NAME.fullmatch(choice) and not folder.parent.is_dir():
+    elif is_hub_name(choice):
         files = model_files.hub_files(choice, announce)
     else:
         raise _refusal(
@@ -111,6 +111,13 @@ def choose_embedder(
         )
     model = OnnxModel(files)
     return TextModel(files.name, lambda: model)
+
+
+def is_hub_name(choice: str) -> bool:
+    """Whether it names a model on the hub, and no file or folder on this machine."""
+    if not _HUB_NAME.fullmatch(choice) or choice.lower().endswith(".npy"):
+        return False
+    return not Path(choice).parent.is_dir()
 
 
 def text_key(text: str) -> bytes:

@@ -1,6 +1,9 @@
 -- A corpus that is being scored to take another's place. It stays out of sight until it is complete.
 ALTER TABLE corpora ADD COLUMN replaces INTEGER;
 
+-- What a job that is done has left out of its results, and why.
+ALTER TABLE jobs ADD COLUMN notices VARCHAR[] DEFAULT [];
+
 -- The one corpus that the user agreed to give up for this job.
 ALTER TABLE jobs ADD COLUMN replaces INTEGER;
 UPDATE jobs SET replaces = c.id FROM corpora c

@@ -15,6 +15,7 @@ from typing import Any
 
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.execution.threads import Done, Shared, Unit
+from textgauge.bench.memory import worker_limit
 from textgauge.bench.methods import METHODS
 
 _CONNECT_SECONDS = 10
@@ -85,6 +86,9 @@ def _submissions(
 def _run_unit(
     function: Callable[[Shared, Unit], Done], unit: Unit, shared: Shared
 ) -> tuple[str, Done]:
+    from distributed import get_worker
+
+    worker_limit.set(get_worker().memory_manager.memory_limit)
     return _release(), function(shared, unit)
 
 

@@ -1,12 +1,16 @@
 """A study: one corpus under one protocol. It lists problems, plans runs and carries them out."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Generator, Iterable
+from contextlib import closing
 from typing import NamedTuple
 
+from textgauge.bench.corpora.audit import Finding
 from textgauge.bench.corpora.corpus import Corpus
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.execution.units import run_units
+from textgauge.bench.kernels.lanes import LANES
 from textgauge.bench.kernels.rows import Indices
 from textgauge.bench.methods import METHODS, per_class
 from textgauge.bench.methods.running import run_method
@@ -18,6 +22,9 @@ from textgauge.bench.study.protocols import Protocol
 from textgauge.bench.study.results import Problem, Run, RunKey
 from textgauge.bench.study.splits import make_split
 from textgauge.bench.study.trial import Trial
+from textgauge.bench.wording import quoted
+
+_log = logging.getLogger(__name__)
 
 
 class Unit(NamedTuple):
@@ -26,6 +33,7 @@ class Unit(NamedTuple):
     positives: Indices
     split: int
     keys: list[RunKey]
+    siblings: tuple[int, ...]  # the splits, this among them, whose full SVMs are trained together
 
 
 class Study:
@@ -34,6 +42,7 @@ class Study:
         self.protocol = protocol
         self.problems: list[Problem] = []
         self._scored: dict[str, tuple[Dataset, Indices]] = {}
+        self.capped: dict[str, set[str]] = {}  # solvers that hit their limits, on which problems
         counts = count_terms(corpus, protocol.terms)
         for group, documents in grouped_documents(corpus, counts.fingerprints).items():
             dataset = build_dataset(documents, counts, protocol)
@@ -74,23 +83,64 @@ class Study:
         self, keys: Iterable[RunKey], jobs: int | None = None, scheduler: str | None = None
     ) -> Generator[list[Run], None, None]:
         """Yield runs as they finish, problem by problem. Close the generator to stop."""
-        together = defaultdict(list)
+        batches = run_units(run_unit, self.units(keys), jobs, scheduler, Dataset.release)
+        return self._noting_caps(batches)
+
+    def units(self, keys: Iterable[RunKey]) -> list[tuple[Dataset, Unit]]:
+        """The work, in the order in which to start it."""
+        wanted: dict[str, dict[int, list[RunKey]]] = defaultdict(lambda: defaultdict(list))
         for key in keys:
-            together[key.problem, key.split].append(key)
-        work = []
-        for (problem, split), unit_keys in together.items():
-            dataset, positives = self._scored[problem]
-            work.append((dataset, Unit(positives, split, unit_keys)))
-        return run_units(run_unit, work, jobs, scheduler, Dataset.release)
+            wanted[key.problem][key.split].append(key)
+        work: list[tuple[Dataset, Unit]] = []
+        held_back: list[tuple[Dataset, Unit]] = []
+        for problem, splits in wanted.items():
+            (dataset, positives), numbers = self._scored[problem], tuple(splits)
+            for start in range(0, len(numbers), LANES):
+                siblings = numbers[start : start + LANES]
+                first, *rest = [
+                    (dataset, Unit(positives, k, splits[k], siblings)) for k in siblings
+                ]
+                # The first sibling trains the SVMs of all. It starts early, so that none waits.
+                same = held_back and held_back[0][0] is dataset
+                work += [first, *held_back] if same else [*held_back, first]
+                held_back = rest
+        return work + held_back
+
+    def _noting_caps(
+        self, batches: Generator[list[Run], None, None]
+    ) -> Generator[list[Run], None, None]:
+        with closing(batches):
+            for runs in batches:
+                for solver in runs[0].capped:
+                    if solver not in self.capped:
+                        _log.warning(_cap_message(solver, [runs[0].key.problem]))
+                    self.capped.setdefault(solver, set()).add(runs[0].key.problem)
+                yield runs
+
+    def findings(self) -> list[Finding]:
+        """What went amiss in the runs so far, to keep beside the audit's findings."""
+        return [
+            Finding(
+                "solver-limit", _cap_message(solver, sorted(names)), {"problems": len(names)}, []
+            )
+            for solver, names in self.capped.items()
+        ]
+
+
+def _cap_message(solver: str, problems: list[str]) -> str:
+    return (
+        f"The solver of {solver} reached its limit of steps before it converged, for "
+        f"{quoted(problems, 3)}. Results that rest on it may be a little off."
+    )
 
 
 def run_unit(dataset: Dataset, unit: Unit) -> list[Run]:
-    split = make_split(dataset, unit.positives, unit.split)
+    split = make_split(dataset, unit.positives, unit.split, unit.siblings)
     trials = {start: Trial(split, start) for start in {key.start for key in unit.keys}}
     facts = len(split.pool), len(split.judge), *split.judge.chance()
-    return [
-        Run(key, *facts, run_method(METHODS[key.method], trials[key.start])) for key in unit.keys
-    ]
+    outcomes = {key: run_method(METHODS[key.method], trials[key.start]) for key in unit.keys}
+    capped = tuple(sorted(split.capped))
+    return [Run(key, *facts, outcome, capped) for key, outcome in outcomes.items()]
 
 
 def _check(corpus: Corpus, protocol: Protocol) -> None:

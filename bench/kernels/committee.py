@@ -73,27 +73,29 @@ def ask_and_teach(
     pair: Indices,
     weights: Floats,
     labels: int,
-    patience: int,
+    updates: int,
 ) -> tuple[Indices, Floats]:
-    """Uncertainty sampling, one document at a time after the pair, among the Gram rows' documents.
+    """Uncertainty sampling from the whole pool, one document at a time after the pair.
 
-    Ends at `labels` documents, or once more than `patience` of them have caused no update.
+    Ends at `labels` documents, or once `updates` of them have caused an update.
     """
+    length = gram.kept.shape[1]
     documents, coefficients = np.empty(labels, np.int64), np.empty(labels, np.float32)
-    scratch, spare = np.empty(MEMBERS, np.float32), np.empty(gram.kept.shape[1], np.float32)
-    scores, table = open_pool(y, pair, gram.size, len(spare))
+    scratch = np.empty(MEMBERS, np.float32)
+    products, spare = np.empty(length, np.float32), np.empty(length, gram.kept.dtype)
+    scores, table = open_pool(y, pair, length)
     total = bias = np.float32(0)
     tabulate(scores, bias, table)
     step = 0
-    while step < labels and patience >= 0:
+    while step < labels and (updates > 0 or step < 2):
         document = pair[step] if step < 2 else take_nearest(scores, bias, table)
         coefficient = _show(x, document, y[document], repeats, weights, scratch)
         documents[step], coefficients[step] = document, coefficient
         step += 1
-        if coefficient == 0:
-            patience -= 1
-        else:
+        if coefficient != 0:
+            updates -= 1
             total += coefficient
             bias = BIAS_SQUARED * total
-            move_and_tabulate(scores, coefficient, gram_row(gram, x, document, spare), bias, table)
+            row = gram_row(gram, x, document, products, spare)
+            move_and_tabulate(scores, coefficient * gram.unit, row, bias, table)
     return documents[:step], coefficients[:step]

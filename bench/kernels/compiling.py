@@ -6,6 +6,7 @@ every sum has a fixed order, and so results do not depend on the processor's vec
 
 import hashlib
 import os
+import shutil
 import sys
 from collections.abc import Callable
 from functools import cache
@@ -25,26 +26,35 @@ _INLINED = {**_INNER, "forceinline": True, "_nrt": False}
 @cache
 def _cache_folder() -> Path | None:
     """A folder for this state of all the kernels: numba misses edits to a callee's file."""
-    sources = [(str(path), path.stat().st_mtime_ns) for path in sorted(_HERE.glob("*.py"))]
-    state = hashlib.sha256(repr((sources, version("numba"), sys.version)).encode()).hexdigest()
+    sources = [(path.name, path.stat().st_mtime_ns) for path in sorted(_HERE.glob("*.py"))]
+    # Several installations may share a parent folder, and each tidies only its own.
+    prefix = f"kernels-{_digest(str(_HERE), sys.prefix)}-"
+    name = prefix + _digest(sources, version("numba"), sys.version)
     chosen = os.environ.get("NUMBA_CACHE_DIR")
     for parent in (
         [Path(chosen)] if chosen else [_HERE / "__pycache__", user_cache_path("textgauge")]
     ):
-        folder = parent / f"kernels-{state[:12]}"
+        folder = parent / name
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError:
             continue
         if os.access(folder, os.W_OK):
+            unowned = parent.glob("kernels-" + "[0-9a-f]" * 12)  # as release 0.1.0 named them
+            for old in {*parent.glob(f"{prefix}*"), *unowned} - {folder}:
+                shutil.rmtree(old, ignore_errors=True)
             return folder
     return None
+
+
+def _digest(*facts: object) -> str:
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:12]
 
 
 def is_cached() -> bool:
     """Whether an earlier run has left compiled learners."""
     folder = _cache_folder()
-    return folder is not None and any(folder.glob("*/svm.*.nbi"))
+    return folder is not None and any(folder.glob("*/svm_lanes.*.nbi"))
 
 
 def kernel(function: Function) -> Function:

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from textgauge.bench.kernels.compiling import inlined, kernel, part
-from textgauge.bench.kernels.rows import Doubles, Floats
+from textgauge.bench.kernels.compiling import inlined, kernel
+from textgauge.bench.kernels.rows import Doubles, Floats, Indices
 
 
-@part
+@kernel
 def k_log_k(largest: int) -> Doubles:
     table = np.zeros(largest + 1)
     for k in range(2, largest + 1):
@@ -32,13 +32,14 @@ def gain(table: Doubles, a: int, b: int, positives: int, negatives: int) -> np.f
 
 
 @kernel
-def information_gains(positive: Doubles, both: Doubles, positives: int, negatives: int) -> Floats:
-    """From the column moments of the positives and of all the documents."""
-    table = k_log_k(positives + negatives)
-    gains = np.empty(len(both), np.float32)
-    for feature in range(len(both)):
-        a = int(positive[feature, 0])
-        gains[feature] = gain(table, a, int(both[feature, 0]) - a, positives, negatives)
+def information_gains(
+    table: Doubles, inside: Indices, anywhere: Indices, positives: int, negatives: int
+) -> Floats:
+    """From each feature's number of positives, and of documents. `table` is from `k_log_k`."""
+    gains = np.empty(len(anywhere), np.float32)
+    for feature in range(len(anywhere)):
+        a = inside[feature]
+        gains[feature] = gain(table, a, anywhere[feature] - a, positives, negatives)
     return gains
 
 

@@ -28,7 +28,7 @@ from textgauge.bench.kernels.shuffling import shuffle
 
 _LOWEST_PENALTY = 1e-3  # as a share of the penalty at which the first feature enters
 _NEAR_SLACK = -0.15
-_MAX_ROUNDS, _MAX_SWEEPS = 20, 500
+_MAX_SWEEPS = 500  # in a round; the next round goes on where it stopped
 
 
 @inlined
@@ -132,9 +132,16 @@ def _evaluate(signed: Rows, postings: Rows, w: Doubles) -> tuple[Floats, Floats]
 
 @kernel
 def entry_points(
-    signed: Rows, postings: Rows, room: Rows, eligible: Indices, wanted: int, ratio: float
-) -> tuple[Doubles, Floats]:
-    """Where on the grid each feature enters (infinite if it has not), and the last gradient.
+    signed: Rows,
+    postings: Rows,
+    room: Rows,
+    eligible: Indices,
+    wanted: int,
+    ratio: float,
+    max_rounds: int,
+) -> tuple[Doubles, Floats, bool]:
+    """Where on the grid each feature enters (infinite if it has not), the last gradient, and
+    whether the solver converged at every grid point.
 
     `signed` holds y_i (x_i, 1), `postings` its transpose, and `room` space for a copy of that.
     Between two grid points, an entry is placed by how far outside it was and how far inside it is.
@@ -146,13 +153,13 @@ def entry_points(
     highest = 0.0
     for feature in eligible:
         highest = max(highest, abs(pulls[feature]))
-    penalty, entered, grid_point = highest, 0, 0
+    penalty, entered, grid_point, converged = highest, 0, 0, True
     working, near = np.empty(bias + 1, np.int64), np.empty(len(slack), np.bool_)
 
     while entered < wanted and penalty > max(_LOWEST_PENALTY * highest, 1e-6):
         last_penalty, last_pulls, penalty = penalty, pulls, penalty * ratio
         tolerance, size = (1 - ratio) / 10 * penalty, 0
-        for attempt in range(_MAX_ROUNDS):
+        for attempt in range(max_rounds):
             size, worst = 0, 0.0
             for feature in eligible:
                 if w[feature] != 0 or abs(pulls[feature]) > penalty * ratio**0.5:
@@ -167,6 +174,8 @@ def entry_points(
             _restrict(postings, working[: size + 1], near, room)
             _solve(room, working[: size + 1], penalty, tolerance, (w, curvature, slack))
             slack, pulls = _evaluate(signed, postings, w)
+        else:
+            converged = False
         for feature in working[:size]:
             if w[feature] != 0 and entries[feature] == np.inf:
                 outside = max(last_penalty - abs(last_pulls[feature]), 0.0)
@@ -174,4 +183,4 @@ def entry_points(
                 entries[feature] = grid_point + outside / (outside + inside)
                 entered += 1
         grid_point += 1
-    return entries, pulls[:bias]
+    return entries, pulls[:bias], converged

@@ -2,7 +2,8 @@
 
 numba does not vectorise a short inner loop by itself. With this type, one pass over a sparse
 document serves all the members of a committee, or all the points of a curve.
-`+` and `*` work lane by lane. Positions count the elements of a C-contiguous array.
+`+`, `-` and `*` work lane by lane. Positions count the elements of a C-contiguous array, which
+holds float32 or small integers.
 """
 
 import operator
@@ -14,10 +15,11 @@ from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
 from numba.extending import models, overload, register_model
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 LANES = 16
 HALF = LANES // 2
+_LINE = 64  # bytes
 # Callers pass no typing context, which the types that numba declares do not allow for.
 intrinsic: Callable[[Any], Any] = extending.intrinsic
 _INT, _BYTE = ir.IntType(32), ir.IntType(8)
@@ -25,10 +27,10 @@ _VECTOR, _BITS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(_INT, LANES
 _HALF = ir.VectorType(_INT, HALF)
 
 
-def aligned_zeros(rows: int, length: int = LANES) -> NDArray[np.float32]:
+def aligned_zeros(rows: int, length: int = LANES, dtype: DTypeLike = np.float32) -> NDArray[Any]:
     """An array of shape (rows, length) whose rows start at cache lines."""
-    padded = np.zeros(rows * length + LANES, np.float32)
-    first = -padded.ctypes.data % (4 * LANES) // 4
+    padded = np.zeros(rows * length + _LINE, dtype)
+    first = -padded.ctypes.data % _LINE // padded.itemsize
     return padded[first : first + rows * length].reshape(rows, length)
 
 
@@ -63,18 +65,30 @@ def _splat(builder: Any, vector: Any, value: Any) -> Any:
     return builder.shuffle_vector(first, first, ir.VectorType(_INT, vector.count)(None))
 
 
+def _stored(context: Any, array: Any) -> Any:
+    return ir.VectorType(context.get_data_type(array.dtype), LANES)
+
+
 @intrinsic
 def load(_: Any, array: Any, position: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_address(context, builder, signature, args, _VECTOR), align=4)
+        stored = _stored(context, array)
+        lanes = builder.load(_address(context, builder, signature, args, stored), align=1)
+        return lanes if stored == _VECTOR else builder.sitofp(lanes, _VECTOR)
 
     return _LANES(array, types.intp), generate
 
 
 @intrinsic
 def store(_: Any, array: Any, position: Any, lanes: Any) -> Any:
+    """An array of integers gets the nearest ones."""
+
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        builder.store(args[2], _address(context, builder, signature, args, _VECTOR), align=4)
+        stored, values = _stored(context, array), args[2]
+        if stored != _VECTOR:
+            whole = _call(builder, f"llvm.rint.v{LANES}f32", _VECTOR, values)
+            values = builder.fptosi(whole, stored)
+        builder.store(values, _address(context, builder, signature, args, stored), align=1)
 
     return types.void(array, types.intp, _LANES), generate
 
@@ -89,15 +103,30 @@ def spread(_: Any, value: Any) -> Any:
     return _LANES(types.float32), generate
 
 
-@intrinsic
-def any_not_positive(_: Any, lanes: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        mask = builder.bitcast(
-            builder.fcmp_ordered("<=", args[0], _VECTOR(None)), ir.IntType(LANES)
-        )
-        return builder.icmp_unsigned("!=", mask, mask.type(0))
+def _any_against_zero(comparison: str) -> Any:
+    @intrinsic
+    def holds_anywhere(_: Any, lanes: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            holds = builder.fcmp_ordered(comparison, args[0], _VECTOR(None))
+            mask = builder.bitcast(holds, ir.IntType(LANES))
+            return builder.icmp_unsigned("!=", mask, mask.type(0))
 
-    return types.boolean(_LANES), generate
+        return types.boolean(_LANES), generate
+
+    return holds_anywhere
+
+
+any_not_positive, any_not_zero = _any_against_zero("<="), _any_against_zero("!=")
+
+
+@intrinsic
+def if_less(_: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
+    """`then if left < right else otherwise`, lane by lane."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.select(builder.fcmp_ordered("<", *args[:2]), *args[2:])
+
+    return _LANES(_LANES, _LANES, _LANES, _LANES), generate
 
 
 def _magnitudes(builder: Any, lanes: Any) -> Any:
@@ -205,4 +234,5 @@ def _define(operation: Any, instruction: str) -> None:
 
 
 _define(operator.add, "fadd")
+_define(operator.sub, "fsub")
 _define(operator.mul, "fmul")

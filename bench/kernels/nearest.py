@@ -4,7 +4,10 @@ Scores of documents outside the pool are infinite. A table holds the least magni
 of scores, so that a query after which the learner did not move costs one block, not the pool.
 """
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from textgauge.bench.kernels.compiling import inlined, part
 from textgauge.bench.kernels.lanes import (
@@ -26,10 +29,10 @@ def padded(size: int) -> int:
 
 
 @part
-def open_pool(y: Signs, pair: Indices, size: int, length: int) -> tuple[Floats, Floats]:
-    """Scores of zero for the pool among the first `size` documents, and room for their table."""
+def open_pool(y: Signs, pair: Indices, length: int) -> tuple[Floats, Floats]:
+    """Scores of zero for the pool, and room for their table."""
     scores = np.full(length, np.inf, np.float32)
-    for document in range(size):
+    for document in range(len(y)):
         if y[document] != 0 and document != pair[0] and document != pair[1]:
             scores[document] = 0
     return scores, np.full(-(-length // (BLOCK * LANES)) * LANES, np.inf, np.float32)
@@ -60,7 +63,7 @@ def tabulate(scores: Floats, bias: Number, table: Floats) -> None:
 
 @inlined
 def move_and_tabulate(
-    scores: Floats, factor: Number, row: Floats, bias: Number, table: Floats
+    scores: Floats, factor: Number, row: NDArray[Any], bias: Number, table: Floats
 ) -> None:
     """scores += factor * row, and the table, in one pass."""
     for block in range(len(scores) // BLOCK):

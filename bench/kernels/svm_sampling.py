@@ -5,38 +5,53 @@ worst coordinate. Few coefficients move, and only those cost a pass over the poo
 Scaling feature f by s adds (s^2 - 1) x_f x_f^T to the Gram matrix.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from textgauge.bench.kernels.compiling import inlined, kernel, part
-from textgauge.bench.kernels.gram import Gram, add_dense_rows, gram_row
+from textgauge.bench.kernels.gram import Gram, GramRows, add_four_rows, add_one_row, gram_row
 from textgauge.bench.kernels.nearest import open_pool, tabulate, take_nearest
 from textgauge.bench.kernels.oracle import Oracle, ask, note_document
-from textgauge.bench.kernels.rows import Doubles, Floats, Indices, Rows, Signs, add, dot
-from textgauge.bench.kernels.svm import C, projected
+from textgauge.bench.kernels.rows import Doubles, Floats, Indices, Rows, Signs, add
+from textgauge.bench.kernels.svm import projected
 
 FEEDBACK_SCALE = 10.0
 _BOOST = FEEDBACK_SCALE**2 - 1
-_POSITION = 1023  # a mask, and so at most 1,024 labels
-_MAX_UPDATES = 1_000_000
+_TURNS = 4  # spare rows that are used again and again
+
+
+class Limits(NamedTuple):
+    c: np.float32
+    tolerances: Doubles  # the n-th holds once n documents are labelled
+    max_updates: int  # of the solver, for each label
+    spare_rows: int  # the most labelled documents whose Gram rows it may hold by itself
 
 
 @part
-def _solve(q: Floats, alpha: Floats, gradient: Floats, size: int, tolerance: float) -> None:
-    """Coordinate descent on q = y y^T * (X X^T + 1), keeping gradient = q alpha - 1."""
+def _solve(q: Floats, alpha: Floats, gradient: Floats, size: int, limits: Limits) -> bool:
+    """Coordinate descent on q = y y^T * (X X^T + 1), keeping gradient = q alpha - 1.
+
+    Returns whether it converged.
+    """
+    c, tolerance, position = limits.c, limits.tolerances[size], 1023
+    while position < size - 1:  # a mask with room for every position
+        position = 2 * position + 1
     i, step = np.int32(0), np.float32(0)
-    for _ in range(_MAX_UPDATES):
+    for _ in range(limits.max_updates):
         worst = np.int32(0)
         for j in range(size):
             gradient[j] += step * q[i, j]
             # A violation's bits compare as it does. With its position in the lowest of them, one
             # maximum over integers, which is vectorised, finds both.
-            violation = np.float32(abs(projected(gradient[j], alpha[j])))
-            worst = max(worst, np.int32((violation.view(np.int32) | _POSITION) - j))
+            violation = np.float32(abs(projected(gradient[j], alpha[j], c)))
+            worst = max(worst, np.int32((violation.view(np.int32) | position) - j))
         if np.int32(worst).view(np.float32) <= tolerance / 2:
-            return
-        i = _POSITION - (worst & _POSITION)
-        moved = np.float32(min(max(alpha[i] - gradient[i] / q[i, i], 0.0), C))
+            return True
+        i = position - (worst & position)
+        moved = np.float32(min(max(alpha[i] - gradient[i] / q[i, i], 0.0), c))
         step, alpha[i] = np.float32(moved - alpha[i]), moved
+    return False
 
 
 @inlined
@@ -49,19 +64,44 @@ def _value(x: Rows, document: int, feature: int) -> float:
     return x.values[low] if low < end and x.columns[low] == feature else 0.0
 
 
+class _Labelled(NamedTuple):
+    """The labelled documents, and room for their rows where the Gram matrix keeps none."""
+
+    documents: Indices
+    spares: GramRows  # one each for the first documents, then _TURNS for the rest to share
+    scratch: Floats
+
+
+@part
+def _row(gram: Gram, x: Rows, labelled: _Labelled, j: int, turn: int) -> GramRows:
+    """The row of the j-th document. It lasts until the next call with the same `turn`."""
+    document, spares, own = labelled.documents[j], labelled.spares, len(labelled.spares) - _TURNS
+    if j < own and document >= len(gram.ready):
+        return spares[j]
+    return gram_row(gram, x, document, labelled.scratch, spares[own + turn])
+
+
 @part
 def _move_scores(
-    scores: Floats, gram: Gram, spares: Floats, documents: Indices, steps: Floats, size: int
+    scores: Floats, gram: Gram, x: Rows, labelled: _Labelled, steps: Floats, size: int
 ) -> None:
-    """scores += steps @ (the documents' Gram rows). A row that is not kept is in `spares`."""
-    rows, factors = np.empty(size, np.int64), np.empty(size, np.float32)
-    for kept in (True, False):
-        count = 0
-        for j in range(size):
-            if steps[j] != 0 and kept == (documents[j] < len(gram.ready)):
-                rows[count], factors[count] = documents[j] if kept else j, steps[j]
-                count += 1
-        add_dense_rows(gram.kept if kept else spares, rows, factors, count, scores)
+    """scores += steps @ (the documents' Gram rows), summed alike wherever the rows are held."""
+    moved, factors, count = np.empty(size, np.int64), np.empty(size, np.float32), 0
+    for j in range(size):
+        if steps[j] != 0:
+            moved[count], factors[count] = j, steps[j] * gram.unit
+            count += 1
+    whole, turn = count - count % 4, np.arange(_TURNS)
+    for i in range(0, whole, 4):
+        four = (
+            _row(gram, x, labelled, moved[i], turn[0]),
+            _row(gram, x, labelled, moved[i + 1], turn[1]),
+            _row(gram, x, labelled, moved[i + 2], turn[2]),
+            _row(gram, x, labelled, moved[i + 3], turn[3]),
+        )
+        add_four_rows(four, factors, i, scores)
+    for i in range(whole, count):
+        add_one_row(_row(gram, x, labelled, moved[i], turn[0]), factors[i], scores)
 
 
 @kernel
@@ -71,13 +111,14 @@ def sample_with_svm(
     y: Signs,
     pair: Indices,
     sizes: Indices,
-    tolerances: Doubles,
+    limits: Limits,
     oracle: Oracle,
-) -> tuple[Indices, Floats, Indices, Indices]:
-    """Label `sizes[-1]` documents, solving to `tolerances[n]` once n are labelled.
+) -> tuple[Indices, Floats, Indices, Indices, bool]:
+    """Label `sizes[-1]` documents from the whole pool.
 
     Returns the documents; alpha y at each of `sizes`, of shape (documents, sizes); the accepted
-    features in order; and for each, the first of `sizes` at which it is scaled.
+    features in order; for each, the first of `sizes` at which it is scaled; and whether the
+    solver always converged.
     """
     total, length = sizes[-1], gram.kept.shape[1]
     documents, signs = np.empty(total, np.int64), np.zeros(total, np.float32)
@@ -85,29 +126,25 @@ def sample_with_svm(
     steps = np.zeros(total, np.float32)
     q, gradient = np.empty((total, total), np.float32), np.empty(total, np.float32)
     coefficients = np.zeros((total, len(sizes)), np.float32)
-    spares, scratch = np.empty((total, length), np.float32), np.empty(length, np.float32)
-    unpacked = np.zeros(x.width, np.float32)
-    scores, table = open_pool(y, pair, gram.size, length)
+    own = min(total, limits.spare_rows) if len(gram.ready) < len(y) else 0
+    spares = np.empty((own + _TURNS, length), gram.kept.dtype)
+    labelled = _Labelled(documents, spares, np.empty(length, np.float32))
+    scores, table = open_pool(y, pair, length)
     room = np.count_nonzero(oracle.relevant)
     accepted, accepted_at = np.empty(room, np.int64), np.empty(room, np.int64)
     signed = np.zeros((room, total), np.float32)  # y x_f for each accepted f
     applied_weights = np.zeros(room)
-    found, point, bias = 0, 0, 0.0
+    found, point, bias, converged = 0, 0, 0.0, True
 
     for n in range(total):
         document = pair[n] if n < 2 else take_nearest(scores, bias, table)
         documents[n], signs[n] = document, y[document]
-        row = gram_row(gram, x, document, scratch if document < len(gram.ready) else spares[n])
+        row = gram_row(gram, x, document, labelled.scratch, spares[min(n, own)])
         for f in range(found):
             signed[f, n] = signs[n] * _value(x, document, accepted[f])
         gradient[n] = -1
         for j in range(n + 1):
-            if documents[j] < gram.size:
-                product = row[documents[j]]
-            else:  # a starting document from beyond the Gram rows
-                add(x, document, 1, unpacked)
-                product = dot(x, documents[j], unpacked)
-                add(x, document, -1, unpacked)
+            product = np.float32(row[documents[j]]) * gram.unit
             entry = signs[n] * signs[j] * (product + 1.0)
             for f in range(found):
                 entry += _BOOST * signed[f, n] * signed[f, j]
@@ -131,7 +168,7 @@ def sample_with_svm(
         if n == 0:
             continue
 
-        _solve(q, alpha, gradient, n + 1, tolerances[n + 1])
+        converged &= _solve(q, alpha, gradient, n + 1, limits)
         bias = 0.0
         for j in range(n + 1):
             steps[j], applied[j] = (alpha[j] - applied[j]) * signs[j], alpha[j]
@@ -140,7 +177,9 @@ def sample_with_svm(
             for j in range(n + 1):
                 coefficients[j, point] = alpha[j] * signs[j]
             point += 1
-        _move_scores(scores, gram, spares, documents, steps, n + 1)
+        if n + 1 == total:
+            break
+        _move_scores(scores, gram, x, labelled, steps, n + 1)
         for f in range(found):
             weight = 0.0
             for j in range(n + 1):
@@ -148,4 +187,4 @@ def sample_with_svm(
             add(gram.postings, accepted[f], weight - applied_weights[f], scores)
             applied_weights[f] = weight
         tabulate(scores, bias, table)
-    return documents, coefficients, accepted[:found], accepted_at[:found]
+    return documents, coefficients, accepted[:found], accepted_at[:found], converged

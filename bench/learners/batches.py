@@ -1,6 +1,6 @@
 """Active selection in batches, for any learner."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Protocol
 
@@ -24,7 +24,7 @@ def nearest_zero(scores: Floats, count: int) -> Indices:
 
 
 def ask_in_batches(
-    learner: Learner, pool: Indices, counts: Indices, ties: np.random.Generator | None = None
+    learner: Learner, pool: Indices, counts: Iterable[int], ties: np.random.Generator | None = None
 ) -> Iterator[Indices]:
     """For each count, teach the learner the documents it is least sure of, and yield them."""
     for count in counts:

@@ -1,5 +1,6 @@
 """The committee of perceptrons as a learner, its ceiling, and its curves."""
 
+from collections.abc import Iterator
 from math import e, factorial
 
 import numpy as np
@@ -9,12 +10,13 @@ from textgauge.bench.kernels.lanes import aligned_zeros
 from textgauge.bench.kernels.rows import Floats, Indices, Rows, add_rows, dot_rows
 from textgauge.bench.learners.batches import ask_in_batches, learn_along
 from textgauge.bench.learners.features import narrowing_curve
+from textgauge.bench.study.dataset import Dataset
 from textgauge.bench.study.judge import Models
 from textgauge.bench.study.results import Curve
-from textgauge.bench.study.trial import LABEL_CAP, Trial
+from textgauge.bench.study.trial import Trial
 
-PATIENCE = 32  # queries that cause no update
-GROWTH = 1 / 6  # a batch, as a share of the labels so far
+BATCH_UPDATES = 1 / 24  # what a batch should cause, as a share of the updates so far
+BATCH_LABELS = 1 / 6  # the largest batch, as a share of the labels so far
 _POISSON_CDF = np.cumsum([1 / (e * factorial(k)) for k in range(12)])
 _POISSON = np.searchsorted(_POISSON_CDF, (np.arange(2**16) + 0.5) / 2**16).astype(np.uint8)
 
@@ -42,12 +44,12 @@ class Committee:
         self.documents = np.concatenate([self.documents, documents])
         self.coefficients = np.concatenate([self.coefficients, coefficients])
 
-    def start_asking(self, labels: int, patience: int) -> None:
-        """From the starting pair, ask one at a time. See `ask_and_teach`."""
-        trial, gram = self._trial, self._trial.dataset.gram()
-        labels = min(labels, trial.within_reach())
+    def start_asking(self, updates: int) -> None:
+        """From the starting pair, ask one at a time until so many labels have caused an update."""
+        trial, gram = self._trial, self._trial.dataset.gram(compact=True)
+        labels = len(trial.order)
         self.documents, self.coefficients = ask_and_teach(
-            self._x, gram, trial.y, self._repeats, trial.pair, self._members, labels, patience
+            self._x, gram, trial.y, self._repeats, trial.pair, self._members, labels, updates
         )
 
     def score(self, documents: Indices) -> Floats:
@@ -80,16 +82,34 @@ def select(trial: Trial) -> Committee:
     learner, size = Committee(trial), len(trial.order)
     if trial.dataset.protocol.own_split:
         list(learn_along(learner, trial.order, trial.label_counts(), active=True))
-    elif trial.dataset.approximate:
-        learner.start_asking(LABEL_CAP, PATIENCE)
-        ends = [len(learner.documents)]
-        while ends[-1] < size:
-            ends.append(min(size, ends[-1] + 1 + int(GROWTH * ends[-1])))
+        return learner
+    learner.start_asking(affordable_updates(trial.dataset))
+    if len(learner.documents) < size:
         pool = np.setdiff1d(trial.split.pool, learner.documents, assume_unique=True)
-        list(ask_in_batches(learner, pool, np.diff(ends)))
-    else:
-        learner.start_asking(size, size)
+        list(ask_in_batches(learner, pool, _batch_sizes(learner, size)))
     return learner
+
+
+def _batch_sizes(learner: Committee, pool: int) -> Iterator[int]:
+    """Small while the labels still cause updates, since each update makes the scores staler."""
+    size = 1 + int(BATCH_UPDATES * np.count_nonzero(learner.coefficients))
+    while (labels := len(learner.documents)) < pool:
+        size = min(size, 1 + int(BATCH_LABELS * labels), pool - labels)
+        yield size
+        wanted = BATCH_UPDATES * np.count_nonzero(learner.coefficients)
+        caused = np.count_nonzero(learner.coefficients[labels:])
+        size = 1 + int(size * wanted / max(caused, wanted / 2))
+
+
+def affordable_updates(dataset: Dataset) -> int:
+    """How many updates the committee makes one label at a time, before it asks in batches.
+
+    Each update moves the score of every document, so with no limit the time would be quadratic.
+    """
+    if not dataset.approximate:
+        return len(dataset)
+    limit = dataset.protocol.exact_up_to
+    return max(limit // 32, limit * limit // (4 * len(dataset)))
 
 
 def instance_curve(trial: Trial, *, active: bool) -> Curve:

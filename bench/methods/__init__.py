@@ -101,12 +101,12 @@ class Method:
 _MADANI, _BEDNAR = ("standard", "madani"), ("bednar",)
 # fmt: off
 _TABLE = (
-    Method(FULL, 1, "svm", "full", "SVM on everything", Cost(0.002, 0.02), (*PROTOCOLS,)),
-    Method("committee-active", 1, "committee", "active", "Committee, active", Cost(0.001, 0.02), _MADANI),
+    Method(FULL, 2, "svm", "full", "SVM on everything", Cost(0.002, 0.02), (*PROTOCOLS,)),
+    Method("committee-active", 2, "committee", "active", "Committee, active", Cost(0.001, 0.02), _MADANI),
     Method("committee-random", 1, "committee", "random", "Committee, random", Cost(0.001, 0.008), _MADANI),
     Method("committee-ig", 1, "committee", "ig", "Committee, information gain", Cost(0.002, 0.03), _MADANI),
-    Method("feedback", 1, "svm", "feedback", "Feature feedback", Cost(0.01, 0.02), _MADANI, starts=3),
-    Method("svm-active", 1, "svm", "active", "SVM, active", Cost(0.03, 0.04), _BEDNAR),
+    Method("feedback", 2, "svm", "feedback", "Feature feedback", Cost(0.01, 0.02), _MADANI, starts=3),
+    Method("svm-active", 1, "svm", "active", "SVM, active", Cost(0.03, 0.04), _BEDNAR, large_version=2),
     Method("svm-random", 1, "svm", "random", "SVM, random", Cost(0.005, 0.003), _BEDNAR),
     Method("svm-lars", 1, "svm", "lars", "SVM, LARS", Cost(0.3, 0.5)),
     Method("tree-active", 1, "tree", "active", "Tree, active", Cost(0.8, 0.8), _BEDNAR),

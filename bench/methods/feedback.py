@@ -7,7 +7,7 @@ is scaled by 10 in every document.
 
 import numpy as np
 
-from textgauge.bench.learners import svm
+from textgauge.bench.learners import full_svm, svm
 from textgauge.bench.study.results import Outcome
 from textgauge.bench.study.splits import training_ranking
 from textgauge.bench.study.trial import Trial
@@ -20,10 +20,11 @@ RELEVANT = 32
 def run(trial: Trial) -> Outcome:
     relevant = np.zeros(trial.dataset.x.width, np.bool_)
     relevant[trial.split.once(training_ranking).order[:RELEVANT]] = True
-    without = svm.sample_one_by_one(trial, POINTS)
-    helped = svm.sample_one_by_one(trial, POINTS, relevant, QUESTIONS)
+    without = svm.sample_one_by_one(trial, POINTS, compact=True)
+    helped = svm.sample_one_by_one(trial, POINTS, relevant, QUESTIONS, compact=True)
+    off, on = svm.judge_sampled(trial, [without, helped])
     return Outcome(
-        {"feedback-off": without.curve, "feedback-on": helped.curve},
-        svm.ceiling(trial),
+        {"feedback-off": off, "feedback-on": on},
+        full_svm.max_f1(trial.split),
         accepted_words=tuple(trial.dataset.vocabulary[feature] for feature in helped.accepted),
     )

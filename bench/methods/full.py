@@ -7,19 +7,19 @@ Fisher ratio: the largest (mu_1 - mu_2)^2 / (sigma_1^2 + sigma_2^2) among featur
 import numpy as np
 
 from textgauge.bench.kernels.gain import max_fisher_ratio
-from textgauge.bench.learners import svm
+from textgauge.bench.learners import full_svm
 from textgauge.bench.study.results import Outcome
 from textgauge.bench.study.splits import training_ranking
 from textgauge.bench.study.trial import Trial
 
 
 def run(trial: Trial) -> Outcome:
-    fit, ranking = trial.split.once(svm.fit_full), trial.split.once(training_ranking)
+    fit, ranking = trial.split.once(full_svm.fit_full), trial.split.once(training_ranking)
     gains, fisher_ratio = ranking.gains.astype(np.float64), max_fisher_ratio(*ranking.moments)
     outliers = int(np.count_nonzero(gains > gains.mean() + 3 * gains.std()))
     return Outcome(
         {"svm-full": fit.curve},
-        svm.ceiling(trial),
+        full_svm.max_f1(trial.split),
         support_vectors=fit.support_vectors,
         outlier_count=outliers if trial.dataset.has_words else None,
         fisher_ratio=fisher_ratio if fisher_ratio >= 0 else None,

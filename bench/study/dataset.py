@@ -1,23 +1,27 @@
 """Documents with their words, laid out for the per-class learners' kernels."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from threading import Lock
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
-import psutil
 from numpy.typing import NDArray
 
+from textgauge.bench.kernels.gain import k_log_k
 from textgauge.bench.kernels.gram import Gram
 from textgauge.bench.kernels.rows import Doubles, Indices, Rows, column_moments
+from textgauge.bench.memory import usable_memory
 from textgauge.bench.representations.terms import TermCounts
 from textgauge.bench.representations.words import weigh_words
 from textgauge.bench.study.documents import Documents
 from textgauge.bench.study.protocols import Protocol
 
 GRAM_BUDGET_BYTES = 1_750_000_000
-_gram_lock = Lock()
+_REMEMBERED = 256  # results of `once`: more than the problems that are worked on at one time
+_gram_lock, _once_lock = Lock(), Lock()
+Result = TypeVar("Result")
 
 
 @dataclass(eq=False)
@@ -31,13 +35,14 @@ class Dataset:
     cluster: Indices  # rises with the documents; shared by those with the same terms
     moments: Doubles  # count, sum and sum of squares of each feature
     has_words: bool  # false for a dense matrix
-    _gram: Gram | None = field(default=None, init=False)
+    _grams: dict[bool, Gram] = field(default_factory=dict, init=False)
+    _once: dict[Hashable, tuple[Lock, list[Any]]] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return len(self.documents)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_gram": None}
+        return {**vars(self), "_grams": {}, "_once": {}}
 
     @property
     def parts(self) -> NDArray[np.str_] | None:
@@ -48,18 +53,33 @@ class Dataset:
     def approximate(self) -> bool:
         return len(self) > self.protocol.exact_up_to
 
-    def gram(self) -> Gram:
-        """Products with all documents, or with the first `exact_up_to`: a random sample."""
+    @cached_property
+    def entropies(self) -> Doubles:
+        """The table from which information gains are worked out."""
+        return k_log_k(len(self))
+
+    def gram(self, *, compact: bool) -> Gram:
+        """Compact and full rows together take at most a quarter of the memory."""
         with _gram_lock:
-            if self._gram is None:
-                # A sample serves only short curves, which seldom ask for the same row twice.
-                budget = min(GRAM_BUDGET_BYTES, psutil.virtual_memory().total // 4)
-                size = min(len(self), self.protocol.exact_up_to)
-                self._gram = Gram.of(self.x, size, 0 if self.approximate else budget)
-            return self._gram
+            if compact not in self._grams:
+                free = usable_memory() // 4 - sum(gram.kept.nbytes for gram in self._grams.values())
+                budget = max(0, min(GRAM_BUDGET_BYTES, free))
+                self._grams[compact] = Gram.of(self.x, budget, compact=compact)
+            return self._grams[compact]
+
+    def once(self, key: Hashable, work: Callable[[], Result]) -> Result:
+        """The first thread to ask does the work, and the others wait for its result."""
+        with _once_lock:
+            lock, result = self._once.setdefault(key, (Lock(), []))
+            if len(self._once) > _REMEMBERED:
+                del self._once[next(iter(self._once))]
+        with lock:
+            if not result:
+                result.append(work())
+        return result[0]
 
     def release(self) -> None:
-        self._gram = None
+        self._grams, self._once = {}, {}
 
 
 def build_dataset(documents: Documents, counts: TermCounts, protocol: Protocol) -> Dataset:

@@ -12,14 +12,20 @@ from textgauge.bench.study.splits import Split
 
 FEATURE_CAP = 1024
 GRID_RATIO = 0.9
+MAX_ROUNDS = 20  # at each grid point
 
 
 def training_entries(split: Split) -> Indices:
-    return lars_order(split.dataset.x.to_scipy()[split.pool], split.y[split.pool])
+    order, converged = lars_order(split.dataset.x.to_scipy()[split.pool], split.y[split.pool])
+    split.note_solver("the L1 path", converged)
+    return order
 
 
-def lars_order(x: sparse.csr_array, y: Signs) -> Indices:
-    """Features by entry. Those still outside at the end follow by gradient, and copies last."""
+def lars_order(x: sparse.csr_array, y: Signs) -> tuple[Indices, bool]:
+    """Features by entry, and whether the solver converged.
+
+    Those still outside at the end follow by gradient, and copies come last.
+    """
     signed = sparse.hstack([x, sparse.csr_array(np.ones((len(y), 1), np.float32))], "csr")
     signed.data *= np.repeat(y, np.diff(signed.indptr))
     postings = signed.T.tocsr()
@@ -28,7 +34,13 @@ def lars_order(x: sparse.csr_array, y: Signs) -> Indices:
     copy = np.ones(len(sketch), np.bool_)
     copy[np.unique(sketch, return_index=True)[1]] = False
     room = Rows.blank(signed.shape[1], signed.nnz, len(y))
-    entries, pulls = entry_points(
-        Rows.of(signed), Rows.of(postings), room, np.flatnonzero(~copy), FEATURE_CAP, GRID_RATIO
+    entries, pulls, converged = entry_points(
+        Rows.of(signed),
+        Rows.of(postings),
+        room,
+        np.flatnonzero(~copy),
+        FEATURE_CAP,
+        GRID_RATIO,
+        MAX_ROUNDS,
     )
-    return np.lexsort((-np.abs(pulls), entries, copy))
+    return np.lexsort((-np.abs(pulls), entries, copy)), converged

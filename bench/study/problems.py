@@ -22,6 +22,8 @@ def find_problems(
     dataset: "Dataset", group: str | None
 ) -> Iterator[tuple[Problem, NDArray[np.int64]]]:
     """Each problem, scored or not, with its positive documents."""
+    from textgauge.bench.study.ranking import top_words  # loads the compiler
+
     members = defaultdict(list)
     for document, labels in enumerate(dataset.documents.labels):
         for label in set(labels):
@@ -30,16 +32,20 @@ def find_problems(
     if len(classes) == 2 and all(len(set(labels)) == 1 for labels in dataset.documents.labels):
         classes = [min(reversed(classes), key=lambda label: len(members[label]))]
 
+    # Nothing in this loop may visit every document: a corpus can have thousands of classes.
+    copies = np.bincount(dataset.cluster)
+    parts = (
+        None if dataset.parts is None else [(part, part.sum()) for part in own_parts(dataset.parts)]
+    )
     for label in classes:
         positives = np.array(members[label])
-        positive = np.zeros(len(dataset), np.bool_)
-        positive[positives] = True
-        # Clusters rise with the documents, so each change is a new one.
-        distinct = [
-            int(np.count_nonzero(np.diff(dataset.cluster[side], prepend=-1)))
-            for side in (positive, ~positive)
-        ]
-        reason = _skip_reason(dataset, positive, distinct)
+        clusters, inside = np.unique(dataset.cluster[positives], return_counts=True)
+        distinct = [len(clusters), len(copies) - np.count_nonzero(inside == copies[clusters])]
+        reason = _too_few(distinct) if parts is None else _missing_side(parts, positives)
+        if not reason and dataset.x.width < 2:
+            least = dataset.protocol.min_documents
+            reason = f"fewer than two words occur in {least} or more documents"
+        described = dataset.has_words and not reason
         problem = Problem(
             name=label if group is None else f"{group} / {label}",
             group=group,
@@ -51,33 +57,23 @@ def find_problems(
             skip_reason=reason,
             provisional=bool(min(distinct) < PROVISIONAL_BELOW),
             approximate=dataset.approximate,
-            top_words=() if reason or not dataset.has_words else _top_words(dataset, positive),
+            top_words=top_words(dataset, positives, TOP_WORDS) if described else (),
         )
         yield problem, positives
 
 
-def _skip_reason(dataset: "Dataset", positive: Mask, distinct: list[int]) -> str | None:
-    sides = {"positive": positive, "negative": ~positive}
-    if dataset.parts is not None:
-        for part_name, part in zip(("training", "test"), own_parts(dataset.parts), strict=True):
-            for side_name, side in sides.items():
-                if not np.any(part & side):
-                    return f"no {side_name} document in the {part_name} part"
-    else:
-        for side_name, count in zip(sides, distinct, strict=True):
-            if count < MIN_DISTINCT:
-                plural = "" if count == 1 else "s"
-                return f"{count} distinct {side_name} document{plural}; needs {MIN_DISTINCT}"
-    if dataset.x.width < 2:
-        return f"fewer than two words occur in {dataset.protocol.min_documents} or more documents"
+def _too_few(distinct: list[int]) -> str | None:
+    for side, count in zip(("positive", "negative"), distinct, strict=True):
+        if count < MIN_DISTINCT:
+            plural = "" if count == 1 else "s"
+            return f"{count} distinct {side} document{plural}; needs {MIN_DISTINCT}"
     return None
 
 
-def _top_words(dataset: "Dataset", positive: Mask) -> tuple[str, ...]:
-    """By information gain over all documents. They describe the class; no learner sees them."""
-    from textgauge.bench.study.ranking import rank_features
-
-    moments, gains, order = rank_features(dataset, np.where(positive, 1, -1).astype(np.int8))
-    favours = moments.positive[:, 0] * len(dataset) > moments.both[:, 0] * moments.positives
-    top = order[(favours & (gains > 0))[order]][:TOP_WORDS]
-    return tuple(dataset.vocabulary[feature] for feature in top)
+def _missing_side(parts: list[tuple[Mask, int]], positives: NDArray[np.int64]) -> str | None:
+    """`parts` are the training and the test part, each with its size."""
+    for name, (part, size) in zip(("training", "test"), parts, strict=True):
+        inside = np.count_nonzero(part[positives])
+        if inside in (0, size):
+            return f"no {'negative' if inside else 'positive'} document in the {name} part"
+    return None

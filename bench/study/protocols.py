@@ -42,7 +42,8 @@ class Protocol:
     idf: bool = True
     own_split: bool = False  # the corpus's train and test parts, with labels chosen in batches
     seed: int = 0
-    exact_up_to: int = 32_768  # with more documents, active selection is approximate
+    exact_up_to: int = 32_768  # with more documents, the committee may ask in batches
+    svm_c: float = 1.0
     terms_version: int = 1
 
     @property
@@ -67,6 +68,7 @@ class Protocol:
         words = terms.stop_words or "none"
         stop_list = words if isinstance(words, str) else _digest(words)[:6]
         departures = {
+            f"c-{self.svm_c:g}": self.svm_c != base.svm_c,
             f"terms-{self.terms_version}": self.terms_version != base.terms_version,
             f"ngrams-{terms.ngrams}": terms.ngrams != base.terms.ngrams,
             f"stem-{terms.stem or 'none'}": terms.stem != base.terms.stem,
@@ -91,7 +93,8 @@ _NAMED = (
         min_documents=5,
         idf=False,
     ),
-    Protocol("bednar", TermRules("whitespace"), min_documents=1, own_split=True),
+    # He gives no C. This one is chosen on the training part alone: see docs/method.md.
+    Protocol("bednar", TermRules("whitespace"), min_documents=1, own_split=True, svm_c=10.0),
 )
 PROTOCOLS = {named.base: replace(named, terms_version=TERMS_VERSION) for named in _NAMED}
 STANDARD = PROTOCOLS["standard"]

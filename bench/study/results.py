@@ -81,3 +81,4 @@ class Run:
     chance: float  # mean MaxF1 of random scores on this held-out part
     chance_sd: float  # and its standard deviation
     outcome: Outcome
+    capped: tuple[str, ...] = ()  # solvers that stopped at their limit of steps on this split

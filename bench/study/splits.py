@@ -1,9 +1,9 @@
 """Divide a problem's documents into a pool and a held-out part."""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -29,6 +29,13 @@ class Sharing:
         return self._done[work]
 
 
+class Siblings(NamedTuple):
+    """Splits of one problem that are run at about the same time."""
+
+    positives: Indices
+    numbers: tuple[int, ...]
+
+
 @dataclass(eq=False)
 class Split(Sharing):
     """Learners see `y`, in which held-out labels are blank. Only the judge knows those."""
@@ -36,13 +43,46 @@ class Split(Sharing):
     dataset: Dataset
     y: Signs  # +1 or -1 in the pool, else 0
     judge: Judge
-    seed: tuple[int, ...]
+    seed: tuple[int, ...]  # ends with the split's number
+    siblings: Siblings | None = None  # this split is among them
 
     def __post_init__(self) -> None:
         self.pool = np.flatnonzero(self.y)
+        self.capped: set[str] = set()
+
+    def note_solver(self, solver: str, converged: bool) -> None:
+        """Remember a solver that stopped at its limit of steps, so that the user is told."""
+        if not converged:
+            self.capped.add(solver)
+
+    def with_siblings(self, work: Callable[[Dataset, Sequence[Signs]], list[Shared]]) -> Shared:
+        """This split's result of `work`, which gets the `y` of all the siblings, once for all."""
+        if self.siblings is None:
+            return work(self.dataset, [self.y])[0]
+        dataset, (positives, numbers) = self.dataset, self.siblings
+        results = dataset.once(
+            (work, positives.tobytes(), numbers),
+            lambda: work(dataset, [_divide(dataset, positives, number).y for number in numbers]),
+        )
+        return results[numbers.index(self.seed[-1])]
 
 
-def make_split(dataset: Dataset, positives: Indices, number: int) -> Split:
+def make_split(
+    dataset: Dataset, positives: Indices, number: int, siblings: tuple[int, ...] = ()
+) -> Split:
+    y, held_out, positive, seed = _divide(dataset, positives, number)
+    judge = Judge(dataset, np.flatnonzero(held_out), positive[held_out])
+    return Split(dataset, y, judge, seed, Siblings(positives, siblings) if siblings else None)
+
+
+class _Division(NamedTuple):
+    y: Signs
+    held_out: Mask
+    positive: Mask
+    seed: tuple[int, ...]
+
+
+def _divide(dataset: Dataset, positives: Indices, number: int) -> _Division:
     positive = np.zeros(len(dataset), np.bool_)
     positive[positives] = True
     # The seed follows from the documents, so renaming a class or a corpus changes no result.
@@ -53,7 +93,7 @@ def make_split(dataset: Dataset, positives: Indices, number: int) -> Split:
     else:
         training, held_out = own_parts(dataset.parts)
     y = (np.where(positive, 1, -1) * training).astype(np.int8)
-    return Split(dataset, y, Judge(dataset, np.flatnonzero(held_out), positive[held_out]), seed)
+    return _Division(y, held_out, positive, seed)
 
 
 def _hold_out(cluster: Indices, positive: Mask, rng: np.random.Generator) -> Mask:

@@ -27,10 +27,6 @@ class Trial(Sharing):
     def rng(self, purpose: str) -> np.random.Generator:
         return np.random.default_rng([*self.split.seed, self.start, zlib.crc32(purpose.encode())])
 
-    def within_reach(self) -> int:
-        """How many labels a learner can get that asks one at a time, the pair included."""
-        return 2 + int(np.count_nonzero(self.order[2:] < self.dataset.protocol.exact_up_to))
-
     def label_counts(self, cap: int | None = None) -> Indices:
         """The points of an instance curve. On a corpus's own split there is no cap."""
         pool = len(self.order)

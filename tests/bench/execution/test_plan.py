@@ -4,12 +4,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.bench.trials import dataset_of, positive_of, study_numbers
+from tests.bench.trials import dataset_of, information_gain, positive_of, study_numbers
 from tests.synthetic import as_corpus, topic_corpus, topic_frame
 from textgauge.bench.corpora.corpus import Corpus
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.execution.plan import Study
+from textgauge.bench.learners import full_svm, svm
 from textgauge.bench.methods import METHODS, choose_methods
+from textgauge.bench.study import lars
 from textgauge.bench.study.protocols import PROTOCOLS, STANDARD, Protocol, derive_protocol
 from textgauge.bench.study.splits import make_split
 from textgauge.bench.study.trial import batch_ends
@@ -29,10 +31,11 @@ def test_results_are_the_same_for_any_jobs_and_any_row_order():
 
 
 def test_a_split_is_the_same_whatever_else_is_run_but_follows_the_seed():
-    few = study_numbers(Study(topic_corpus(), STANDARD), ["committee-ig"], 1)
-    many = study_numbers(Study(topic_corpus(), STANDARD), choose_methods(STANDARD), 3)
+    few = study_numbers(Study(topic_corpus(), STANDARD), ["svm-full", "committee-ig"], 1)
+    many = study_numbers(Study(topic_corpus(), STANDARD), choose_methods(STANDARD), 18)
     assert few == {key: many[key] for key in few}
-    assert few != study_numbers(Study(topic_corpus(), derive_protocol(seed=1)), ["committee-ig"], 1)
+    reseeded = study_numbers(Study(topic_corpus(), derive_protocol(seed=1)), ["committee-ig"], 1)
+    assert all(few[key] != reseeded[key] for key in reseeded)
 
 
 @pytest.mark.parametrize("documents", [60, 400])
@@ -123,3 +126,43 @@ def test_options_derive_a_protocol_with_its_own_name_and_key():
     assert derive_protocol("madani", stem="English", ngrams=1) == PROTOCOLS["madani"]
     with pytest.raises(TextgaugeError, match="no stemmer for 'klingon'"):
         derive_protocol(stem="klingon")
+
+
+@pytest.mark.parametrize(
+    ("method", "module", "limit", "solver"),
+    [
+        ("svm-full", full_svm, "MAX_ROUNDS", "the SVM"),
+        ("svm-random", svm, "MAX_PASSES", "the SVM"),
+        ("feedback", svm, "MAX_UPDATES", "the SVM"),
+        ("svm-lars", lars, "MAX_ROUNDS", "the L1 path"),
+    ],
+)
+def test_a_solver_that_reaches_its_limit_says_so(
+    method, module, limit, solver, monkeypatch, caplog
+):
+    study = Study(topic_corpus(90), STANDARD)
+    study_numbers(study, [method])
+    assert study.findings() == caplog.messages == []
+    monkeypatch.setattr(module, limit, 1)
+    study_numbers(study, [method])
+    [finding], [warning] = study.findings(), caplog.messages
+    assert warning.startswith(f"The solver of {solver} reached its limit")
+    assert "for 'class0', 'class1', 'class2'." in finding.message
+
+
+def test_top_words_have_most_gain_among_those_that_favour_the_class():
+    dataset = dataset_of(topic_corpus(150))
+    positive, present = positive_of(dataset), dataset.x.to_scipy().toarray().T > 0
+    merits = sorted(
+        (-round(information_gain(column, positive), 7), word)
+        for word, column in zip(dataset.vocabulary, present, strict=True)
+        if column[positive].mean() > column.mean()
+    )
+    problem = Study(topic_corpus(150), STANDARD).problems[0]
+    assert problem.top_words == tuple(word for _, word in merits[:20])
+
+
+def test_only_a_large_corpus_takes_the_large_version():
+    large = Study(topic_corpus(), replace(STANDARD, exact_up_to=100))
+    assert {key.version for key in large.plan(["svm-active"], 1)} == {2}
+    assert Study(topic_corpus(), STANDARD).version("svm-active") == 1

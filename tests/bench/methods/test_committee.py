@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from tests.bench.trials import SlowCommittee, dense, held_out_max_f1, numbers, run, trial_of
-from textgauge.bench.learners.committee import PATIENCE, draw_repeats, select
+from textgauge.bench.learners import svm
+from textgauge.bench.learners.committee import affordable_updates, draw_repeats, select
 from textgauge.bench.study import dataset as dataset_module
 from textgauge.bench.study.protocols import STANDARD
 from textgauge.bench.study.splits import training_ranking
@@ -21,7 +22,7 @@ def test_active_asks_what_a_slow_committee_would(seed):
         w, bias = slow.mean
         if step >= 2:
             nearest = np.abs(x[list(pool)] @ w + bias).min()
-            assert abs(x[document] @ w + bias) == pytest.approx(nearest, abs=1e-6)
+            assert abs(x[document] @ w + bias) == pytest.approx(nearest, abs=1e-4)  # compact rows
         pool.remove(document)
         slow.show(x[document], trial.y[document], repeats[document])
         if step + 1 in trial.label_counts():
@@ -58,19 +59,27 @@ def test_members_see_documents_poisson_times_and_the_pair_once():
 @pytest.mark.parametrize("method", ["committee-active", "svm-active", "feedback"])
 def test_the_memory_budget_changes_no_result(method, monkeypatch):
     roomy = numbers(run(method, trial_of()))
-    for budget in (0, 100_000):
+    for budget, spare in [(0, 10**9), (100_000, 20_000), (0, 0)]:
         monkeypatch.setattr(dataset_module, "GRAM_BUDGET_BYTES", budget)
+        monkeypatch.setattr(svm, "SPARE_BYTES", spare)
         trial = trial_of()
         assert numbers(run(method, trial)) == roomy
-        assert trial.dataset.gram().kept.nbytes <= budget
+        assert trial.dataset.gram(compact=method != "svm-active").kept.nbytes <= budget
 
 
-def test_a_large_corpus_is_asked_from_a_sample_first_and_then_from_all():
-    trial = trial_of(protocol=replace(STANDARD, exact_up_to=500), documents=2000)
-    committee = select(trial)
+def test_a_large_corpus_is_asked_exactly_while_that_is_affordable_and_then_in_batches():
+    trial = trial_of(protocol=replace(STANDARD, exact_up_to=800), documents=2000)
+    committee, exact = select(trial), select(trial_of(documents=2000))
     assert sorted(committee.documents) == list(trial.split.pool)
-    sampled = np.flatnonzero(committee.coefficients == 0)[PATIENCE] + 1
-    assert committee.documents[2:sampled].max() < 500 <= committee.documents[sampled:][:20].max()
+    one_by_one = np.flatnonzero(committee.coefficients)[affordable_updates(trial.dataset) - 1] + 1
+    assert list(committee.documents[:one_by_one]) == list(exact.documents[:one_by_one])
+    assert list(committee.documents) != list(exact.documents)
     # Uncertain documents still come first: the last half of the pool teaches it next to nothing.
     early, late = np.array_split(committee.coefficients != 0, 2)
     assert late.sum() < early.sum() / 10
+
+
+@pytest.mark.parametrize("method", ["svm-active", "feedback"])
+def test_the_svm_asks_exactly_at_any_size(method):
+    large = trial_of(protocol=replace(STANDARD, exact_up_to=50))
+    assert numbers(run(method, large)) == numbers(run(method, trial_of()))

@@ -20,21 +20,22 @@ SETTINGS = {
     "large": replace(STANDARD, exact_up_to=200),
     "madani": PROTOCOLS["madani"],
     "bednar": PROTOCOLS["bednar"],
+    "bednar with C = 1": replace(PROTOCOLS["bednar"], svm_c=1.0),
 }
 
-# When a method's numbers change, raise its version in bench.methods and add a line here.
-# Never edit a line: registries hold results under it.
+# When a method's numbers change, raise its version in bench.methods, or its `large_version` if
+# only the second digest changes. Never edit a digest alone: registries hold results under it.
 DIGESTS = {
-    ("svm-full", 1): "b5fd2b708ea5",
-    ("committee-active", 1): "21dad5f01842",
-    ("committee-random", 1): "044365051699",
-    ("committee-ig", 1): "df4fb1d60434",
-    ("feedback", 1): "e806dcf4df46",
-    ("svm-active", 1): "5774d7391429",
-    ("svm-random", 1): "2bea3ccb6943",
-    ("svm-lars", 1): "82571bc23e5f",
-    ("tree-active", 1): "f4446ffadc77",
-    ("tree-random", 1): "1853a0df3a3f",
+    "svm-full": ((2, "0db45698c828"), (2, "a8577b4fb9d4")),
+    "committee-active": ((2, "141fb602b4c7"), (2, "b2d96b1b4dab")),
+    "committee-random": ((1, "b90bc579d196"), (1, "fbc50b9d5fd0")),
+    "committee-ig": ((1, "58b1eebbfad6"), (1, "44fa15f355ea")),
+    "feedback": ((2, "f3434a7bb3d2"), (2, "21b8a05e0309")),
+    "svm-active": ((1, "a79fd63282d7"), (2, "5685617ba625")),
+    "svm-random": ((1, "8bb601689ce0"), (1, "117153114bdd")),
+    "svm-lars": ((1, "ebc0c9120c9f"), (1, "b4f857fa2263")),
+    "tree-active": ((1, "914e30cc40bd"), (1, "2e2bdd5dc2ff")),
+    "tree-random": ((1, "10e1326195f8"), (1, "839dcbd6ed38")),
 }
 
 
@@ -43,8 +44,8 @@ def trial_under(protocol):
     return trial_of(as_corpus(topic_frame(320, signal=0.15), parts=parts), protocol)
 
 
-def digest(name):
-    trials = [trial_under(protocol) for protocol in SETTINGS.values()]
+def digest(name, settings):
+    trials = [trial_under(SETTINGS[setting]) for setting in settings]
     found = [[numbers(run(name, trial)), trial.judge.chance()] for trial in trials]
     rounded = json.loads(json.dumps(found, default=int), parse_float=lambda v: round(float(v), 5))
     return hashlib.sha256(repr(rounded).encode()).hexdigest()[:12]
@@ -52,7 +53,12 @@ def digest(name):
 
 @pytest.mark.parametrize("name", PER_CLASS)
 def test_numbers_do_not_change_without_a_new_version(name):
-    assert digest(name) == DIGESTS[name, METHODS[name].version]
+    method, small = METHODS[name], [setting for setting in SETTINGS if setting != "large"]
+    found = (
+        (method.version, digest(name, small)),
+        (method.version_for(True), digest(name, ["large"])),
+    )
+    assert found == DIGESTS[name]
 
 
 @pytest.mark.parametrize("setting", SETTINGS)
@@ -101,6 +107,8 @@ def test_held_out_labels_change_no_model(name, setting):
 def test_learners_share_one_ceiling_and_one_start():
     trial = trial_of(signal=0.1)
     outcomes = {name: run(name, trial_of(signal=0.1)) for name in PER_CLASS}
+    full, feedback = outcomes.pop("svm-full").ceiling, outcomes.pop("feedback").ceiling
+    assert full == feedback == pytest.approx(outcomes["svm-active"].ceiling, abs=0.005)
     for learner in ("svm", "committee", "tree"):
         assert len({o.ceiling for n, o in outcomes.items() if METHODS[n].learner == learner}) == 1
         active, random = (outcomes[f"{learner}-{how}"].curves for how in ("active", "random"))

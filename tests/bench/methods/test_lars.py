@@ -30,7 +30,7 @@ def test_order_agrees_with_scikit_learns_l1_path(seed):
     trial = trial_of(documents=150, vocabulary=150, seed=seed)
     x, y = dense(trial)[trial.split.pool], trial.y[trial.split.pool]
     entries = scikit_learn_entries(x, y, 24)
-    steps = [entries[f] for f in lars_order(sparse.csr_array(x, dtype=np.float32), y)[:16]]
+    steps = [entries[f] for f in lars_order(sparse.csr_array(x, dtype=np.float32), y)[0][:16]]
     # Only features that enter within 3% of the same penalty may trade places.
     assert np.abs(np.array(steps) - sorted(entries.values())[:16]).max() <= 3
     assert steps[-1] - steps[0] > 30
@@ -43,7 +43,7 @@ def test_an_exact_copy_is_passed_over_but_information_gain_takes_it_twice():
     trial = trial_of(as_corpus(frame))
     words, pool = np.array(trial.dataset.vocabulary), trial.split.pool
     assert list(words[training_ranking(trial.split).order[:2]]) == ["hong", "kong"]
-    order = list(words[lars_order(trial.dataset.x.to_scipy()[pool], trial.y[pool])])
+    order = list(words[lars_order(trial.dataset.x.to_scipy()[pool], trial.y[pool])[0]])
     assert order[0] == "hong"
     assert order.index("kong") > 0.9 * len(order)
     assert run("svm-lars", trial).curves["svm-lars"].max_f1[0] > 0.7

@@ -40,20 +40,22 @@ def scikit_learn_scores(x, y, train, seed):
 
 @pytest.mark.parametrize("signed", [False, True])
 @pytest.mark.parametrize("levels", [3, 50])
-def test_it_grows_scikit_learns_tree_wherever_that_has_no_ties(levels, signed):
+def test_it_grows_scikit_learns_tree_and_scores_unseen_documents_alike(levels, signed):
+    """Ties between splits are broken at random on both sides, so several draws are compared."""
     compared = 0
     for seed in range(40):
         rng = np.random.default_rng(seed)
         x = rng.integers(-levels * signed, levels + 1, (90, 3)) * (rng.random((90, 3)) < 0.6) / 64
         y = np.where(np.abs(x) @ [3, -2, 1] + rng.normal(0, levels / 150, 90) > 0, 1, -1)
-        train = np.arange(70)
-        theirs = {scikit_learn_scores(x, y, train, state)[:70] for state in range(8)}
+        train, everyone = np.arange(70), np.arange(90)
+        x[70:] += rng.random((20, 3)) / 640 * (x[70:] != 0)  # off the thresholds themselves
+        theirs = {scikit_learn_scores(x, y, train, state) for state in range(8)}
         if len(theirs) == 1:
             ours = set()
             for state in range(8):
                 tree = tree_on(x, y, state)
                 tree.learn(train)
-                ours.add(tuple(np.round(tree.score(train).astype(float), 4)))
+                ours.add(tuple(np.round(tree.score(everyone).astype(float), 4)))
             compared += 1
             assert theirs <= ours
     assert compared >= 5

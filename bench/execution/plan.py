@@ -19,6 +19,7 @@ from textgauge.bench.study.dataset import Dataset, build_dataset
 from textgauge.bench.study.documents import grouped_documents
 from textgauge.bench.study.problems import MIN_DISTINCT, find_problems
 from textgauge.bench.study.protocols import Protocol
+from textgauge.bench.study.requirements import check_scorable
 from textgauge.bench.study.results import Problem, Run, RunKey
 from textgauge.bench.study.splits import make_split
 from textgauge.bench.study.trial import Trial
@@ -38,7 +39,7 @@ class Unit(NamedTuple):
 
 class Study:
     def __init__(self, corpus: Corpus, protocol: Protocol) -> None:
-        _check(corpus, protocol)
+        check_scorable(corpus, protocol)
         self.protocol = protocol
         self.problems: list[Problem] = []
         self._scored: dict[str, tuple[Dataset, Indices]] = {}
@@ -58,7 +59,8 @@ class Study:
         if not self._scored:
             largest = max(self.problems, key=lambda problem: problem.positives)
             raise TextgaugeError(
-                f"No class can be scored. For {largest.name!r}: {largest.skip_reason}. "
+                "No class has enough documents for the per-class measures. "
+                f"For {largest.name!r}: {largest.skip_reason}. "
                 f"Add documents, so that a class has {MIN_DISTINCT} different ones inside it "
                 f"and {MIN_DISTINCT} outside, or check which columns hold the text and the labels."
             )
@@ -141,18 +143,3 @@ def run_unit(dataset: Dataset, unit: Unit) -> list[Run]:
     outcomes = {key: run_method(METHODS[key.method], trials[key.start]) for key in unit.keys}
     capped = tuple(sorted(split.capped))
     return [Run(key, *facts, outcome, capped) for key, outcome in outcomes.items()]
-
-
-def _check(corpus: Corpus, protocol: Protocol) -> None:
-    if len(corpus.classes) < 2 and (not corpus.classes or all(corpus.labels)):
-        found = f"only one class, {next(iter(corpus.classes))!r}" if corpus.classes else "no labels"
-        raise TextgaugeError(
-            f"The corpus has {found}, so there is nothing to tell apart. "
-            "Add documents of another class, or choose another label column."
-        )
-    parts = set(corpus.parts or ())
-    if protocol.own_split and not ("train" in parts and parts & {"test", "dev"}):
-        raise TextgaugeError(
-            f"The {protocol.base} protocol needs the corpus's own training and test parts. "
-            "This one has none: add a split column, give train and test files, or use `standard`."
-        )

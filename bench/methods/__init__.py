@@ -16,6 +16,7 @@ from typing import Literal, NamedTuple
 from textgauge.bench.corpora.corpus import Corpus
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.study.protocols import PROTOCOLS, Protocol
+from textgauge.bench.task.results import TASK, VERSION
 
 FULL = "svm-full"
 
@@ -36,7 +37,6 @@ _LEARNERS = {
     "committee": _Phrase("a committee of 16 perceptrons"),
     "svm": _Phrase("a linear SVM"),
     "tree": _Phrase("a decision tree", ("bednaractive",)),
-    "ridge": _Phrase("ridge regression"),
 }
 _CHOICES = {
     "task": _Phrase("over all classes at once"),
@@ -55,7 +55,7 @@ _CHOICES = {
 class Method:
     name: str
     version: int
-    learner: Literal["svm", "committee", "tree", "ridge"]
+    learner: Literal["svm", "committee", "tree"]
     choice: Literal["task", "full", "active", "random", "feedback", "ig", "lars"]
     title: str
     cost: Cost
@@ -101,6 +101,7 @@ class Method:
 _MADANI, _BEDNAR = ("standard", "madani"), ("bednar",)
 # fmt: off
 _TABLE = (
+    Method(TASK, VERSION, "svm", "task", "Whole task", Cost(0.5, 8), ("standard",)),
     Method(FULL, 2, "svm", "full", "SVM on everything", Cost(0.002, 0.02), (*PROTOCOLS,)),
     Method("committee-active", 2, "committee", "active", "Committee, active", Cost(0.001, 0.02), _MADANI),
     Method("committee-random", 1, "committee", "random", "Committee, random", Cost(0.001, 0.008), _MADANI),

@@ -82,3 +82,7 @@ WITH whole AS (
 FROM stored_task_runs
 SEMI JOIN whole USING (study_id, model, version, edition, embedding, sample, selection)
 SEMI JOIN latest USING (study_id, model, version, edition, embedding, sample);
+
+-- `bednar` now has C = 10. What was scored or queued with C = 1 keeps its key, under another name.
+UPDATE protocols SET name = 'bednar+c-1' || name[7:] WHERE split_part(name, '+', 1) = 'bednar';
+UPDATE jobs SET protocol = 'bednar+c-1' || protocol[7:] WHERE split_part(protocol, '+', 1) = 'bednar';

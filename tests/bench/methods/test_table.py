@@ -31,7 +31,7 @@ def test_one_line_adds_a_method(learner, choice, monkeypatch):
 
 
 def test_a_method_of_the_whole_task_brings_no_other(monkeypatch):
-    whole = Method("whole", 1, "ridge", "task", "Whole", Cost(1, 1), ("standard",))
+    whole = Method("whole", 1, "svm", "task", "Whole", Cost(1, 1), ("standard",))
     monkeypatch.setitem(METHODS, "whole", whole)
     assert choose_methods(STANDARD, "whole") == ("whole",)
     assert "whole" in choose_methods(derive_protocol(ngrams=2))

@@ -9,6 +9,10 @@ from textgauge.api.frames import (
     plan,
     problems,
     results,
+    task,
+    task_classes,
+    task_confusions,
+    task_curves,
 )
 from textgauge.api.managing import delete, import_bundle, rename, write_bundle
 from textgauge.api.scoring import inspect, score
@@ -29,5 +33,9 @@ __all__ = [
     "rename",
     "results",
     "score",
+    "task",
+    "task_classes",
+    "task_confusions",
+    "task_curves",
     "write_bundle",
 ]

@@ -45,6 +45,76 @@ def leaderboard(**view: Unpack[ViewChoices]) -> pd.DataFrame:
 
 
 @takes(VIEW)
+def task(corpus: str | None = None, **view: Unpack[ViewChoices]) -> pd.DataFrame:
+    """How hard the whole task is: one classifier for all classes, judged by macro F1.
+
+    Args:
+        corpus: A corpus's name. Default: all corpora.
+
+    Returns:
+        One row for each corpus and `model` (words, or words+embeddings), with its `difficulty`
+        from 0 to 1, `chance`, and F1 at 100, 1,000 and all labels. `forecast` marks a corpus that
+        is too small for 1,000 labels.
+
+    Example:
+        >>> scores = textgauge.task("reviews")[["model", "difficulty", "f1_100", "f1_all"]]
+    """
+    return results(**view).task(corpus)
+
+
+@takes(VIEW)
+def task_curves(corpus: str | None = None, **view: Unpack[ViewChoices]) -> pd.DataFrame:
+    """The learning curves of the whole task.
+
+    Args:
+        corpus: A corpus's name. Default: all corpora.
+
+    Returns:
+        One row for each `model`, `selection` (random or active) and number of `labels`, with
+        `macro_f1` and its interval. `forecast` marks the points past the corpus's own size.
+
+    Example:
+        >>> points = textgauge.task_curves("reviews")
+        >>> f1 = points.pivot_table("macro_f1", "labels", ["model", "selection"])
+    """
+    return results(**view).task_curves(corpus)
+
+
+@takes(VIEW)
+def task_classes(corpus: str | None = None, **view: Unpack[ViewChoices]) -> pd.DataFrame:
+    """Each class's F1 under the one classifier for all classes, trained on all labels.
+
+    Args:
+        corpus: A corpus's name. Default: all corpora.
+
+    Returns:
+        One row for each `model` and `label`, lowest `f1` first, with the class that it is most
+        often `taken_for`.
+
+    Example:
+        >>> hardest = textgauge.task_classes("reviews")[["label", "f1", "taken_for"]].head(3)
+    """
+    return results(**view).task_classes(corpus)
+
+
+@takes(VIEW)
+def task_confusions(corpus: str | None = None, **view: Unpack[ViewChoices]) -> pd.DataFrame:
+    """The commonest mistakes of the one classifier for all classes.
+
+    Args:
+        corpus: A corpus's name. Default: all corpora.
+
+    Returns:
+        One row for each `model`, `label` and class that it is `taken_for`, commonest first, with
+        the `documents` and their `share` of the class.
+
+    Example:
+        >>> mistakes = textgauge.task_confusions("reviews")[["label", "taken_for", "share"]]
+    """
+    return results(**view).task_confusions(corpus)
+
+
+@takes(VIEW)
 def problems(corpus: str | None = None, **view: Unpack[ViewChoices]) -> pd.DataFrame:
     """The papers' measures for each class, learnt by itself against the rest.
 

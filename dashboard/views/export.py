@@ -1,8 +1,6 @@
 """Export: tables, figures, the paper kit and results bundles."""
 
-import tempfile
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -140,7 +138,7 @@ def _kit(results: Results) -> None:
 
 
 def _bundle(results: Results) -> None:
-    from textgauge.registry.bundles.transfer import write_bundle
+    from textgauge.registry.bundles.transfer import bundle_what_is_complete, partly_scored
 
     st.markdown(
         "Send scored corpora to a colleague, who adds them with `textgauge import FILE`. "
@@ -152,21 +150,13 @@ def _bundle(results: Results) -> None:
     if corpora.empty:
         st.info("Every copy of textgauge has these results already. Add a corpus of your own.")
         return
-    finished = corpora[corpora["complete"]]
-    names, titles = list(finished["corpus"]), listed(list(finished["title"]))
-    if unfinished := list(corpora.loc[~corpora["complete"], "title"]):
-        st.warning(f"Left out, because scoring has not finished: {escape(listed(unfinished))}.")
-    if not names:
-        return
-    st.text(f"In the bundle, under the protocol {results.view.protocol}: {titles}.")
+    names, titles = list(corpora["corpus"]), results.titles()
+    st.text(f"In the bundle, under every protocol: {listed(list(corpora['title']))}.")
+    if unfinished := partly_scored(registry, names):
+        left_out = listed([f"{titles[name]} under {protocol}" for name, protocol in unfinished])
+        st.warning(f"Left out, because scoring has not finished: {escape(left_out)}.")
     words = access.shows_text() and controls.toggle("Include each class's top words", "words")
-
-    def make() -> bytes:
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "bundle.zip")
-            write_bundle(registry, names, path, words=words, protocol=results.view.protocol)
-            return path.read_bytes()
-
+    make = partial(bundle_what_is_complete, registry, names, words=words)
     download_button("Download the bundle", make, "results.zip")
 
 

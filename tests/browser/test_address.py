@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import (
@@ -14,6 +15,8 @@ from tests.browser.driving import (
     settle,
     visit,
 )
+
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 
 def history_length(page):

@@ -1,9 +1,12 @@
 from urllib.parse import urlencode
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import choose, heading, visit
 from tests.browser.names import MARKUP, ODD_CORPUS
+
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 
 def test_markdown_and_html_in_names_show_as_typed(page, url):

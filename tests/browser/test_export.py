@@ -4,6 +4,7 @@ import csv
 import re
 import zipfile
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import (
@@ -17,6 +18,8 @@ from tests.browser.driving import (
 )
 from textgauge.registry.bundles.transfer import import_bundle
 from textgauge.registry.db.database import Registry
+
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 
 def rows_of(path):

@@ -15,6 +15,7 @@ from filelock import Timeout
 from textgauge.bench.errors import TextgaugeError
 from textgauge.registry.db.database import Registry
 from textgauge.registry.db.files import private_folder
+from textgauge.registry.db.read_only import is_read_only
 from textgauge.registry.db.sql import records
 from textgauge.registry.jobs.queue import ACTIVE, WORKER_FAULT, JobFolder, sweep_uploads
 
@@ -32,6 +33,8 @@ def ensure_worker(registry: Registry) -> None:
     """Start a worker if jobs are waiting and none is at work."""
     last = _started.get(registry.home)
     if (last and last.poll() is None) or not _has_work(registry):
+        return
+    if is_read_only(registry.home, registry.path):
         return
     with suppress(Timeout), registry.lock("worker").acquire(blocking=False):
         _started[registry.home] = worker = subprocess.Popen(
@@ -66,7 +69,9 @@ def _has_work(registry: Registry) -> bool:
 def _claim(registry: Registry) -> str | None:
     """The next job. One found running was cut off, and goes first unless that keeps happening."""
     query = f"""SELECT id, attempts, runs_at_start, (
-            SELECT count(*) FROM stored_runs r
+            SELECT count(*) FROM (
+                SELECT study_id FROM stored_runs UNION ALL SELECT study_id FROM stored_task_runs
+            ) r
             JOIN studies s ON s.id = r.study_id JOIN corpora c ON c.id = s.corpus_id
             WHERE c.name = jobs.name AND c.origin = 'own'
         ) AS runs

@@ -47,8 +47,11 @@ class Recording:
         self._finished = self._finish_saved = False
         self._saving = threading.Lock()
         with registry.read() as db:
-            self._corpus_id = find_destination(db, claim, study.corpus.content_hash).corpus_id
+            destination = find_destination(db, claim, study.corpus.content_hash)
+            self._corpus_id = destination.corpus_id
             self._stored = self._find_stored(db)
+        # Until a replacement is complete, its name shows the results of the old corpus.
+        self.is_shown = destination.replaces is None
 
     @property
     def name(self) -> str:
@@ -133,6 +136,7 @@ class Recording:
                 erase_corpora(self._registry, db, f"id = {replaces}")
             erased = replaces is not None and erasure.is_due(db)
         self._corpus_id, self._study_id = corpus_id, study_id
+        self.is_shown = finished or replaces is None
         return erased
 
     def _add_corpus(self, db: DuckDBPyConnection) -> int:

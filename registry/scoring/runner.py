@@ -70,6 +70,8 @@ def score_corpus(
 
     def report(progress: Progress) -> None:
         autosave.raise_error()
+        if not recording.is_shown:
+            progress = replace(progress, stored_models=())
         on_progress(replace(progress, name=recording.name, obstacle=autosave.obstacle))
 
     tracker = Tracker(Progress(recording.name, findings, save_now=autosave.save_now), report)

@@ -41,6 +41,15 @@ def test_the_old_corpus_stays_until_the_new_one_is_complete(registry):
     assert len(query(registry, "FROM corpora")) == 1 and len(numbers(registry)) == 12
 
 
+def test_no_early_rank_is_announced_while_the_name_shows_the_old_corpus(registry):
+    new, replacing = [], []
+    score(registry, "b", seed=1, methods="task", on_progress=new.append)
+    score(registry, "a", seed=2, methods="task", replace=True, on_progress=replacing.append)
+    assert any(progress.stored_models for progress in new)
+    assert not any(progress.stored_models for progress in replacing)
+    assert contents(registry) == {"a": 2, "b": 1}
+
+
 def test_a_replacement_that_is_rolled_back_keeps_the_backups(registry, monkeypatch):
     registry.backups.mkdir()
     (backup := registry.backups / "format-1-x.duckdb").touch()

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from textgauge.bench.errors import Option, TextgaugeError
-from textgauge.dashboard.report.choices import FileChoices, TableChoices
+from textgauge.dashboard.report.choices import FIGURE_FORMATS, FileChoices, TableChoices
 
 if TYPE_CHECKING:
     from textgauge.registry.queries import Results
@@ -27,7 +27,8 @@ def make_export(
     from textgauge.dashboard.report.tables import TABLES
 
     ending = output.suffix.lower().removeprefix(".") if output else ""
-    if name in TABLES:
+    # A table and a figure may share a name, and then the format tells which is meant.
+    if name in TABLES and not _is_figure(name, (file.format or ending).lower()):
         made = _table(results, name, file.format, ending, table)
     elif name == KIT:
         from textgauge.dashboard.report.kit import build_kit
@@ -42,6 +43,14 @@ def make_export(
 
         write_output(results.registry, output, made.content)
     return made
+
+
+def _is_figure(name: str, format: str) -> bool:
+    if format not in FIGURE_FORMATS:
+        return False
+    from textgauge.dashboard.report.figures import FIGURES
+
+    return name in FIGURES
 
 
 def _table(
@@ -60,7 +69,7 @@ def _table(
 def _figure(
     results: "Results", name: str, file: FileChoices, ending: str, choices: TableChoices
 ) -> Export:
-    from textgauge.dashboard.report.figures import FIGURES, FORMATS, render_figure
+    from textgauge.dashboard.report.figures import FIGURES, render_figure
     from textgauge.dashboard.report.tables import TABLES, why_empty
 
     if name not in FIGURES:
@@ -69,7 +78,7 @@ def _figure(
             f"Tables: {', '.join(TABLES)}. Figures: {', '.join(FIGURES)}. Everything: {KIT}."
         )
     _refuse_table_choices(name, choices)
-    format = _choose(name, file.format, ending, FORMATS)
+    format = _choose(name, file.format, ending, FIGURE_FORMATS)
     chart = FIGURES[name].build(results)
     if chart is None:
         raise TextgaugeError(why_empty(results, name))

@@ -1,63 +1,111 @@
-"""Results in words and small tables, for the terminal."""
+"""A corpus's results in words and small tables, for the terminal."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+import pandas as pd
 from rich.console import Console
 
-from textgauge.dashboard.report.columns import describe, format_cell
-from textgauge.dashboard.report.sentences import describe_corpus
+from textgauge.bench.wording import counted
+from textgauge.dashboard.report.columns import (
+    describe,
+    format_cell,
+    format_column,
+    format_value,
+    is_missing,
+)
+from textgauge.dashboard.report.marks import MARKS, in_words, row_marks
+from textgauge.dashboard.report.sentences import describe_classes, describe_task
+from textgauge.dashboard.report.tables.whole_task import of_the_model
 from textgauge.registry.queries import Results
 from textgauge.terminal import literal, print_table
 
-Row = Mapping[str, Any]
-
-MAX_ROWS = 20
-_COLUMNS = ("labels_needed", "features_needed", "max_f1", "I_pc", "F_pc", "verdict")
-_TITLES = {  # so that the table fits 80 columns
+MAX_ROWS = 10
+_PER_CLASS = {  # headings that fit 80 columns
     "labels_needed": "Labels\nneeded",
     "features_needed": "Features\nneeded",
+    "max_f1": "Best\nF1",
+    "I_pc": "I_pc",
+    "F_pc": "F_pc",
     "verdict": "Feature\nfeedback",
-}
-_MARKS = {
-    "*": "not learnable, so left out of the means",
-    "?": "provisional: few examples",
-    ">=": "a lower bound: the curve was still rising",
 }
 
 
 def print_summary(results: Results, name: str, console: Console) -> None:
-    results = results.for_corpus(name)
-    headline, *rest = describe_corpus(results, name)
+    """The whole task first. Per-class frames are read only if the corpus has such results."""
+    whole, each = describe_task(results, name), describe_classes(results, name)
+    if len(results.task(name)):
+        _print_sentences(name, whole, console)
+        _print_classes(of_the_model(results.task_classes(name), results), console)
+    if each:
+        _print_sentences(f"{name}, per class", each, console)
+        _print_problems(results.for_corpus(name).problems(name), console)
+    if results.task(name).empty:
+        _print_sentences(name, whole, console)
+
+
+def _print_sentences(subject: str, sentences: list[str], console: Console) -> None:
+    headline, *rest = sentences
     console.print()
-    console.print(literal(f"{name}: {headline}", console, "bold"))
+    console.print(literal(f"{subject}: {headline}", console, "bold"))
     for sentence in rest:
         console.print(literal(sentence, console))
 
-    problems = results.problems(name)
-    scored = problems[problems["scored"]].sort_values(
-        ["learnable", "labels_needed"], ascending=False
+
+def _print_classes(classes: pd.DataFrame, console: Console) -> None:
+    judged = classes.dropna(subset="f1").sort_values("f1", kind="stable")
+    rows = (
+        [
+            " / ".join(row[part] for part in ("group", "label") if not is_missing(row[part])),
+            format_cell(row, "documents"),
+            format_value("f1", row["f1"], digits=2),
+            "" if is_missing(row["taken_for"]) else f"{row['taken_for']} ({row['share']:.0%})",
+        ]
+        for row in judged.head(MAX_ROWS).to_dict("records")
     )
-    columns = [column for column in _COLUMNS if scored[column].notna().any()]
-    shown = scored.head(MAX_ROWS).to_dict("records")
-    titles = [_TITLES.get(c) or describe(c).symbol or describe(c).title for c in columns]
-    rows = [[row["problem"] + _mark(row), *(_cell(row, c) for c in columns)] for row in shown]
-    print_table(["Hardest\nproblem first", *titles], rows, console)
-    marks = "".join([*map(_mark, shown), *(cell for row in rows for cell in row[1:])])
-    notes = [f"{mark} {meaning}" for mark, meaning in _MARKS.items() if mark in marks]
-    notes += [f"{c.symbol}: {c.definition}" for c in map(describe, columns) if c.symbol]
-    if len(scored) > len(shown):
-        notes.append(f"{len(scored) - len(shown):,} more problems are not shown.")
-    if skipped := len(problems) - len(scored):
-        notes.append(f"Too small to score: {skipped:,} of {len(problems):,} problems.")
+    print_table(["Hardest class first", "Documents", "F1", "Most often taken for"], rows, console)
+    _print_notes(_more(len(judged), "class is", "classes are"), console)
+
+
+def _print_problems(problems: pd.DataFrame, console: Console) -> None:
+    scored = problems[problems["scored"]]
+    shown = scored.sort_values(["learnable", "labels_needed"], ascending=False).head(MAX_ROWS)
+    if shown.empty:
+        return
+    columns = [column for column in _PER_CLASS if scored[column].notna().any()]
+    marks = row_marks(shown, columns)
+    names = [
+        f"{name} ({in_words(own)})" if own else name
+        for name, own in zip(format_column(shown, "problem"), marks, strict=True)
+    ]
+    cells = [[_cell(row, column) for column in columns] for row in shown.to_dict("records")]
+    rows = ([name, *row] for name, row in zip(names, cells, strict=True))
+    print_table(
+        ["Each class by itself,\nmost labels first", *map(_PER_CLASS.__getitem__, columns)],
+        rows,
+        console,
+    )
+    notes = _more(len(scored), "problem is", "problems are")
+    if any(cell.startswith(">=") for row in cells for cell in row):
+        notes.append(">= marks a lower bound: the curve was still rising.")
+    notes += [
+        f"{m.words.capitalize()}: {m.reason}." for m in MARKS if any(m in own for own in marks)
+    ]
+    notes += [f"{c}: {describe(c).definition}" for c in ("I_pc", "F_pc") if c in columns]
+    _print_notes(notes, console)
+
+
+def _cell(row: Mapping[str, Any], column: str) -> str:
+    words = format_cell(row, column).replace("not defined", "-")
+    return words.replace("at least ", ">=").replace("no clear effect", "unclear")
+
+
+def _more(count: int, one: str, many: str) -> list[str]:
+    return [f"{counted(count - MAX_ROWS, f'more {one}', f'more {many}')} not shown."] * (
+        count > MAX_ROWS
+    )
+
+
+def _print_notes(notes: Iterable[str], console: Console) -> None:
     for note in notes:
         console.print(literal(note, console, "dim"))
-
-
-def _mark(row: Row) -> str:
-    marks = "*" * (not row["learnable"]) + "?" * row["provisional"]
-    return marks and f" {marks}"
-
-
-def _cell(row: Row, column: str) -> str:
-    return format_cell(row, column).replace("at least ", ">=").replace("no clear effect", "unclear")

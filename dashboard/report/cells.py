@@ -12,10 +12,15 @@ MISSING = "–"
 AT_LEAST = "≥"
 SHOWN_WORDS = 5  # of a list of words; the formats for programs have them all
 OWN = "Corpora in bold were added to those that come with textgauge."
-_NAMING = ("problem", "group", "corpus")  # the first of these that is shown carries a row's marks
+_NAMING = (
+    "problem",
+    "label",
+    "group",
+    "corpus",
+)  # the first of these that is shown carries a row's marks
 _IDENTIFYING = (
-    *("scope", "corpus", "group", "problem", "learner", "method", "average"),
-    *("x", "y", "x_method", "y_method"),
+    *("scope", "corpus", "model", "group", "problem", "label", "learner", "method", "average"),
+    *("x", "y", "x_method", "y_method", "tasks", "claim"),
 )
 
 
@@ -42,7 +47,7 @@ class ShownColumn:
 
 def shown_columns(table: Table) -> list[ShownColumn]:
     """The table's columns in words, without the rows' marks."""
-    return [ShownColumn(name, describe(name), _cells(table, name)) for name in table.columns]
+    return [ShownColumn(name, table.meaning(name), _cells(table, name)) for name in table.columns]
 
 
 def marked_columns(table: Table) -> list[ShownColumn]:

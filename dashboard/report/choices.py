@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.settings import setting
 
+FIGURE_FORMATS = ("pdf", "svg", "png")
 SPREADS = {"none": "", "sd": "_sd", "interval": "_low"}  # and the column that each one needs
 MAX_DIGITS = 10
 

@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from textgauge.bench.methods import METHODS
+from textgauge.bench.task.results import BOTH, EMBEDDINGS, WORDS
 from textgauge.dashboard.report.glossary import GLOSSARY, ColumnMeaning
 from textgauge.registry.queries.correlations import LOG
 
@@ -19,7 +20,7 @@ SYMBOLS = {column.symbol: column.latex for column in GLOSSARY.values() if "_" in
 _GEOMETRIC_MEANS = ("labels_needed", "features_needed")
 _METHOD_WORDS = {name: method.title for name, method in METHODS.items()}
 _MEASURE_WORDS = {
-    name: column.symbol or column.title.lower()
+    name: column.symbol or column.in_a_sentence
     for name, column in GLOSSARY.items()
     if column.digits is not None
 } | {LOG + name: f"log {column.title.lower()}" for name, column in GLOSSARY.items()}
@@ -28,6 +29,7 @@ _WORDS = {
     "x_method": _METHOD_WORDS,
     "y_method": _METHOD_WORDS,
     "curve": {**_METHOD_WORDS, "feedback-off": "Without feedback", "feedback-on": "With feedback"},
+    "model": {WORDS: "Words", BOTH: "Words and embeddings", EMBEDDINGS: "Embeddings"},
     "learner": {"svm": "SVM", "committee": "Committee", "tree": "Tree"},
     "scope": {"pooled": "pooled", "within": "within corpora", "corpus": "one corpus"},
     "x": _MEASURE_WORDS,

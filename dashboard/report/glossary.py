@@ -17,6 +17,11 @@ class ColumnMeaning:
     style: Literal["plain", "percent", "p-value", "factor"] = "plain"
 
     @property
+    def in_a_sentence(self) -> str:
+        """The title without its capital, unless that belongs to a name such as F1."""
+        return self.title[0].lower() + self.title[1:] if self.title[1].islower() else self.title
+
+    @property
     def label(self) -> str:
         """Plain words first, the symbol beside them."""
         return f"{self.title} ({self.symbol})" if self.symbol else self.title
@@ -30,7 +35,7 @@ _NAMES = {
     "problem": ColumnMeaning("Problem", "One class against the rest."),
     "group": ColumnMeaning("Subset", "A part of the corpus that is scored by itself."),
     "group_column": ColumnMeaning("Grouped by", "The column that divides the corpus into subsets."),
-    "label": ColumnMeaning("Class", "The positive class."),
+    "label": ColumnMeaning("Class", "The name of the class."),
     "origin": ColumnMeaning("Origin", "Scored here (own), imported, or shipped with textgauge."),
     "language": ColumnMeaning("Language", "The language of the documents."),
     "domain": ColumnMeaning("Domain", "The kind of text."),
@@ -46,15 +51,18 @@ _NAMES = {
     "content_hash": ColumnMeaning("Content hash", "A fingerprint of the documents and their labels."),
     "top_words": ColumnMeaning("Top words", "The words that most point to the class."),
     "confused_with": ColumnMeaning("Confused with", "A class whose documents are taken for this one."),
+    "model": ColumnMeaning("Model", "What the whole task's classifier sees of a document."),
+    "embedding": ColumnMeaning("Embedding model", "The name and revision of the model that embedded the texts."),
+    "class_note": ColumnMeaning("Notes per class", "Why a per-class value is missing or should be read with care."),
     "note": ColumnMeaning("Notes", "Why a value is missing or should be read with care."),
 }
 _FLAGS = {
     "tied": ColumnMeaning("Tied", "Its 95% interval overlaps that of another, so their order is not certain."),
-    "ranked": ColumnMeaning("Ranked", "Has no label leak, and half or more of its problems are learnable."),
+    "ranked": ColumnMeaning("Ranked", "Has a place in the ranking. If not, the notes say why."),
     "scored": ColumnMeaning("Scored", "Has enough distinct positives and negatives to be scored."),
     "learnable": ColumnMeaning("Learnable", "The SVM's best F1 is above 0.75 and clearly above chance."),
     "provisional": ColumnMeaning("Provisional", "Rests on few distinct positives or negatives."),
-    "approximate": ColumnMeaning("Approximate", "So large that labels were chosen from a sample, then in batches."),
+    "approximate": ColumnMeaning("Approximate", "So large that the later labels were chosen in small batches."),
     "complete": ColumnMeaning("Complete", "All the runs that were asked for have finished."),
     "multi_label": ColumnMeaning("Multi-label", "A document may have several classes."),
     "label_leak": ColumnMeaning("Label leak", "The texts give their class away."),
@@ -67,8 +75,8 @@ _SIZES = {
     "rank": ColumnMeaning("Rank", "The place by score, where 1 is the easiest.", 0),
     "rank_low": ColumnMeaning("Lowest possible rank", "One plus the number whose 95% interval lies wholly below.", 0),
     "rank_high": ColumnMeaning("Highest possible rank", "The number whose 95% interval does not lie wholly above.", 0),
-    "documents": ColumnMeaning("Documents", "The number of labelled documents.", 0, "M", "$M$"),
-    "features": ColumnMeaning("Features", "The number of terms in the vocabulary.", 0, "N", "$N$"),
+    "documents": ColumnMeaning("Documents", "The number of labelled documents.", 0),
+    "features": ColumnMeaning("Features", "The number of terms in the vocabulary.", 0),
     "classes": ColumnMeaning("Classes", "The number of distinct labels.", 0),
     "positives": ColumnMeaning("Positives", "Documents of the class.", 0),
     "negatives": ColumnMeaning("Negatives", "Documents outside the class.", 0),
@@ -82,6 +90,21 @@ _SIZES = {
     "all_problems": ColumnMeaning("All problems", "Problems, whether scored or not.", 0),
     "size": ColumnMeaning("Size", "The number of labels or features at this point of the curve.", 0),
     "count": ColumnMeaning("Count", "High-scoring held-out documents of the other class.", 0),
+}
+_WHOLE_TASK = {
+    "difficulty": ColumnMeaning("Difficulty", "The share of guessing's error that is left after 1,000 random labels, from 0 (none) to 1 (nothing learnt): (1 − macro F1) / (1 − chance).", 2),
+    "f1_100": ColumnMeaning("F1 at 100 labels", "Macro F1 of one classifier for all classes, trained on 100 random documents.", 2),
+    "f1_1000": ColumnMeaning("F1 at 1,000 labels", "Macro F1 of one classifier for all classes, trained on 1,000 random documents.", 2),
+    "f1_all": ColumnMeaning("F1 with all labels", "Macro F1 of one classifier for all classes, trained on all but the held-out documents.", 2),
+    "micro_f1_all": ColumnMeaning("Micro F1 with all labels", "F1 over all decisions together. With one label a document, it is the accuracy.", 2),
+    "f1_official": ColumnMeaning("F1 on own test part", "Macro F1 on the corpus's own test part, after training on its training part.", 2),
+    "labels_all": ColumnMeaning("All labels", "The number of training documents behind the F1 with all labels.", 0),
+    "forecast": ColumnMeaning("Forecast", "Not measured, but forecast from a shorter curve."),
+    "classes_left_out": ColumnMeaning("Classes left out", "Classes with too few different documents to be learnt and judged.", 0),
+    "precision": ColumnMeaning("Precision", "Of the documents put in the class, the share that belong to it.", 2),
+    "recall": ColumnMeaning("Recall", "Of the class's documents, the share that were found.", 2),
+    "taken_for": ColumnMeaning("Taken for", "The class in which the classifier wrongly put its documents."),
+    "class_rank": ColumnMeaning("Rank per class", "The place by a per-class measure, labels needed unless another was chosen.", 0),
 }
 _MEASURES = {
     "labels_needed": ColumnMeaning("Labels needed", "Labels with which one class, learnt by itself, reaches the threshold share of the F1 that all labels give.", 0),
@@ -102,10 +125,10 @@ _PERFORMANCE = {
     "max_f1": ColumnMeaning("Best F1", "The F1 of one class on held-out documents, at the best decision threshold.", 3, "MaxF1", "MaxF1"),
     "max_f1_all": ColumnMeaning("Best F1 per class", "An SVM's F1 on one class with all labels, at the best decision threshold, as a mean over all scored problems.", 3),
     "f1": ColumnMeaning("F1", "F1 at the learner's own threshold.", 3),
-    "micro_f1": ColumnMeaning("Micro F1", "F1 over the decisions of all categories together.", 3),
-    "macro_f1": ColumnMeaning("Macro F1", "The mean of the categories' F1.", 3),
+    "micro_f1": ColumnMeaning("Micro F1", "F1 over the decisions of all classes together.", 3),
+    "macro_f1": ColumnMeaning("Macro F1", "The mean of the classes' F1, so every class counts alike.", 3),
     "ceiling": ColumnMeaning("Ceiling", "The F1 that labels needed are measured against: that of the same learner with all labels.", 3),
-    "chance": ColumnMeaning("Chance", "The best F1 that random scores get.", 3),
+    "chance": ColumnMeaning("Chance", "The F1 of guessing, without reading the documents.", 3),
     "share": ColumnMeaning("Share", "The part of the whole: of the ceiling, or of the confusions.", 0, style="percent"),
     "target": ColumnMeaning("Target", "The best F1 to be reached.", 3),
     "best_f1": ColumnMeaning("Highest F1", "The highest point of the mean curve.", 3),
@@ -149,7 +172,19 @@ _CORRELATIONS = {
     "spearman_p": ColumnMeaning("Rank p-value", "The chance of so large a rank correlation if there were none.", 3, style="p-value"),
     "slope": ColumnMeaning("Slope", "Of the least-squares line.", 3),
     "intercept": ColumnMeaning("Intercept", "Of the least-squares line.", 3),
+    "carried_by": ColumnMeaning("Carried by", "The corpus without which a pooled figure falls to under half, if there is one."),
+    "pearson_without": ColumnMeaning("Without it", "Pearson's correlation without the corpus that carries it.", 2),
     "lower_bounds": ColumnMeaning("Lower bounds", "Problems for which either measure is a lower bound.", 0),
+}
+_FINDINGS = {
+    "tasks": ColumnMeaning("Tasks", "The corpora whose problems are pooled."),
+    "corpus_count": ColumnMeaning("Corpora", "The number of corpora behind the figure.", 0),
+    "words_f1_100": ColumnMeaning("Words at 100", "Macro F1 from words alone, at 100 random labels.", 2),
+    "words_f1_1000": ColumnMeaning("Words at 1,000", "Macro F1 from words alone, at 1,000 random labels.", 2),
+    "both_f1_100": ColumnMeaning("Both at 100", "Macro F1 from words and embeddings, at 100 random labels.", 2),
+    "both_f1_1000": ColumnMeaning("Both at 1,000", "Macro F1 from words and embeddings, at 1,000 random labels.", 2),
+    "gain_100": ColumnMeaning("Gain at 100", "The rise in macro F1 at 100 random labels when sentence embeddings join the words.", 2),
+    "gain_1000": ColumnMeaning("Gain at 1,000", "The rise in macro F1 at 1,000 random labels when sentence embeddings join the words.", 2),
 }
 _REPLICATION = {
     "paper": ColumnMeaning("Paper", "The publication that makes the claim."),
@@ -174,26 +209,17 @@ GLOSSARY = {
     **_NAMES,
     **_FLAGS,
     **_SIZES,
+    **_WHOLE_TASK,
     **_MEASURES,
     **_PERFORMANCE,
     **_FEEDBACK,
     **_CORRELATIONS,
+    **_FINDINGS,
     **_REPLICATION,
 }
 
 PER_CLASS = frozenset({*_MEASURES, *_FEEDBACK, "max_f1", "max_f1_all", "ceiling", "f1", "labels"})
-SELF_EVIDENT = frozenset(
-    {
-        *_NAMES,
-        "documents",
-        "classes",
-        "claim",
-        "published",
-        "ours",
-        "holds",
-        "x",
-        "y",
-        "x_method",
-        "y_method",
-    }
-)
+SELF_EVIDENT = frozenset({  # need no definition in a caption
+    *_NAMES, "documents", "classes", "corpus_count", "tasks", "claim", "published", "ours", "holds",
+    "x", "y", "x_method", "y_method",
+})  # fmt: skip

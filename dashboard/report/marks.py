@@ -27,9 +27,10 @@ NOT_SCORED = Mark("scored", False, "not scored", "too few distinct documents in 
 MARKS = (
     NOT_SCORED,
     Mark("learnable", False, "not learnable", f"the best F1 is near chance or at most {MIN_F1}, so low counts do not mean that it is easy"),
-    Mark("ranked", False, "not ranked", "the text gives the label away, too little can be learnt, or results are missing"),
+    Mark("ranked", False, "not ranked", "results are missing or do not compare, such as means over few classes, or the text gives the label away"),
+    Mark("forecast", True, "forecast", "there are too few labels to measure it, so it is forecast from a shorter curve, with an 80% band in place of the 95% interval", frozenset({"difficulty", "f1_1000", "macro_f1", "gain_1000"})),
     Mark("provisional", True, "provisional", f"a class has under {PROVISIONAL_BELOW} distinct documents in or outside it", PER_CLASS),
-    Mark("approximate", True, "approximate", "the corpus is so large that labels were chosen in batches", PER_CLASS),
+    Mark("approximate", True, "approximate", "the corpus is so large that the later labels were chosen in small batches", PER_CLASS),
     Mark("complete", False, "unfinished", "scoring has not finished", PER_CLASS),
 )
 # fmt: on

@@ -9,6 +9,7 @@ import pandas as pd
 from textgauge.bench.errors import TextgaugeError
 from textgauge.dashboard.report.choices import MAX_DIGITS, SPREADS, TableChoices
 from textgauge.dashboard.report.columns import COMPANIONS, describe
+from textgauge.dashboard.report.glossary import ColumnMeaning
 from textgauge.dashboard.report.marks import MARKS
 
 __all__ = ["MAX_DIGITS", "Table"]
@@ -26,9 +27,14 @@ class Table:
     columns: tuple[str, ...]
     spreads: Mapping[str, str] = field(default_factory=dict)  # column: "sd" or "interval"
     spanners: Mapping[str, str] = field(default_factory=dict)  # column: heading above its own
+    meanings: Mapping[str, str] = field(default_factory=dict)  # column: its definition here
     digits: int | None = None  # in place of the glossary's; counts stay whole
     label: str | None = None  # for LaTeX's \ref
     own_caption: bool = False  # the user's words, to which no definitions are added
+
+    def meaning(self, column: str) -> ColumnMeaning:
+        entry = describe(column)
+        return replace(entry, definition=self.meanings.get(column, entry.definition))
 
     @property
     def on_offer(self) -> list[str]:

@@ -3,12 +3,12 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from textgauge.registry.queries.view import MEASURES, View
+from textgauge.registry.queries.view import MEASURES, TASK_MEASURES, View
 
 if TYPE_CHECKING:
     from textgauge.registry.queries.results import Results
 
-__all__ = ["MEASURES", "Results", "View"]
+__all__ = ["MEASURES", "TASK_MEASURES", "Results", "View"]
 
 
 def __getattr__(name: str) -> Any:

@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.methods import METHODS
 from textgauge.bench.scores.correlation import correlate
 from textgauge.bench.scores.grid import log_size
 from textgauge.bench.scores.groups import Groups
+from textgauge.bench.scores.influence import carrier, pearson_without_each
 from textgauge.registry.queries.arrays import Stored
 from textgauge.registry.queries.feedback import gains
 from textgauge.registry.queries.frames import columns_of, notes, stacked, with_ends
@@ -28,7 +30,8 @@ from textgauge.registry.queries.view import (
 
 COLUMNS = [
     *("x", "y", "scope", "corpus", "n", *with_ends("pearson"), "pearson_p"),
-    *(*with_ends("spearman"), "spearman_p", "slope", "intercept", "lower_bounds", "note"),
+    *(*with_ends("spearman"), "spearman_p", "slope", "intercept", "lower_bounds"),
+    *("carried_by", "pearson_without", "note"),
 ]
 PAIR_COLUMNS = ["analysis", "x_method", "y_method", *COLUMNS]
 _FULL = ("max_f1", *PROXIES, "positives", "documents", "features", "chance")
@@ -72,38 +75,55 @@ def correlation(
 ) -> pd.DataFrame:
     """Over these `usable_problems`: pooled, within corpora, and for each corpus."""
     (xs, x_bound), (ys, y_bound) = _values(stored, view, x), _values(stored, view, y)
+    xs, ys, bounds = (values[rows].to_numpy(float) for values in (xs, ys, x_bound | y_bound))
     corpus, names = pd.factorize(full_scores(stored).loc[rows, "corpus"])
-    # All scopes in one pass: three copies of the points, as samples 0, 1 and one for each corpus.
-    same = np.zeros_like(corpus)
-    sample = np.concatenate([same, same + 1, corpus + 2])
-    samples, strata = Groups(sample), Groups(sample, np.concatenate([same, corpus, corpus]))
-    points = (np.tile(values[rows].to_numpy(float), 3) for values in (xs, ys, x_bound | y_bound))
-    x_values, y_values, bounds = points
-    found = correlate(x_values, y_values, samples, strata)
-    columns = {
-        "n": samples.counts,
-        "lower_bounds": samples.sum(bounds).astype(int),
-        "freedom": found.freedom,
-        **columns_of("pearson", found.pearson),
-        **columns_of("spearman", found.spearman),
-        **{k: getattr(found, k) for k in ("pearson_p", "spearman_p", "slope", "intercept")},
-    }
-    if not rows.any():
-        counts = ("n", "lower_bounds", "freedom")
-        columns = {name: np.full(2, 0 if name in counts else np.nan) for name in columns}
+    columns = _in_every_scope(xs, ys, bounds, corpus)
     few, undefined = columns.pop("freedom") < 1, np.isnan(columns["pearson"])
-    labels = {
-        "x": x.name,
-        "y": y.name,
-        "scope": ["pooled", "within", *["corpus"] * len(names)],
-        "corpus": pd.array([None, None, *names], "str"),
-        "note": notes(
+    frame = pd.DataFrame(columns).assign(
+        x=x.name,
+        y=y.name,
+        scope=["pooled", "within", *["corpus"] * len(names)],
+        corpus=pd.array([None, None, *names], "str"),
+        carried_by=pd.array([None] * len(few), "str"),
+        pearson_without=np.nan,
+        note=notes(
             (few, "Not defined: too few learnable problems."),
             (undefined & ~few, "Not defined: one of the scores does not vary."),
             (~undefined & np.isnan(columns["pearson_low"]), "Too few problems for an interval."),
         ),
+    )
+    if columns["pearson_low"][0] * columns["pearson_high"][0] > 0:  # pooled, there is a relation
+        without = pearson_without_each(xs, ys, Groups(corpus))
+        if (at := carrier(columns["pearson"][0], without)) is not None:
+            note = carried_note(stored, names[at], without[at])
+            frame.loc[0, ["carried_by", "pearson_without", "note"]] = names[at], without[at], note
+    return frame[COLUMNS]
+
+
+def _in_every_scope(x: NDArray, y: NDArray, bounds: NDArray, corpus: NDArray) -> dict[str, NDArray]:
+    """In one pass: three copies of the points, as samples 0, 1 and one for each corpus."""
+    same = np.zeros_like(corpus)
+    sample = np.concatenate([same, same + 1, corpus + 2])
+    samples, strata = Groups(sample), Groups(sample, np.concatenate([same, corpus, corpus]))
+    found = correlate(np.tile(x, 3), np.tile(y, 3), samples, strata)
+    counts = {
+        "n": samples.counts,
+        "lower_bounds": samples.sum(np.tile(bounds, 3)).astype(int),
+        "freedom": found.freedom,
     }
-    return pd.DataFrame(labels | columns, columns=COLUMNS)
+    figures = {
+        **columns_of("pearson", found.pearson),
+        **columns_of("spearman", found.spearman),
+        **{k: getattr(found, k) for k in ("pearson_p", "spearman_p", "slope", "intercept")},
+    }
+    if len(x):
+        return counts | figures
+    return dict.fromkeys(counts, np.zeros(2, int)) | dict.fromkeys(figures, np.full(2, np.nan))
+
+
+def carried_note(stored: Stored, corpus: str, without: float) -> str:
+    title = stored.studies.set_index("corpus").loc[corpus, "title"]
+    return f"One corpus carries this figure: without {title} it is {without:.2f}."
 
 
 def analyses(view: View, methods: list[str]) -> Pairs:

@@ -43,11 +43,15 @@ def notes(*cases: tuple[Any, Any]) -> pd.arrays.StringArray:
     return pd.Series(joined, dtype="str").str.strip().array
 
 
-def with_ranks(frame: pd.DataFrame, measure: str, ranked: pd.Series) -> pd.DataFrame:
+def with_ranks(
+    frame: pd.DataFrame, measure: str, ranked: pd.Series, highest_first: bool = False
+) -> pd.DataFrame:
     """With RANK_COLUMNS. A row is `tied` if its interval overlaps that of another."""
     rows = ranked.to_numpy(bool)
     places = np.full((len(ENDS), len(frame)), np.nan)
-    places[:, rows] = ranks(estimate_of(frame, measure).map(lambda end: end[rows]))
+    value, low, high = (end[rows] for end in estimate_of(frame, measure))
+    scores = Estimate(-value, -high, -low) if highest_first else Estimate(value, low, high)
+    places[:, rows] = ranks(scores)
     columns = {"rank" + end: pd.array(at, "Int64") for end, at in zip(ENDS, places, strict=True)}
     return frame.assign(**columns, tied=places[1] < places[2], ranked=rows)
 

@@ -15,7 +15,9 @@ from textgauge.registry.queries import (
     correlations,
     curves,
     feedback,
+    findings,
     leaderboard,
+    ranking,
     studies,
 )
 from textgauge.registry.queries.arrays import Stored, only, remembered, stored_problems
@@ -82,6 +84,10 @@ class Results:
         """The same results, without reading them again, under a changed view."""
         return Results(self.registry, replace(self._asked, **changes), self._everything)
 
+    def per_class(self) -> "Results":
+        """The same results, ranked by a measure per class: the view's, else labels needed."""
+        return self.with_view(measure=self.view.per_class.measure)
+
     def for_corpus(self, corpus: str) -> "Results":
         """The same corpora. Where the view leaves a method open, it is one that this corpus has."""
         methods = self._alone(corpus).methods()
@@ -116,12 +122,22 @@ class Results:
 
     @_computed_once
     def leaderboard(self) -> pd.DataFrame:
-        return leaderboard.leaderboard(self._scores(), self._studies, self.view)
+        return ranking.leaderboard(self.class_ranking(), self.task_ranking(), self.view)
+
+    @_computed_once
+    def task_ranking(self) -> pd.DataFrame:
+        """The whole task's part of the leaderboard, for which no per-class results are read."""
+        return ranking.task_ranking(self.task(), self._studies, self.view)
+
+    @_computed_once
+    def class_ranking(self) -> pd.DataFrame:
+        """The per-class part of the leaderboard, ranked by a measure per class."""
+        return leaderboard.leaderboard(self._scores(), self._studies, self.view.per_class)
 
     @_computed_once
     def measures(self) -> pd.DataFrame:
         """`problems` without the feedback columns, which take as long to load as all the rest."""
-        return ranked_problems(self._scores(), self.view)
+        return ranked_problems(self._scores(), self.view.per_class)
 
     def problems(self, corpus: str | None = None) -> pd.DataFrame:
         part = self._alone(corpus)
@@ -152,12 +168,12 @@ class Results:
         return task_confusions(self.scored_tasks(corpus))
 
     def groups(self, corpus: str | None = None) -> pd.DataFrame:
-        return leaderboard.group_scores(self._alone(corpus)._scores(), self.view)
+        return leaderboard.group_scores(self._alone(corpus)._scores(), self.view.per_class)
 
     def similar(self, corpus: str) -> pd.DataFrame:
-        board = self.leaderboard()
+        board = self.class_ranking()
         if corpus not in board["corpus"].array:
-            board = pd.concat([board, self._alone(corpus).leaderboard()], ignore_index=True)
+            board = pd.concat([board, self._alone(corpus).class_ranking()], ignore_index=True)
         return leaderboard.similar(board, corpus)
 
     def curves(self, corpus: str | None = None, problem: str | None = None) -> pd.DataFrame:
@@ -219,6 +235,27 @@ class Results:
     def rank_agreement(self) -> pd.DataFrame:
         pairs = correlations.agreements(self.methods())
         return correlations.correlations(self._stored, self.view, self._studies["corpus"], pairs)
+
+    @_computed_once
+    def two_difficulties(self) -> pd.DataFrame:
+        by_difficulty = replace(self.view, measure="difficulty")
+        whole = self.with_view(measure="difficulty").task_ranking()
+        board = ranking.leaderboard(self.class_ranking(), whole, by_difficulty)
+        return findings.two_difficulties(board)
+
+    def difficulty_agreement(self) -> pd.DataFrame:
+        return findings.difficulty_agreement(self.two_difficulties())
+
+    def embedding_gains(self) -> pd.DataFrame:
+        return findings.embedding_gains(self.task(), self._studies)
+
+    def embedding_gains_by_kind(self) -> pd.DataFrame:
+        return findings.embedding_gains_by_kind(self.embedding_gains()).reset_index(drop=True)
+
+    @_computed_once
+    def relations(self) -> pd.DataFrame:
+        with self.registry.read():  # one connection for all the curves
+            return findings.relations(self._stored, self.view, self._studies)
 
     def replication(self) -> pd.DataFrame:
         """The papers' claims against the shipped results. The view plays no part."""

@@ -11,6 +11,7 @@ import pandas as pd
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.methods import METHODS
 from textgauge.bench.study.protocols import PROTOCOLS
+from textgauge.bench.task.results import TASK
 from textgauge.bench.wording import first_few
 from textgauge.registry.db.database import Registry
 from textgauge.registry.queries.frames import objects
@@ -28,7 +29,7 @@ CORPUS_COLUMNS = [
         "group_column",
     ),
     *("language", "domain", "label_leak", "complete", "splits", "methods", "command"),
-    *("task_kind", "content_hash", "details", "reading", "audit"),
+    *("task_kind", "holds_embeddings", "content_hash", "details", "reading", "audit"),
 ]
 
 
@@ -109,13 +110,13 @@ def kept_studies(studies: pd.DataFrame, view: View) -> pd.DataFrame:
 
 
 def with_methods(view: View, methods: list[str]) -> View:
-    """Fill in the methods that the view leaves open."""
+    """Fill in the methods that the view leaves open. Without a whole task, ranks are per class."""
     instance, feature = (
         next((name for name in choices if name in methods), None)
         for choices in (INSTANCE_METHODS, FEATURE_METHODS)
     )
     return replace(
-        view,
+        view.per_class if methods and TASK not in methods else view,
         instance_method=view.instance_method or instance,
         feature_method=view.feature_method or feature,
     )

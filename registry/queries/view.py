@@ -1,11 +1,15 @@
 """The choices that frames depend on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.methods import METHODS
 from textgauge.bench.settings import setting
+from textgauge.bench.task.results import MODELS, WORDS
 
+TASK_MEASURES = ("difficulty", "f1_100", "f1_1000", "f1_all")
+
+# Of each class against the rest.
 INSTANCE_MEASURES = ("labels_needed", "I_pc", "n_i", "C_i")
 FEATURE_MEASURES = ("features_needed", "F_pc", "n_f", "C_f")
 MEASURES = INSTANCE_MEASURES + FEATURE_MEASURES
@@ -21,7 +25,13 @@ FEATURE_METHODS = tuple(name for name, method in METHODS.items() if method.kind 
 @dataclass(frozen=True)
 class View:
     protocol: str = setting("standard", "Results compare only within one protocol.", "NAME")
-    measure: str = setting("labels_needed", "What ranks go by.", "NAME")
+    measure: str = setting(
+        "difficulty",
+        "What ranks go by: difficulty, f1_100, f1_1000 or f1_all for the whole task, or a measure "
+        "per class such as labels_needed.",
+        "NAME",
+    )
+    model: str = setting(WORDS, "The whole task's classifier: words or words+embeddings.", "NAME")
     instance_method: str | None = setting(
         None, "The curve behind labels needed and I_pc. Default: the best stored.", "METHOD"
     )
@@ -47,7 +57,8 @@ class View:
                 "Use a number above 0 and at most 1, such as 0.95."
             )
         for what, chosen, known in (
-            ("measure", self.measure, MEASURES),
+            ("measure", self.measure, TASK_MEASURES + MEASURES),
+            ("model", self.model, MODELS),
             ("instance method", self.instance_method, INSTANCE_METHODS),
             ("feature method", self.feature_method, FEATURE_METHODS),
         ):
@@ -55,3 +66,8 @@ class View:
                 raise TextgaugeError(
                     f"There is no {what} {chosen!r}. Use one of: {', '.join(known)}."
                 )
+
+    @property
+    def per_class(self) -> "View":
+        """The same view, ranked by a measure per class."""
+        return self if self.measure in MEASURES else replace(self, measure=MEASURES[0])

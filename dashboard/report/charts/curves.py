@@ -13,11 +13,9 @@ from textgauge.dashboard.report.columns import describe, format_value
 AXIS_TITLES = {"labels": "Labelled documents", "features": "Features kept"}
 SHARE_TITLE = "Share of the best F1"
 HEIGHT = 290
-# Curves over labels start low, and those over features end high.
-_FREE_CORNER = {
-    "labels": {"align": "left", "baseline": "bottom", "x": 4, "dy": -3},
-    "features": {"align": "right", "baseline": "top", "x": "width", "dy": 4},
-}
+# Where a level's words stand. Curves over labels start low, and those over features end high.
+_LEFT, _RIGHT = {"align": "left", "x": 4}, {"align": "right", "x": "width"}
+_ABOVE, _BELOW = {"baseline": "bottom", "dy": -3}, {"baseline": "top", "dy": 4}
 
 
 def curves(
@@ -28,8 +26,12 @@ def curves(
     colours: Sequence[str] = PALETTE,
     target: tuple[float, str] | None = None,
     title: str | None = None,
+    level_on_right: bool = False,
 ) -> Chart | None:
-    """One line with its band for each `series`. `target` is a level to mark, and its words."""
+    """One line with its band for each `series`. `target` is a level to mark, and its words.
+
+    Points whose `forecast` is true are hollow, on a fainter line.
+    """
     frame = frame[frame[value].notna()]
     if frame.empty:
         return None
@@ -39,8 +41,9 @@ def curves(
         value=frame[value].astype(float),
         low=frame[f"{value}_low"].astype(float).clip(lower=0),
         high=frame[f"{value}_high"].astype(float),
+        forecast=frame.get("forecast", False),
     )
-    data, tooltip = style.with_tooltips(data, frame, ["size", value])
+    data, tooltip = style.with_tooltips(data, frame, ["size", value, "forecast"])
     tooltip = {"Curve": "series", AXIS_TITLES[axis]: tooltip.pop(describe("size").label), **tooltip}
     x, y = _axes(data, value, axis, title)
     points, lines = (style.series_channels(names, colours, lines=kind) for kind in (False, True))
@@ -49,13 +52,22 @@ def curves(
     marked = data.groupby(["series", doubling]).head(1)
     band = {"y": {**y, "field": "low"}, "y2": {"field": "high"}, "color": lines["color"]}
     dot = {"filled": True, "size": 42, "opacity": 1}
+    measured = data[~data["forecast"]]
     layers = [
         layer(data, "area", {"opacity": 0.16}, x=x, **band),
-        layer(data, "line", {"strokeWidth": 1.8}, x=x, y=y, **lines),
-        layer(marked, "point", dot, x=x, y=y, tooltip=tooltip, **points),
+        layer(measured, "line", {"strokeWidth": 1.8}, x=x, y=y, **lines),
+        layer(marked[~marked["forecast"]], "point", dot, x=x, y=y, tooltip=tooltip, **points),
     ]
-    layers += _level(*target, axis) if target else []
-    return style.finish(layers, HEIGHT, f"{y['title']} by {x['title']}: {', '.join(names)}")
+    if has_forecast := data["forecast"].any():
+        ahead = pd.concat([measured.groupby("series").tail(1), data[data["forecast"]]])
+        hollow = {**dot, "filled": False, "strokeWidth": 1.3}
+        layers += [
+            layer(ahead, "line", {"strokeWidth": 1.2, "opacity": 0.55}, x=x, y=y, **lines),
+            layer(data[data["forecast"]], "point", hollow, x=x, y=y, tooltip=tooltip, **points),
+        ]
+    layers += _level(*target, level_on_right or axis == "features") if target else []
+    chart = style.finish(layers, HEIGHT, f"{y['title']} by {x['title']}: {', '.join(names)}")
+    return style.noted(chart, "Hollow: forecast, with an 80% band") if has_forecast else chart
 
 
 def method_curves(
@@ -131,9 +143,9 @@ def _axes(data: pd.DataFrame, value: str, axis: str, title: str | None) -> tuple
     return x, y
 
 
-def _level(level: float, words: str, axis: str) -> list[alt.Chart]:
+def _level(level: float, words: str, on_right: bool) -> list[alt.Chart]:
     data, y = pd.DataFrame({"value": [level], "words": [words]}), field("value", "quantitative")
-    place = _FREE_CORNER[axis]
+    place = (_RIGHT if on_right else _LEFT) | (_BELOW if on_right and level > 0.1 else _ABOVE)
     return [
         layer(data, "rule", {"color": INK, "opacity": 0.6, "strokeDash": [3, 3]}, y=y),
         layer(data, "text", {**place, "color": INK, "fontSize": 11}, y=y, text=field("words")),

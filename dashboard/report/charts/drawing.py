@@ -10,9 +10,10 @@ import pandas as pd
 
 from textgauge.bench.errors import TextgaugeError
 from textgauge.dashboard.report.charts.style import FULL_WIDTH, INK, Chart
+from textgauge.dashboard.report.choices import FIGURE_FORMATS
 from textgauge.dashboard.report.columns import SYMBOLS
 
-FORMATS = ("pdf", "svg", "png")
+FORMATS = FIGURE_FORMATS
 WIDTHS = {1: 240, 2: 490}  # points, by the columns of a paper
 PNG_PPI = 300
 _POINTS_PER_PIXEL = 2 / 3  # so the charts' 12-pixel type prints at 8 points

@@ -114,6 +114,8 @@ def side_by_side(
         layer(points.dropna(subset="value"), "point", dot, x=x, y=y, tooltip=tooltip, **channels),
         *_marks(data, x, y),
     ]
+    if data["low"].min() < 0:
+        layers.append(style.zero_line("x"))
     return _finish(layers, data, f"{title}: {', '.join(series.values())}")
 
 

@@ -89,18 +89,16 @@ def scatter(
         layers.append(layer(lines, "line", {"strokeWidth": 1.6, "aria": False}, **each_line))
     chart = style.finish(layers, 380, f"{describe(y).label} against {describe(x).label}")
     chart.resolve = {"scale": {"stroke": "independent"}}
-    return style.noted(chart, _summary(fits))
+    return style.noted(chart, _summary(fits), *pooled["note"][pooled["carried_by"].notna()])
 
 
 def plotted(problems: pd.DataFrame, x: str, y: str) -> pd.DataFrame:
     """The problems that a correlation of `x` and `y` rests on."""
     scores = [x.removeprefix(LOG), y.removeprefix(LOG)]
     measures = [name + ending for name in scores for ending in ("", *COMPANIONS)]
-    problems = problems[~problems["holds_embeddings"]]
-    frame = problems.filter(
-        ["corpus", "title", "origin", "problem", "learnable", "provisional", *measures]
-    )
-    return frame[frame["learnable"]].dropna(subset=scores)
+    flags = ["learnable", "provisional", "holds_embeddings"]
+    frame = problems.filter(["corpus", "title", "origin", "problem", *flags, *measures])
+    return frame[frame["learnable"] & ~frame["holds_embeddings"]].dropna(subset=scores)
 
 
 def _merge_overlapping(data: pd.DataFrame, grey: pd.Series, logs: dict[str, bool]) -> pd.DataFrame:

@@ -151,12 +151,13 @@ def zero_line(axis: str) -> alt.Chart:
 
 def clickable(chart: alt.Chart) -> alt.Chart:
     keys = [key for key in UNITS if key in chart.data]
-    return chart.add_params(alt.selection_point(PICK, fields=keys))
+    return chart.add_params(alt.selection_point(PICK, fields=keys)) if keys else chart
 
 
 def noted(chart: Chart | None, *lines: str) -> Chart | None:
-    """With small print in its corner, which stays with it in a file."""
+    """With more small print in its corner, which stays with it in a file."""
     if chart is not None:
+        lines += tuple(chart.title["text"]) if isinstance(chart.title, dict) else ()
         look = {"orient": "bottom", "anchor": "end", "fontSize": 12, "fontWeight": 400, "offset": 6}
         chart.title = {"text": list(lines), "color": INK, **look}
     return chart

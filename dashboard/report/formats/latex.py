@@ -40,7 +40,7 @@ _LEAVE_TWO_COLUMNS = (
     r"\csname if@twocolumn\endcsname\onecolumn\def\textgaugeresume{\endgroup\twocolumn}"
     r"\else\let\textgaugeresume\endgroup\fi"
 )
-_IDENTIFYING = ("rank", "corpus", "group", "problem", "claim")
+_IDENTIFYING = ("rank", "corpus", "model", "group", "problem", "label", "claim")
 
 
 def to_latex(table: Table) -> bytes:

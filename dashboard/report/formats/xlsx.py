@@ -14,7 +14,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from textgauge.bench.errors import TextgaugeError
-from textgauge.dashboard.report.columns import describe
 from textgauge.dashboard.report.formats.data import flat, is_text
 from textgauge.dashboard.report.table import Table
 
@@ -57,7 +56,8 @@ def _workbook_without_rows(table: Table, data: pa.Table) -> io.BytesIO:
         for place, name in enumerate(data.column_names):
             sheet.set_column(place, place, max(len(name) + 2, 24 if is_text(data[name]) else 9))
             sheet.write_string(0, place, name, bold)
-            about.write_row(place + 2, 0, (name, describe(name).title, describe(name).definition))
+            entry = table.meaning(name)
+            about.write_row(place + 2, 0, (name, entry.title, entry.definition))
     return output
 
 

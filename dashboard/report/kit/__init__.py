@@ -3,10 +3,12 @@
 import io
 import zipfile
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
+
+import pandas as pd
 
 from textgauge.bench.errors import TextgaugeError
-from textgauge.dashboard.report.captions import describe_setting, protocol_of
+from textgauge.dashboard.report.captions import per_class_corpora, protocol_of
 from textgauge.dashboard.report.formats import render
 from textgauge.dashboard.report.formats.tex_text import escape_prose
 from textgauge.dashboard.report.kit.citations import corpus_entries, method_entries
@@ -18,6 +20,7 @@ from textgauge.dashboard.report.tables import TABLES, why_empty
 if TYPE_CHECKING:
     from textgauge.registry.queries import Results
 
+_PROVENANCE = ("model", "embedding", "forecast")  # bear on the methods, whether shown or not
 _MAIN = r"""% Compile with: pdflatex main; bibtex main; pdflatex main; pdflatex main
 \documentclass{article}
 \usepackage[a4paper,margin=2cm]{geometry}
@@ -40,17 +43,26 @@ _FIGURE = r"""\begin{figure}[tbp]
 """
 
 
+class _Exhibit(NamedTuple):
+    """A table or a figure."""
+
+    frame: pd.DataFrame  # what it shows
+    files: dict[str, bytes]
+
+
 def build_kit(results: "Results", *, paths: bool = True) -> bytes:
     """The user's own corpora in detail, among all the others.
 
-    Without `paths`, the commands that name the user's own files are left out.
+    It has per-class results only if those corpora do. Without `paths`, the commands that name the
+    user's own files are left out.
     """
     protocol = protocol_of(results)
     if protocol is None or results.corpora().empty:
         raise TextgaugeError(why_empty(results, "kit"))
     own = results.corpora().query("origin != 'reference'")["corpus"]
     focus = results.with_view(corpora=tuple(own)) if len(own) else results
-    files = dict([*_tables(results, focus), *_figures(results, focus)])
+    exhibits = [*_tables(results, focus), *_figures(results, focus)]
+    files = {name: content for exhibit in exhibits for name, content in exhibit.files.items()}
     inputs = [name.removesuffix(".tex") for name in files if name.endswith(".tex")]
     # A long table would overtake the floats before it, so each starts a page.
     body = "\n".join(
@@ -59,7 +71,7 @@ def build_kit(results: "Results", *, paths: bool = True) -> bytes:
         else rf"\input{{{name}}}"
         for name in inputs
     )
-    paragraph = methods_paragraph(results, protocol)
+    paragraph = methods_paragraph(results, protocol, [exhibit.frame for exhibit in exhibits])
     entries = {key: entry for key, entry in method_entries().items() if key in paragraph}
     for _, corpus in results.corpora().iterrows():
         entries |= corpus_entries(corpus)
@@ -76,24 +88,34 @@ def build_kit(results: "Results", *, paths: bool = True) -> bytes:
     return output.getvalue()
 
 
-def _tables(results: "Results", focus: "Results") -> Iterator[tuple[str, bytes]]:
-    for name, recipe in TABLES.items():
-        shown = focus if "problem" in recipe.columns else results
-        if recipe.in_kit and not (table := recipe(shown)).frame.empty:
-            yield f"tables/{name}.tex", render(table, "latex")
-            yield f"tables/{name}.csv", render(table, "csv")
+def _tables(results: "Results", focus: "Results") -> Iterator[_Exhibit]:
+    has_classes = not per_class_corpora(focus).empty
+    for name, kind in TABLES.items():
+        if not kind.in_kit or not (kind.whole_task or has_classes):
+            continue
+        table = kind(focus if {"problem", "label"} & set(kind.columns) else results)
+        if len(table.frame):
+            files = {
+                f"tables/{name}.tex": render(table, "latex"),
+                f"tables/{name}.csv": render(table, "csv"),
+            }
+            yield _Exhibit(table.frame.filter([*table.columns, *_PROVENANCE]), files)
 
 
-def _figures(results: "Results", focus: "Results") -> Iterator[tuple[str, bytes]]:
+def _figures(results: "Results", focus: "Results") -> Iterator[_Exhibit]:
     from textgauge.dashboard.report.figures import FIGURES, render_figure
 
+    has_classes = not per_class_corpora(focus).empty
     for name, figure in FIGURES.items():
         shown = focus if figure.of_one_corpus else results
-        if (chart := figure.build(shown)) is not None:
-            caption = f"{figure.caption} {describe_setting(shown, methods=False)}"
-            yield f"figures/{name}.tex", (_FIGURE % (name, escape_prose(caption), name)).encode()
-            yield f"figures/{name}.pdf", render_figure(chart, "pdf", 2)
-            yield (
-                f"figures/{name}.csv",
-                render(Table(name, caption, figure.data(shown), ()), "csv"),
-            )
+        if not figure.in_kit or not (figure.whole_task or has_classes):
+            continue
+        frame = figure.data(shown)
+        if len(frame) and (chart := figure.draw(frame, shown)) is not None:
+            caption = figure.full_caption(shown)
+            files = {
+                f"figures/{name}.tex": (_FIGURE % (name, escape_prose(caption), name)).encode(),
+                f"figures/{name}.pdf": render_figure(chart, "pdf", 2),
+                f"figures/{name}.csv": render(Table(name, caption, frame, ()), "csv"),
+            }
+            yield _Exhibit(frame, files)

@@ -17,7 +17,7 @@ from textgauge.registry.queries.replication.evidence import (
 
 COLUMNS = [
     *("paper", "source", "claim", "published", *with_ends("ours"), "ours_at_least"),
-    *("ours_standard", "digits", "n", "protocol", "corpora", "rule", "holds", "note"),
+    *("ours_standard", "digits", "n", "protocol", "corpora", "rule", "holds", "carried_by", "note"),
 ]
 _NUMBERS = ["published", *with_ends("ours"), "ours_standard"]
 
@@ -27,7 +27,7 @@ def replication(everything: Stored) -> pd.DataFrame:
     with everything.registry.read():  # one connection, in place of some thirty
         evidence = shipped(everything.registry)
         frame = pd.DataFrame([_row(claim, evidence) for claim in claims()], columns=COLUMNS)
-    return frame.astype({**dict.fromkeys(_NUMBERS, float), "n": "Int64"})
+    return frame.astype({**dict.fromkeys(_NUMBERS, float), "n": "Int64", "carried_by": "str"})
 
 
 def _row(claim: Claim, evidence: dict[str, Stored]) -> dict[str, Any]:
@@ -55,6 +55,7 @@ def _row(claim: Claim, evidence: dict[str, Stored]) -> dict[str, Any]:
         "protocol": protocol,
         "corpora": ", ".join(figure.corpora),
         "holds": claim.rule.judge(claim.published, figure),
+        "carried_by": figure.carried_by,
         "note": f"{figure.note} {claim.note}".strip(),
     }
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from math import nan
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from textgauge.registry.queries.arrays import Stored
 from textgauge.registry.queries.correlations import Variable
@@ -126,34 +126,39 @@ def _difficulty() -> Iterator[Claim]:
 
 
 def _feedback() -> Iterator[Claim]:
-    for text, value, measured, rule in (
-        ("Feature feedback speeds up learning: mean speed-up", 0.57, figures.speed_up, effect(0)),
-        (
-            "The gain from feedback falls as C_f rises: r",
-            -0.65,
-            _r(("C_f", _GAIN), ("feedback_gain", "feedback")),
-            CORRELATED,
-        ),
-        (
-            "Feedback always improves F1 at 12 labels: share of corpora",
-            1,
-            partial(figures.corpora_where, "f1_12_with", "f1_12_without"),
-            MOST,
-        ),
-        (
-            "12 labels with feedback often beat 32 without: share of corpora",
-            7 / 9,
-            partial(figures.corpora_where, "f1_12_with", "f1_32_without"),
-            at_least(0.5, 0.25),
-        ),
-        (
-            "Many problems have a C_f under 2: share",
-            nan,
-            figures.low_feature_complexity,
-            at_least(0.5, 0.25),
-        ),
+    def claim(text: str, *rest: Any) -> Claim:
+        return Claim("Section 6.1", text, *rest)
+
+    for averaging, speed_up in (
+        ("ratio of the mean speeds", figures.speed_up_of_means),
+        ("mean of each problem's ratio", figures.mean_of_speed_ups),
     ):
-        yield Claim("Section 6.1", text, value, measured, rule)
+        yield claim(
+            f"Feature feedback speeds up learning: {averaging}",
+            0.57,
+            partial(figures.pooled, "feedback_gain", speed_up),
+            effect(0),
+            "The paper does not say how it averages. Our learner is faster than the paper's "
+            "without feedback, which leaves less to gain.",
+        )
+    gain = _r(("C_f", _GAIN), ("feedback_gain", "feedback"))
+    yield claim("The gain from feedback falls as C_f rises: r", -0.65, gain, CORRELATED)
+    yield claim(
+        "Feedback always improves F1 at 12 labels: share of corpora",
+        1,
+        partial(figures.corpora_where, "f1_12_with", "f1_12_without"),
+        MOST,
+    )
+    yield claim(
+        "12 labels with feedback often beat 32 without: share of corpora",
+        5 / 8,
+        partial(figures.corpora_where, "f1_12_with", "f1_32_without"),
+        at_least(0.5, 0.25),
+        "The paper's text says significantly so in five of eight cases. In its Table 5 we count "
+        "seven of nine that are higher.",
+    )
+    low = partial(figures.pooled, "C_f", figures.low_feature_complexity)
+    yield claim("Many problems have a C_f under 2: share", nan, low, at_least(0.5, 0.25))
 
 
 def _proxies() -> Iterator[Claim]:
@@ -182,12 +187,16 @@ def _corpus_figures() -> Iterator[Claim]:
         "F_pc": ("F_pc", 0.05),
         "n_f": ("n_f", 1),
         "f1_12_without": ("F1 at 12 labels without feedback", 0.05),
+        "f1_32_without": ("F1 at 32 labels without feedback", 0.05),
         "f1_12_with": ("F1 at 12 labels with feedback", 0.05),
     }
     rows = published().dropna(subset="our_corpus").query("not stand_in and measure in @compared")
     for row in rows.to_dict("records"):
         words, tolerance = compared[row["measure"]]
-        repeated = (row["corpus"], row["measure"]) == ("20 Newsgroups", "f1_12_with")
+        repeated = row["corpus"] == "20 Newsgroups" and row["measure"] in (
+            "f1_32_without",
+            "f1_12_with",
+        )
         yield Claim(
             row["source"],
             f"{row['corpus']}: {words}",

@@ -43,6 +43,7 @@ class Measurement(NamedTuple):
     n: int | None = None  # problems, corpora or sizes behind it
     corpora: Sequence[str] = ()
     note: str = ""
+    carried_by: str | None = None  # the corpus without which a pooled figure falls to under half
 
     @property
     def estimate(self) -> Estimate:

@@ -1,16 +1,22 @@
 """Our side of each claim. Each function takes one protocol's shipped results last."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
 
 from textgauge.bench.scores.correlation import correlate
 from textgauge.bench.scores.groups import Groups
-from textgauge.bench.scores.intervals import difference, ratio
+from textgauge.bench.scores.influence import carrier
+from textgauge.bench.scores.intervals import difference, mean_interval, ratio
 from textgauge.registry.queries.arrays import Stored
 from textgauge.registry.queries.categories import labels_to_match, micro_macro
-from textgauge.registry.queries.correlations import Variable, correlation, usable_problems
+from textgauge.registry.queries.correlations import (
+    Variable,
+    carried_note,
+    correlation,
+    usable_problems,
+)
 from textgauge.registry.queries.feedback import feedback_means
 from textgauge.registry.queries.frames import estimate_of
 from textgauge.registry.queries.published import TABLE_3, published
@@ -46,7 +52,10 @@ def correlated(
     pooled, within = (row_of(scopes, scope=scope) for scope in ("pooled", "within"))
     found = figure(estimate_of(pooled, kind), pooled["n"], scopes["corpus"].dropna().tolist())
     inside = "not defined" if np.isnan(within[kind]) else f"{within[kind]:.2f}"
-    return found._replace(note=f"Within corpora: {inside}.")
+    found = found._replace(note=f"Within corpora: {inside}.")
+    if pd.isna(pooled["carried_by"]):
+        return found
+    return found._replace(note=f"{pooled['note']} {found.note}", carried_by=pooled["carried_by"])
 
 
 def order_of_corpora(measure: str, stored: Stored) -> Measurement:
@@ -74,8 +83,22 @@ def corpora_where(larger: str, smaller: str, stored: Stored) -> Measurement:
     return _share(rows[larger] > rows[smaller], rows["corpus"].tolist())
 
 
-def low_feature_complexity(stored: Stored) -> Measurement:
-    problems = _paper_problems(stored, "C_f")
+def pooled(
+    column: str, measure: Callable[[pd.DataFrame], Measurement], stored: Stored
+) -> Measurement:
+    """A figure over the learnable problems that have the column, tried without each corpus too."""
+    problems = _paper_problems(stored, column)
+    found, names = measure(problems), problems["corpus"].unique()
+    if len(names) < 2:
+        return found
+    without = np.array([measure(problems[problems["corpus"] != name]).value for name in names])
+    if (at := carrier(found.value, without)) is None:
+        return found
+    note = f"{carried_note(stored, names[at], without[at])} {found.note}"
+    return found._replace(note=note, carried_by=names[at])
+
+
+def low_feature_complexity(problems: pd.DataFrame) -> Measurement:
     return _share(problems["C_f"] < 2, problems["corpus"].unique().tolist())
 
 
@@ -97,8 +120,15 @@ def between_class_types(stored: Stored) -> Measurement:
     return _times_harder(hard, easy, "corpus", [COARSE, FINE])
 
 
-def speed_up(stored: Stored) -> Measurement:
-    problems = _paper_problems(stored, "feedback_gain")
+def mean_of_speed_ups(problems: pd.DataFrame) -> Measurement:
+    """The mean of each problem's own ratio, with a t interval over problems."""
+    problems = problems[problems["p_al"] > 0]
+    ratios = (problems["feedback_gain"] / problems["p_al"]).to_numpy()
+    mean = mean_interval(Groups(np.zeros(len(ratios))), ratios)
+    return figure(mean, len(problems), list(problems["corpus"].unique()))
+
+
+def speed_up_of_means(problems: pd.DataFrame) -> Measurement:
     means = feedback_means(problems.assign(all=0), "all")
     return figure(estimate_of(means, "speed_up"), len(problems), list(problems["corpus"].unique()))
 

@@ -12,8 +12,11 @@ class Rule(NamedTuple):
     text: str
     holds: _Test
     holds_partly: _Test
+    claims_an_effect: bool = True  # so one corpus alone cannot make it hold for all
 
     def judge(self, published: float, ours: Measurement) -> str:
+        if ours.carried_by and self.claims_an_effect:
+            return "no"
         if self.holds(published, ours):
             return "yes"
         return "partly" if self.holds_partly(published, ours) else "no"
@@ -69,6 +72,7 @@ WEAKLY_CORRELATED = Rule(
     "Holds if r, whatever its sign, is no more than 0.15 stronger; partly up to 0.3.",
     lambda published, ours: abs(ours.value) <= published + 0.15,
     lambda published, ours: abs(ours.value) <= published + 0.3,
+    claims_an_effect=False,
 )
 MOST = at_least(0.9, 0.6)
 SAME_ORDER = at_least(0.8, 0.5)

@@ -22,9 +22,11 @@ def texts(chart, columns=2):
 
 
 @pytest.mark.parametrize("name", FIGURES)
-def test_every_figure_is_valid_and_fits_a_column(scored, name):
+def test_every_figure_is_valid_and_fits_a_column(scored, whole, name):
     protocol = "bednar" if name.startswith("active-random") else "standard"
-    chart = FIGURES[name].build(Results(scored, View(protocol)))
+    chart = FIGURES[name].build(
+        whole if FIGURES[name].whole_task else Results(scored, View(protocol))
+    )
     chart.to_dict(validate=True)
     svg = render_figure(chart, "svg", 1).decode()
     assert re.search(r'<svg [^>]*width="240pt"', svg)
@@ -49,7 +51,7 @@ def test_pdf_and_png_have_the_width_of_their_columns(scored, columns, points):
 @pytest.mark.parametrize(("format", "columns"), [("gif", 1), ("pdf", 3)])
 def test_an_unknown_format_or_width_is_refused(scored, format, columns):
     with pytest.raises(TextgaugeError, match="Use"):
-        render_figure(FIGURES["ranking"].build(Results(scored)), format, columns)
+        render_figure(FIGURES["profiles"].build(Results(scored)), format, columns)
 
 
 def test_names_stay_as_typed_and_keep_their_marks():

@@ -18,12 +18,19 @@ from textgauge.dashboard.report.captions import protocol_of
 from textgauge.dashboard.report.kit import build_kit
 from textgauge.dashboard.report.kit.commands import reproduce_script
 from textgauge.dashboard.report.kit.methods import methods_paragraph
+from textgauge.dashboard.report.tables import TABLES
 from textgauge.registry.db.database import Registry
 from textgauge.registry.queries import Results, View
 
 pytest_plugins = ["tests.awkward"]
 
 
+def paragraph_of(results, protocol=None):
+    frames = [kind(results).frame for kind in TABLES.values() if kind.in_kit]
+    return methods_paragraph(results, protocol or protocol_of(results), frames)
+
+
+@pytest.mark.slow
 def test_the_whole_kit_compiles(awkward, tmp_path):
     with zipfile.ZipFile(io.BytesIO(build_kit(awkward))) as kit:
         kit.extractall(tmp_path)
@@ -48,26 +55,26 @@ def test_the_kit_has_the_users_corpus_in_detail_among_the_others(home):
 def test_the_paragraph_tells_only_what_ran(awkward):
     def paragraph(protocol=None, **changes):
         results = awkward.with_view(**changes)
-        return methods_paragraph(results, protocol or protocol_of(results))
+        return paragraph_of(results, protocol)
 
     usual = paragraph(corpora=(EASY,))
     assert "90/10 splits (5 per problem)" in usual
     assert "information gain" in usual
-    assert not any(words in usual for words in ("stemmed", "tree", "L_1", "subtracted"))
-    assert "$L_1$" in paragraph(corpora=(GROUPED,), feature_method="svm-lars")
+    assert not any(words in usual for words in ("stemmed", "tree", "L1", "first subtracted"))
+    assert "L1 path" in paragraph(corpora=(GROUPED,), feature_method="svm-lars")
     assert r"r_t \geq 0.8$" in paragraph(threshold=0.8)
     derived = paragraph(derive_protocol(ngrams=2, stem="german", clean=False))
     assert "German Snowball stemmer, with $n$-grams of up to 2" in derived
     assert "Markup" not in derived
 
     bednar = awkward.with_view(protocol="bednar")
-    own_split = methods_paragraph(bednar, protocol_of(bednar))
-    assert "own split" in own_split
+    own_split = paragraph_of(bednar)
+    assert "own split" in own_split and "$C = 10$" in own_split
     assert not any(words in own_split for words in ("90/10", "F_{pc}", "feedback"))
 
 
 def test_the_paragraph_gives_the_constants_that_the_methods_use(awkward):
-    paragraph = methods_paragraph(awkward, protocol_of(awkward))
+    paragraph = paragraph_of(awkward)
     for words in (
         f"committee of {MEMBERS} perceptrons",
         f"random {100 * (1 - HELD_OUT_SHARE):g}/{100 * HELD_OUT_SHARE:g} splits",

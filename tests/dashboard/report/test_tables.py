@@ -14,8 +14,8 @@ pytest_plugins = ["tests.awkward"]
 
 
 @pytest.mark.parametrize("name", TABLES)
-def test_every_table_comes_in_every_format_with_every_column(awkward, name):
-    table = TABLES[name](awkward)
+def test_every_table_comes_in_every_format_with_every_column(awkward, whole, name):
+    table = TABLES[name](whole if TABLES[name].whole_task else awkward)
     assert len(table.frame) > 0
     assert all(describe(column).definition for column in table.frame)
     everything = table.arrange(columns=table.on_offer, top=20)
@@ -45,7 +45,7 @@ def test_every_table_compiles_within_the_text_width(awkward, tmp_path):
 
 @pytest.mark.parametrize("name", ["leaderboard", "corpora", "difficulty", "feedback-by-corpus"])
 def test_an_unranked_corpus_is_marked_wherever_it_is_listed(awkward, name):
-    lines = render(TABLES[name](awkward), "markdown").decode().splitlines()
+    lines = render(TABLES[name](awkward.per_class()), "markdown").decode().splitlines()
     assert ["not ranked" in line for line in lines if NOISE in line] == [True]
     assert ["not ranked" in line for line in lines if r"by_site" in line] == [False]
 

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.filled import copy_filled, filled  # noqa: F401
+from tests.whole_tasks import whole  # noqa: F401
 from textgauge.registry.queries import Results
 
 

@@ -131,6 +131,25 @@ def test_methods_are_compared_over_the_same_problems(results):
     assert pooled.query(committee)["pearson"].item() == pytest.approx(same["pearson"][0])
 
 
+def test_a_corpus_that_carries_a_pooled_correlation_is_named(results):
+    problems, carried = results.problems().query("learnable"), 0
+    for x in ("documents", "positives", "features", "chance", "support_vectors"):
+        for y in ("documents", "I_pc", "n_f", "fisher_ratio"):
+            pooled = results.correlation(x, y).iloc[0]
+            without = {
+                name: rest[x].corr(rest[y]) / pooled["pearson"]
+                for name in problems["corpus"].unique()
+                for rest in [problems[problems["corpus"] != name]]
+            }
+            weakest = min(without, key=without.get)
+            if pooled["pearson_p"] < 0.03 and without[weakest] < 0.5:
+                carried += 1
+                assert (pooled["carried_by"], weakest in pooled["note"]) == (weakest, True)
+            elif without[weakest] >= 0.5:
+                assert pd.isna(pooled["carried_by"])
+    assert carried
+
+
 def test_counts_can_be_correlated_on_the_log_scale(results):
     counts = results.problems().query("learnable")[["support_vectors", "labels_needed"]]
     found = results.correlation("log_support_vectors", "log_labels_needed")["pearson"][0]

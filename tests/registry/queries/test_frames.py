@@ -14,6 +14,7 @@ FRAMES = {
     **dict.fromkeys(["curves", "mean_curves", "corpus_curves", "micro_macro", "confusions"], ()),
     **dict.fromkeys(["labels_to_match", "feedback", "feedback_by_corpus", "correlations"], ()),
     **dict.fromkeys(["method_correlations", "rank_agreement"], ()),
+    **dict.fromkeys(["task_ranking", "class_ranking", "relations"], ()),
     "plan": (0.9,),
     "correlation": ("I_pc", "F_pc"),
 }
@@ -40,7 +41,8 @@ def test_a_missing_number_has_a_reason(results, protocol, corrected):
     results = results.with_view(protocol=protocol, corrected=corrected)
     for frame, columns in (
         (results.problems(), [*MEASURES, "rank", "I_pc_low"]),
-        (results.leaderboard(), [*MEASURES, "rank", "I_pc_low"]),
+        (results.per_class().leaderboard(), [*MEASURES, "rank", "I_pc_low"]),
+        (results.task_ranking(), ["difficulty", "rank"]),
         (results.correlations(), ["pearson", "spearman_low"]),
         (results.feedback(), ["verdict", "speed_up"]),
         (results.plan(0.99), ["labels", "labels_low"]),

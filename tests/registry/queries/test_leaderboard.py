@@ -13,7 +13,7 @@ from textgauge.registry.queries import MEASURES, Results
 
 
 def row(results, corpus):
-    return results.leaderboard().set_index("corpus").loc[corpus]
+    return results.per_class().leaderboard().set_index("corpus").loc[corpus]
 
 
 @pytest.mark.parametrize(("curve", "measure"), [("committee-active", "I"), ("committee-ig", "F")])
@@ -105,7 +105,7 @@ def test_the_corrected_view_shows_the_corrected_columns(results):
 
 def test_a_half_scored_corpus_is_never_ranked(filled):
     def interrupt(progress):
-        if progress.done > progress.total / 2:
+        if progress.stage == "classes" and progress.done > progress.total / 2:
             raise KeyboardInterrupt
 
     frame = topic_frame(240, 4, signal=0.4, seed=20)
@@ -145,7 +145,7 @@ def test_a_corpus_without_the_method_says_so_and_can_be_seen_with_its_own(filled
     score_frame(filled, "svm", topic_frame(150, 3, signal=0.4, seed=21), methods="svm-active")
     results = Results(filled)
     assert "Not scored with committee-active." in row(results, "svm")["note"]
-    board = results.for_corpus("svm").leaderboard()
+    board = results.for_corpus("svm").class_ranking()
     assert set(board.query("ranked")["corpus"]) == {"easy", "hard", "svm"}
     assert results.with_view(corpora=["svm"]).view.instance_method == "svm-active"
 

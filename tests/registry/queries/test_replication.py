@@ -64,6 +64,12 @@ def test_every_claim_is_measured_with_the_figures_of_the_other_frames(named):
     )
 
 
+def test_other_corpora_move_no_claim(named):
+    before = Results(named).replication()
+    score_frame(named, "one more", topic_frame(200, 4, signal=0.2, seed=30))
+    assert Results(named).replication().equals(before)
+
+
 def test_the_papers_protocol_decides_and_shipped_results_come_first(named):
     frame = topic_frame(240, 3, signal=0.35)
     score_frame(named, "reuters10", frame, protocol=PROTOCOLS["madani"], methods="committee-active")
@@ -84,7 +90,9 @@ def test_the_papers_protocol_decides_and_shipped_results_come_first(named):
         (CORRELATED, 0.8, Measurement(0.3, 0.1, 0.5), "partly"),
         (CORRELATED, 0.8, Measurement(0.8, -0.1, 0.99), "no"),
         (CORRELATED, -0.65, Measurement(0.65, 0.5, 0.8), "no"),
+        (CORRELATED, -0.65, Measurement(-0.6, -0.7, -0.5, carried_by="one"), "no"),
         (WEAKLY_CORRELATED, 0.4, Measurement(-0.8), "no"),
+        (WEAKLY_CORRELATED, 0.4, Measurement(0.3, carried_by="one"), "yes"),
         (near(0.05), 0.48, Measurement(0.4), "partly"),
         (near(0.05), 0.48, Measurement(0.25), "no"),
         (above(1), 2, Measurement(1.5, nan, nan), "partly"),

@@ -1,42 +1,20 @@
-"""The figures on offer, which between them cover the results figures of both papers."""
+"""The figures of each class against the rest, which cover the results figures of both papers."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 import pandas as pd
 
 from textgauge.bench.methods import METHODS
 from textgauge.dashboard.report.charts import curves, rows
-from textgauge.dashboard.report.charts.drawing import FORMATS, render_figure
 from textgauge.dashboard.report.charts.scatter import plotted, scatter
-from textgauge.dashboard.report.charts.style import FEATURED_CORPORA, Chart, noted
+from textgauge.dashboard.report.charts.style import FEATURED_CORPORA, Chart
 from textgauge.dashboard.report.columns import describe
+from textgauge.dashboard.report.figures.kind import FigureKind, featured, of_corpus
 from textgauge.registry.queries import Results
 from textgauge.registry.queries.view import FEATURE_METHODS
 
-__all__ = ["FIGURES", "FORMATS", "FigureKind", "render_figure"]
-
 MAX_PROBLEM_ROWS = 40  # more would not fit on a page
 _SCATTER_KEY = "Each point is a learnable problem, hollow if a lower bound. The line is the fit."
-
-
-@dataclass(frozen=True)
-class FigureKind:
-    title: str
-    caption: str
-    data: Callable[[Results], pd.DataFrame]
-    draw: Callable[[pd.DataFrame, Results], Chart | None]
-    of_one_corpus: bool = False
-
-    def build(self, results: Results) -> Chart | None:
-        """The chart, or None if these results have nothing for it."""
-        frame = self.data(results)
-        return None if frame.empty else self.draw(frame, results)
-
-
-def _ranking(board: pd.DataFrame, results: Results) -> Chart | None:
-    return rows.intervals(rows.with_ranks_in_names(board), results.view.measure)
 
 
 def _profiles(board: pd.DataFrame, _: Results) -> Chart | None:
@@ -45,20 +23,10 @@ def _profiles(board: pd.DataFrame, _: Results) -> Chart | None:
     return rows.side_by_side(board, series, "Profile complexity, from 0 (easy) to 1", "I_pc")
 
 
-def _featured(results: Results, *methods: str | None) -> str | None:
-    """For a figure of one corpus: a paper's own if there is one, else that of most problems."""
-    corpora = results.corpora()
-    able = corpora.loc[[set(methods) <= set(has) for has in corpora["methods"]], "corpus"]
-    board = results.leaderboard()
-    by_size = board[board["corpus"].isin(able)].sort_values("learnable_problems", ascending=False)
-    names = list(by_size["corpus"])
-    return next((name for name in (*FEATURED_CORPORA[:2], *names) if name in names), None)
-
-
 def _problem_curves(results: Results, kind: str) -> pd.DataFrame:
     """The curves of the featured corpus's learnable problems, or of all if none is."""
     method = getattr(results.view, f"{kind}_method")
-    if (corpus := _featured(results, method)) is None:
+    if (corpus := featured(results, method)) is None:
         return pd.DataFrame()
     problems, points = results.problems(corpus), results.mean_curves(corpus)
     learnable = problems.loc[problems["learnable"], "problem"]
@@ -75,13 +43,9 @@ def _three_curves(results: Results) -> pd.DataFrame:
     return points[points["problem"].isin(names[[0, len(names) // 2, -1]])]
 
 
-def _of_corpus(chart: Chart | None, points: pd.DataFrame, results: Results) -> Chart | None:
-    return noted(chart, results.titles()[points["corpus"].iloc[0]])
-
-
 def _draw_three(points: pd.DataFrame, results: Results) -> Chart | None:
     chart = curves.curves(points.assign(series=points["problem"]))
-    return _of_corpus(chart, points, results)
+    return of_corpus(chart, points, results)
 
 
 def _draw_all(points: pd.DataFrame, results: Results) -> Chart | None:
@@ -89,7 +53,7 @@ def _draw_all(points: pd.DataFrame, results: Results) -> Chart | None:
     mean = results.corpus_curves(first["corpus"])
     mean = mean[mean["method"] == first["method"]]
     chart = curves.mean_among_problems(points, mean, first["axis"], results.view.threshold)
-    return _of_corpus(chart, points, results)
+    return of_corpus(chart, points, results)
 
 
 def _scatter_figure(title: str, caption: str, x: str, y: str) -> FigureKind:
@@ -113,7 +77,7 @@ def _by_feature_method(results: Results, *, by_problem: bool) -> pd.DataFrame:
     frames = []
     for method in FEATURE_METHODS:
         part = results.with_view(corpora=tuple(able), feature_method=method)
-        frame = part.measures().query("learnable") if by_problem else part.leaderboard()
+        frame = part.measures().query("learnable") if by_problem else part.per_class().leaderboard()
         frame = frame.head(MAX_PROBLEM_ROWS) if by_problem else frame
         columns = ["corpus", "title", "origin", "problem", "ranked", "provisional", "F_pc"]
         frames.append(frame.filter(columns).assign(method=method))
@@ -133,7 +97,7 @@ def _draw_feature_methods(frame: pd.DataFrame, _: Results) -> Chart | None:
 
 def _bednar_figure(number: int, learner: str, words: str) -> FigureKind:
     def data(results: Results) -> pd.DataFrame:
-        corpus = _featured(results, f"{learner}-active", f"{learner}-random")
+        corpus = featured(results, f"{learner}-active", f"{learner}-random")
         if corpus is None:
             return pd.DataFrame()
         frame = results.micro_macro(corpus)
@@ -144,19 +108,12 @@ def _bednar_figure(number: int, learner: str, words: str) -> FigureKind:
         f"Micro and macro F1 of the {words} over all categories, with labels chosen actively and "
         "at random. Bands are one standard deviation.",
         data,
-        lambda frame, results: _of_corpus(curves.micro_macro(frame), frame, results),
+        lambda frame, results: of_corpus(curves.micro_macro(frame), frame, results),
         of_one_corpus=True,
     )
 
 
-FIGURES = {
-    "ranking": FigureKind(
-        "Ranking of corpora",
-        "Corpora from easiest to hardest, with 95% intervals. Arrows are lower bounds; hollow "
-        "marks are not ranked.",
-        lambda results: results.leaderboard(),
-        _ranking,
-    ),
+PER_CLASS_FIGURES = {
     "learning-curves": FigureKind(
         "Learning curves of three problems (Madani et al., Figure 1)",
         "Learning curves of a corpus's easiest, middle and hardest problem by labels needed, with "
@@ -193,8 +150,9 @@ FIGURES = {
     ),
     "profiles": FigureKind(
         "Instance and feature profiles of corpora (Madani et al., Figure 6)",
-        "Mean instance and feature profile complexity of each corpus. Higher is harder.",
-        lambda results: results.leaderboard(),
+        "Instance and feature profile complexity, as means over each corpus's learnable "
+        "classes. Higher is harder.",
+        lambda results: results.per_class().leaderboard(),
         _profiles,
     ),
     "feature-methods-by-problem": FigureKind(

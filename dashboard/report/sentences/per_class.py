@@ -1,16 +1,13 @@
-"""How hard a corpus or problem is, in plain words. The text is not escaped for any medium."""
-
-from collections.abc import Mapping
-from typing import Any
+"""What each class needs when it is learnt by itself, in plain words."""
 
 import pandas as pd
 
-from textgauge.bench.methods import METHODS
+from textgauge.bench.methods import METHODS, per_class
 from textgauge.bench.wording import counted
 from textgauge.dashboard.report.columns import describe, is_missing
+from textgauge.dashboard.report.sentences.place import Row, among_others, describe_place
 from textgauge.registry.queries import Results
 
-Row = Mapping[str, Any]
 Units = tuple[str, str]  # "class" and "classes"
 
 MAX_SIMILAR = 3
@@ -22,25 +19,19 @@ _EFFECTS = {
 }
 
 
-def describe_corpus(results: Results, name: str) -> list[str]:
-    """How hard the corpus is, where it ranks, and what else a newcomer should know."""
-    return describe_classes(results, name)
-
-
 def describe_classes(results: Results, name: str) -> list[str]:
     """What its classes need when each is learnt by itself, and which classes that rests on."""
-    results = results.for_corpus(name)
-    board = results.leaderboard()
-    if name not in board["corpus"].array:
-        results = results.with_view(corpora=(), language=None, domain=None)
-        board = results.leaderboard()
-    row = board[board["corpus"] == name].to_dict("records")[0]
+    results = among_others(results.per_class().for_corpus(name), name)
     facts = results.corpora().set_index("corpus").loc[name]
+    if not per_class(facts["methods"]):
+        return []
+    board = results.class_ranking()
+    row = board[board["corpus"] == name].to_dict("records")[0]
     units = ("class", "classes") if is_missing(facts["group_column"]) else ("problem", "problems")
     sentences = [
         _needs(row, _subject(row, units), results),
         _best_f1(row, units),
-        describe_place(row, board, f"{describe(results.view.measure).title.lower()} per class"),
+        describe_place(row, board, f"{describe(results.view.measure).in_a_sentence} per class"),
         *_cautions(row),
         _verdicts(results.feedback(name), units),
         _resembles(results.similar(name)) if row["ranked"] else "",
@@ -61,18 +52,6 @@ def describe_problem(results: Results, row: Row) -> list[str]:
     if is_missing(row["ceiling"]) and results.view.instance_method:
         sentences.append(f"It was not scored with {METHODS[results.view.instance_method].title}.")
     return [sentence for sentence in sentences if sentence] + _cautions(row)
-
-
-def describe_place(row: Row, board: pd.DataFrame, by: str) -> str:
-    """Its rank, and the ranks that are too close to tell apart."""
-    if not row["ranked"]:
-        return f"It is not ranked by {by}. {row['note']}"
-    count = board["ranked"].sum()
-    if count == 1:
-        return f"It is the only corpus ranked by {by} here."
-    place = f"By {by} it ranks {row['rank']} of {count} corpora, where 1 is the easiest"
-    close = f"; ranks {row['rank_low']} to {row['rank_high']} are too close to tell apart"
-    return f"{place}{close if row['tied'] else ''}."
 
 
 def describe_feedback(row: Row) -> str:

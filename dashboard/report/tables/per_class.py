@@ -1,14 +1,10 @@
-"""The tables on offer, each a function from results to a `Table`."""
+"""The tables of each class against the rest, which between them cover those of both papers."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from textgauge.dashboard.report.captions import describe_setting
-from textgauge.dashboard.report.columns import format_value
-from textgauge.dashboard.report.table import Table
+from textgauge.dashboard.report.tables.kind import TableKind, intervals, with_possible_ranks
 
 if TYPE_CHECKING:
     from textgauge.registry.queries import Results
@@ -21,54 +17,10 @@ _PAIR = ["analysis", "x_method", "y_method", "x", "y"]
 _AT_12_AND_32 = ("f1_12_without", "f1_32_without", "f1_12_with")
 
 
-@dataclass(frozen=True)
-class TableKind:
-    name: str
-    title: str
-    caption: str
-    frame: Callable[["Results"], pd.DataFrame]
-    columns: tuple[str, ...]
-    spreads: Mapping[str, str] = field(default_factory=dict)
-    spanners: Mapping[str, str] = field(default_factory=dict)
-    uses_measures: bool = True  # so depends on the view's methods, threshold and correction
-    in_kit: bool = True
-    titled: bool = True  # with each corpus's title and origin
-
-    def __call__(self, results: "Results") -> Table:
-        frame = self.frame(results).reset_index(drop=True)
-        frame = results.titled(frame) if self.titled else frame
-        columns = [name for name in self.columns if frame.empty or _is_wanted(frame[name])]
-        if "rank" in columns and results.view.measure not in columns:
-            columns.insert(columns.index("corpus") + 1, results.view.measure)
-        if "splits" in frame and frame["splits"][frame["splits"] > 0].nunique() > 1:
-            columns.append("splits")
-        caption = self._caption(frame, results)
-        return Table(self.name, caption, frame, tuple(columns), self.spreads, self.spanners)
-
-    def _caption(self, frame: pd.DataFrame, results: "Results") -> str:
-        if "protocol" in frame:  # each row has its own
-            return self.caption
-        caption = self.caption.format(measure=format_value("measure", results.view.measure))
-        methods = self.uses_measures and "x_method" not in frame
-        setting = describe_setting(results, methods=methods, measures=self.uses_measures)
-        names = results.corpora()["title"]
-        return f"{caption} {f'Corpus: {names[0]}. ' if len(names) == 1 else ''}{setting}"
-
-
-def _is_wanted(column: pd.Series) -> bool:
-    """An empty column is left out, unless the table exists to show what is missing."""
-    return column.name in ("rank", "ours") or bool(column.notna().any())
-
-
 def _with_standing(frame: pd.DataFrame, results: "Results") -> pd.DataFrame:
     """With the marks that each corpus has on the leaderboard."""
     marks = [name for name in ("ranked", "provisional", "complete") if name not in frame]
     return frame.merge(results.leaderboard()[["corpus", *marks]], on="corpus", how="left")
-
-
-def _with_possible_ranks(frame: pd.DataFrame) -> pd.DataFrame:
-    low, high = (frame[f"rank_{end}"].astype("str") for end in ("low", "high"))
-    return frame.assign(possible_ranks=(low + "–" + high).where(frame["tied"]))
 
 
 def _method_correlations(results: "Results") -> pd.DataFrame:
@@ -94,26 +46,22 @@ def _pooled(correlations: pd.DataFrame) -> pd.DataFrame:
     return pooled.merge(within.rename(columns=names), on=keys, how="left")
 
 
-def _intervals(*names: str) -> dict[str, str]:
-    return dict.fromkeys(names, "interval")
-
-
 # fmt: off
-_RECIPES = (
+PER_CLASS_TABLES = (
     TableKind(
         "leaderboard", "Leaderboard",
         "Corpora from easiest to hardest by {measure} per class. A problem is one class against "
         "the rest. The measures are means over the learnable problems alone, geometric for "
         "labels and features needed.",
-        lambda results: _with_possible_ranks(results.leaderboard()),
+        lambda results: with_possible_ranks(results.leaderboard()),
         ("rank", "corpus", "labels_needed", "features_needed", "max_f1_all", "learnable_problems",
          "all_problems", "possible_ranks"),
-        _intervals("labels_needed"),
+        intervals("labels_needed"),
         _COUNTS,
     ),
     TableKind(
-        "problems", "Problems",
-        "Difficulty of each problem, one class against the rest.",
+        "problems", "Problems, per class",
+        "What each problem needs: one class, learnt by itself against the rest.",
         lambda results: results.problems(),
         ("corpus", "problem", "positives", "max_f1", "labels_needed", "features_needed", "I_pc",
          "F_pc"),
@@ -154,14 +102,14 @@ _RECIPES = (
             "C_f", kind="stable"
         ),
         ("corpus", "C_f", *_AT_12_AND_32, "feedback_gain", "speed_up"),
-        _intervals("feedback_gain"),
+        intervals("feedback_gain"),
     ),
     TableKind(
         "feedback", "Feature feedback by problem",
         "Problems by their gain from feature feedback, largest first.",
         lambda results: results.feedback(),
         ("corpus", "problem", "feedback_gain", "verdict", "C_f"),
-        _intervals("feedback_gain"),
+        intervals("feedback_gain"),
     ),
     TableKind(
         "method-correlations", "Instances against features (Madani et al., section 5.1)",
@@ -169,7 +117,7 @@ _RECIPES = (
         "compared over the same n learnable problems: those scored with all of them.",
         _method_correlations,
         ("comparison", "x_method", "y_method", "n", "pearson", "pearson_within", "lower_bounds"),
-        _intervals("pearson"),
+        intervals("pearson"),
     ),
     TableKind(
         "correlations", "Correlations",
@@ -196,7 +144,7 @@ _RECIPES = (
         "F1 with actively chosen labels, and the random labels that it takes to match it.",
         lambda results: _with_standing(results.labels_to_match(), results),
         ("corpus", "learner", "average", "active_labels", "f1", "random_f1", "random_labels"),
-        _intervals("f1"),
+        intervals("f1"),
         uses_measures=False,
     ),
     TableKind(
@@ -212,7 +160,7 @@ _RECIPES = (
         "Each problem's curves, averaged over splits.",
         lambda results: results.mean_curves(),
         ("corpus", "problem", "curve", "size", "max_f1", "f1"),
-        _intervals("max_f1"),
+        intervals("max_f1"),
         uses_measures=False, in_kit=False,
     ),
     TableKind(
@@ -228,21 +176,8 @@ _RECIPES = (
         "these results.",
         lambda results: results.replication(),
         ("claim", "published", "ours", "protocol", "holds"),
-        _intervals("ours"),
+        intervals("ours"),
         in_kit=False,
     ),
 )
 # fmt: on
-TABLES = {recipe.name: recipe for recipe in _RECIPES}
-
-
-def why_empty(results: "Results", name: str) -> str:
-    """The cause and the cure, for a table or figure with nothing in it."""
-    if not results.corpora().empty:
-        return (
-            f"The stored results give nothing for {name}. It may need other corpora, or methods "
-            "that have not been run: textgauge score --methods all adds them."
-        )
-    stored = ", ".join(results.protocols()["protocol"])
-    cure = f"Protocols with results: {stored}." if stored else "Score one with textgauge score."
-    return f"No corpus matches under the protocol {results.view.protocol}. {cure}"

@@ -1,0 +1,67 @@
+"""The ranking, and the learning curves of the whole task."""
+
+import pandas as pd
+
+from textgauge.bench.task.results import RANDOM, TASK
+from textgauge.dashboard.report.charts import rows, task
+from textgauge.dashboard.report.charts.style import PALETTE, Chart, noted
+from textgauge.dashboard.report.columns import describe, format_column
+from textgauge.dashboard.report.figures.kind import FigureKind, featured, of_corpus
+from textgauge.dashboard.report.tables.whole_task import of_the_model
+from textgauge.registry.queries import TASK_MEASURES, Results
+
+_TASK_TITLES = {"difficulty": "Difficulty, from 0 (no mistakes) to 1 (no better than guessing)"}
+
+
+def _ranked(results: Results) -> pd.DataFrame:
+    return (
+        results.task_ranking() if results.view.measure in TASK_MEASURES else results.leaderboard()
+    )
+
+
+def _ranking(board: pd.DataFrame, results: Results) -> Chart | None:
+    measure = results.view.measure
+    title = (
+        _TASK_TITLES.get(measure)
+        if measure in TASK_MEASURES
+        else f"{describe(measure).label}, per class"
+    )
+    return rows.intervals(rows.with_ranks_in_names(board), measure, title=title)
+
+
+def _task_points(results: Results) -> pd.DataFrame:
+    """A few corpora side by side, under the view's model; else all curves of the featured one."""
+    if 1 < len(results.corpora()) <= len(PALETTE):
+        points = of_the_model(results.task_curves(), results)
+        return results.titled(points[points["selection"] == RANDOM])
+    corpus = featured(results, TASK)
+    return results.titled(results.task_curves(corpus)) if corpus else pd.DataFrame()
+
+
+def _draw_task(points: pd.DataFrame, results: Results) -> Chart | None:
+    if points["corpus"].nunique() > 1:
+        return noted(
+            task.task_curves(points), f"{format_column(points, 'model')[0]}, random labels"
+        )
+    chance = results.task(points["corpus"].iloc[0])["chance"].iloc[0]
+    return of_corpus(task.task_curves(points, chance), points, results)
+
+
+WHOLE_TASK_FIGURES = {
+    "ranking": FigureKind(
+        "Ranking of corpora",
+        "Corpora from easiest to hardest, with 95% intervals.",
+        _ranked,
+        _ranking,
+        whole_task=True,
+    ),
+    "task-curves": FigureKind(
+        "Learning curves of the whole task",
+        "Macro F1 of one classifier for all classes, by the number of labelled documents. Bands "
+        "are 95% intervals.",
+        _task_points,
+        _draw_task,
+        of_one_corpus=True,
+        whole_task=True,
+    ),
+}

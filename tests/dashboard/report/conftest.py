@@ -1,0 +1,1 @@
+from tests.whole_tasks import whole  # noqa: F401

@@ -1,0 +1,45 @@
+"""A registry of corpora large enough for a measured difficulty.
+
+plain, subtle and noise rise in difficulty. subtle has embeddings, which help. pilot has the
+whole task alone, and 60 documents. old has per-class results alone.
+"""
+
+from functools import cache
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pytest
+
+from tests.filled import score_frame
+from tests.synthetic import topic_frame
+from textgauge.registry.db.database import Registry
+from textgauge.registry.queries import Results
+
+
+@cache
+def _folder():
+    folder = TemporaryDirectory()
+    registry, methods = Registry(folder.name), "task,committee-active,committee-ig"
+
+    def corpus(signal, seed):
+        return topic_frame(1150, 3, length=12, signal=signal, seed=seed)
+
+    score_frame(registry, "plain", corpus(0.6, 1), methods=methods)
+    subtle = corpus(0.3, 2)
+    hints = np.eye(3)[subtle["label"].factorize()[0]] + np.random.default_rng(0).normal(
+        0, 0.3, (1150, 3)
+    )
+    details = {"task_kind": "intent", "language": "English"}
+    score_frame(registry, "subtle", subtle, methods=methods, embeddings=hints, details=details)
+    score_frame(registry, "noise", corpus(0, 3), methods="task")
+    score_frame(registry, "pilot", topic_frame(60, 3, signal=0, seed=4), methods="task")
+    score_frame(registry, "old", topic_frame(150, 3, signal=0.4), methods="committee-active")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def whole():
+    """No test may change it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TEXTGAUGE_REFERENCE", "off")
+        return Results(Registry(_folder().name))

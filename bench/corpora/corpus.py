@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
+PAIR_BREAK = "\n‖\n"  # between the halves of a sentence pair
+
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
@@ -39,6 +41,11 @@ class Corpus:
     @cached_property
     def multi_label(self) -> bool:
         return any(len(row) > 1 for row in self.labels)
+
+    @cached_property
+    def holds_pairs(self) -> bool:
+        """Whether every text is a pair, whose halves each have words of their own."""
+        return bool(self.texts) and all(PAIR_BREAK in text for text in self.texts or ())
 
     @property
     def holds_embeddings(self) -> bool:

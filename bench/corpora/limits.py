@@ -1,6 +1,9 @@
 """The most that one corpus may hold. Past a limit, reading stops before the work is done."""
 
-from textgauge.bench.errors import TextgaugeError
+from collections.abc import Iterable
+from typing import Any
+
+from textgauge.bench.errors import Message, Option, TextgaugeError
 
 MAX_BYTES = 2 * 1024**3  # all files together, unpacked
 MAX_DOCUMENTS = 2_000_000
@@ -21,6 +24,11 @@ def check_bytes(size: int, name: str) -> None:
     _check(size, MAX_BYTES, f"With {name} the corpus has more than", "bytes unpacked", _SMALLER)
 
 
+def check_text(cells: Iterable[Any], name: str) -> None:
+    """A format may hold a long text once, and repeat it in every row."""
+    check_bytes(sum(len(cell) for cell in cells if isinstance(cell, str | bytes)), name)
+
+
 def check_rows(rows: int, name: str, columns: int = 1) -> None:
     if rows <= MAX_DOCUMENTS and columns == 1:  # readers ask at every row
         return
@@ -35,7 +43,9 @@ def check_files(files: int, name: str) -> None:
 
 
 def check_classes(classes: int, name: str) -> None:
-    cure = "If that column is not the label, name the right one with --label-column."
+    cure = Message(
+        "If that is not the label, name the right column with ", Option("label_column"), "."
+    )
     _check(classes, MAX_CLASSES, f"{name} has more than", "classes", cure)
 
 
@@ -49,4 +59,4 @@ def check_nesting(depth: int, name: str) -> None:
 
 def _check(amount: int, limit: int, subject: str, unit: str, cure: str) -> None:
     if amount > limit:
-        raise TextgaugeError(f"{subject} {limit:,} {unit}, which is the limit. {cure}")
+        raise TextgaugeError(f"{subject} {limit:,} {unit}, which is the limit. ", cure)

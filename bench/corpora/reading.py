@@ -1,6 +1,5 @@
 """Whatever the user has, to a Corpus and an account of how it was read."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -8,20 +7,22 @@ from functools import cached_property
 from typing import Any
 
 from textgauge.bench.corpora.corpus import Corpus
-from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.options import NO_COLUMN, ReadOptions
 from textgauge.bench.corpora.sources import SourceTables, open_source
 from textgauge.bench.corpora.tables import names
 from textgauge.bench.corpora.tables.combining import combine
-from textgauge.bench.corpora.tables.labels import Labels, list_items, read_labels, tidy, unquoted
+from textgauge.bench.corpora.tables.labels import read_labels, tidy
+from textgauge.bench.corpora.tables.merging import merge_rows
 from textgauge.bench.corpora.tables.roles import Roles
-from textgauge.bench.corpora.tables.table import RawCell, RawTable, as_text
-from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.corpora.tables.table import RawTable, as_text
+from textgauge.bench.corpora.tables.texts import read_texts
+from textgauge.bench.corpora.tables.votes import Labels
+from textgauge.bench.errors import Option, TextgaugeError
 from textgauge.bench.wording import quoted
 
 NO_TEXT = "no text"
 NO_LABEL = "no label"
 _PLACES_SHOWN = 5
-_PRINTED = re.compile(r"""\[(['"].*['"])?\]|b(['"]).*\2""", re.S)
 
 
 @dataclass(frozen=True)
@@ -123,10 +124,8 @@ def _assemble(source: SourceTables, table: RawTable, roles: Roles, options: Read
     parts = _parts(table, roles.split)
     _blank_hidden_labels(table, roles.labels[0], parts)
     labels, notes = read_labels(table, roles.labels, options, source.label_names)
-    for column in roles.text:
-        table.columns[column] = _unprinted(table.columns[column])
-        _refuse_labels_by_item(table, column, roles.labels[0])
-    texts = _texts(table, roles.text) if table.matrix is None else None
+    texts, roles = read_texts(table, roles) if table.matrix is None else (None, roles)
+    merge_rows(table, roles, labels, options)
     groups = [tidy(as_text(cell)) for cell in table.columns[roles.by]] if roles.by else None
 
     needed = {NO_TEXT: texts, "no part of the split": parts, "no group": groups}
@@ -142,7 +141,11 @@ def _assemble(source: SourceTables, table: RawTable, roles: Roles, options: Read
         why = ", ".join(f"{entry.count:,} with {entry.reason}" for entry in skipped) or "none"
         raise TextgaugeError(
             f"{table.name} has no row with both a text and a label (rows: {why}). Check that it "
-            "is the labelled file, or name the columns with --text-column and --label-column."
+            "is the labelled file, or name the columns with ",
+            Option("text_column"),
+            " and ",
+            Option("label_column"),
+            ".",
         )
 
     def kept(values: Sequence[Any] | None) -> Any:
@@ -181,34 +184,11 @@ def _refuse_doubtful_header(table: RawTable, options: ReadOptions) -> None:
     if table.header_in_doubt and given.isdisjoint(map(str.casefold, table.columns)):
         raise TextgaugeError(
             f"{table.name} begins with {quoted([*table.columns])}, which could be the names of "
-            "its columns or a document. Say which with --header (--no-header)."
-        )
-
-
-def _unprinted(cells: list[RawCell]) -> list[RawCell]:
-    """pandas saves a column of lists or of bytes as Python prints them, escapes and all."""
-    if not all(isinstance(c, str) and (not c or _PRINTED.fullmatch(c)) for c in cells):
-        return cells
-    return [
-        list_items(text) if text.startswith("[") else text and unquoted(text)
-        for text in map(as_text, cells)
-    ]
-
-
-def _refuse_labels_by_item(table: RawTable, text: str, label: str) -> None:
-    """A list of sentences or tokens is one document, unless each item has its own label."""
-    lengths = set()
-    for items, cell in zip(table.columns[text], table.columns[label], strict=True):
-        if items and cell:
-            is_list = isinstance(cell, tuple) or cell.startswith("[")
-            labels = list_items(cell) if is_list and isinstance(cell, str) else cell
-            if isinstance(items, str) or not is_list or len(items) != len(labels):
-                return
-            lengths.add(len(items))
-    if max(lengths, default=0) > 1:
-        raise TextgaugeError(
-            f"{table.name} has a label in {label!r} for each item of the lists in {text!r}. "
-            "Labels belong to whole documents: put each text in a row of its own, with its label."
+            "its columns or a document. Say which with ",
+            Option("header", True),
+            " or ",
+            Option("header", False),
+            ".",
         )
 
 
@@ -226,13 +206,6 @@ def _reasons(
     return reasons
 
 
-def _texts(table: RawTable, columns: Sequence[str]) -> list[str]:
-    pieces = [map(as_text, table.columns[column]) for column in columns]
-    if len(pieces) == 1:
-        return list(pieces[0])
-    return ["\n".join(filter(None, map(str.strip, row))) for row in zip(*pieces, strict=True)]
-
-
 def _parts(table: RawTable, column: str | None) -> list[str] | None:
     if column is None:
         return None
@@ -242,7 +215,9 @@ def _parts(table: RawTable, column: str | None) -> list[str] | None:
         if not part_of[cell] and as_text(cell).strip() and row not in table.set_aside:
             raise TextgaugeError(
                 f"{table.name}, {table.place(row)}: the split column {column!r} has "
-                f"{as_text(cell)[:40]!r}. Use train, dev and test, or pass --split-column none."
+                f"{as_text(cell)[:40]!r}. Use train, dev and test, or ",
+                Option("split_column", NO_COLUMN),
+                ".",
             )
     return [part_of[cell] for cell in cells]
 

@@ -3,8 +3,8 @@
 import io
 import os
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -12,9 +12,10 @@ from typing import Any
 from textgauge.bench.corpora import limits
 from textgauge.bench.corpora.files.collecting import collect_files
 from textgauge.bench.corpora.files.content import File, plain_name
+from textgauge.bench.corpora.label_names import is_list_of_names, read_label_names
 from textgauge.bench.corpora.options import ReadOptions
-from textgauge.bench.corpora.readers import TABLE_SUFFIXES, decoding, folders, line_pairs, read_file
-from textgauge.bench.corpora.tables.labels import tidy
+from textgauge.bench.corpora.readers import TABLE_SUFFIXES, folders, line_pairs, rasa, read_file
+from textgauge.bench.corpora.tables.roles import SORT_INTO_FOLDERS
 from textgauge.bench.corpora.tables.table import RawTable
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.wording import quoted
@@ -22,17 +23,18 @@ from textgauge.bench.wording import quoted
 _PAPERWORK = re.compile(
     r"(readme|licen[cs]e|copying|citation|changelog)([._ -].*)?|.*submission.*\.csv|stopwords\.txt"
     r"|(dataset_(infos?|dict)|dataset-metadata|state)\.json|_SUCCESS|_(common_)?metadata"
+    r"|cache-\w+\.arrow"
     r"|.*\.(md|pdf|py|ipynb|sh|ya?ml|dtd|png|jpe?g|docx?|html?)",
     re.I,
 )
-_LABEL_NAMES = re.compile(r"(.+\.labels|class|classes|labels)\.txt", re.I)
+_FEW_LINES = 5
 
 
 @dataclass
 class SourceTables:
     name: str
     tables: list[RawTable]
-    label_names: Sequence[str] = ()
+    label_names: Sequence[Mapping[str, str]] = ()
     notes: list[str] = field(default_factory=list)
 
 
@@ -44,7 +46,7 @@ def open_source(given: Any, options: ReadOptions) -> SourceTables:
     else:
         from textgauge.bench.corpora.readers import memory
 
-        source = SourceTables("corpus", [memory.read(given)])
+        source = SourceTables("corpus", memory.read(given))
     if options.label_names:
         files = collect_files([_path(options.label_names)], options.encoding)
         if len(files) != 1:
@@ -73,19 +75,27 @@ def _from_paths(paths: Sequence[Path], options: ReadOptions) -> SourceTables:
     name = _corpus_name(paths)
     if not files:
         raise TextgaugeError(f"{paths[0]} holds no files. Give a corpus, or a folder that has one.")
+    _refuse_bundle(files, paths[0])
     documents = [file for file in files if file.suffix not in TABLE_SUFFIXES]
-    if len(files) < 2 * len(documents) and (table := folders.read(files, name)):
+    if (
+        len(files) < 2 * len(documents)
+        and not any(map(rasa.recognises, files))
+        and (table := folders.read(files, name))
+    ):
         return SourceTables(name, [table])
-    if tables := line_pairs.read(files):
-        return SourceTables(name, tables)
 
-    lists = [file for file in files if _is_list_of_names(file)] if len(files) > 1 else []
-    data = [file for file in files if not any(file is other for other in lists)]
-    source = SourceTables(name, [])
-    if len(data) > 1:
-        data, extras = _without_extras(data)
-        if extras:
-            source.notes.append(f"Left out, as no part of the corpus: {quoted(extras, 6)}.")
+    tables, unpaired = line_pairs.read(files)
+    source = SourceTables(name, tables)
+    lists = [file for file in unpaired if is_list_of_names(file)] if len(files) > 1 else []
+    others = [file for file in unpaired if not any(file is other for other in lists)]
+    data = [] if tables else _data_files(others) if len(others) > 1 else others
+    read = {file.path for file in data}
+    if any(file.suffix == ".arff" for file in data):
+        xml = [file for file in files if file.suffix == ".xml"] or _xml_beside(paths[0])
+        data = [replace(file, companions=tuple(xml)) for file in data]
+        read |= {file.path for file in xml}
+    if extras := [file.name for file in others if file.path not in read]:
+        source.notes.append(f"Left out, as no part of the corpus: {quoted(extras, 6)}.")
     rows = 0
     for file in data:
         tables = read_file(file, options)
@@ -94,6 +104,7 @@ def _from_paths(paths: Sequence[Path], options: ReadOptions) -> SourceTables:
         limits.check_rows(rows, name)
     if not source.tables:
         raise TextgaugeError(f"{paths[0]} has no rows of data. Give a file of texts and labels.")
+    _refuse_loose_documents(data, source)
     beside = paths[0].parent / f"{PurePosixPath(plain_name(paths[0].name)).stem}.labels.txt"
     if not lists and beside.is_file():
         lists = collect_files([beside], options.encoding)
@@ -102,28 +113,44 @@ def _from_paths(paths: Sequence[Path], options: ReadOptions) -> SourceTables:
     return source
 
 
-def _is_list_of_names(file: File) -> bool:
-    return bool(_LABEL_NAMES.fullmatch(file.path.name))
-
-
-def _without_extras(files: Sequence[File]) -> tuple[list[File], list[str]]:
+def _data_files(files: Sequence[File]) -> list[File]:
     """Beside real tables, loose notes are not data; nor are read-me files and the like."""
     data = [file for file in files if file.data and not _PAPERWORK.fullmatch(file.path.name)]
-    if any(file.suffix in TABLE_SUFFIXES for file in data):
-        data = [file for file in data if file.suffix in TABLE_SUFFIXES]
-    kept = {file.path for file in data}
-    return data, [file.name for file in files if file.path not in kept]
+    tables = [file for file in data if file.suffix in TABLE_SUFFIXES]
+    return list(filter(rasa.recognises, files)) or tables or data
+
+
+def _xml_beside(path: Path) -> list[File]:
+    """Mulan keeps notes.xml beside notes.arff, notes-train.arff and notes-test.arff."""
+    found = [xml for xml in path.parent.glob("*.xml") if path.name.startswith(xml.stem)]
+    return collect_files(found) if found else []
+
+
+def _refuse_bundle(files: Sequence[File], path: Path) -> None:
+    manifests = (file.data for file in files if file.path.name == "manifest.json")
+    if any(b'"format"' in data and b'"studies"' in data for data in manifests):
+        raise TextgaugeError(
+            f"{path.name} is a bundle of textgauge's results, not a corpus. Import it instead, "
+            "with `textgauge import` or in the dashboard."
+        )
+
+
+def _refuse_loose_documents(files: Sequence[File], source: SourceTables) -> None:
+    """Text files that are short or only numbered are documents, not a file for each class."""
+    if len(files) < 3 or any(file.suffix in TABLE_SUFFIXES for file in files):
+        return
+    are_numbered = 2 * len({re.sub(r"\d+", "", file.name) for file in files}) < len(files)
+    loose = [
+        t for t in source.tables if len(t) < _FEW_LINES or (are_numbered and len(t.columns) == 1)
+    ]
+    if 2 * len(loose) > len(files):
+        raise TextgaugeError(
+            f"{source.name} holds {len(files):,} text files, but no labels. {SORT_INTO_FOLDERS}"
+        )
 
 
 def _name_labels(source: SourceTables, file: File) -> None:
-    with decoding(file):
-        names = [tidy(line) for line in file.text().rstrip().split("\n")]
-    if "" in names or len(set(names)) < len(names):
-        raise TextgaugeError(
-            f"{file.name} has a blank line or a name twice. It should name label 0 on its first "
-            "line, label 1 on the next, and so on."
-        )
-    source.label_names = names
+    source.label_names = read_label_names(file)
     source.notes.append(f"The names of the labels come from {file.name}.")
 
 

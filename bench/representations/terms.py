@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from textgauge.bench.corpora.cleaning import clean_text
-from textgauge.bench.corpora.corpus import Corpus
+from textgauge.bench.corpora.corpus import PAIR_BREAK, Corpus
 from textgauge.bench.representations.tokens import tokenizer
 from textgauge.bench.study.protocols import TermRules
 
@@ -55,7 +55,7 @@ def holds_counts(matrix: sparse.csr_array) -> bool:
 def _count(corpus: Corpus, rules: TermRules) -> TermCounts:
     if corpus.matrix is None:
         texts = corpus.texts or ()
-        matrix, vocabulary = _count_texts(map(clean_text, texts) if rules.clean else texts, rules)
+        matrix, vocabulary = (_count_pairs if corpus.holds_pairs else _count_texts)(texts, rules)
         return TermCounts(matrix, vocabulary, _fingerprints(matrix, vocabulary))
     # Columns go by position, so that numbering features from 0 or from 1 changes nothing.
     positions = [str(column) for column in range(corpus.matrix.shape[1])]
@@ -64,7 +64,20 @@ def _count(corpus: Corpus, rules: TermRules) -> TermCounts:
     return TermCounts(corpus.matrix, names, fingerprints, not corpus.holds_embeddings)
 
 
+def _count_pairs(texts: Iterable[str], rules: TermRules) -> tuple[sparse.csr_array, list[str]]:
+    """A word in the second half of a pair is another term than the same word in the first."""
+    firsts, seconds = zip(*(text.split(PAIR_BREAK, 1) for text in texts), strict=True)
+    first, first_terms = _count_texts(firsts, rules)
+    second, second_terms = _count_texts(seconds, rules)
+    terms = [*first_terms, *(f"{term} (second)" for term in second_terms)]
+    order = sorted(range(len(terms)), key=terms.__getitem__)
+    matrix = sparse.hstack([first, second], format="csr")[:, order]
+    matrix.sort_indices()
+    return matrix, sorted(terms)
+
+
 def _count_texts(texts: Iterable[str], rules: TermRules) -> tuple[sparse.csr_array, list[str]]:
+    texts = map(clean_text, texts) if rules.clean else texts
     batches = [_count_batch(batch, rules) for batch in _batches(texts, rules)]
     vocabulary = pc.unique(pa.chunked_array([terms for _, terms in batches])).sort()
     position = pc.index_in(pa.chunked_array([terms for _, terms in batches]), vocabulary).to_numpy()

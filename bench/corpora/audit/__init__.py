@@ -11,6 +11,7 @@ __all__ = ["LABEL_LEAK", "Finding", "audit"]
 _CHECKS = (
     leaks.in_text,
     leaks.in_headers,
+    contents.unseen_labels,
     contents.duplicates,
     contents.empty_documents,
     contents.small_classes,

@@ -9,15 +9,15 @@ import numpy as np
 from textgauge.bench.corpora.audit.finding import EXAMPLES, Finding, example
 from textgauge.bench.corpora.reading import NO_TEXT, Reading
 from textgauge.bench.corpora.tables.columns import NUMBER
-from textgauge.bench.corpora.tables.table import spread
+from textgauge.bench.errors import Message, Option
 from textgauge.bench.representations.terms import TermCounts
 from textgauge.bench.study.problems import MIN_DISTINCT
 from textgauge.bench.study.protocols import TermRules
 from textgauge.bench.wording import counted, excerpt
 
 _SMALL_CLASSES_SHOWN = 8
-# UTF-8 that some program has read as Windows-1252.
-_GARBLED = re.compile("Ã[\x80-\xbf]|â€|Ð[\xb0-\xbf]")
+# UTF-8 that was read in a Windows or Mac encoding, and the sign for a byte that was not decoded.
+_GARBLED = re.compile("[ÃÂĂ][\x80-\xbf]|â€|Ð[\xb0-\xbf]|√[©®†º∂§]|‚Ä|\ufffd")
 
 
 def duplicates(reading: Reading, terms: TermCounts, _: TermRules) -> Iterator[Finding]:
@@ -49,10 +49,16 @@ def duplicates(reading: Reading, terms: TermCounts, _: TermRules) -> Iterator[Fi
 
     if mixed := [rows for rows in sets if len({corpus.labels[row] for row in rows}) > 1]:
         documents = sum(map(len, mixed))
+        message = (
+            f"{counted(len(mixed), 'text stands', 'texts stand')} under different labels, in "
+            f"{documents:,} documents. No classifier can get them all right."
+        )
+        if reading.text_columns and 5 * documents > len(corpus):
+            cure = " If each row is one label or one vote, merge the rows of a text with "
+            message = Message(message, cure, Option("id_column", reading.text_columns[-1]), ".")
         yield Finding(
             "conflicting-labels",
-            f"{counted(len(mixed), 'text stands', 'texts stand')} under different labels, in "
-            f"{documents:,} documents. No classifier can get them all right.",
+            message,
             {"documents": documents, "sets": len(mixed)},
             [_conflict(reading, rows) for rows in mixed[:EXAMPLES]],
         )
@@ -116,8 +122,12 @@ def odd_labels(reading: Reading, _terms: TermCounts, _: TermRules) -> Iterator[F
     if joined:
         yield Finding(
             "odd-labels",
-            f"{counted(len(joined), 'label looks', 'labels look')} like other labels joined "
-            "together. If they are, give the mark between them with --label-separator.",
+            Message(
+                f"{counted(len(joined), 'label looks', 'labels look')} like other labels joined "
+                "together. If they are, give the mark between them with ",
+                Option("label_separator"),
+                ".",
+            ),
             {"classes": len(joined)},
             joined[:EXAMPLES],
         )
@@ -144,8 +154,30 @@ def odd_labels(reading: Reading, _terms: TermCounts, _: TermRules) -> Iterator[F
         )
 
 
+def unseen_labels(reading: Reading, _terms: TermCounts, _: TermRules) -> Iterator[Finding]:
+    """Parts of a split that name their classes differently, such as 0 and 1 against neg and pos."""
+    corpus = reading.corpus
+    sizes: dict[str, Counter[str]] = defaultdict(Counter)
+    for (part, labels), count in Counter(
+        zip(corpus.parts or (), corpus.labels, strict=False)
+    ).items():
+        sizes[part].update(dict.fromkeys(labels, count))
+    trained = sizes.pop("train", None)
+    for part, own in sorted(sizes.items()) if trained else ():
+        unseen = [label for label, _count in own.most_common() if label not in (trained or ())]
+        if 2 * (uses := sum(own[label] for label in unseen)) > own.total():
+            yield Finding(
+                "unseen-labels",
+                f"{uses / own.total():.0%} of the labels in the {part} part never occur in the "
+                "training part, and count as classes of their own. If they are the same classes, "
+                "give them the same names.",
+                {"classes": len(unseen), "documents": uses},
+                unseen[:EXAMPLES],
+            )
+
+
 def garbled_text(reading: Reading, _terms: TermCounts, _: TermRules) -> Iterator[Finding]:
-    checked = spread(reading.corpus.texts or ())
+    checked = reading.corpus.texts or ()
     found = [
         text[max(0, match.start() - 20) :]
         for text in checked
@@ -154,8 +186,8 @@ def garbled_text(reading: Reading, _terms: TermCounts, _: TermRules) -> Iterator
     if found:
         yield Finding(
             "garbled-text",
-            f"{len(found):,} of {len(checked):,} documents checked have letters that were decoded "
-            "wrongly. If the file mixes encodings, --encoding utf-8 shows the first such line.",
+            f"{len(found):,} of {len(checked):,} documents have letters that were decoded wrongly. "
+            "If the corpus mixes encodings, save all of it as UTF-8.",
             {"documents": len(found), "checked": len(checked)},
             [excerpt(text) for text in found[:EXAMPLES]],
         )

@@ -10,7 +10,7 @@ from textgauge.bench.corpora.catalog.entries import CatalogEntry, size_of
 from textgauge.bench.corpora.catalog.recipes import RECIPES, Recipe
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.corpora.reading import Reading, read_corpus
-from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.errors import Option, TextgaugeError
 
 
 def local_copy(entry: CatalogEntry, folder: Path) -> list[Path]:
@@ -46,7 +46,9 @@ def read_entry(
         raise TextgaugeError(
             f"{entry.name} cannot be downloaded, and {where}. Save your copy as {entry.file}.csv "
             f"(any format will do) or as a folder {entry.file}{os.sep}, and name the folder that "
-            f"holds it with --corpora. Source: {entry.source}"
+            "holds it with ",
+            Option("folder"),
+            f". Source: {entry.source}",
         )
     return replace(reading, name=entry.name)
 

@@ -16,6 +16,7 @@ class File:
     path: PurePosixPath  # from the source down, without the suffixes of archives
     data: bytes
     given_encoding: str | None = None
+    companions: tuple["File", ...] = ()  # that describe it, as Mulan's XML does an ARFF file
 
     @property
     def name(self) -> str:
@@ -47,14 +48,14 @@ class File:
         """The start of the text, by which its format is known."""
         return self.data[:_HEAD].decode(self.encoding, errors="ignore").lstrip("\ufeff \t\r\n")
 
-    def lines(self) -> Iterator[str]:
+    def lines(self, errors: str = "strict") -> Iterator[str]:
         """Lines that end in a line feed, however the file ends them."""
-        with io.TextIOWrapper(io.BytesIO(self.data), self.encoding) as stream:
+        with io.TextIOWrapper(io.BytesIO(self.data), self.encoding, errors) as stream:
             for line in stream:  # files that were joined each bring their byte-order mark
                 yield line.lstrip("\ufeff")
 
-    def text(self) -> str:
-        return "".join(self.lines())
+    def text(self, errors: str = "strict") -> str:
+        return "".join(self.lines(errors))
 
 
 def plain_name(name: str) -> str:

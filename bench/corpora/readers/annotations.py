@@ -1,51 +1,98 @@
-"""The records that annotation tools export, as plain records of text and label."""
+"""The nested records of annotation tools and chat models, as plain records of text and label."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from typing import Any
 
-from textgauge.bench.corpora.tables.names import ANY_LABEL_NAME, is_named
+from textgauge.bench.corpora.tables import names
+from textgauge.bench.corpora.tables.table import as_text, to_cell
+from textgauge.bench.corpora.tables.votes import Labels
 
 Record = dict[str, Any]
+RESPONSES = ".responses"  # ends the name of a column in which Argilla lists the annotators' answers
+_ANNOTATOR_KEYS = ("user_id", "user", "annotator_id", "annotator", "worker_id")
+_NOT_SUBMITTED = ("discarded", "draft", "pending")
+
+
+class Ballots(list[Labels]):
+    """What each annotator of a document chose."""
 
 
 def plain_record(record: Record) -> Record:
     if isinstance(record.get("data"), dict) and {"annotations", "completions"} & record.keys():
         return _from_label_studio(record)
-    if record.get("answer") in ("accept", "reject", "ignore"):
-        return _from_prodigy(record)
-    plain = {key: _labels_in(value) for key, value in record.items()}
+    if "accept" in record and "answer" in record:  # Prodigy, where one chooses among options
+        chosen = record["accept"] if record["answer"] == "accept" else None
+        return {**record, "label": chosen, "options": None}
+    plain = {}
+    for key, value in record.items():
+        if isinstance(value, list) and key in ("messages", "conversations") and _objects(value):
+            plain |= _from_chat(_objects(value), record)
+        elif key.endswith(RESPONSES) and isinstance(value, list):
+            states = record.get(f"{key}.status") or ["submitted"] * len(value)
+            given = zip(value, states, strict=False)
+            plain[key] = _ballots([{"value": vote, "status": state} for vote, state in given])
+        elif f"{RESPONSES}." not in key:
+            plain[key] = _labels_in(value) if isinstance(value, list | dict) else value
     if "annotations" in plain and not {"label", "labels"} & plain.keys():  # early doccano
         plain["label"] = plain.pop("annotations")
     return plain
 
 
 def _labels_in(value: Any) -> Any:
-    if isinstance(value, dict):
-        return value.get("choices", value)  # Label Studio's JSON-MIN
-    if isinstance(value, list) and value and isinstance(value[0], dict):
-        return [item.get("label", item.get("name")) for item in _objects(value)]
-    return value
+    if isinstance(value, dict):  # "choices" is Label Studio's JSON-MIN
+        return value.get(
+            "choices", {k: _labels_in(v) if _objects(v) else v for k, v in value.items()}
+        )
+    if not (items := _objects(value)):
+        return value
+    if items[0].keys() & _ANNOTATOR_KEYS:
+        return _ballots(items)
+    return [item.get("label", item.get("name")) for item in items]
 
 
 def _objects(value: Any) -> list[Record]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
+def _ballots(responses: list[Record]) -> Ballots:
+    """An annotator may give several labels in one response, or in several."""
+    chosen: dict[object, set[str]] = defaultdict(set)
+    for position, response in enumerate(responses):
+        cell = to_cell(response.get("value", response.get("label")))
+        if cell and response.get("status") not in _NOT_SUBMITTED:
+            who = next((str(response[k]) for k in _ANNOTATOR_KEYS if response.get(k)), position)
+            chosen[who].update([cell] if isinstance(cell, str) else cell)
+    return Ballots(tuple(sorted(labels)) for labels in chosen.values())
+
+
+def _from_chat(turns: list[Record], record: Record) -> Record:
+    """The last reply labels the turn before it, unless the record has a label of its own."""
+    spoken = []
+    for turn in turns:
+        role, content = turn.get("role", turn.get("from")), turn.get("content", turn.get("value"))
+        if parts := _objects(content):
+            content = [part.get("text") for part in parts]
+        if role not in ("system", "developer"):
+            spoken.append((role, as_text(to_cell(content or turn.get("text")))))
+    if "text" in record:
+        return {}
+    has_label = any(names.is_named(key, names.ANY_LABEL_NAME) for key in record)
+    if has_label or len(spoken) < 2 or spoken[-1][0] not in ("assistant", "gpt", "model"):
+        return {"text": "\n".join(text for _, text in spoken)}
+    return {"text": spoken[-2][1], "label": spoken[-1][1]}
+
+
 def _from_label_studio(task: Record) -> Record:
-    """One column for each question, with the ground truth or else the annotators' majority."""
+    """One column for each question, with the ground truth or else every annotator's answer."""
     given = _objects(task.get("annotations", task.get("completions")))
     given = [annotation for annotation in given if not annotation.get("was_cancelled")]
-    votes: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
+    answers: dict[str, Ballots] = defaultdict(Ballots)
     for annotation in [a for a in given if a.get("ground_truth")] or given:
         for result in _objects(annotation.get("result")):
             if choices := _choices(result.get("value")):
-                votes[str(result.get("from_name"))][choices] += 1
-    answers = {}
-    for question, counts in votes.items():
-        (winner, most), *others = counts.most_common(2)
-        answers[f"label:{question}"] = None if others and others[0][1] == most else winner
+                answers[f"label:{result.get('from_name')}"].append(choices)
     # What was imported with a task may hold old labels, which must not pass for the new ones.
-    data = {k: v for k, v in task["data"].items() if not is_named(k, ANY_LABEL_NAME)}
+    data = {k: v for k, v in task["data"].items() if not names.is_named(k, names.ANY_LABEL_NAME)}
     return {**data, "id": task.get("id"), **answers}
 
 
@@ -54,13 +101,3 @@ def _choices(value: Any) -> tuple[str, ...]:
     if not isinstance(chosen, list):
         return ()
     return tuple(sorted("/".join(map(str, c)) if isinstance(c, list) else str(c) for c in chosen))
-
-
-def _from_prodigy(task: Record) -> Record:
-    """A rejected label says that the text is not of that class."""
-    label = task.get("accept", task.get("label"))
-    if task["answer"] == "reject" and isinstance(label, str):
-        label = f"not {label}"
-    elif task["answer"] != "accept":
-        label = None
-    return {**task, "label": label}

@@ -1,18 +1,20 @@
 """Parquet and Arrow files, with the class names that Hugging Face keeps in their metadata."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from textgauge.bench.corpora import limits
 from textgauge.bench.corpora.files.content import File
 from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.readers import records
+from textgauge.bench.corpora.readers.annotations import RESPONSES
 from textgauge.bench.corpora.tables.names import ANY_LABEL_NAME, ANY_TEXT_NAME, is_named
 from textgauge.bench.corpora.tables.table import RawCell, RawTable, to_cell, unique_names
 from textgauge.bench.errors import TextgaugeError
 
 SUFFIXES = (".parquet", ".pq", ".arrow", ".feather")
-_BATCH = 256  # small, because a few bytes of Parquet can stand for a long text in every row
+_SMALL_BATCH = 16  # for texts stored as differences, whose size shows only when they are read
 
 
 def recognises(file: File) -> bool:
@@ -23,19 +25,7 @@ def read(file: File, options: ReadOptions) -> list[RawTable]:
     import pyarrow as pa
 
     try:
-        data = _load(file)
-        metadata = data.schema.metadata or {}
-        data.validate(full=True)
-        while any(pa.types.is_struct(kind) for kind in data.schema.types):
-            data = data.flatten()
-        columns = {
-            name: _cells(column)
-            for name, column in zip(unique_names(data.column_names), data.columns, strict=True)
-            if _is_plain(column.type, name)
-        }
-        for name, classes in _class_names(metadata).items():
-            if name in columns:
-                columns[name] = [_named(cell, classes) for cell in columns[name]]
+        table = to_table(_load(file), file.name)
     except MemoryError:
         raise
     except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
@@ -43,19 +33,54 @@ def read(file: File, options: ReadOptions) -> list[RawTable]:
             f"{file.name} is damaged, cut short or not Parquet or Arrow ({str(error).strip()}). "
             "Get a new copy; from Git LFS, pull the file itself."
         ) from error
-    kind = "Parquet" if file.data.startswith(b"PAR1") else "Arrow"
-    return [RawTable(file.name, columns, range(1, data.num_rows + 1), format=kind)]
+    table.format = "Parquet" if file.data.startswith(b"PAR1") else "Arrow"
+    return [table]
+
+
+def to_table(data: Any, name: str) -> RawTable:
+    """From a pyarrow Table."""
+    import pyarrow as pa
+
+    from textgauge.bench.corpora.readers.arrow_sizes import size_as_text
+
+    limits.check_rows(data.num_rows, name, data.num_columns)
+    limits.check_bytes(sum(size_as_text(chunk) for c in data.columns for chunk in c.chunks), name)
+    metadata = data.schema.metadata or {}
+    data.validate(full=True)
+    while any(pa.types.is_struct(kind) for kind in data.schema.types):
+        data = data.flatten()
+    titles = zip(unique_names(data.column_names), data.columns, strict=True)
+    plain = {title: column for title, column in titles if _is_plain(column.type, title)}
+    if any(t.endswith(RESPONSES) or _holds_records(column.type) for t, column in plain.items()):
+        table = records.to_table(name, enumerate(pa.table(plain).to_pylist(), 1), "row")
+    else:
+        columns = {title: _cells(column) for title, column in plain.items()}
+        table = RawTable(name, columns, range(1, data.num_rows + 1))
+    name_classes(table, _class_names(metadata))
+    return table
+
+
+def name_classes(table: RawTable, class_names: Mapping[str, Sequence[str]]) -> None:
+    """Replaces the numbers in Hugging Face's columns of classes. There, -1 means no label."""
+    for column in table.columns.keys() & class_names.keys():
+        name_of = {"-1": ""} | {str(k): str(name) for k, name in enumerate(class_names[column])}
+        table.columns[column] = [_named(cell, name_of) for cell in table.columns[column]]
 
 
 def _load(file: File) -> Any:
     import pyarrow as pa
 
+    from textgauge.bench.corpora.readers.arrow_sizes import size_as_text, size_unpacked
+
+    if not file.data.startswith(b"PAR1"):
+        limits.check_bytes(size_unpacked(file.data), file.name)
     schema, batches = _open(file)
     kept, size, rows = [], 0, 0
     for batch in batches:
-        size, rows = size + batch.nbytes, rows + batch.num_rows
-        limits.check_bytes(size, file.name)
+        rows += batch.num_rows
         limits.check_rows(rows, file.name, batch.num_columns)
+        size += sum(map(size_as_text, batch.columns))
+        limits.check_bytes(size, file.name)
         if size <= limits.KEPT_WHILE_MEASURING:
             kept.append(batch)
     return pa.Table.from_batches(
@@ -74,18 +99,38 @@ def _open(file: File) -> tuple[Any, Iterator[Any]]:
     if file.data.startswith(b"\xff" * 4):
         reader = pa.ipc.open_stream(source)
         return reader.schema, iter(reader)
-    reader = pq.ParquetFile(source)
-    about = reader.metadata
+    about = pq.read_metadata(source)
     limits.check_rows(about.num_rows, file.name, about.num_columns)
-    sizes = (about.row_group(k).total_byte_size for k in range(about.num_row_groups))
+    groups = [about.row_group(k) for k in range(about.num_row_groups)]
+    chunks = [group.column(k) for group in groups for k in range(about.num_columns)]
+    # Unpacked, each item of a list takes at least 4 bytes.
+    sizes = (max(chunk.total_uncompressed_size, 4 * chunk.num_values) for chunk in chunks)
     limits.check_bytes(sum(sizes), file.name)
-    return reader.schema_arrow, reader.iter_batches(_BATCH, use_threads=False)
+    texts = [chunk for chunk in chunks if chunk.physical_type == "BYTE_ARRAY"]
+    differenced = {c.path_in_schema for c in texts if any("DELTA" in e for e in c.encodings)}
+    # Repeated texts stay in their dictionary, so that they can be measured without being copied.
+    shared = {chunk.path_in_schema for chunk in texts if chunk.has_dictionary_page} - differenced
+    reader = pq.ParquetFile(source, metadata=about, read_dictionary=list(shared))
+    size = _SMALL_BATCH if differenced else limits.MAX_DOCUMENTS
+    return reader.schema_arrow, (
+        batch
+        for k in range(len(groups))
+        for batch in reader.iter_batches(size, [k], use_threads=False)
+    )
+
+
+def _holds_records(kind: Any) -> bool:
+    from pyarrow import types
+
+    return hasattr(kind, "value_type") and types.is_struct(kind.value_type)
 
 
 def _is_plain(kind: Any, name: str) -> bool:
     """Not an image or an embedding, which would be slow to convert and of no use."""
     from pyarrow import types
 
+    if types.is_dictionary(kind):
+        kind = kind.value_type
     if is_named(name, ANY_LABEL_NAME | ANY_TEXT_NAME):
         return True
     if types.is_nested(kind):
@@ -96,6 +141,14 @@ def _is_plain(kind: Any, name: str) -> bool:
 def _cells(column: Any) -> list[RawCell]:
     import pyarrow as pa
 
+    if pa.types.is_dictionary(column.type):
+        cells: list[RawCell] = []
+        for chunk in column.chunks:
+            values = [*_cells(chunk.dictionary), ""]
+            cells += map(
+                values.__getitem__, chunk.indices.cast(pa.int64()).fill_null(-1).to_pylist()
+            )
+        return cells
     if pa.types.is_string(column.type) or pa.types.is_large_string(column.type):
         return [value or "" for value in column.to_pylist()]
     if pa.types.is_timestamp(column.type):
@@ -103,13 +156,13 @@ def _cells(column: Any) -> list[RawCell]:
     return [to_cell(value) for value in column.to_pylist()]
 
 
-def _class_names(metadata: dict[bytes, bytes]) -> dict[str, dict[str, str]]:
+def _class_names(metadata: dict[bytes, bytes]) -> dict[str, list[str]]:
     info = json.loads(metadata.get(b"huggingface", b"{}")).get("info", {})
     found = {}
     for name, feature in info.get("features", {}).items():
         inner = feature[0] if isinstance(feature, list) else feature.get("feature", feature)
         if inner.get("_type") == "ClassLabel" and inner.get("names"):
-            found[name] = {"-1": ""} | {str(k): str(v) for k, v in enumerate(inner["names"])}
+            found[name] = inner["names"]
     return found
 
 

@@ -5,7 +5,8 @@ dialect is judged by how well the file parses in it, and the whole file has the 
 """
 
 import csv
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
@@ -13,6 +14,7 @@ from typing import Any
 from textgauge.bench.corpora import limits
 from textgauge.bench.corpora.files.content import File
 from textgauge.bench.corpora.readers import grid
+from textgauge.bench.corpora.tables.columns import ColumnProfile
 from textgauge.bench.corpora.tables.table import spread
 
 # In order of preference: of two marks that fit alike, the one more usual in prose is the text's.
@@ -24,6 +26,11 @@ _QUOTINGS: list[dict[str, Any]] = [
     {"quotechar": '"', "escapechar": "\\"},
     {"quotechar": "'"},
 ]
+# What is left at one end of the texts when the mark between labels is taken for the delimiter.
+_STUCK_LABELS = (
+    re.compile(r"[,;|\t](\w[^,;|\t]{0,40})$"),
+    re.compile(r"^([^,;|\t]{1,40})[,;|\t]\S"),
+)
 _SAMPLE_LINES = 1000
 _SAMPLE_CHARACTERS = 200_000
 
@@ -50,7 +57,8 @@ class Parse:
         sample = spread(rows, 200)
         still_quoted = sum(any(map(_is_in_quotes, row)) for row in sample) / len(sample)
         faults = odd + self.stray_quotes / 4 + self.lost_lines
-        return faults / (len(rows) + self.lost_lines) + (still_quoted > 0.5) / 20
+        doubts = (still_quoted > 0.5) + _has_stuck_labels(sample)
+        return faults / (len(rows) + self.lost_lines) + doubts / 20
 
     def rules_out(self, other: "Parse") -> bool:
         """A CSV that plainly uses quotes is damaged by a stray one. A TSV may just use none."""
@@ -71,7 +79,9 @@ def best_parse(file: File, delimiters: str, tolerance: float) -> Parse | None:
             trials += [(parse.misfit(), parse) for parse in found if not found[0].rules_out(parse)]
     trials.sort(key=lambda trial: trial[0])
     if not trials or trials[0][0] > tolerance:
-        return next((parse for _, parse in trials if parse.broken_at and tolerance > 0.5), None)
+        # Only by the usual quoting: a valid cell may end in a backslash, or begin with '.
+        broken = (p for _, p in trials if p.broken_at and p.quoting is _QUOTINGS[0])
+        return next(broken, None) if tolerance > 0.5 else None
     if is_whole:
         return trials[0][1]
     first, *others = (parse for _, parse in trials if parse.delimiter == trials[0][1].delimiter)
@@ -139,6 +149,15 @@ def _parse(parse: Parse, lines: Iterable[str], name: str, is_whole: bool = True)
 def _are_rows(lines: list[str], delimiter: str, width: int) -> bool:
     """Whether two stray quotes have swallowed lines that are each a full row of a TSV."""
     return delimiter == "\t" and all(line.count("\t") == width - 1 for line in lines)
+
+
+def _has_stuck_labels(rows: Sequence[grid.Row]) -> bool:
+    texts = [max(row, key=len) for row in rows]
+    for pattern, end in zip(_STUCK_LABELS, (slice(-50, None), slice(50)), strict=True):
+        labels = [found[1] for text in texts if (found := pattern.search(text[end]))]
+        if len(labels) > 0.9 * len(texts) and ColumnProfile(labels).repeats:
+            return True
+    return False
 
 
 def _is_in_quotes(cell: str) -> bool:

@@ -1,7 +1,9 @@
 """A folder for each class, a file for each document, and perhaps a folder for each part."""
 
+import codecs
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from textgauge.bench.corpora.files.content import File
 from textgauge.bench.corpora.readers import mail
@@ -9,6 +11,8 @@ from textgauge.bench.corpora.tables import names
 from textgauge.bench.corpora.tables.table import RawCell, RawTable
 
 _NOT_PLAIN = re.compile(rb"%PDF|PK\x03\x04|\xd0\xcf\x11\xe0|\x89PNG|\xff\xd8\xff|GIF8|\{\\rtf")
+_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_CONTROL_BYTES = bytes([*range(9), *range(14, 27)])
 
 
 def read(files: Sequence[File], name: str) -> RawTable | None:
@@ -29,8 +33,12 @@ def read(files: Sequence[File], name: str) -> RawTable | None:
     labels = [
         "" if str(label).lower() in names.UNLABELLED_NAMES else label for label in step(depth)
     ]
-    texts = [_text(file) if label else "" for file, label in zip(files, labels, strict=True)]
-    columns: dict[str, list[RawCell]] = {"text": [text or "" for text in texts], "folder": labels}
+    wanted = [row for row, label in enumerate(labels) if label]
+    texts = _texts({row: files[row] for row in wanted if _is_plain(files[row])})
+    columns: dict[str, list[RawCell]] = {
+        "text": [texts.get(row, "") for row in range(len(files))],
+        "folder": labels,
+    }
     if split_depth is not None:  # a file outside the parts has no label either, so it is skipped
         columns["split"] = [
             names.part_mentioned(str(part)) or "train" for part in step(split_depth)
@@ -44,7 +52,7 @@ def read(files: Sequence[File], name: str) -> RawTable | None:
         unit="",
         files=[file.name for file in files],
         label="folder",
-        set_aside={row: "no plain text" for row, text in enumerate(texts) if text is None},
+        set_aside={row: "no plain text" for row in wanted if row not in texts},
         format="a folder for each class",
     )
 
@@ -65,8 +73,26 @@ def _is_split_level(folders: Sequence[tuple[str, ...]], depth: int) -> bool:
     return len(parts) > 1 and None not in parts
 
 
-def _text(file: File) -> str | None:
-    try:
-        return None if _NOT_PLAIN.match(file.data) else mail.decoded(file)
-    except UnicodeError:
-        return None
+def _is_plain(file: File) -> bool:
+    """A few control bytes, as in some old posts, do not make a file binary."""
+    if _NOT_PLAIN.match(file.data):
+        return False
+    start = file.data[:1000]
+    controls = len(start) - len(start.translate(None, _CONTROL_BYTES))
+    is_wide = start.startswith(_BYTE_ORDER_MARKS) or (file.given_encoding or "").lower().startswith(
+        "utf"
+    )
+    return is_wide or controls <= max(2, len(start) / 12)
+
+
+def _texts(files: dict[int, File]) -> dict[int, str]:
+    """One encoding is detected for all files together, since a short one says too little.
+
+    A file with a byte-order mark states its own.
+    """
+    unmarked = {row: f for row, f in files.items() if not f.data.startswith(_BYTE_ORDER_MARKS)}
+    telling = [f for f in unmarked.values() if not f.data.isascii()] or [*unmarked.values()][:100]
+    if telling:
+        encoding = replace(telling[0], data=b"\n".join(file.data for file in telling)).encoding
+        files = files | {row: replace(f, given_encoding=encoding) for row, f in unmarked.items()}
+    return {row: mail.decoded(file) for row, file in files.items()}

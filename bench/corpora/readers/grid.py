@@ -9,12 +9,13 @@ from textgauge.bench.corpora import limits
 from textgauge.bench.corpora.tables import names
 from textgauge.bench.corpora.tables.columns import NUMBER, ColumnProfile
 from textgauge.bench.corpora.tables.table import RawCell, RawTable, spread, unique_names
-from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.errors import Message, Option, TextgaugeError
 
 Row = list[str]
 _TITLE_ROWS = 30
 _TOTAL = re.compile(r"(grand )?total:?|sum:?", re.I)
 _ROLE_NAMES = names.ANY_TEXT_NAME | names.ANY_LABEL_NAME | names.ID_NAMES
+_SURE_NAMES = names.TEXT_NAMES[0] | names.LABEL_NAMES[0] | {"category", "sentiment", "intent"}
 
 
 def to_table(
@@ -37,9 +38,8 @@ def to_table(
     notes = [f"What stands above {unit} {numbers[start]} is taken for a title."] if start else []
     titles = rows[start] if header else [""] * _width_without_header(rows[start:], delimiter)
     if header and not any(names.mentions(title, _ROLE_NAMES) for title in titles):
-        notes.append(
-            f"The header is taken to be {unit} {numbers[start]}. If not, pass --no-header."
-        )
+        note = f"The header is taken to be {unit} {numbers[start]}. If it is none, use "
+        notes.append(Message(note, Option("header", False), "."))
     rows, numbers = rows[start + header :], numbers[start + header :]
     if not header:
         notes.append("There is no header row, so the columns go by number.")
@@ -160,7 +160,8 @@ def _is_header(row: Row, below: Sequence[Row]) -> bool:
 def _could_be_document(header: Row, below: Sequence[Row]) -> bool:
     """Whether it may as well be a short text of a class that has no other: `thanks,other`."""
     cells = [cell.strip() for cell in header]
-    if not all(cells) or _names_text_and_label(cells):
+    # "review text" is a header, but "good review" and "off topic" could be a text and its class.
+    if not all(cells) or (_names_text_and_label(cells) and any(map(_is_plainly_a_name, cells))):
         return False
     sample = spread(below)
     label_columns = 0
@@ -178,6 +179,13 @@ def _could_be_document(header: Row, below: Sequence[Row]) -> bool:
         elif "_" in cell or names.is_named(cell, _ROLE_NAMES | names.HEADER_NAMES):
             return False
     return label_columns == 1
+
+
+def _is_plainly_a_name(cell: str) -> bool:
+    words = names.words_of(cell)
+    is_one_word = " " not in cell and len(words) > 1  # review_text, ReviewText
+    is_all_names = len(words) > 1 and (_ROLE_NAMES | names.HEADER_NAMES).issuperset(words)
+    return is_one_word or is_all_names or not _SURE_NAMES.isdisjoint(words)
 
 
 def _is_total(row: Row, above: Sequence[Row]) -> bool:
@@ -223,6 +231,8 @@ def _mend_rows(
             raise TextgaugeError(
                 f"{name}, line {numbers[k]}: {len(rows[k])} cells where there are {len(titles)} "
                 f"columns. Put double quotes around a text that has {delimiter!r} in it, or give "
-                "the right --delimiter."
+                "the right mark with ",
+                Option("delimiter"),
+                ".",
             )
     return titles

@@ -8,10 +8,9 @@ from typing import Any
 from textgauge.bench.corpora import limits
 from textgauge.bench.corpora.files.content import File
 from textgauge.bench.corpora.options import ReadOptions
-from textgauge.bench.corpora.readers import grid
-from textgauge.bench.corpora.readers.annotations import plain_record
+from textgauge.bench.corpora.readers import grid, records
 from textgauge.bench.corpora.tables import names
-from textgauge.bench.corpora.tables.table import RawCell, RawTable, as_text, to_cell
+from textgauge.bench.corpora.tables.table import RawTable, to_cell
 from textgauge.bench.errors import TextgaugeError
 
 SUFFIXES = (".json", ".jsonl", ".ndjson")
@@ -30,7 +29,7 @@ def recognises(file: File) -> bool:
 def read(file: File, options: ReadOptions) -> list[RawTable]:
     try:
         if _is_json_lines(file):
-            table = _from_records(file.name, _lines(file), "line")
+            table = records.to_table(file.name, _lines(file), "line")
             table.format = "JSON Lines"
             return [table]
         values = list(_values(file.text(), file.name))
@@ -78,7 +77,7 @@ def _tables(name: str, value: Any, options: ReadOptions, depth: int = 0) -> list
             value = [{"text": text, **about} for text, about in value]
         if all(isinstance(item, list) for item in value):
             return [_from_rows(name, value, options.header)]
-        return [_from_records(name, enumerate(value, 1))]
+        return [records.to_table(name, enumerate(value, 1))]
     if not isinstance(value, dict):
         return []
     if isinstance(value.get("columns"), list) and _holds(value.get("data"), list):
@@ -89,7 +88,7 @@ def _tables(name: str, value: Any, options: ReadOptions, depth: int = 0) -> list
         return [t for key in lists for t in _tables(paths[key], lists[key], options, depth + 1)]
     if len(value) == 1 and isinstance(inner := next(iter(value.values())), dict):
         return _tables(name, inner, options, depth + 1)
-    return [_from_records(name, enumerate(_records_of(value), 1))]
+    return [records.to_table(name, enumerate(_records_of(value), 1))]
 
 
 def _is_spacy_pair(item: Any) -> bool:
@@ -130,45 +129,3 @@ def _from_rows(name: str, rows: Sequence[Any], header: bool | None) -> RawTable:
     cells = ([*map(written, row)] if isinstance(row, list) else [written(row)] for row in rows)
     filled = {number: row for number, row in enumerate(cells, 1) if any(map(str.strip, row))}
     return grid.to_table(name, [*filled.values()], [*filled], header, "record")
-
-
-def _from_records(name: str, records: Iterable[tuple[int, Any]], unit: str = "record") -> RawTable:
-    columns: dict[str, list[RawCell]] = {}
-    spelling: dict[str, str] = {}
-    numbers: list[int] = []
-    set_aside = {}
-    for row, (number, record) in enumerate(records):
-        numbers.append(number)
-        if not isinstance(record, dict):
-            set_aside[row] = "no JSON object"
-            continue
-        for key, value in _flattened(plain_record(record), name):
-            column = spelling.get(key) or _column_for(key, spelling)
-            cells = columns.setdefault(column, [])
-            if len(cells) <= row:
-                cells += [""] * (row - len(cells))
-                cells.append(to_cell(value))
-        if row % 1024 == 0 or len(columns) > limits.MAX_COLUMNS:
-            limits.check_rows(row, name, len(columns))
-    limits.check_rows(len(numbers), name, len(columns))
-    for cells in columns.values():
-        cells += [""] * (len(numbers) - len(cells))
-    return RawTable(name, columns, numbers, unit, set_aside=set_aside)
-
-
-def _column_for(key: str, spelling: dict[str, str]) -> str:
-    """One column for "Label" and "label", when records spell a key in both ways."""
-    name = as_text(to_cell(key)).strip() or "unnamed"
-    spelling[key] = spelling.setdefault(name.casefold(), name)
-    return spelling[key]
-
-
-def _flattened(
-    record: dict[str, Any], name: str, prefix: str = "", depth: int = 1
-) -> Iterator[tuple[str, Any]]:
-    for key, value in record.items():
-        if isinstance(value, dict):
-            limits.check_nesting(depth + 1, name)
-            yield from _flattened(value, name, f"{prefix}{key}.", depth + 1)
-        else:
-            yield prefix + key, value

@@ -10,9 +10,9 @@ from textgauge.bench.corpora.tables.table import RawCell, RawTable
 from textgauge.bench.errors import TextgaugeError
 
 
-def read(files: Sequence[File]) -> list[RawTable]:
-    """No tables if the files are not such pairs."""
-    tables = []
+def read(files: Sequence[File]) -> tuple[list[RawTable], list[File]]:
+    """The tables, if there are such pairs, and the files that are in no pair."""
+    tables, paired = [], set()
     for labels in files:
         if labels.suffix != ".txt" or not names.mentions(labels.path.stem, names.LABEL_NAMES[0]):
             continue
@@ -28,7 +28,8 @@ def read(files: Sequence[File]) -> list[RawTable]:
         cells = _lines(labels) if len(partners) == 1 else []
         if len(set(cells)) < len(cells):  # otherwise it is a list of the classes' names
             tables.append(_table(partners[0], labels.name, cells))
-    return tables
+            paired |= {labels.path, partners[0].path}
+    return tables, [file for file in files if file.path not in paired]
 
 
 def _table(file: File, labels_name: str, labels: list[RawCell]) -> RawTable:

@@ -9,13 +9,14 @@ from textgauge.bench.corpora.cleaning import split_headers
 from textgauge.bench.corpora.files.content import File
 
 _PACKED = re.compile(
-    rb"^content-(transfer-encoding:\s*(base64|quoted-printable)|type:\s*multipart/)", re.I | re.M
+    rb"^content-(transfer-encoding:\s*(base64|quoted-printable|8bit)|type:\s*multipart/)",
+    re.I | re.M,
 )
 
 
 def decoded(file: File) -> str:
     """The file's text, which is unchanged unless it is a mail with something to decode."""
-    text = file.text()
+    text = file.text(errors="replace")
     headers, body = split_headers(text)
     if not headers:
         return text
@@ -48,6 +49,6 @@ def _body(file: File) -> str | None:
     if not isinstance(payload, bytes):
         return None
     try:
-        return File(file.path, payload, part.get_content_charset()).text()
+        return File(file.path, payload, part.get_content_charset() or file.given_encoding).text()
     except (LookupError, ValueError):  # mailers often name the wrong character set
-        return File(file.path, payload, file.given_encoding).text()
+        return File(file.path, payload, file.given_encoding).text(errors="replace")

@@ -1,19 +1,42 @@
-"""What the Python API is handed: a data frame, or texts or a matrix with their labels."""
+"""What the Python API is handed: a frame or dataset, or texts or a matrix with their labels."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy import sparse
 
 from textgauge.bench.corpora import limits
+from textgauge.bench.corpora.readers import arrow, records
+from textgauge.bench.corpora.readers.annotations import RESPONSES
 from textgauge.bench.corpora.tables.table import RawCell, RawTable, to_cell, unique_names
 from textgauge.bench.errors import TextgaugeError
 
 
-def read(source: Any) -> RawTable:
-    if hasattr(source, "to_pandas"):  # Arrow, Polars, Hugging Face
-        source = source.to_pandas()
+def read(source: Any) -> list[RawTable]:
+    """A dictionary of frames or datasets, such as Hugging Face's DatasetDict, names its parts."""
+    if isinstance(source, dict) and source and all(map(_is_table, source.values())):
+        return [replace(_read_one(part), name=str(name)) for name, part in source.items()]
+    return [_read_one(source)]
+
+
+def _is_table(source: Any) -> bool:
+    return isinstance(source, pd.DataFrame) or (
+        hasattr(source, "to_pandas") and len(getattr(source, "shape", ())) == 2
+    )
+
+
+def _read_one(source: Any) -> RawTable:
+    if isinstance(source, pa.Table):
+        return replace(arrow.to_table(source, "The table"), format="Arrow table")
+    if hasattr(source, "to_pandas"):  # Polars, Hugging Face
+        table = _read_one(source.to_pandas())
+        features = getattr(source, "features", None) or {}
+        found = {n: getattr(getattr(f, "feature", f), "names", None) for n, f in features.items()}
+        arrow.name_classes(table, {column: names for column, names in found.items() if names})
+        return table
     if isinstance(source, dict) or (
         isinstance(source, list) and source and isinstance(source[0], dict)
     ):
@@ -44,13 +67,38 @@ def _from_frame(frame: pd.DataFrame) -> RawTable:
     if any(frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
     titles = unique_names(map(str, frame.columns))
+    if any(_holds_records(title, frame.iloc[:, k]) for k, title in enumerate(titles)):
+        rows = (dict(zip(titles, map(_plain, row), strict=True)) for row in frame.itertuples(False))
+        return replace(records.to_table(name, enumerate(rows), "row"), format="data frame")
     columns = {title: _cells(frame.iloc[:, k]) for k, title in enumerate(titles)}
     named = not isinstance(frame.columns, pd.RangeIndex)
     return RawTable(name, columns, range(len(frame)), named=named, format="data frame")
 
 
+def _holds_records(title: str, column: pd.Series) -> bool:
+    """Whether its cells are lists of chat turns or of annotators' responses."""
+    cells = map(_plain, column.head(100)) if column.dtype == object else ()
+    return title.endswith(RESPONSES) or any(
+        isinstance(c, list) and c and isinstance(c[0], dict) for c in cells
+    )
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return value.tolist()
+    return None if value is pd.NA or value is pd.NaT else value
+
+
 def _cells(column: pd.Series) -> list[RawCell]:
-    pairs = zip(column.tolist(), column.isna().tolist(), strict=True)
+    if isinstance(column.dtype, pd.ArrowDtype):
+        table = arrow.to_table(pa.table({"text": pa.array(column)}), "The data")
+        return table.columns["text"]
+    if isinstance(column.dtype, pd.CategoricalDtype):  # each text is made once, however often used
+        values = [*_cells(column.cat.categories.to_series()), ""]
+        return [values[code] for code in column.cat.codes.tolist()]
+    values = column.tolist()
+    limits.check_text(values, "The data")
+    pairs = zip(values, column.isna().tolist(), strict=True)
     return ["" if missing else to_cell(value) for value, missing in pairs]
 
 
@@ -68,7 +116,8 @@ def _from_pair(documents: Any, labels: Any) -> RawTable:
     label = "label" if "label" in columns else None
     table = RawTable("The corpus", columns, range(rows), label=label, format="texts and labels")
     if not is_matrix:
-        columns["text"] = _cells(pd.Series(list(documents), dtype=object))
+        columns["text"] = _cells(_series(documents))
+        limits.check_text(columns["text"], table.name)
         return table
     try:
         table.matrix = sparse.csr_array(documents, dtype=np.float64)
@@ -80,10 +129,16 @@ def _from_pair(documents: Any, labels: Any) -> RawTable:
     return table
 
 
+def _series(values: Any) -> pd.Series:
+    if isinstance(values, pd.Series | pd.Categorical):
+        return pd.Series(values)
+    return pd.Series(list(values), dtype=object)
+
+
 def _label_columns(labels: Any) -> dict[str, list[RawCell]]:
     """One column of labels, or a 0/1 column for each class."""
     if getattr(labels, "ndim", 1) != 2:
-        return {"label": _cells(pd.Series(list(labels), dtype=object))}
+        return {"label": _cells(_series(labels))}
     limits.check_rows(labels.shape[0], "The labels", labels.shape[1])
     frame = pd.DataFrame(labels.toarray() if sparse.issparse(labels) else labels)
     if frame.shape[1] == 1:

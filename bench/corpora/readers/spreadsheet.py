@@ -1,17 +1,21 @@
 """Excel and OpenDocument workbooks: a table for each sheet that is not hidden."""
 
 import io
+import zipfile
+import zlib
+from itertools import chain
 from typing import Any
 
 from textgauge.bench.corpora import limits
 from textgauge.bench.corpora.files.content import File
 from textgauge.bench.corpora.options import ReadOptions
-from textgauge.bench.corpora.readers import grid
+from textgauge.bench.corpora.readers import grid, workbook_xml
 from textgauge.bench.corpora.tables.table import RawTable, as_text, to_cell
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.wording import quoted
 
 SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, SyntaxError, ValueError)
 
 
 def recognises(file: File) -> bool:
@@ -22,6 +26,7 @@ def read(file: File, options: ReadOptions) -> list[RawTable]:
     import python_calamine as calamine
 
     try:
+        merged_in_ods = workbook_xml.survey(file)
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(file.data))
         names = [
             sheet.name
@@ -40,14 +45,18 @@ def read(file: File, options: ReadOptions) -> list[RawTable]:
                 sheet = book.get_sheet_by_name(name, load_merged_cells=True)
                 merged = sheet.merged_cell_ranges or []
             except calamine.MergedCellsNotSupported:
-                sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
+                sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+                merged = merged_in_ods.get(name, [])
             limits.check_rows(sheet.height, file.name, sheet.width)
             first = sheet.start[0] + 1 if sheet.start else 1
-            cells = ([as_text(to_cell(value)) for value in row] for row in _values(sheet, merged))
+            values = _values(sheet, merged)
+            if merged:
+                limits.check_text(chain.from_iterable(values), file.name)
+            cells = ([as_text(to_cell(value)) for value in row] for row in values)
             rows = {n: row for n, row in enumerate(cells, first) if any(map(str.strip, row))}
             title = f"{file.name}/{name}" if len(chosen) > 1 else file.name
             tables.append(grid.to_table(title, [*rows.values()], [*rows], options.header))
-    except calamine.CalamineError as error:
+    except (calamine.CalamineError, *_DAMAGE) as error:
         raise TextgaugeError(
             f"{file.name} cannot be read as a workbook ({error}). Copy the table to a new "
             "workbook without a password, or save it as CSV."

@@ -10,8 +10,11 @@ from textgauge.bench.corpora.files.content import File
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.corpora.tables.table import RawTable, to_cell
 from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.wording import excerpt
 
 SUFFIXES = (".svmlight", ".svm", ".libsvm")
+_SPACE_AFTER_COMMA = re.compile(r",\s+(?=[-+\d.]+(?:[\s,]|$))")
+_COUNTS = re.compile(rb"\d+(\s+\d+){1,2}")  # of rows, features and labels, as a first line
 _ROW = re.compile(r"([-+\d.,]+\s+)?(qid:\d+\s+)?\d+:[-+\d.eE]+(\s+\d+:|\s*$)")
 
 
@@ -30,19 +33,27 @@ def read(file: File, options: ReadOptions) -> list[RawTable]:
             numbers.append(number)
             lines.append(text.encode())
             limits.check_rows(len(lines), file.name)
+    if lines and _COUNTS.fullmatch(lines[0]):
+        del lines[0], numbers[0]
+    if not lines:
+        return []
     try:
         matrix, labels = _load(lines)
     except (ValueError, OverflowError) as error:
+        bad = _first_bad(lines)
         raise TextgaugeError(
-            f"{file.name}, line {numbers[_first_bad(lines)]}: this is not svmlight ({error}). "
-            "A line has labels, then feature:value pairs in rising order, as in 2,5 7:1 19:0.5."
+            f"{file.name}, line {numbers[bad]}: this is not svmlight "
+            f"({excerpt(lines[bad].decode(), 40)}). "
+            "A line has numbered labels, then feature:value pairs in rising order, as in "
+            "2,5 7:1 19:0.5."
         ) from error
     columns = {"label": [to_cell(row) for row in labels]}
     return [RawTable(file.name, columns, numbers, "line", label="label", matrix=csr_array(matrix))]
 
 
 def _without_comment(line: str) -> str:
-    return line.partition("#")[0].strip()
+    text = line.partition("#")[0].strip()
+    return _SPACE_AFTER_COMMA.sub(",", text) if "," in text else text
 
 
 def _load(lines: Sequence[bytes]) -> Any:

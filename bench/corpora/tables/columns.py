@@ -45,16 +45,37 @@ class ColumnProfile:
             return 0
         return sum(map(len, set(self.sample)))
 
+    @property
+    def length(self) -> float:
+        return sum(map(len, self.sample)) / max(1, len(self.sample))
+
     @cached_property
-    def has_phrases(self) -> bool:
+    def words(self) -> float:
+        """In an average cell, up to its 200th character."""
         starts = [text[:200] for text in self.sample]
         words = sum(len(t.split()) + len(_SCRIPT_WITHOUT_SPACES.findall(t)) / 2 for t in starts)
-        return self.bulk > 0 and words >= 2 * len(starts)
+        return words / max(1, len(starts))
+
+    @property
+    def has_phrases(self) -> bool:
+        return self.bulk > 0 and self.words >= 2
 
     @property
     def is_prose(self) -> bool:
-        """Cells of several words that seldom repeat."""
-        return self.has_phrases and not self.repeats
+        """Phrases that seldom repeat, or sentences that do a few times, as for each annotator."""
+        if not self.has_phrases:
+            return False
+        return not self.repeats or (self.words >= 5 and 10 * len(self.counts) > self.counts.total())
+
+    def has_words_of(self, other: "ColumnProfile") -> bool:
+        """Whether the other's cells are made of the words of this one's, row by row."""
+        found = total = 0
+        for row in spread(range(len(self.cells)), 200):
+            own = as_text(self.cells[row])[:20_000].casefold()
+            words = re.findall(r"\w+", as_text(other.cells[row])[:200].casefold())
+            found += sum(word in own for word in words)
+            total += len(words)
+        return found > 0.9 * total
 
     @property
     def has_codes(self) -> bool:

@@ -3,13 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
 from pathlib import PurePosixPath
 
-from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.options import NO_COLUMN, ReadOptions
 from textgauge.bench.corpora.tables import names
 from textgauge.bench.corpora.tables.roles import ColumnError, Roles, find_roles
 from textgauge.bench.corpora.tables.table import RawCell, RawTable, stack
-from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.errors import Option, TextgaugeError
 from textgauge.bench.wording import quoted
 
 _FEW_ROWS = 10
@@ -19,28 +21,46 @@ def combine(tables: Sequence[RawTable], options: ReadOptions) -> tuple[RawTable,
     if len(tables) == 1:
         return tables[0], find_roles(tables[0], options)
     steps = _own_steps(tables)
+    unlabelled = [any(names.mentions(s, names.UNLABELLED_NAMES) for s in own) for own in steps]
+    if any(unlabelled) and not all(unlabelled):
+        whole, roles = combine(
+            [t for t, no in zip(tables, unlabelled, strict=True) if not no], options
+        )
+        left = quoted([table.name for table in compress(tables, unlabelled)], 6)
+        whole.notes.append(f"Left out, as unlabelled: {left}.")
+        return whole, roles
     parts = [next(filter(None, map(names.part_mentioned, own)), None) for own in steps]
     _add_columns_from_names(tables, steps)
-    main, roles = _main_table(tables, options)
+    main, roles = _main_table(tables, _without_split_to_come(options, tables))
     kept, left_out = [], []
     for table, part in zip(tables, parts, strict=True):
         if _fits(table, main, roles):
             kept.append((table, part))
         else:
             left_out.append(table.name)
-    _refuse_copies([table for table, _ in kept], roles)
+    are_annotators = roles.id and not any(parts) and len({t.format for t, _ in kept}) == 1
+    if not are_annotators:  # who each label the same documents, in a file of their own
+        _refuse_copies([table for table, _ in kept], roles)
     _add_split(kept)
     whole = stack([table for table, _ in kept], main)
     if len(kept) > 1:
         whole.notes.append(f"Read as one corpus: {quoted([table.name for table, _ in kept], 6)}.")
     if left_out:
         whole.notes.append(f"Left out, for lack of the text column: {quoted(left_out, 6)}.")
-    split = find_roles(whole, _fixed(roles, options)).split
-    return whole, Roles(roles.text, roles.labels, split, roles.id, roles.by)
+    chosen = ReadOptions(roles.text, roles.labels[0], options.split_column, NO_COLUMN, options.by)
+    found = find_roles(whole, chosen)
+    return whole, replace(roles, split=found.split, by=found.by)
 
 
-def _fixed(roles: Roles, options: ReadOptions) -> ReadOptions:
-    return ReadOptions(roles.text, roles.labels[0], options.split_column)
+def _without_split_to_come(options: ReadOptions, tables: Sequence[RawTable]) -> ReadOptions:
+    """The options may name the column "split", which the names of the files give only later."""
+    if any("split" in table.columns for table in tables):
+        return options
+    return replace(
+        options,
+        split_column=None if options.split_column == "split" else options.split_column,
+        by=None if options.by == "split" else options.by,
+    )
 
 
 def _own_steps(tables: Sequence[RawTable]) -> list[list[str]]:
@@ -118,7 +138,9 @@ def _fits(table: RawTable, main: RawTable, roles: Roles) -> bool:
     raise TextgaugeError(
         f"{table.name} has the columns {quoted([*table.columns])}, but {main.name} has "
         f"{quoted([*main.columns])}. Give only the files of one corpus, with the same columns "
-        "in each, or choose a sheet with --sheet."
+        "in each, or choose a sheet with ",
+        Option("sheet"),
+        ".",
     )
 
 
@@ -130,7 +152,9 @@ def _refuse_copies(tables: Sequence[RawTable], roles: Roles) -> None:
         if len(texts) >= _FEW_ROWS and seen.setdefault(texts, table.name) != table.name:
             raise TextgaugeError(
                 f"{seen[texts]} and {table.name} hold the same texts. Give one of them, or choose "
-                "a sheet with --sheet."
+                "a sheet with ",
+                Option("sheet"),
+                ".",
             )
 
 

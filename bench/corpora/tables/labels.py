@@ -5,35 +5,42 @@ import csv
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from textgauge.bench.corpora import limits
 from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.tables import non_classes
 from textgauge.bench.corpora.tables.columns import NO, NUMBER, YES
 from textgauge.bench.corpora.tables.names import ANY_LABEL_NAME, is_named, words_of
 from textgauge.bench.corpora.tables.table import RawCell, RawTable, as_text, to_cell
-from textgauge.bench.errors import TextgaugeError
-
-Labels = tuple[str, ...]
+from textgauge.bench.corpora.tables.votes import Labels, look_like_votes, majority
+from textgauge.bench.errors import Message, Option, TextgaugeError
 
 # The share of the pieces that must also turn up in other cells for a mark to be a separator.
 # A comma needs more, because it is at home in names such as "Arts, Culture".
-SEPARATORS = {"|": 0.0, ";": 0.0, ",": 0.5, "#": 0.5}
+SEPARATORS = {"|": 0.0, ";": 0.0, ",": 0.5, "#": 0.5, "\n": 0.5}
 _LIST = re.compile(r"""\[\s*(?:['"\d-].*)?\]|[({]\s*['"].*[)}]""", re.S)
 _LABEL_STUDIO_CELL = re.compile(r'\{"choices":\s*(\[.*\])\}', re.S)
 _LIST_ITEM = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^\s,]++""")
 _WHOLE_NUMBER = re.compile(r"(-?(?:0|[1-9]\d*))(?:\.0+)?")
+_DECIMAL_COMMA = re.compile(r"[-+]?(\d+)(?:,(\d+))?")
 _GROUP_PREFIX = re.compile(r"(cats|labels?)[._ -]", re.I)
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"))
 
 
 def read_labels(
-    table: RawTable, columns: Sequence[str], options: ReadOptions, names: Sequence[str] = ()
+    table: RawTable,
+    columns: Sequence[str],
+    options: ReadOptions,
+    names: Sequence[Mapping[str, str]] = (),
 ) -> tuple[list[Labels | None], list[str]]:
-    """Each row's labels, and notes on what was made of the cells."""
+    """Each row's labels, and notes on what was made of the cells.
+
+    `names` holds ways to name numbered labels. The first that fits is used.
+    """
     if len(columns) > 1:
         limits.check_classes(len(columns), table.name)
-        return _from_flags(table, columns), []
+        return _from_flags(table, columns)
     cells = table.columns[columns[0]]
     counts = Counter(cells)
     notes: list[str] = []
@@ -48,23 +55,32 @@ def read_labels(
         unlabelled: set[RawCell] = {""}
         notes.append("Each list of 0 and 1 marks the classes by their position, from 0.")
     else:
+        if not options.exact_labels and _are_votes(parsed, counts):
+            parsed = {c: majority([(v,) for v in votes]) or () for c, votes in parsed.items()}
+            notes.append(f"The lists in {columns[0]!r} hold votes, and the majority is the label.")
         if separator := options.label_separator or _separator(parsed, columns[0], options):
             parsed = {cell: _split(items, separator) for cell, items in parsed.items()}
             notes.append(f"Cells with several labels are split at {separator!r}.")
+        parsed = {cell: tuple(map(tidy, items)) for cell, items in parsed.items()}
         unlabelled = {cell for cell, items in parsed.items() if not items}
     sizes: Counter[str] = Counter()
     for cell, items in parsed.items():
         for label in items:
             sizes[label] += counts[cell]
-    limits.check_classes(len(sizes), f"Column {columns[0]!r} of {table.name}")
     spelling = {label: label for label in sizes}
     if not options.exact_labels:
-        spelling = _one_spelling(sizes, notes)
+        non_classes.refuse_scores(sizes, table.name, columns[0])
+        marks = non_classes.marks_for_no_label(sizes, table.format, notes)
+        unlabelled |= {cell for cell, items in parsed.items() if items and marks.issuperset(items)}
+        spelling = _one_spelling(Counter({k: n for k, n in sizes.items() if k not in marks}), notes)
+    limits.check_classes(len(sizes), f"Column {columns[0]!r} of {table.name}")
     if names:
         name_of = _namer(set(spelling.values()), names, table.name)
         spelling = {label: name_of(number) for label, number in spelling.items()}
     final = {
-        cell: None if cell in unlabelled else tuple(sorted({spelling[label] for label in items}))
+        cell: None
+        if cell in unlabelled
+        else tuple(sorted({spelling[k] for k in items if k in spelling}))
         for cell, items in parsed.items()
     }
     return [final[cell] for cell in cells], notes
@@ -81,7 +97,9 @@ def _items(cell: RawCell, exact: bool) -> Labels:
         choices = _LABEL_STUDIO_CELL.fullmatch(cell)
         written = choices[1] if choices else cell.strip()
         is_list = not exact and _LIST.fullmatch(written)
-        cell = list_items(written) if is_list else (cell,)
+        if not is_list:  # a line break stays for now, since it may separate labels
+            return tuple(filter(None, ["\n".join(filter(None, map(tidy, cell.splitlines())))]))
+        cell = list_items(written)
     return tuple(filter(None, map(tidy, cell)))
 
 
@@ -123,6 +141,28 @@ def _are_indicators(rows: Collection[Labels]) -> bool:
     return len(lengths) == 1 and min(lengths) > 1 and values <= {"0", "1", "0.0", "1.0"}
 
 
+def _are_votes(parsed: Mapping[RawCell, Labels], counts: Counter[RawCell]) -> bool:
+    """Not a list of labels in which a rare slip repeats one."""
+    several = [
+        items for cell, items in parsed.items() if len(items) > 1 for _ in range(counts[cell])
+    ]
+    return 2 * len(several) > counts.total() - counts[""] and look_like_votes(several)
+
+
+def _are_decimals(cells: Collection[Labels]) -> bool:
+    """Whether 1,5 is one number. As two labels, the 5 would also come first or stand alone."""
+    found = [_DECIMAL_COMMA.fullmatch(label) for items in cells for label in items]
+    if not all(found):
+        return False
+    pairs = [match.groups() for match in found if match]
+    fractions = {fraction for _, fraction in pairs if fraction}
+    return (
+        fractions <= {"0", "5"}
+        or any(whole == fraction for whole, fraction in pairs)
+        or 2 * len(fractions.intersection(whole for whole, _ in pairs)) <= len(fractions)
+    )
+
+
 def _split(items: Labels, separator: str) -> Labels:
     return tuple(filter(None, (piece.strip() for item in items for piece in item.split(separator))))
 
@@ -132,6 +172,8 @@ def _separator(parsed: dict[RawCell, Labels], column: str, options: ReadOptions)
     if options.exact_labels or any(not isinstance(c, str) or len(p) > 1 for c, p in parsed.items()):
         return None
     cells = set(parsed.values())
+    if _are_decimals(cells):
+        return None
     for mark, needed in {**SEPARATORS, " ": 0.5}.items():
         rows = [set(_split(items, mark)) for items in cells]
         seen = Counter(piece for row in rows for piece in row)
@@ -156,10 +198,8 @@ def _one_spelling(sizes: Counter[str], notes: list[str]) -> dict[str, str]:
         for label in sorted(sizes, key=lambda label: (-sizes[label], label.swapcase()))
     }
     if joined := [f"{rare!r} as {label!r}" for rare, label in spelling.items() if rare != label]:
-        notes.append(
-            f"Labels that differ only in case or form are one class ({', '.join(joined[:3])}). "
-            "--exact-labels keeps them apart."
-        )
+        note = f"Labels that differ only in case or form are one class ({', '.join(joined[:3])})."
+        notes.append(Message(note, " To keep them apart, use ", Option("exact_labels", True), "."))
     return spelling
 
 
@@ -169,36 +209,41 @@ def _plain_form(label: str) -> str:
     return plain if len(plain) == 1 else re.sub(r"(?<=[^\W\d]{2})\.$", "", plain.casefold())
 
 
-def _namer(labels: set[str], names: Sequence[str], source: str) -> Callable[[str], str]:
-    if labels <= set(names):
+def _namer(
+    labels: set[str], names: Sequence[Mapping[str, str]], source: str
+) -> Callable[[str], str]:
+    if labels <= set(names[0].values()):
         return str
-    for first in (0, 1):
-        name_of = {str(number): name for number, name in enumerate(names, first)}
+    for name_of in names:
         if labels <= name_of.keys():
             return name_of.__getitem__
-    unknown = min(labels - {str(number) for number in range(len(names))})
+    unknown = min(labels - names[0].keys())
     raise TextgaugeError(
-        f"The file of label names has {len(names):,} lines, and none for the label {unknown!r} of "
-        f"{source}. It needs one name on each line, for the labels 0, 1, 2 and so on."
+        f"The file of label names has {len(names[0]):,} lines, and none for the label {unknown!r} "
+        f"of {source}. It needs one name on each line, for the labels 0, 1, 2 and so on."
     )
 
 
-def _from_flags(table: RawTable, columns: Sequence[str]) -> list[Labels | None]:
+def _from_flags(table: RawTable, columns: Sequence[str]) -> tuple[list[Labels | None], list[str]]:
     prefix = _GROUP_PREFIX.match(columns[0])
     shared = prefix[0] if prefix and all(name.startswith(prefix[0]) for name in columns) else ""
     names = {column: tidy(column.removeprefix(shared)) for column in columns}
     rows: list[Labels | None] = [None] * len(table)
-    any_no = False
+    any_no = any_fraction = False
     for column in sorted(columns, key=names.__getitem__):
         cells = table.columns[column]
         answers = {cell: _answer(cell, table, column) for cell in dict.fromkeys(cells)}
         any_no |= False in answers.values()
+        any_fraction |= any(non_classes.is_share(as_text(cell)) for cell in answers)
         for row, cell in enumerate(cells):
             if answers[cell]:
                 rows[row] = (*(rows[row] or ()), names[column])
             elif answers[cell] is not None and rows[row] is None:
                 rows[row] = ()
-    return rows if any_no else [labels or () for labels in rows]  # then a blank is the only "no"
+    if not any_no:  # then a blank is the only "no"
+        rows = [labels or () for labels in rows]
+    note = "The label columns hold fractions. One of 0.5 or more counts as the label."
+    return rows, [note] if any_fraction else []
 
 
 def _answer(cell: RawCell, table: RawTable, column: str) -> bool | None:

@@ -14,8 +14,8 @@ LABEL_NAMES = (
     _set("class classes target targets y classification klasse classe clase etiqueta 标签"),
     _set(
         "category categories topic topics sentiment polarity intent intents tag tags genre genres "
-        "emotion emotions stance newsgroup kategorie catégorie categorie categoria categoría "
-        "类别 分类 категория"
+        "emotion emotions stance newsgroup annotation kategorie catégorie categorie categoria "
+        "categoría 类别 分类 категория"
     ),
 )
 TEXT_NAMES = (
@@ -27,9 +27,22 @@ TEXT_NAMES = (
     ),
 )
 TITLE_NAMES = _set("title headline heading subject titel titre titulo título 标题")
-ID_NAMES = _set("id idx index uid uuid guid docid unnamed")
+ID_NAMES = _set("id idx index uid uuid guid docid unnamed hash")
+ANNOTATOR_NAMES = _set("annotator rater coder labeler labeller worker judge")
+PERSON_NAMES = _set("user username reviewer session")  # who labelled a text, or who wrote it
+# What the halves of a pair are called, if not as texts.
+PAIR_NAMES = _set(
+    "premise hypothesis question answer query passage context response reply claim evidence "
+    "candidate reference paragraph prompt first second left right pair"
+)
+# Prose that is about the text or made from it, and so is not the other half of a pair.
+REMARK_NAMES = _set(
+    "note notes comment comments remark remarks explanation rationale reason reasoning "
+    "justification summary translation translated clean cleaned processed preprocessed normalized "
+    "lemmas tokens parse selected snippet excerpt keywords address"
+)
 SPLIT_NAMES = _set("split set subset partition fold")
-GUESS_NAMES = _set("confidence probability prob pred predicted prediction")
+GUESS_NAMES = _set("confidence probability prob pred predicted prediction suggestion")
 MODEL_NAMES = _set("model llm gpt auto")  # "model_label" has no precedence over "gold"
 # A column with such a word tells about the label or the text, but is neither.
 ASIDE_NAMES = GUESS_NAMES | _set(
@@ -46,7 +59,7 @@ HEADER_NAMES = METADATA_NAMES | _set(
     "prompt completion instruction output response answer summary rating score stars type kind "
     "group status gold truth result outcome department priority"
 )
-UNLABELLED_NAMES = _set("unsup unlabeled unlabelled")
+UNLABELLED_NAMES = _set("unsup unsupervised unlabeled unlabelled")
 ANY_LABEL_NAME = frozenset().union(*LABEL_NAMES)
 ANY_TEXT_NAME = frozenset().union(*TEXT_NAMES, TITLE_NAMES)
 

@@ -1,25 +1,29 @@
 """Which columns hold the text, the labels, the split and the id: by option, name, then content."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 from textgauge.bench.corpora.options import NO_COLUMN, ReadOptions
 from textgauge.bench.corpora.tables import names
 from textgauge.bench.corpora.tables.columns import ColumnProfile
 from textgauge.bench.corpora.tables.names import is_named, mentions, words_of
 from textgauge.bench.corpora.tables.table import RawTable
-from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.errors import Option, TextgaugeError
 from textgauge.bench.wording import quoted
 
+SORT_INTO_FOLDERS = "Sort the files into a folder for each of two or more classes."
 _LABEL_GROUPS = ("cats.", "label.", "labels.")  # an object of scores, as spaCy writes it
+_HALF_MARK = re.compile(r"\d+|(?<![a-z])(?:[ab]|pair)(?![a-z])|[\W_]")  # text_a, sentence2
 _DOMINANT = 3  # times the bulk of the next column, for a column to be the text by size alone
 
 
 class ColumnError(TextgaugeError):
     """The roles are not clear. `columns` are those to choose from."""
 
-    def __init__(self, message: str, columns: Iterable[str] = ()) -> None:
-        super().__init__(message)
+    def __init__(self, *parts: str | Option, columns: Iterable[str] = ()) -> None:
+        super().__init__(*parts)
         self.columns = list(columns)
 
 
@@ -30,6 +34,8 @@ class Roles:
     split: str | None
     id: str | None
     by: str | None
+    is_pair: bool = False  # the last text column is the second half of a sentence pair
+    other_prose: tuple[str, ...] = ()  # columns that are not read, but might belong to the text
 
 
 def find_roles(table: RawTable, options: ReadOptions) -> Roles:
@@ -41,7 +47,9 @@ def find_roles(table: RawTable, options: ReadOptions) -> Roles:
     if table.matrix is None:
         text = text or finder.text()
     labels = labels or finder.labels()
-    return Roles(text, labels, split, finder.optional(options.id_column, finder.id), by)
+    id_column = finder.optional(options.id_column, lambda: finder.id(text))
+    other_prose = finder.halves() if text and not options.text_columns else []
+    return Roles(text, labels, split, id_column, by, finder.is_pair(text), tuple(other_prose))
 
 
 class _Finder:
@@ -80,23 +88,86 @@ class _Finder:
         found = self._free(lambda name, c: c.is_split and not is_named(name, names.ANY_LABEL_NAME))
         return sorted(found, key=lambda name: not mentions(name, names.SPLIT_NAMES))
 
-    def id(self) -> list[str]:
-        if self.table.named:
-            return self._free(lambda name, c: mentions(name, names.ID_NAMES) and c.is_unique)
-        return self._free(lambda _, column: column.is_unique and not column.is_prose)
+    def id(self, text: Sequence[str]) -> list[str]:
+        """Columns that tell the documents of a file apart. The one with fewest values is first."""
+        table = self.table
+        found = self._free(
+            lambda name, column: (
+                not mentions(name, names.ANNOTATOR_NAMES | names.PERSON_NAMES)
+                and (mentions(name, names.ID_NAMES) if table.named else not column.is_prose)
+                and (column.is_unique or (bool(text) and self._tells_texts_apart(name, text)))
+            )
+        )
+        return sorted(found, key=lambda n: (len(self.columns[n].counts), words_of(n) != ("id",)))
+
+    def _tells_texts_apart(self, name: str, text: Sequence[str]) -> bool:
+        ids = [self.table.columns[name], *filter(None, [self.table.files])]
+        texts = [self.table.columns[column] for column in text]
+        distinct = len(set(zip(*ids, strict=True)))
+        return distinct > 1 and distinct >= 0.9 * len(set(zip(*ids, *texts, strict=True)))
+
+    def halves(self) -> list[str]:
+        """The free columns that could be half of a pair."""
+        return self._free(lambda name, _: self._could_be_half(name))
+
+    def _could_be_half(self, name: str) -> bool:
+        column = self.columns[name]
+        other = names.ANY_LABEL_NAME | names.ID_NAMES | names.ASIDE_NAMES | names.TITLE_NAMES
+        other |= names.REMARK_NAMES | names.METADATA_NAMES
+        is_named_so = is_named(name, names.PAIR_NAMES | names.ANY_TEXT_NAME)
+        return (
+            not mentions(name, other)
+            and column.filled >= 0.9
+            and (column.has_phrases if is_named_so else column.is_prose and column.words >= 4)
+        )
+
+    def is_pair(self, text: Sequence[str]) -> bool:
+        """Whether the last two columns are two texts, and not two parts or forms of one."""
+        if len(text) < 2 or not all(map(self._could_be_half, text[-2:])):
+            return False
+        first, second = (self.columns[name] for name in text[-2:])
+        if not self.table.named:  # a title comes first, and is much shorter than its body
+            return len(text) == 2 and 2 * first.length > second.length
+        stems = [_HALF_MARK.sub("", name.casefold()) for name in text[-2:]]
+        if stems[0] == stems[1] or all(mentions(name, names.PAIR_NAMES) for name in text[-2:]):
+            return True
+        # Such as text and text_en, or a text and an excerpt of it.
+        is_named_alike = not set(words_of(text[-1])).isdisjoint(words_of(text[-2]))
+        return not (is_named_alike or first.has_words_of(second) or second.has_words_of(first))
+
+    def _pair(self) -> list[str]:
+        """In a wide table, a column named as the text takes only a partner named as one."""
+        halves = self.halves()
+        known = names.PAIR_NAMES | names.ANY_TEXT_NAME
+        named = [name for name in halves if mentions(name, known)]
+        is_narrow = len(self._free(lambda name, _: not mentions(name, names.ID_NAMES))) <= 4
+        pool = halves if len(named) < 2 and (is_narrow or not named) else named
+        texts = self._free(lambda name, _: is_named(name, names.TEXT_NAMES[0]))
+        pairs = [
+            list(pair)
+            for pair in combinations(pool[:10], 2)
+            if self.is_pair(pair) and (not texts or texts[0] in pair)
+        ]
+        return pairs[0] if len(pairs) == 1 else []
 
     def text(self) -> tuple[str, ...]:
-        titles = self._free(lambda name, c: is_named(name, names.TITLE_NAMES) and not c.repeats)
-        bodies = self._named_text() or self._unnamed_text(titles)
+        titles = self._free(
+            lambda name, c: is_named(name, names.TITLE_NAMES) and (c.is_prose or not c.repeats)
+        )
+        pair = self._pair() if self.table.named else []
+        bodies = pair or self._named_text() or self._unnamed_text(titles)
         if not bodies and not titles:
             raise self._error(
-                f"has no column of text among {quoted([*self.columns])}. "
-                "Name it with --text-column."
+                f"has no column of text among {quoted([*self.columns])}. Name it with ",
+                Option("text_column"),
+                ".",
             )
-        if len(bodies) > 1 and self.table.named:
+        if len(bodies) > 1 and self.table.named and not pair:
             raise self._error(
                 f"has several columns that could be the text: {quoted(bodies)}. "
-                "Name one with --text-column, or repeat the option to join them."
+                "Name one, or several to read together, with ",
+                Option("text_column"),
+                ".",
             )
         return self._take(*titles, *bodies)
 
@@ -149,7 +220,9 @@ class _Finder:
         return [name for name in found if mentions(name, prefer)] or found
 
     def labels(self) -> tuple[str, ...]:
-        group = [name for name in self.columns if name.lower().startswith(_LABEL_GROUPS)]
+        group = self._free(
+            lambda name, _: name.lower().startswith(_LABEL_GROUPS) and ".suggestion" not in name
+        )
         if group and all(self.columns[n].is_numeric or self.columns[n].is_flag for n in group):
             return self._take(*group)
         usable = self._free(
@@ -168,18 +241,22 @@ class _Finder:
             raise self._error(
                 f"has no column named as the label, and {quoted(found)} may only tell where a "
                 "text or its label comes from. Add the labels, or if they are there, name their "
-                "column with --label-column."
+                "column with ",
+                Option("label_column"),
+                ".",
             )
         if len(found) > 1 and set(found) <= set(flags) and self.table.named:
             return self._take(*found)
         if not found and len(usable) == 1 and len(self.table) < 20:  # too few rows to repeat
             found = [name for name in usable if not mentions(name, names.ID_NAMES)]
         if not found:
-            raise self._error(self._why_no_labels())
+            raise self._error(*self._why_no_labels())
         if not all(self.columns[found[0]].matches(self.columns[name]) for name in found[1:]):
             raise self._error(
                 f"has several columns that could be the label: {quoted(found)}. "
-                "Name one with --label-column (or 0/1 columns, with commas between them)."
+                "Name one, or one for each class with commas between them, with ",
+                Option("label_column"),
+                ".",
             )
         return self._take(self._in_words(found[0], usable))
 
@@ -189,18 +266,21 @@ class _Finder:
         is_of_files = name == "file" and bool(self.table.files)
         return bool(words) and names.METADATA_NAMES.issuperset(words) and not is_of_files
 
-    def _why_no_labels(self) -> str:
+    def _why_no_labels(self) -> tuple[str | Option, ...]:
         if len(self.columns) == 1 and self.table.files:
-            return "has no labels. Sort the files into a folder for each of two or more classes."
+            return (f"has no labels. {SORT_INTO_FOLDERS}",)
         if len(self.columns) == 1 and not self.table.named:
             return (
-                "has one column, and no labels. If it has more, give the mark between them with "
-                "--delimiter; --delimiter space takes the first word of each line as its label."
+                "has one column, and no labels. If it has more, give the mark between them with ",
+                Option("delimiter"),
+                ". To take the first word of each line as its label, use ",
+                Option("delimiter", "space"),
+                ".",
             )
-        return (
-            f"has no column of labels among {quoted([*self.columns])}. "
-            "Add one, or name it with --label-column."
-        )
+        missing = f"has no column of labels among {quoted([*self.columns])}. Add one"
+        if len(self.columns) == 1:
+            return (f"{missing}.",)
+        return f"{missing}, or name it with ", Option("label_column"), "."
 
     def _named_labels(self, usable: list[str], flags: list[str]) -> list[str]:
         for rank, known in enumerate(names.LABEL_NAMES):
@@ -247,5 +327,5 @@ class _Finder:
         self.taken.update(chosen)
         return chosen
 
-    def _error(self, message: str) -> ColumnError:
-        return ColumnError(f"{self.table.name} {message}", self.columns)
+    def _error(self, message: str | Option, *rest: str | Option) -> ColumnError:
+        return ColumnError(f"{self.table.name} ", message, *rest, columns=self.columns)

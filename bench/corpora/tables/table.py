@@ -34,6 +34,7 @@ class RawTable:
 
     def __post_init__(self) -> None:
         limits.check_rows(len(self), self.name, len(self.columns))
+        limits.check_bytes(sum(map(len, chain(*self.columns.values()))), self.name)
 
     def __len__(self) -> int:
         return len(self.numbers)

@@ -73,6 +73,30 @@ def workbook(**sheets):
 _AS_TEXT = {"strings_to_formulas": False, "strings_to_urls": False}
 
 
+def ods_cell(text, attributes=""):
+    opening = f'<table:table-cell office:value-type="string" {attributes}>'
+    return f"{opening}<text:p>{text}</text:p></table:table-cell>"
+
+
+def ods(rows, attributes=""):
+    """`rows` hold cells as XML."""
+    body = "".join(
+        f"<table:table-row {attributes}>{''.join(row)}</table:table-row>" for row in rows
+    )
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    files = {
+        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+        "META-INF/manifest.xml": "<manifest/>",
+        "content.xml": f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+        f'<table:table table:name="a">{body}</table:table>'
+        "</office:spreadsheet></office:body></office:document-content>",
+    }
+    return zipped(files)
+
+
 def save(folder, files):
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)

@@ -13,12 +13,14 @@ from tests.bench.corpora.saving import (
     delimited,
     frame,
     json_lines,
+    ods,
+    ods_cell,
     pairs,
     read,
     save,
     skipped,
-    zipped,
 )
+from textgauge.bench.corpora.audit import audit
 from textgauge.bench.corpora.cleaning import clean_text
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.corpora.reading import read_corpus
@@ -33,13 +35,14 @@ SHEET = [("text", "label"), *ROWS]
         ("thanks", "other"),
         ("nice post", "other"),
         ("great", "off topic"),
+        ("good review", "off topic"),
         ("what is this thing?", "question"),
     ],
 )
 @pytest.mark.parametrize("step", [1, -1])
 def test_a_first_row_that_may_be_a_document_is_not_dropped(tmp_path, first, step):
     content = delimited([row[::step] for row in (first, *ROWS)], None)
-    with pytest.raises(TextgaugeError, match=f"'{first[0][:6]}.*--header.*--no-header"):
+    with pytest.raises(TextgaugeError, match=f"'{first[0][:6]}.*header=True.*header=False"):
         read(tmp_path, content)
     assert pairs(read(tmp_path, content, header=False)) == sorted([first, *ROWS])
 
@@ -52,7 +55,15 @@ def test_a_doubtful_header_is_settled_by_an_option_or_a_second_file(tmp_path):
     assert pairs(read_corpus(save(tmp_path / "parts", files))) == sorted(ROWS)
 
 
-@pytest.mark.parametrize("header", [("prompt", "completion"), ("v1", "v2"), ("raw_msg", "dept")])
+@pytest.mark.parametrize(
+    "header",
+    [
+        ("prompt", "completion"),
+        ("v1", "v2"),
+        ("raw_msg", "dept"),
+        ("review text", "product category"),
+    ],
+)
 def test_usual_headers_are_in_no_doubt(tmp_path, header):
     assert pairs(read(tmp_path, delimited(header=header))) == sorted(ROWS)
 
@@ -79,7 +90,7 @@ def test_a_label_for_each_item_of_a_list_is_refused(tmp_path, write):
 @pytest.mark.parametrize("name", ["lang", "Source", "meta.language", "user_name"])
 def test_a_fact_about_the_text_is_the_label_only_on_request(name):
     data = frame().rename(columns={"label": name})
-    with pytest.raises(TextgaugeError, match=f"'{name}' may only tell.*--label-column"):
+    with pytest.raises(TextgaugeError, match=f"'{name}' may only tell.*label_column="):
         read_corpus(data)
     assert pairs(read_corpus(data, ReadOptions(label_column=name))) == sorted(ROWS)
 
@@ -101,12 +112,26 @@ def test_lists_of_labels_without_quotes(cells):
     assert list(corpus.labels) == [("a", "b"), ("c d",)] * 10
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 @pytest.mark.parametrize("added", [ROWS[:1], ROWS])
-def test_mixed_encodings_are_refused_with_the_line(tmp_path, encoding, added):
-    content = delimited().encode(encoding) + delimited(added, None).encode("cp1252")
-    with pytest.raises(TextgaugeError, match=r"mixes encodings.*line 32 is not"):
-        read(tmp_path, content)
+def test_mixed_encodings_are_reported_by_the_audit(tmp_path, added):
+    reading = read(tmp_path, delimited().encode() + delimited(added, None).encode("cp1252"))
+    assert "garbled-text" in [finding.kind for finding in audit(reading)]
+
+
+def test_short_files_in_folders_share_one_encoding(tmp_path):
+    words = ["£5", "½ off", "ça va", "Señor", "über", "“so”", "naïve", "År", "€9", "déjà vu"]
+    rows = [(f"{word} for the {label}", label) for word in words for label in ("rich", "poor")]
+    files = {f"{label}/{k}": text.encode("cp1252") for k, (text, label) in enumerate(rows)}
+    files["rich/notepad"] = "größer".encode("utf-16")
+    assert pairs(read_corpus(save(tmp_path, files))) == sorted([*rows, ("größer", "rich")])
+
+
+def test_a_post_with_control_bytes_is_kept_and_a_program_is_not(tmp_path):
+    files = {f"{label}/{k}": text.encode("ascii", "ignore") for k, (text, label) in enumerate(ROWS)}
+    files["sport/post"] = b"From: ann\nReferences: \x9f\x08\x03\x15\xea\n\n" + b"We won. " * 9
+    files["sport/program"] = b"\x7fELF" + bytes(99)
+    reading = read_corpus(save(tmp_path, files))
+    assert (reading.corpus.classes["sport"], skipped(reading)) == (16, {"no plain text": 1})
 
 
 def test_joined_files_each_with_a_byte_order_mark(tmp_path):
@@ -166,20 +191,20 @@ def test_xls():
 
 
 def test_ods(tmp_path):
-    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
-    rows = (f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>" for row in SHEET)
-    spaces = " ".join(
-        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
-        for name in ("office", "table", "text")
+    content = ods([list(map(ods_cell, row)) for row in SHEET])
+    assert pairs(read(tmp_path, content, "a.ods")) == sorted(ROWS)
+
+
+def test_a_label_merged_over_its_rows_in_ods(tmp_path):
+    gap, covered = (
+        '<table:table-cell table:number-columns-repeated="2"/>',
+        "<table:covered-table-cell/>",
     )
-    files = {
-        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
-        "META-INF/manifest.xml": "<manifest/>",
-        "content.xml": f"<office:document-content {spaces}><office:body><office:spreadsheet>"
-        f'<table:table table:name="a">{"".join(rows)}</table:table>'
-        "</office:spreadsheet></office:body></office:document-content>",
-    }
-    assert pairs(read(tmp_path, zipped(files), "a.ods")) == sorted(ROWS)
+    rows = [[gap], [gap, *map(ods_cell, SHEET[0])]]
+    for k, (text, label) in enumerate(sorted(ROWS, key=lambda row: row[1])):
+        spanning = ods_cell(label, 'table:number-rows-spanned="15"')
+        rows.append([gap, ods_cell(text), covered if k % 15 else spanning])
+    assert pairs(read(tmp_path, ods(rows), "a.ods")) == sorted(ROWS)
 
 
 def test_a_web_page_named_xls_is_refused(tmp_path):

@@ -1,6 +1,5 @@
 """Random corpora come back equal from every format, and damaged ones never crash a reader."""
 
-import contextlib
 import gzip
 import html
 import json
@@ -10,6 +9,7 @@ import arff
 import pytest
 
 from tests.bench.corpora.saving import (
+    as_bytes,
     delimited,
     frame,
     json_lines,
@@ -104,10 +104,25 @@ def test_svmlight_round_trip(tmp_path):
 def test_damage_gives_a_corpus_or_a_message(tmp_path, name):
     rng = random.Random(0)
     content = WRITERS[name](random_rows(rng, False)) if name in WRITERS else random_svmlight(rng)[0]
-    whole = content if isinstance(content, bytes) else content.encode()
+    whole = as_bytes(content)
+    size = len(read(tmp_path, whole, name).corpus)
     for _ in range(30):
         at, junk = rng.randrange(len(whole)), rng.randbytes(rng.randint(1, 8))
         cut, overwritten = whole[:at], whole[:at] + junk + whole[at + len(junk) :]
-        with contextlib.suppress(TextgaugeError):
+        try:
             reading = read(tmp_path, rng.choice([cut, overwritten, whole[at:]]), name)
+        except TextgaugeError as error:
+            assert name.split(".")[0] in str(error)
+        else:
+            assert 0 < len(reading.corpus) <= size + len(junk)
             json.dumps([reading.summary(), repr(audit(reading))], ensure_ascii=False).encode()
+
+
+@pytest.mark.parametrize("name", ["line unquoted.tsv", "line fasttext.txt", "a.jsonl"])
+def test_a_file_cut_after_a_line_gives_the_rows_before_it(tmp_path, name):
+    for seed in range(10):
+        rng = random.Random(seed)
+        rows = random_rows(rng, breaks=False)
+        kept = rng.randrange(10, len(rows))
+        content = "\n".join(WRITERS[name](rows).split("\n")[:kept])
+        assert pairs(read(tmp_path, content, name)) == sorted(rows[:kept]), seed

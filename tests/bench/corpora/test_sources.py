@@ -106,6 +106,12 @@ def test_train_and_test_are_parts_and_not_classes(tmp_path, layout):
     assert reading.summary()["parts"] == {"test": 12, "train": 18}
 
 
+def test_the_split_that_the_files_give_can_be_named(tmp_path):
+    folder = save(tmp_path, SPLIT_LAYOUTS["files"])
+    assert read_corpus(folder, ReadOptions(split_column="split")).split_column == "split"
+    assert set(read_corpus(folder, ReadOptions(by="split")).corpus.groups) == {"train", "test"}
+
+
 def test_several_paths_and_their_name(tmp_path):
     save(tmp_path, {f"news_{part}.csv": delimited(rows) for part, rows in PARTS.items()})
     reading = read_corpus([tmp_path / "news_train.csv", str(tmp_path / "news_test.csv")])

@@ -170,7 +170,7 @@ def test_a_local_copy_goes_before_a_download(publish, get, server, tmp_path):
 
 
 def test_a_licensed_corpus_comes_from_the_users_folder(get, tmp_path):
-    with pytest.raises(TextgaugeError, match=r"tdt3\.csv.*--corpora"):
+    with pytest.raises(TextgaugeError, match=r"tdt3\.csv.*folder="):
         get(catalog()["tdt3"])
     topic_frame(40, 2).assign(source=["wire", "radio"] * 20).to_parquet(tmp_path / "tdt3.parquet")
     reading = get(catalog()["tdt3"], tmp_path, by="source")

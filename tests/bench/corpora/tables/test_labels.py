@@ -7,6 +7,7 @@ import pytest
 from tests.bench.corpora.saving import delimited, json_lines, read, skipped
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.corpora.reading import read_corpus
+from textgauge.bench.errors import TextgaugeError
 
 SETS = [("a", "b"), ("a",), ("b", "c"), ("c",), ("b",)] * 4
 TEXTS = [f"some words {k}" for k in range(len(SETS))]
@@ -38,7 +39,7 @@ def test_letter_case_is_joined_except_for_single_letters_or_on_request():
     "write",
     [list, set, np.array, lambda s: str(list(s)), lambda s: str(np.array(s)), str]
     + [lambda s: json.dumps({"choices": s}) if len(s) > 1 else s[0]]
-    + [mark.join for mark in (",", ", ", ";", "|", "#")],
+    + [mark.join for mark in (",", ", ", ";", "|", "#", "\n", "\r\n")],
 )
 def test_several_labels_in_a_cell(write):
     assert labels_of([write(labels) for labels in SETS]) == SETS
@@ -50,11 +51,58 @@ def test_several_labels_in_a_cell(write):
         ["Arts, Culture", "Health, Fitness", "Sport"],
         ["very good", "very bad", "good", "bad"],
         ["C#", "C", "F#"],
+        ["1,0", "1,5", "2,0", "2,5"],
+        ["1", "1,5", "2", "4,5", "5"],
+        ["1,0", "1,3", "1,7", "2,3", "3,0"],
+        ["-", "+", "0"],
+        ["-1", "0", "1"],
+        ["-2", "-1", "0", "1", "2"],
+        ["0", "0.5", "1"],
         ["[deleted]", "(other)", "Sci/Tech"],
     ],
 )
 def test_names_with_marks_in_them_stay_whole(cells):
     assert labels_of(cells) == [(cell,) for cell in cells]
+
+
+def test_numbered_labels_with_commas_are_split():
+    assert labels_of(["1,2", "2,3", "1", "3"]) == [("1", "2"), ("2", "3"), ("1",), ("3",)]
+
+
+def test_a_label_wrapped_over_two_lines_is_one():
+    assert labels_of(["late\ndelivery", "late delivery", "refund"])[:2] == [("late delivery",)] * 2
+
+
+@pytest.mark.parametrize(
+    ("classes", "mark"),
+    [
+        ("012", "-1"),
+        ("123", "-1.0"),
+        ("01", "-100"),
+        ("abc", "-1"),
+        ("abc", "-"),
+        ("01", "?"),
+        ("ab", "—"),
+    ],
+)
+def test_a_mark_for_no_label_is_no_class(classes, mark):
+    cells = [mark, *classes * 5]
+    assert labels_of(cells) == [(cell,) for cell in cells[1:]]
+    assert labels_of(cells, exact_labels=True)[0] == (mark,)
+
+
+@pytest.mark.parametrize("point", ".,")
+def test_shares_of_votes_are_no_classes(point):
+    cells = [f"0{point}{k}" for k in (2, 4, 6, 8)] * 3
+    with pytest.raises(TextgaugeError, match=r"fractions between 0 and 1.*exact_labels=True"):
+        labels_of(cells)
+    assert len(set(labels_of(cells, exact_labels=True))) == 4
+
+
+def test_shares_in_a_column_for_each_label_are_cut_with_a_note():
+    data = pd.DataFrame({"text": TEXTS[:2], "a": [0.5, 0.2], "b": [0.4, 1]})
+    reading = read_corpus(data, ReadOptions(label_column="a,b"))
+    assert (reading.corpus.labels, "0.5 or more" in reading.notes[0]) == ([("a",), ("b",)], True)
 
 
 def test_a_separator_can_be_given():

@@ -201,12 +201,12 @@ def test_without_a_header_dates_and_users_are_not_text(tmp_path):
     [
         (
             frame().rename(columns={"label": "topic"}).assign(sentiment=["good", "bad"] * 15),
-            "'topic', 'sentiment'.*--label-column",
+            "'topic', 'sentiment'.*label_column=",
             {"label_column": "TOPIC"},
         ),
         (
-            frame().rename(columns={"text": "premise"}).assign(hypothesis=frame().text + " no"),
-            "'premise', 'hypothesis'.*--text-column",
+            frame().rename(columns={"text": "raw"}).assign(edited=frame().text.str.upper()),
+            "'raw', 'edited'.*text_column=",
             {"text_columns": ("1",)},
         ),
     ],

@@ -1,0 +1,59 @@
+"""Records, perhaps nested, to a table. JSON, Parquet and data frames may all hold them."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from textgauge.bench.corpora import limits
+from textgauge.bench.corpora.readers.annotations import Ballots, plain_record
+from textgauge.bench.corpora.tables.table import RawCell, RawTable, as_text, to_cell
+from textgauge.bench.corpora.tables.votes import majority
+
+
+def to_table(name: str, records: Iterable[tuple[int, Any]], unit: str = "record") -> RawTable:
+    columns: dict[str, list[RawCell]] = {}
+    spelling: dict[str, str] = {}
+    numbers: list[int] = []
+    set_aside = {}
+    voted: dict[str, None] = {}
+    for row, (number, record) in enumerate(records):
+        numbers.append(number)
+        if not isinstance(record, dict):
+            set_aside[row] = "no JSON object"
+            continue
+        for key, value in _flattened(plain_record(record), name):
+            column = spelling.get(key) or _column_for(key, spelling)
+            cells = columns.setdefault(column, [])
+            if isinstance(value, Ballots):
+                voted |= {column: None} if len(value) > 1 else {}
+                winner = majority(value)
+                value = winner[0] if winner and len(winner) == 1 else winner
+            if len(cells) <= row:
+                cells += [""] * (row - len(cells))
+                cells.append(to_cell(value))
+        if row % 1024 == 0 or len(columns) > limits.MAX_COLUMNS:
+            limits.check_rows(row, name, len(columns))
+    limits.check_rows(len(numbers), name, len(columns))
+    for cells in columns.values():
+        cells += [""] * (len(numbers) - len(cells))
+    notes = [
+        f"In {column!r} the annotators' majority counts, and a tie is no label." for column in voted
+    ]
+    return RawTable(name, columns, numbers, unit, set_aside=set_aside, notes=notes)
+
+
+def _column_for(key: str, spelling: dict[str, str]) -> str:
+    """One column for "Label" and "label", when records spell a key in both ways."""
+    name = as_text(to_cell(key)).strip() or "unnamed"
+    spelling[key] = spelling.setdefault(name.casefold(), name)
+    return spelling[key]
+
+
+def _flattened(
+    record: dict[str, Any], name: str, prefix: str = "", depth: int = 1
+) -> Iterator[tuple[str, Any]]:
+    for key, value in record.items():
+        if isinstance(value, dict):
+            limits.check_nesting(depth + 1, name)
+            yield from _flattened(value, name, f"{prefix}{key}.", depth + 1)
+        else:
+            yield prefix + key, value

@@ -1,0 +1,23 @@
+"""The labels that several annotators gave one document, settled by majority."""
+
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Sequence
+
+Labels = tuple[str, ...]
+
+
+def majority(ballots: Sequence[Labels]) -> Labels | None:
+    """The commonest choice, or None in a tie. Where one may choose several, those of over half."""
+    if any(len(ballot) > 1 for ballot in ballots):
+        votes = Counter(label for ballot in ballots for label in set(ballot))
+        if won := sorted(label for label, count in votes.items() if 2 * count > len(ballots)):
+            return tuple(won)
+    ranked = Counter(ballots).most_common(2)
+    is_settled = len(ranked) == 1 or (ranked and ranked[0][1] > ranked[1][1])
+    return ranked[0][0] if is_settled else None
+
+
+def look_like_votes(lists: Iterable[Collection[Hashable]]) -> bool:
+    """Annotators often agree, whereas a document seldom has one label twice."""
+    agree = [len(set(items)) < len(items) for items in lists if len(items) > 1]
+    return 4 * sum(agree) > len(agree)

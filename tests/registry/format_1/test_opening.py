@@ -36,17 +36,23 @@ def frame_of(registry, name):
     return pd.concat(getattr(Results(registry, View(protocol=p)), name)() for p in protocols)
 
 
+def assert_same(found, expected):
+    columns = list(expected)
+    frames = [f[columns].sort_values(columns, ignore_index=True) for f in (found, expected)]
+    pd.testing.assert_frame_equal(*frames, check_dtype=False, check_categorical=False)
+
+
 def assert_frames_are_as_released(registry, written):
     curves = pd.read_parquet(written / "curves.parquet")
-    problems = pd.read_parquet(written / "problems.parquet")[MEASURES]
     assert set(curves["corpus"]) == set(NAMES)
-    for name, expected in (("curves", curves), ("problems", problems)):
-        columns = list(expected)
-        found, expected = (
-            frame[columns].sort_values(columns, ignore_index=True)
-            for frame in (frame_of(registry, name), expected)
-        )
-        pd.testing.assert_frame_equal(found, expected, check_dtype=False, check_categorical=False)
+    assert_same(frame_of(registry, "curves"), curves)
+    found = frame_of(registry, "problems").set_index(["corpus", "problem"])
+    expected = pd.read_parquet(written / "problems.parquet").set_index(["corpus", "problem"])
+    assert sorted(found.index) == sorted(expected.index)
+    # The first release also measured some problems that are too near chance.
+    measured = found.index[~found["note"].fillna("").str.contains("chance")]
+    assert len(measured) > len(found) / 2
+    assert_same(*(frame.loc[measured].reset_index()[MEASURES] for frame in (found, expected)))
 
 
 def test_every_stored_value_survives_the_upgrade(written):
@@ -55,8 +61,9 @@ def test_every_stored_value_survives_the_upgrade(written):
         tables = [row["table_name"] for row in records(db, "FROM duckdb_tables()")]
         before = {table: records(db, f"FROM {table} ORDER BY ALL") for table in tables}
     del before["meta"]
-    for job in before["jobs"]:
-        del job["request"]  # its shape may change; the next test runs it
+    for protocol in before["protocols"]:
+        if protocol["name"] == "bednar":  # that name now stands for another C
+            protocol["name"] = "bednar+c-1"
     for table, rows in before.items():
         assert query(registry, f"SELECT {', '.join(rows[0])} FROM {table} ORDER BY ALL") == rows
     assert_frames_are_as_released(registry, written)
@@ -82,3 +89,9 @@ def test_its_bundle_is_imported_whole(written):
     assert_frames_are_as_released(Registry(), written)
     for name in NAMES:
         assert numbers(Registry(), name) == numbers(Registry(written / "home"), name)
+    for frame in ("leaderboard", "problems", "feedback", "mean_curves"):
+        imported, upgraded = (
+            frame_of(registry, frame).drop(columns="origin", errors="ignore")
+            for registry in (Registry(), Registry(written / "home"))
+        )
+        pd.testing.assert_frame_equal(imported, upgraded)

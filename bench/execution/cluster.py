@@ -19,6 +19,7 @@ from textgauge.bench.memory import worker_limit
 from textgauge.bench.methods import METHODS
 
 _CONNECT_SECONDS = 10
+_ANSWER_SECONDS = 120  # a scheduler may be busy taking in a large matrix
 _WORKER_SECONDS = 60  # how long a cluster may be without workers
 _LOOK_SECONDS = 1.0  # between looks at who has joined or left
 _UNITS_AHEAD = 4  # per thread of the cluster
@@ -106,7 +107,7 @@ class _Workers:
         return sum(self._threads.values())
 
     def look(self) -> None:
-        threads = self._client.sync(self._client.scheduler.ncores, callback_timeout=_WORKER_SECONDS)
+        threads = self._client.sync(self._client.scheduler.ncores, callback_timeout=_ANSWER_SECONDS)
         for worker in threads.keys() - self._threads.keys():
             self._check(worker)
         self._threads, self._looked = threads, time.monotonic()

@@ -109,7 +109,7 @@ def affordable_updates(dataset: Dataset) -> int:
     if not dataset.approximate:
         return len(dataset)
     limit = dataset.protocol.exact_up_to
-    return max(limit // 32, limit * limit // (4 * len(dataset)))
+    return max(limit // 16, limit * limit // (4 * len(dataset)))
 
 
 def instance_curve(trial: Trial, *, active: bool) -> Curve:

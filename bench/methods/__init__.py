@@ -102,7 +102,7 @@ _MADANI, _BEDNAR = ("standard", "madani"), ("bednar",)
 # fmt: off
 _TABLE = (
     Method(TASK, VERSION, "svm", "task", "Whole task", Cost(0.5, 8), ("standard",)),
-    Method(FULL, 2, "svm", "full", "SVM on everything", Cost(0.002, 0.02), (*PROTOCOLS,)),
+    Method(FULL, 2, "svm", "full", "SVM on everything", Cost(0.002, 0.008), (*PROTOCOLS,)),
     Method("committee-active", 2, "committee", "active", "Committee, active", Cost(0.001, 0.02), _MADANI),
     Method("committee-random", 1, "committee", "random", "Committee, random", Cost(0.001, 0.008), _MADANI),
     Method("committee-ig", 1, "committee", "ig", "Committee, information gain", Cost(0.002, 0.03), _MADANI),

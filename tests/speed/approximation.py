@@ -1,6 +1,6 @@
 """What the committee's batches move in a large corpus, against exact selection on the same splits.
 
-    python -m tests.speed.approximation 32768 16384
+    python -m tests.speed.approximation 32768
 
 Five corpora of short English texts make one of over 100,000. Each number takes the place of the
 protocol's `exact_up_to`: a smaller one makes the committee turn to batches sooner.

@@ -1,4 +1,4 @@
-"""How `textgauge score` grows from 200 to 200,000 documents, and from one worker to two.
+"""How the default per-class methods grow from 200 to 200,000 documents, and gain from two workers.
 
     python -m tests.speed.growth documents short
     python -m tests.speed.growth documents long
@@ -16,7 +16,10 @@ import numpy as np
 import pandas as pd
 
 from tests.speed.processes import corpus_files, score, warm_up
+from textgauge.bench.methods import choose_methods, per_class
+from textgauge.bench.study.protocols import STANDARD
 
+METHODS = ",".join(per_class(choose_methods(STANDARD)))
 SOURCES = {"short": "ag_news_test", "long": "20newsgroups"}
 
 
@@ -40,7 +43,7 @@ def documents(options):
         for size in (200, 2000, 20_000, 200_000):
             path = Path(folder) / "spliced.parquet"
             spliced(SOURCES[options.texts], size).to_parquet(path)
-            cost = score(path)
+            cost = score(path, "--methods", METHODS)
             ratio = f"{cost.cpu / last.cpu:.1f}" if last else ""
             print(f"| {size:,} | {cost.cpu:.1f} | {cost.wall:.1f} | {cost.peak_gb:.2f} | {ratio} |")
             last = cost
@@ -49,7 +52,7 @@ def documents(options):
 def workers(options):
     path = corpus_files()[options.corpus]
     for _ in range(options.repeats):
-        one, two = (score(path, "--jobs", jobs).wall for jobs in (1, 2))
+        one, two = (score(path, "--methods", METHODS, "--jobs", jobs).wall for jobs in (1, 2))
         print(f"{options.corpus}: one worker {one:.1f} s, two {two:.1f} s, {one / two:.2f} times")
 
 
@@ -63,7 +66,7 @@ def main():
     by_workers.add_argument("--repeats", type=int, default=3)
     by_workers.set_defaults(run=workers)
     options = parser.parse_args()
-    warm_up("default")
+    warm_up(METHODS)
     options.run(options)
 
 

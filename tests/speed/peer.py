@@ -53,7 +53,7 @@ def main(name):
     dataset = dataset_of(read_corpus(corpus_files()[name]).corpus)
     label = min(min(labels) for labels in dataset.documents.labels)
     positive = np.array([label in labels for labels in dataset.documents.labels])
-    split = plain.PlainSplit(csr_matrix(dataset.x.to_scipy(), dtype=np.float64), positive, seed=0)
+    split = plain.PlainSplit(csr_matrix(dataset.x.to_scipy()), positive, seed=0)
     trial = Trial(make_split(dataset, np.flatnonzero(positive), 0), 0)
     run("svm-active", trial_of())  # load the kernels
     contenders = {

@@ -1,8 +1,8 @@
 """The study as an able person would script it with scikit-learn and NumPy: the baseline.
 
-It takes the shortcuts that such a person would: the committee is one array, the pool is scored
-again only after an update, and rankings and ceilings are computed once for a split.
-Each method returns MaxF1 at its points.
+It takes the shortcuts that such a person would: values are float32, the committee is one
+array, the pool is scored again only after an update, and rankings and ceilings are computed once
+for a split. Each method returns MaxF1 at its points.
 """
 
 import warnings
@@ -28,11 +28,11 @@ def vectorize(texts):
     else:
         tokens = {"token_pattern": r"[^\W_]+"}
     vectorizer = TfidfVectorizer(min_df=2, sublinear_tf=True, dtype=np.float32, **tokens)
-    return sparse.csr_matrix(vectorizer.fit_transform(texts), dtype=np.float64)
+    return sparse.csr_matrix(vectorizer.fit_transform(texts))
 
 
 def weigh(matrix):
-    matrix = sparse.csr_matrix(matrix, dtype=np.float64)
+    matrix = sparse.csr_matrix(matrix, dtype=np.float32)
     matrix = matrix[:, matrix.getnnz(axis=0) >= 2]
     counted = np.all(matrix.data == np.rint(matrix.data))
     return (
@@ -63,8 +63,8 @@ class Committee:
     def __init__(self, x, y, repeats):
         self.starts, self.columns = x.indptr.tolist(), x.indices.astype(np.intp)
         self.values, self.y, self.repeats = x.data, y.tolist(), repeats
-        self.w, self.b = np.zeros((x.shape[1], 16)), np.zeros(16)
-        self.mean = np.zeros(x.shape[1])
+        self.w, self.b = np.zeros((x.shape[1], 16), np.float32), np.zeros(16, np.float32)
+        self.mean = np.zeros(x.shape[1], np.float32)
 
     def show(self, i):
         start, end, y = self.starts[i], self.starts[i + 1], self.y[i]
@@ -91,7 +91,7 @@ class PlainSplit:
         )
         self.pair = self.draw_pair()
         self.order = [*self.pair, *np.delete(np.arange(len(self.y)), self.pair).tolist()]
-        self.repeats = self.rng.poisson(1, (len(self.y), 16))
+        self.repeats = self.rng.poisson(1, (len(self.y), 16)).astype(np.float32)
         self.repeats[self.pair] = 1
 
     def draw_pair(self):
@@ -158,7 +158,7 @@ class PlainSplit:
                     scale[np.intersect1d(questions, relevant)] = 10
                 x.data *= scale[x.indices]
             svm = fit_svm(x, y)
-            w, b = svm.coef_[0] * scale, svm.intercept_[0]
+            w, b = (svm.coef_[0] * scale).astype(np.float32), float(svm.intercept_[0])
             if len(labelled) in sizes:
                 curve.append(self.max_f1(self.x_test @ w + b))
             if len(labelled) == min(sizes[-1], len(self.y)):

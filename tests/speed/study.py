@@ -1,4 +1,4 @@
-"""`textgauge score`, end to end, beside the plain script, in CPU time.
+"""The per-class methods of `textgauge score`, end to end, beside the plain script, in CPU time.
 
     python -m tests.speed.study 20newsgroups --methods committee-active,committee-ig
     python -m tests.speed.study all
@@ -20,7 +20,7 @@ from tests.speed.processes import TEXTGAUGE, corpus_files, measure, opened_home,
 from textgauge.bench.corpora.cleaning import clean_text
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.corpora.reading import read_corpus
-from textgauge.bench.methods import choose_methods
+from textgauge.bench.methods import choose_methods, per_class
 from textgauge.bench.study.protocols import STANDARD
 from textgauge.registry.db.database import Registry
 
@@ -56,15 +56,15 @@ def run_plain(corpus, problems, methods, units):
 
 def compare(path, options, start_up):
     by = "problem" if path.name.startswith("techtc") else None
-    command = [*TEXTGAUGE, "score", path, "--methods", options.methods, "--splits", options.splits]
+    methods = options.methods
+    command = [*TEXTGAUGE, "score", path, "--methods", methods, "--splits", options.splits]
     with opened_home() as home:
         ours = measure([*command, *(["--by", by] if by else [])], home)
         with Registry(home).read() as connection:
             problems = connection.execute(HEIGHTS).fetchall()
     corpus = read_corpus(path, ReadOptions(by=by)).corpus
-    methods = choose_methods(STANDARD, options.methods)
     with threadpool_limits(1):  # idle BLAS threads would add to its CPU time
-        fixed, seconds, gaps = run_plain(corpus, problems, methods, options.units)
+        fixed, seconds, gaps = run_plain(corpus, problems, methods.split(","), options.units)
     total = fixed + np.mean(seconds) * len(problems) * options.splits
     reach = stats.t.ppf(0.975, len(gaps) - 1) * stats.sem(gaps)
     print(
@@ -84,6 +84,7 @@ def main():
     parser.add_argument("--splits", type=int, default=10)
     parser.add_argument("--units", type=int, default=4)
     options = parser.parse_args()
+    options.methods = ",".join(per_class(choose_methods(STANDARD, options.methods)))
     start_up = warm_up(options.methods).cpu
     print(f"Start-up takes {start_up:.1f} CPU s. The second ratio leaves it out.")
     print("| corpus | methods | plain CPU s | CPU s | ratios | | wall s | peak GB | MaxF1 gap |")

@@ -19,11 +19,18 @@ Results go to standard output and progress to standard error. A mistake ends wit
 cure and a status of 1, or 2 for a wrong option. Ctrl-C ends scoring with 130, and keeps the runs
 that had finished.
 
+`score --json` prints one object. It has the corpus's row of the ranking (`corpus`, `rank`,
+`difficulty`, `f1_100`, `f1_1000`, `f1_all` and so on), `protocol` and `corpora_ranked`; the
+[frames](scores.md) `task`, `task_curves`, `task_classes` and `problems`, as lists of rows;
+`reading` and `findings`, as from `inspect --json`; and `notices`, on anything that was left out.
+A missing number is `null`.
+
 | variable | meaning |
 |---|---|
 | `TEXTGAUGE_HOME` | the folder of the [registry](registry.md); by default the user's data folder |
 | `TEXTGAUGE_CORPORA` | a folder with local copies of the [catalog's](catalog.md) corpora |
 | `TEXTGAUGE_REFERENCE` | `off` leaves the shipped results out; a path names another pack of them |
+| `HF_HUB_OFFLINE` | `1` prevents the download of an embedding model; scoring then ends on words |
 """
 
 

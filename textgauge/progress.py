@@ -8,31 +8,27 @@ from datetime import timedelta
 from rich import progress as bars
 from rich.console import Console
 
-from textgauge.registry.scoring.progress import Progress
+from textgauge.bench.errors import Option
+from textgauge.registry.scoring.progress import STAGES, Progress
+from textgauge.terminal import literal
 
 _SECONDS_BETWEEN_LINES = 20  # in a log, where a bar cannot be redrawn
-_STAGES = {
-    "words": "Scoring the whole task",
-    "embedding": "Embedding the texts",
-    "embeddings": "Scoring the whole task with embeddings",
-    "classes": "Scoring each class",
-}
 
 
 @contextmanager
-def showing_progress(quiet: bool = False) -> Iterator[Callable[[Progress], None]]:
+def showing_progress(naming: Callable[[Option], str], quiet: bool) -> Iterator["Display"]:
     # A notebook gets lines, like a log: a bar there would need its widgets.
-    display = _Display(Console(stderr=True, quiet=quiet, highlight=False, force_jupyter=False))
+    console = Console(stderr=True, quiet=quiet, highlight=False, force_jupyter=False)
+    display = Display(console, naming)
     try:
-        yield display.show
+        yield display
     finally:
-        if display.bar.live.is_started:
-            display.bar.stop()
+        display.hide_bar()
 
 
-class _Display:
-    def __init__(self, console: Console) -> None:
-        self._console = console
+class Display:
+    def __init__(self, console: Console, naming: Callable[[Option], str]) -> None:
+        self._console, self._naming = console, naming
         self._last_line = time.monotonic()
         self._obstacle: str | None = None
         self._stage: str | None = None
@@ -50,18 +46,17 @@ class _Display:
         )
 
     def show(self, progress: Progress) -> None:
-        notices = [*filter(None, [progress.download]), *progress.notices]
+        notices = [progress.download] if progress.download else []
+        notices += [notice.worded(self._naming) for notice in progress.notices]
         for notice in notices[self._notices_shown :]:
-            self._console.print(notice, markup=False, soft_wrap=True)
+            self._say(notice)
         self._notices_shown = len(notices)
         if progress.stage != self._stage:
             self._begin(progress)
             return
         if progress.obstacle != self._obstacle:
             self._obstacle = progress.obstacle
-            self._console.print(
-                self._obstacle or "The registry is free again.", markup=False, soft_wrap=True
-            )
+            self._say(self._obstacle or "The registry is free again.")
         task, seconds = self.bar.tasks[0], progress.seconds_left
         left = "" if seconds is None else f", about {timedelta(seconds=round(seconds))} left"
         self.bar.update(task.id, completed=progress.done, left=left)
@@ -70,8 +65,24 @@ class _Display:
             self._console.print(f"{task.description}: {task.percentage:.0f}% done{left}.")
             self._last_line = time.monotonic()
 
+    def hide_bar(self) -> None:
+        if self.bar.live.is_started:
+            self.bar.stop()
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Without the bar, which would draw over what is printed on standard output."""
+        was_shown = self.bar.live.is_started
+        self.hide_bar()
+        yield
+        if was_shown:
+            self.bar.start()
+
+    def _say(self, text: str) -> None:
+        self._console.print(literal(text, self._console), soft_wrap=True)
+
     def _begin(self, progress: Progress) -> None:
-        self._stage, title = progress.stage, _STAGES[progress.stage]
+        self._stage, title = progress.stage, STAGES[progress.stage]
         for finished in self.bar.task_ids:
             self.bar.remove_task(finished)
         self.bar.add_task(title, total=progress.total, completed=progress.done, left="")
@@ -83,7 +94,7 @@ class _Display:
         self._console.print(f"{title}: {progress.total:,} {unit}{stored}.")
         if progress.compiling:
             self._console.print(
-                "This first run is compiling the learners; later runs start at once."
+                "This first run is compiling the per-class learners; later runs start at once."
             )
         if self._console.is_interactive:
             self.bar.start()

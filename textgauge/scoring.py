@@ -1,8 +1,10 @@
 """Scoring with its progress shown: the one path of the commands and the Python API."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from textgauge.bench.corpora.audit import Finding
+from textgauge.bench.errors import Option
 from textgauge.progress import showing_progress
 from textgauge.registry.db.database import Registry
 from textgauge.registry.scoring.progress import Progress
@@ -17,20 +19,28 @@ def score_source(
     request: ScoreRequest,
     *,
     on_audit: Callable[[Sequence[Finding]], None] = lambda findings: None,
+    on_ranked: Callable[[str], None] = lambda name: None,
+    naming: Callable[[Option], str] = Option.as_flag,
     quiet: bool = False,
-) -> str:
-    """Returns the name that the corpus is stored under."""
-    is_first = True
-    with showing_progress(quiet) as show:
+) -> Progress:
+    """Returns the last progress, which has the name that the corpus is stored under.
+
+    `on_ranked` is called once the whole task can be ranked. `naming` words the options in notices.
+    """
+    last: Progress | None = None
+    with showing_progress(naming, quiet) as display:
 
         def on_progress(progress: Progress) -> None:
-            nonlocal is_first
-            if is_first:
+            nonlocal last
+            before, last = last, progress
+            if before is None:
                 on_audit(progress.findings)
-            is_first = False
-            show(progress)
+            display.show(progress)
+            if progress.stored_models and not (before and before.stored_models):
+                with display.paused():
+                    on_ranked(progress.name)
 
-        return score_corpus(
+        name = score_corpus(
             registry,
             source.reading,
             request,
@@ -38,3 +48,5 @@ def score_source(
             command=request.command(source.arguments, source.options) if source.arguments else None,
             on_progress=on_progress,
         )
+    assert last is not None
+    return replace(last, name=name)

@@ -1,6 +1,6 @@
 """A corpus's results in words and small tables, for the terminal."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -31,20 +31,30 @@ _PER_CLASS = {  # headings that fit 80 columns
 }
 
 
-def print_summary(results: Results, name: str, console: Console) -> None:
-    """The whole task first. Per-class frames are read only if the corpus has such results."""
+def print_summary(
+    results: Results, name: str, console: Console, said: Collection[str] = ()
+) -> None:
+    """The whole task first, without the sentences that were `said` while it was being scored.
+
+    Per-class frames are read only if the corpus has such results.
+    """
     whole, each = describe_task(results, name), describe_classes(results, name)
+    if said:
+        for sentence in whole:
+            if sentence not in said:
+                console.print(literal(sentence, console))
+    elif len(results.task(name)):
+        print_sentences(name, whole, console)
     if len(results.task(name)):
-        _print_sentences(name, whole, console)
         _print_classes(of_the_model(results.task_classes(name), results), console)
     if each:
-        _print_sentences(f"{name}, per class", each, console)
+        print_sentences(f"{name}, per class", each, console)
         _print_problems(results.for_corpus(name).problems(name), console)
     if results.task(name).empty:
-        _print_sentences(name, whole, console)
+        print_sentences(name, whole, console)
 
 
-def _print_sentences(subject: str, sentences: list[str], console: Console) -> None:
+def print_sentences(subject: str, sentences: list[str], console: Console) -> None:
     headline, *rest = sentences
     console.print()
     console.print(literal(f"{subject}: {headline}", console, "bold"))

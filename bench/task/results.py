@@ -1,10 +1,13 @@
 """What scoring the whole task yields. These are the stored facts; `scores.py` derives the rest."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from __future__ import annotations
 
-import numpy as np
-from numpy.typing import NDArray
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:  # `--help` needs the names below, and must not wait for NumPy
+    import numpy as np
+    from numpy.typing import NDArray
 
 TASK = "task"  # the method's name
 VERSION = 1  # raise it whenever the numbers change

@@ -8,8 +8,13 @@ from typing import Any, Literal
 from textgauge.bench.corpora.audit import Finding
 from textgauge.bench.errors import Message
 
-# In order: the whole task on words, embedding the texts, the whole task on both, and each class.
 Stage = Literal["words", "embedding", "embeddings", "classes"]
+STAGES: dict[str, str] = {  # in order
+    "words": "Scoring the whole task",
+    "embedding": "Embedding the texts",
+    "embeddings": "Scoring the whole task with embeddings",
+    "classes": "Scoring each class",
+}
 _SECONDS_FOR_A_PACE = 1.0
 
 

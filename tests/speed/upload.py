@@ -1,9 +1,9 @@
-"""Seconds from choosing a 5,000-document file in the browser to seeing its rank.
+"""Seconds from choosing a 1,000-document file in the browser to seeing its rank.
 
     python -m tests.speed.upload [CORPUS.parquet]
 
 The documents are drawn from 20 Newsgroups unless another corpus is given, and are scored with the
-page's defaults beside the shipped results. The kernels are compiled beforehand.
+page's defaults beside the shipped results. The shipped results are loaded beforehand.
 """
 
 import sys
@@ -16,20 +16,15 @@ import pandas as pd
 from tests.browser.driving import launch_chromium, watched_context
 from tests.browser.uploading import button, open_page, score, upload, wait_for_rank
 from tests.conftest import SHARED
-from tests.scoring import score_with
 from tests.serving import Dashboard
-from tests.synthetic import topic_frame
-from textgauge.bench.corpora.reading import read_corpus
-from textgauge.registry.db.database import Registry
 
-DOCUMENTS = 5_000
-TARGET_SECONDS = 20
+DOCUMENTS = 1_000
+TARGET_SECONDS = 10
 
 
 def measure(source, scratch):
     frame = pd.read_parquet(source).sample(DOCUMENTS, random_state=0)
     frame.to_json(scratch / "upload.jsonl", orient="records", lines=True)
-    score_with(Registry(scratch / "compiling"), read_corpus(topic_frame()), splits=1)
     with (
         Dashboard(scratch / "home", TEXTGAUGE_REFERENCE="") as dashboard,
         launch_chromium() as browser,
@@ -43,16 +38,19 @@ def measure(source, scratch):
         previewed = time.perf_counter()
         score(page)
         wait_for_rank(page)
-        return previewed - start, time.perf_counter() - previewed
+        ranked = time.perf_counter()
+        page.get_by_text("With sentence embeddings as well").wait_for()
+        return previewed - start, ranked - previewed, time.perf_counter() - ranked
 
 
 def main(source=SHARED / "corpora/20newsgroups.parquet"):
     with TemporaryDirectory() as scratch:
-        preview, scoring = measure(source, Path(scratch))
+        preview, scoring, embedding = measure(source, Path(scratch))
     print(f"{DOCUMENTS:,} documents of {Path(source).name}")
     print(f"upload, preview and audit  {preview:5.1f} s")
     print(f"Score to rank on screen    {scoring:5.1f} s")
     print(f"in all                     {preview + scoring:5.1f} s (target {TARGET_SECONDS} s)")
+    print(f"then the embedding curve   {embedding:5.1f} s")
     return preview + scoring > TARGET_SECONDS
 
 

@@ -74,7 +74,8 @@ def score(
         home: The data folder. Default: TEXTGAUGE_HOME, else the user's.
 
     Returns:
-        The corpus's rows of `problems`: one for each class against the rest.
+        The corpus's rows of `problems`: one for each class against the rest, and none if only the
+        method "task" was run. `task(name)` then gives the difficulty of the whole task.
 
     Warns:
         UserWarning: If the texts give their labels away.
@@ -82,6 +83,7 @@ def score(
     Example:
         >>> classes = textgauge.score("reviews.csv", embeddings="none")
         >>> hardest = classes.nlargest(3, "labels_needed")
+        >>> difficulty = textgauge.task("reviews")["difficulty"]
     """
     given = locals()
     request = ScoreRequest(**{field.name: given[field.name] for field in fields(ScoreRequest)})
@@ -90,7 +92,14 @@ def score(
     from textgauge.scoring import score_source
 
     read = read_given(source, labels, folder, reading)
-    name = score_source(Registry(home), read, request, on_audit=_warn_of_leaks, quiet=not progress)
+    name = score_source(
+        Registry(home),
+        read,
+        request,
+        on_audit=_warn_of_leaks,
+        naming=Option.as_keyword,
+        quiet=not progress,
+    ).name
     return results(protocol=request.chosen_protocol.name, home=home).for_corpus(name).problems(name)
 
 

@@ -8,7 +8,7 @@ from typer import Option
 
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.commands.dashboard import Browser, Port
-from textgauge.commands.score import resumable, score_and_report
+from textgauge.commands.score import resumable
 from textgauge.registry.scoring.request import ScoreRequest
 
 
@@ -16,6 +16,9 @@ def demo(
     port: Port = None,
     browser: Browser = True,
     dashboard: Annotated[bool, Option(help="Serve the dashboard afterwards.")] = True,
+    embeddings: Annotated[
+        str, Option(metavar="MODEL", help="As for `score`; none downloads nothing.")
+    ] = "default",
 ) -> None:
     """Score a sample (SciPy's docstrings), then open the dashboard."""
     with resumable():
@@ -23,6 +26,7 @@ def demo(
         from textgauge.bench.corpora.sample import SAMPLE_NAME, sample_details, sample_frame
         from textgauge.registry.db.database import Registry
         from textgauge.registry.store.corpora import name_holder
+        from textgauge.score_report import score_and_report
         from textgauge.sources import Source
 
         reading = replace(read_corpus(sample_frame()), name=SAMPLE_NAME, format="sample")
@@ -30,7 +34,8 @@ def demo(
         if name_holder(Registry(), SAMPLE_NAME) not in (None, content):  # from another SciPy
             reading = replace(reading, name=f"{SAMPLE_NAME}-{content[:6]}")
         name = score_and_report(
-            Source(reading, sample_details(), [], ReadOptions()), ScoreRequest()
+            Source(reading, sample_details(), [], ReadOptions()),
+            ScoreRequest(embeddings=embeddings),
         )
     if dashboard:
         from textgauge.dashboard.server.launch import serve

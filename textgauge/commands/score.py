@@ -1,23 +1,19 @@
 """`textgauge score`."""
 
-from __future__ import annotations
-
 import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from textgauge.bench.corpora.options import ReadOptions
-from textgauge.bench.study.protocols import STANDARD, Protocol
+from textgauge.bench.study.protocols import STANDARD
+from textgauge.bench.task.results import TASK
 from textgauge.commands.flags import with_flags
 from textgauge.registry.scoring.request import ScoreRequest
-
-if TYPE_CHECKING:
-    from textgauge.sources import Source
 
 INTERRUPTED = 130  # the shell's status for Ctrl-C
 
@@ -38,16 +34,24 @@ def score(
     request: ScoreRequest,
     options: ReadOptions,
     corpora: Annotated[Path | None, Option(metavar="FOLDER", help=_CORPORA)] = None,
+    as_json: Annotated[bool, Option("--json", help="Print JSON, for programs.")] = False,
 ) -> None:
     """Measure how hard a corpus is, store the results and rank it.
 
-    Running it again does only what is missing.
+    The whole task is ranked first, on words. Embeddings and each class by itself follow. Running it
+    again does only what is missing.
     """
     with resumable():
         from textgauge.sources import read_source
 
-        name = score_and_report(read_source(sources, options, corpora), request)
-    _print_next_steps(name, request.chosen_protocol)
+        source = read_source(sources, options, corpora)
+
+        from textgauge.score_report import score_and_report, score_to_json
+
+        if as_json:
+            print(score_to_json(source, request))
+        else:
+            _print_next_steps(score_and_report(source, request), request)
 
 
 @contextmanager
@@ -59,36 +63,15 @@ def resumable() -> Iterator[None]:
         raise Exit(INTERRUPTED) from None
 
 
-def score_and_report(source: Source, request: ScoreRequest) -> str:
-    from rich.console import Console
-
-    from textgauge.reading_report import print_reading
-    from textgauge.registry.db.database import Registry
-    from textgauge.registry.queries import Results, View
-    from textgauge.scoring import score_source
-    from textgauge.summary import print_summary
+def _print_next_steps(name: str, request: ScoreRequest) -> None:
     from textgauge.terminal import print_line
 
-    console, registry = Console(), Registry()
-    name = score_source(
-        registry,
-        source,
-        request,
-        on_audit=lambda findings: print_reading(source.reading, findings, console),
-    )
-    if request.name is None and name != source.reading.name:
-        print_line(f"\nThese documents are already stored as {name!r}, and keep that name.")
-    print_summary(Results(registry, View(protocol=request.chosen_protocol.name)), name, console)
-    return name
-
-
-def _print_next_steps(name: str, protocol: Protocol) -> None:
-    from textgauge.terminal import print_line
-
+    protocol = request.chosen_protocol
+    table = "classes" if TASK in request.chosen_methods else "problems"
     chosen = [] if protocol == STANDARD else ["--protocol", protocol.name]
     steps = {
         "Browse it:": ["dashboard"],
-        "Every number:": ["export", "problems", "--corpus", name, *chosen],
+        "Every class:": ["export", table, "--corpus", name, *chosen],
         "Plan a budget:": ["plan", name, "--target", "0.85", *chosen],
     }
     for purpose, words in steps.items():

@@ -11,8 +11,8 @@ from textgauge.bench.corpora.reading import Reading, read_corpus
 from textgauge.bench.corpora.sources import open_source
 from textgauge.bench.corpora.tables.table import as_text
 from textgauge.bench.errors import TextgaugeError
-from textgauge.bench.execution.plan import Study
 from textgauge.bench.study.protocols import Protocol
+from textgauge.bench.study.requirements import check_scorable
 from textgauge.bench.wording import excerpt
 from textgauge.dashboard.components.adding.messages import for_the_page
 from textgauge.dashboard.components.adding.upload import Upload
@@ -29,7 +29,6 @@ class Preview:
     columns: list[str] = field(default_factory=list)
     raw_rows: dict[str, list[str]] = field(default_factory=dict)  # when the columns are unclear
     findings: list[Finding] = field(default_factory=list)
-    problems: int = 0  # that can be scored
     obstacle: str | None = None  # why it cannot be scored as it is
     cures: set[str] = field(default_factory=set)  # the options that the obstacle names
 
@@ -76,8 +75,7 @@ class Draft:
             if set(reading.text_columns) & set(reading.label_columns):
                 raise TextgaugeError("The label cannot also be the text. Choose another column.")
             preview.reading = reading
-            problems = Study(reading.corpus, protocol).problems
-            preview.problems = sum(problem.skip_reason is None for problem in problems)
+            check_scorable(reading.corpus, protocol)
             preview.findings = audit(reading, protocol.terms)
         except TextgaugeError as error:
             preview.obstacle, preview.cures = for_the_page(error), _cures(error)

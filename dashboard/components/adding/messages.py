@@ -14,6 +14,7 @@ from textgauge.dashboard.components.text import escape
 TITLES = {
     "name": "Name",
     "replace": "Replace that corpus and delete its results",
+    "embeddings": "Sentence embeddings",
     "text_column": "Text",
     "label_column": "Label",
     "split_column": "Train and test parts",

@@ -4,14 +4,17 @@ from typing import Any
 
 import streamlit as st
 
+from textgauge.bench.corpora.corpus import Corpus
 from textgauge.bench.corpora.reading import Reading
 from textgauge.bench.errors import TextgaugeError
-from textgauge.bench.execution.estimate import estimate_seconds
-from textgauge.bench.methods import METHODS, choose_methods
+from textgauge.bench.execution.estimate import estimate_embedding_seconds, estimate_seconds
+from textgauge.bench.methods import FULL, METHODS, choose_methods
 from textgauge.bench.study.protocols import MAX_SPLITS, PROTOCOLS, STANDARD, Protocol
-from textgauge.bench.wording import counted
+from textgauge.bench.study.requirements import check_class_sizes
+from textgauge.bench.task.results import TASK
 from textgauge.dashboard import state
 from textgauge.dashboard.components.adding.draft import Draft, Preview
+from textgauge.dashboard.components.adding.embedding import choose_embeddings
 from textgauge.dashboard.components.adding.messages import (
     TITLES,
     about,
@@ -59,24 +62,38 @@ def offer_to_score(draft: Draft, preview: Preview, reading: Reading, jobs: list[
         )
     with st.container():
         is_free, replace = _check_name(typed, reading, draft, jobs)
+    embedding = st.container()
     with st.expander("Protocol, methods and splits", type="compact", key=f"{draft.id}-settings"):
         settings = _settings(draft)
-    ready = (is_free or replace) and not preview.obstacle
+    request = None
+    with embedding:
+        try:
+            if TASK in settings["methods"] and not reading.corpus.holds_embeddings:
+                settings["embeddings"] = choose_embeddings(draft, reading)
+            if not preview.obstacle:
+                check_class_sizes(reading.corpus, settings["protocol"], settings["methods"])
+                request = ScoreRequest(name=typed.strip(), replace=replace, **settings)
+        except TextgaugeError as error:
+            st.warning(escape(for_the_page(error)))
+    ready = request is not None and (is_free or replace)
     with st.container(horizontal=True, vertical_alignment="center"):
         pressed = st.button(
             "Score", type="primary", disabled=not ready, width=140, key=f"{draft.id}-score"
         )
-        if not preview.obstacle:
-            seconds = estimate_seconds(reading.corpus, settings["methods"], settings["splits"])
-            st.caption(
-                f"Scoring {counted(preview.problems, 'problem')} will take {about(seconds)}, and "
-                "goes on if you close this tab. A problem is one class against the rest."
-            )
-    if pressed and ready:
-        given = {detail: value for detail, value in details.items() if value}
+        if request:
+            st.caption(_time_needed(reading.corpus, request))
+    if pressed and ready and request:
         with showing_errors():
-            request = ScoreRequest(name=names.check_name(typed), replace=replace, **settings)
-            _submit(draft, reading, jobs, request, given)
+            _submit(draft, reading, jobs, request, {k: v for k, v in details.items() if v})
+
+
+def _time_needed(corpus: Corpus, request: ScoreRequest) -> str:
+    methods = request.chosen_methods
+    seconds = estimate_seconds(corpus, methods, request.chosen_splits)
+    if TASK in methods and isinstance(request.embeddings, str) and request.embeddings != "none":
+        seconds += estimate_embedding_seconds(corpus, request.embed_limit)
+    first = "The rank comes first. " if TASK in methods and not request.replace else ""
+    return f"{first}Scoring will take {about(seconds)} in all, and goes on if you close this tab."
 
 
 def _check_name(typed: str, reading: Reading, draft: Draft, jobs: list[Job]) -> tuple[bool, bool]:
@@ -111,18 +128,19 @@ def _settings(draft: Draft) -> dict[str, Any]:
         min_value=1,
         max_value=MAX_SPLITS,
         value=protocol.default_splits,
-        help="More give narrower intervals, and take longer.",
+        help="For the per-class methods. More give narrower intervals, and take longer.",
         key=f"{draft.id}-splits-{protocol.base}",
     )
     methods = st.multiselect(
         "Methods",
-        [name for name in METHODS if name != "svm-full"],
-        default=[name for name in choose_methods(protocol) if name != "svm-full"],
+        [name for name in METHODS if name != FULL],
+        default=[name for name in choose_methods(protocol) if name != FULL],
         format_func=lambda name: METHODS[name].title,
-        help="The SVM on everything is always run. The rank needs an active method.",
+        help="“Whole task” gives the difficulty and the rank. The others learn each class by "
+        "itself against the rest.",
         key=f"{draft.id}-methods-{protocol.base}",
     )
-    chosen = choose_methods(protocol, ["svm-full", *methods])
+    chosen = choose_methods(protocol, methods or [FULL])
     return {"protocol": protocol, "methods": chosen, "splits": splits}
 
 
@@ -144,7 +162,7 @@ def _submit(
         )
     for job in jobs:
         # A stopped job of this name could otherwise be retried over the new corpus.
-        if job.state == "done" or job.name == request.name:
+        if job.state == "done" or job.name == names.check_name(request.name or ""):
             remove_job(registry, job.id)
     clear_source()
     st.rerun()

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from textgauge.bench.corpora import limits
 from textgauge.bench.corpora.reading import Reading
 from textgauge.bench.corpora.sample import SAMPLE_NAME, sample_details, sample_frame
+from textgauge.bench.corpora.tables.names import part_mentioned
 from textgauge.bench.errors import TextgaugeError
 
 _FOLDER = "upload"  # what the reader calls several files whose names have nothing in common
@@ -45,10 +46,15 @@ class Upload:
             for name, data in self.files:
                 _write(root, name, data)
             try:
-                yield sorted(root.iterdir())
+                yield sorted(root.iterdir(), key=_training_first)
             except TextgaugeError as error:
                 error.args = error.message.without(f"{root}{os.sep}").without(str(root)).parts
                 raise
+
+
+def _training_first(path: Path) -> tuple[int, str]:
+    """The order in which people join such files, and so that of their own vectors."""
+    return {"dev": 1, "test": 2}.get(part_mentioned(path.name) or "", 0), path.name
 
 
 def _write(root: Path, name: str, data: bytes) -> None:

@@ -1,6 +1,7 @@
 import sys
 import threading
 
+import numpy as np
 import psutil
 import pytest
 
@@ -13,6 +14,7 @@ from textgauge.registry.db.database import Registry
 from textgauge.registry.jobs import process as job_process
 from textgauge.registry.jobs import worker
 from textgauge.registry.jobs.queue import cancel_job, list_jobs, remove_job, retry_job
+from textgauge.registry.queries import Results
 from textgauge.registry.store.corpora import delete_corpus, rename_corpus
 
 
@@ -81,6 +83,22 @@ def test_files_keep_their_folders_and_options_reach_the_reader(registry, tmp_pat
     worker.work(registry)
     assert studies(registry)["a"]["documents"] == 120
     assert '"text_columns": ["text", "other"]' in studies(registry)["a"]["reading"]
+
+
+@pytest.mark.usefixtures("inline")
+def test_a_job_keeps_the_vectors_that_it_was_given(registry, source):
+    vectors = np.random.default_rng(0).normal(size=(120, 8))
+    submit(registry, source, methods="task", embeddings=vectors)
+    worker.work(registry)
+    assert Results(registry).task("a")["embedding"].iloc[-1].startswith("vectors@")
+
+
+@pytest.mark.usefixtures("inline")
+def test_a_job_that_is_done_still_says_what_it_left_out(registry, source):
+    submit(registry, source, methods="task", embeddings="default")
+    worker.work(registry)
+    [job] = list_jobs(registry)
+    assert job.state == "done" and "words alone" in job.notices[0]
 
 
 @pytest.mark.usefixtures("inline")

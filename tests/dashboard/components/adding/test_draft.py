@@ -4,6 +4,7 @@ from tests.synthetic import topic_frame
 from textgauge.api.keywords import READING
 from textgauge.bench.errors import Option, TextgaugeError
 from textgauge.bench.study.protocols import PROTOCOLS, STANDARD
+from textgauge.bench.study.requirements import check_class_sizes
 from textgauge.dashboard.components.adding.draft import Draft
 from textgauge.dashboard.components.adding.messages import TITLES, about, for_the_page
 from textgauge.dashboard.components.adding.upload import Upload
@@ -16,7 +17,7 @@ def draft_of(frame):
 def test_a_plain_table_is_ready_and_read_once():
     draft = draft_of(topic_frame(90, 3))
     preview = draft.preview(STANDARD)
-    assert (preview.obstacle, preview.problems, preview.reading.name) == (None, 3, "notes")
+    assert (preview.obstacle, preview.reading.name) == (None, "notes")
     assert draft.preview(STANDARD) is preview
 
 
@@ -78,7 +79,12 @@ def test_every_reading_option_has_a_control():
 
 
 def test_what_cannot_be_scored_is_said_before_it_is_submitted():
-    assert "No class can be scored" in draft_of(topic_frame(12, 3)).preview(STANDARD).obstacle
+    assert "one class" in draft_of(topic_frame(12, 1)).preview(STANDARD).obstacle
+    pilot = draft_of(topic_frame(12, 3)).preview(STANDARD)
+    assert pilot.obstacle is None
+    check_class_sizes(pilot.reading.corpus, STANDARD, ["task", "svm-full"])
+    with pytest.raises(TextgaugeError, match=r"10 documents .* the largest has 4"):
+        check_class_sizes(pilot.reading.corpus, STANDARD, ["svm-full"])
     assert "train" in draft_of(topic_frame(90, 3)).preview(PROTOCOLS["bednar"]).obstacle
 
 

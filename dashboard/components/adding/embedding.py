@@ -1,0 +1,67 @@
+"""The choice of sentence embeddings. A visitor never names a path on the server."""
+
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from textgauge.bench.corpora.reading import Reading
+from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.representations.embeddings.embedders import choose_embedder, is_hub_name
+from textgauge.bench.representations.embeddings.model_files import DEFAULT_MODEL
+from textgauge.bench.wording import listed
+from textgauge.dashboard.components.adding.draft import Draft
+from textgauge.dashboard.components.adding.messages import TITLES
+from textgauge.dashboard.components.text import escape
+from textgauge.dashboard.server import access
+
+DEFAULT, NONE, HUB, VECTORS = "The default model", "None", "Another model", "My own vectors"
+_ADVICE = {
+    DEFAULT: "After words, the task is scored with all-MiniLM-L6-v2 as well, a model of English. "
+    "It is downloaded once (23 MB), and no text is sent.",
+    NONE: "The task is scored on words alone, and nothing is downloaded.",
+    HUB: "An ONNX model on the Hugging Face hub. It is downloaded once, and no text is sent.",
+    VECTORS: "A .npy file from any model, with one vector for each row of data.",
+}
+
+
+def choose_embeddings(draft: Draft, reading: Reading) -> Any:
+    """A value for the request's `embeddings`. Raises while the choice is unfinished or wrong."""
+    has_text = reading.corpus.texts is not None
+    offered = [DEFAULT, NONE, HUB, VECTORS] if has_text else [NONE, VECTORS]
+    if has_text and not access.is_private():
+        offered.remove(HUB)  # a stranger must not make the server fetch and run a model
+    choice = st.selectbox(TITLES["embeddings"], offered, key=f"{draft.id}-embeddings", width=280)
+    st.caption(_ADVICE[choice])
+    if choice == HUB:
+        return _hub_model(draft)
+    if choice == VECTORS:
+        return _vectors(draft, reading)
+    return "default" if choice == DEFAULT else "none"
+
+
+def _hub_model(draft: Draft) -> str:
+    typed = st.text_input(
+        "Name on the hub", placeholder=DEFAULT_MODEL, key=f"{draft.id}-hub", live=True, width=400
+    )
+    if not is_hub_name(typed.strip()):
+        raise TextgaugeError(f"Give the model's name on the hub, such as {DEFAULT_MODEL}.")
+    return typed.strip()
+
+
+def _vectors(draft: Draft, reading: Reading) -> Any:
+    files = dict.fromkeys(reading.origin(d).file for d in range(len(reading.corpus)))
+    if 1 < len(files) <= 5:
+        st.caption(escape(f"The rows of {listed([*map(str, files)])}, in that order."))
+    file = st.file_uploader("Vectors", "npy", key=f"{draft.id}-vectors")
+    if file is None:
+        raise TextgaugeError("Upload the vectors, or choose other embeddings.")
+    try:
+        vectors = np.lib.format.read_array(BytesIO(file.getvalue()), allow_pickle=False)
+    except (ValueError, MemoryError) as error:
+        raise TextgaugeError(
+            f"{file.name} is not an array of numbers. Save the vectors with numpy.save."
+        ) from error
+    choose_embedder(vectors, reading)  # refuses a wrong shape now, and not once the job has begun
+    return vectors

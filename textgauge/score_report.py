@@ -1,0 +1,77 @@
+"""What `textgauge score` prints: the reading, the rank as soon as it is stored, then the rest."""
+
+import json
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from rich.console import Console
+
+from textgauge.reading_report import print_reading
+from textgauge.registry.db.database import Registry
+from textgauge.registry.scoring.request import ScoreRequest
+from textgauge.scoring import score_source
+from textgauge.sources import Source
+from textgauge.terminal import print_line
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from textgauge.registry.queries import Results
+
+
+def score_and_report(source: Source, request: ScoreRequest) -> str:
+    """Returns the name that the corpus is stored under."""
+    console = Console()
+    said: list[str] = []
+
+    def print_early(name: str) -> None:
+        from textgauge.dashboard.report.sentences import describe_task
+        from textgauge.summary import print_sentences
+
+        said.extend(describe_task(_results(request), name))
+        print_sentences(name, said, console)
+        console.print()
+
+    name = score_source(
+        Registry(),
+        source,
+        request,
+        on_audit=lambda findings: print_reading(source.reading, findings, console),
+        on_ranked=print_early,
+    ).name
+
+    from textgauge.summary import print_summary
+
+    if request.name is None and name != source.reading.name:
+        print_line(f"\nThese documents are already stored as {name!r}, and keep that name.")
+    print_summary(_results(request), name, console, said)
+    return name
+
+
+def score_to_json(source: Source, request: ScoreRequest) -> str:
+    """The corpus's row of the ranking by difficulty, with its frames, its reading and its audit."""
+    last = score_source(Registry(), source, request)
+    results = _results(request).for_corpus(last.name)
+    ranking = results.task_ranking()
+    [place] = _records(ranking[ranking["corpus"] == last.name])
+    frames = ("task", "task_curves", "task_classes", "problems")
+    report = place | {
+        "protocol": request.chosen_protocol.name,
+        "corpora_ranked": int(ranking["ranked"].sum()),
+        **{frame: _records(getattr(results, frame)(last.name)) for frame in frames},
+        "reading": source.reading.summary(),
+        "findings": [asdict(finding) for finding in last.findings],
+        "notices": last.notices,
+    }
+    return json.dumps(report, indent=2)
+
+
+def _records(frame: "pd.DataFrame") -> list[dict[str, Any]]:
+    """A missing number becomes null."""
+    return json.loads(frame.to_json(orient="records", double_precision=15))
+
+
+def _results(request: ScoreRequest) -> "Results":
+    from textgauge.registry.queries import Results, View
+
+    return Results(Registry(), View(protocol=request.chosen_protocol.name))

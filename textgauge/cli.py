@@ -19,6 +19,7 @@ from textgauge.commands import (
     manage,
     plan,
     rebuild,
+    refit,
     score,
 )
 
@@ -36,6 +37,7 @@ COMMANDS = {
     "import": bundle.import_,
     "catalog": catalog.catalog,
     "rebuild": rebuild.rebuild,
+    "refit": refit.refit,
 }
 
 app = typer.Typer(

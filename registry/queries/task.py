@@ -8,7 +8,8 @@ import pandas as pd
 
 from textgauge.bench.scores.intervals import Estimate
 from textgauge.bench.task import scores
-from textgauge.bench.task.results import TaskRun
+from textgauge.bench.task.forecast.outlook import expected_f1, is_too_small
+from textgauge.bench.task.results import RANDOM, TaskRun
 from textgauge.registry.queries.frames import with_ends
 from textgauge.registry.queries.task_runs import ScoredTask
 
@@ -54,18 +55,23 @@ def _scores(task: ScoredTask) -> dict[str, Any]:
         scores.mean_of_groups([_at(*group, labels) for group in zip(runs, curves, strict=True)])
         for labels in (100, scores.DIFFICULTY_LABELS)
     )
+    forecast = bool(np.isnan(at_1000.value)) and not is_too_small(runs)
+    if forecast:
+        at_1000 = _point(expected_f1(runs, np.array([scores.DIFFICULTY_LABELS])), 0)
     official = _at_the_end(task.official, scores.macro_f1) if task.official else _UNKNOWN
     return {
         "corpus": task.corpus,
         "model": task.model,
         "chance": chance,
-        **_columns("difficulty", scores.difficulty(at_1000, chance)),
-        **_columns("f1_100", at_100),
-        **_columns("f1_1000", at_1000),
-        **_columns("f1_all", scores.mean_of_groups([_point(curve, -1) for curve in curves])),
+        **estimate_columns("difficulty", scores.difficulty(at_1000, chance)),
+        **estimate_columns("f1_100", at_100),
+        **estimate_columns("f1_1000", at_1000),
+        **estimate_columns(
+            "f1_all", scores.mean_of_groups([_point(curve, -1) for curve in curves])
+        ),
         "micro_f1_all": _at_the_end(runs, scores.micro_f1).value,
         "f1_official": official.value,
-        "forecast": False,
+        "forecast": forecast,
         "labels_all": _mean_pool(runs),
         "documents": sum(run.documents for run in runs),
         "classes": len({name for run in runs for name in run.classes}),
@@ -89,9 +95,26 @@ def _points(task: ScoredTask) -> Iterator[dict[str, Any]]:
                 "model": task.model,
                 "selection": runs[0].key.selection,
                 "labels": labels,
-                **_columns("macro_f1", _point(macro, point)),
+                **estimate_columns("macro_f1", _point(macro, point)),
                 "micro_f1": micro.value[point],
                 "forecast": False,
+            }
+        if runs is task.random:
+            yield from _forecast_points(task)
+
+
+def _forecast_points(task: ScoredTask) -> Iterator[dict[str, Any]]:
+    """At the powers of two past the pool."""
+    outlook = task.outlook
+    for point, labels in enumerate(map(int, outlook.labels)):
+        if labels > outlook.pool and labels.bit_count() == 1:
+            yield {
+                "corpus": task.corpus,
+                "model": task.model,
+                "selection": RANDOM,
+                "labels": labels,
+                **estimate_columns("macro_f1", _point(outlook.f1, point)),
+                "forecast": True,
             }
 
 
@@ -112,5 +135,5 @@ def _point(curve: Estimate, point: int | list[int]) -> Estimate:
     return curve.map(lambda values: values[point])
 
 
-def _columns(name: str, estimate: Estimate) -> dict[str, float]:
+def estimate_columns(name: str, estimate: Estimate) -> dict[str, float]:
     return dict(zip(with_ends(name), map(float, estimate), strict=True))

@@ -62,7 +62,7 @@ def test_a_detached_worker_scores_its_own_copy_and_then_removes_it(registry, sou
 
 
 def test_a_running_job_shows_progress_and_stops_when_its_corpus_is_deleted(registry, source):
-    submit(registry, source, methods="all", splits=1000)
+    submit(registry, source, methods="committee-active,feedback", splits=1000)
     worker.ensure_worker(registry)
     wait_until(lambda: studies(registry) and list_jobs(registry)[0].seconds_left)
     [job] = list_jobs(registry)
@@ -215,7 +215,7 @@ def test_cancelling_keeps_every_finished_run(registry, source, monkeypatch):
         autosave._FIRST_WAIT = 600
         runpy.run_module(sys.argv.pop(1), run_name="__main__")"""
     monkeypatch.setattr(worker, "_PYTHON", [sys.executable, "-c", never_saving_by_itself])
-    job_id = submit(registry, source, methods="all", splits=1000)
+    job_id = submit(registry, source, methods="committee-active,feedback", splits=1000)
     (working := threading.Thread(target=worker.work, args=[registry])).start()
     shown = wait_until(lambda: list_jobs(registry)[0].done)
     cancel_job(registry, job_id)

@@ -19,9 +19,9 @@ def files_of(home):
     return {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
 
 
-def test_the_summary_leads_with_labels_needed_and_gives_the_rank(command, topics, tmp_path):
+def test_the_summary_gives_labels_needed_and_the_rank_per_class(command, topics, tmp_path):
     topic_frame(signal=0.6).to_csv(tmp_path / "plain.csv", index=False)
-    command("score", tmp_path / "plain.csv")
+    command("score", tmp_path / "plain.csv", *QUICK)
     result = command("score", topics, "--language", "Made-up", "--domain", "tests")
     row = textgauge.leaderboard().set_index("corpus").loc["topics"]
     read, summary = result.out.split("\ntopics: ")
@@ -46,7 +46,7 @@ def test_any_method_alone_has_a_summary_and_a_plan(command, topics, methods):
 
 def test_a_second_run_does_only_what_is_missing(command, topics):
     assert "12 runs." in command("score", topics, *QUICK).err
-    assert "All 12 runs are stored already" in command("score", topics, *QUICK).err
+    assert "all 12 runs are stored already" in command("score", topics, *QUICK).err
     assert "18 runs, of which 12" in command("score", topics, *QUICK, "--splits", 3).err
 
 
@@ -57,12 +57,12 @@ def test_documents_that_are_stored_under_another_name_say_so(command, topics):
 
 @pytest.mark.parametrize("cached", [False, True])
 def test_only_the_first_run_says_that_it_compiles(command, topics, monkeypatch, cached):
-    monkeypatch.setattr("textgauge.registry.scoring.runner.is_cached", lambda: cached)
+    monkeypatch.setattr("textgauge.bench.kernels.compiling.is_cached", lambda: cached)
     assert ("compiling" in command("score", topics, *QUICK).err) != cached
 
 
 def test_a_terminal_gets_a_bar_with_the_time_left(command, topics, monkeypatch):
-    monkeypatch.setattr("textgauge.registry.scoring.runner._SECONDS_FOR_A_PACE", 0)
+    monkeypatch.setattr("textgauge.registry.scoring.progress._SECONDS_FOR_A_PACE", 0)
     for name, value in {"TTY_COMPATIBLE": "1", "TTY_INTERACTIVE": "1", "TERM": "xterm"}.items():
         monkeypatch.setenv(name, value)
     result = command("score", topics, *QUICK)
@@ -71,7 +71,7 @@ def test_a_terminal_gets_a_bar_with_the_time_left(command, topics, monkeypatch):
 
 def test_a_log_gets_lines_with_the_time_left(command, topics, monkeypatch):
     monkeypatch.setattr("textgauge.progress._SECONDS_BETWEEN_LINES", 0)
-    monkeypatch.setattr("textgauge.registry.scoring.runner._SECONDS_FOR_A_PACE", 0)
+    monkeypatch.setattr("textgauge.registry.scoring.progress._SECONDS_FOR_A_PACE", 0)
     err = command("score", topics, *QUICK, "--splits", 10).err
     assert re.search(r"\d+% done, about \d:\d\d:\d\d left", err)
     assert "\x1b" not in err
@@ -99,7 +99,7 @@ THREE_CLASSES = topic_frame().to_csv(index=False)
 def test_a_mistake_gets_cause_and_cure_and_changes_nothing(
     command, home, tmp_path, content, options, cause, cure
 ):
-    textgauge.score(topic_frame(60, seed=1), name="topics", splits=1, progress=False)
+    textgauge.score(topic_frame(60, seed=1), name="topics", methods="task", progress=False)
     before, path = files_of(home), tmp_path / "mistake.csv"
     if content is not None:
         path.write_text(content)
@@ -145,7 +145,7 @@ def test_labels_stay_text_on_the_terminal(command, tmp_path):
     names = {"class0": "[bold]x[/red]", "class1": "a\x1b[2Jb", "class2": ":smile:"}
     topic_frame().replace(names).to_parquet(tmp_path / "odd.parquet")
     scored = command("score", tmp_path / "odd.parquet", *QUICK, "--name", "[/odd]").out
-    for out in scored.split("\n[/odd]: ")[1], command("plan", "[/odd]").out:
+    for out in scored.split("\n[/odd], per class: ")[1], command("plan", "[/odd]").out:
         assert all(name in out for name in ("[bold]x[/red]", "a\\x1b[2Jb", ":smile:"))
         assert "\x1b" not in out
 

@@ -38,7 +38,6 @@ class Draft:
         self.upload = upload
         self.id = secrets.token_hex(4)  # in widgets' keys, so that another upload starts afresh
         self.chosen: dict[str, Any] = {}
-        self._found: dict[str, str | None] = {}  # the columns that the reader chose by itself
         self._last: tuple[object, Preview] | None = None
 
     @property
@@ -48,12 +47,7 @@ class Draft:
     def choose(self, option: str, value: Any) -> None:
         if option in ("encoding", "delimiter", "header", "sheet"):  # these change the columns
             self.chosen = {name: old for name, old in self.chosen.items() if name not in ROLES}
-            self._found = {}
-        if value is not None and value == self._found.get(option):
-            # The reader may have made this column up from the files' names, and would not find it.
-            self.chosen.pop(option, None)
-        else:
-            self.chosen[option] = value
+        self.chosen[option] = value
 
     def preview(self, protocol: Protocol) -> Preview:
         """Remembered until a choice changes."""
@@ -68,8 +62,6 @@ class Draft:
             with self.upload.on_disk() as paths:
                 reading = self._read(paths, preview)
             preview.columns = reading.columns
-            for role in {"split_column", "id_column"} - self.chosen.keys():
-                self._found[role] = getattr(reading, role)
             if not all(self.chosen.get(role, True) for role in ("text_columns", "label_column")):
                 raise TextgaugeError("Choose the columns that hold the text and the label.")
             if set(reading.text_columns) & set(reading.label_columns):

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from textgauge.bench.corpora.tables.roles import ColumnError
 from textgauge.bench.errors import Message, Option, TextgaugeError
 from textgauge.bench.wording import counted
 from textgauge.dashboard.components.text import escape
@@ -51,8 +50,6 @@ def showing_errors() -> Iterator[None]:
 
 def for_the_page(error: TextgaugeError | str) -> str:
     """A message that speaks of the page's controls instead of the command's options."""
-    if isinstance(error, ColumnError) and "--" in str(error):
-        return f"{str(error).rpartition('. ')[0]}. Choose the columns below."
     return Message(*error.args if isinstance(error, TextgaugeError) else [error]).worded(_control)
 
 

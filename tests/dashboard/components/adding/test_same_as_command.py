@@ -1,0 +1,48 @@
+"""Awkward files give the same corpus, or the same refusal, on the page as from a path."""
+
+import json
+
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.reading import read_corpus
+from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.study.protocols import STANDARD
+from textgauge.dashboard.components.adding.draft import Draft
+from textgauge.dashboard.components.adding.messages import for_the_page
+from textgauge.dashboard.components.adding.upload import Upload
+
+
+def uploaded(path):
+    """A folder with all that it holds, or a file with those of its name that come with it."""
+    files = path.rglob("*") if path.is_dir() else path.parent.glob(f"{path.stem}.*")
+    return Upload([(str(f.relative_to(path.parent)), f.read_bytes()) for f in files if f.is_file()])
+
+
+def from_path(path, chosen):
+    try:
+        reading = read_corpus([path], ReadOptions(**chosen))
+    except TextgaugeError as error:
+        return for_the_page(error).replace(f"{path.parent}/", "")
+    return reading.corpus.content_hash, reading.notes
+
+
+def from_page(path, chosen):
+    draft = Draft(uploaded(path))
+    for option, value in chosen.items():
+        draft.choose(option, value)
+    preview = draft.preview(STANDARD)
+    assert " --" not in (preview.obstacle or "")
+    return preview.obstacle or (preview.reading.corpus.content_hash, preview.reading.notes)
+
+
+def test_each_reported_file_is_read_alike(shared):
+    cases = json.loads((shared / "faults/expected.json").read_text())
+    on_page, by_path = {}, {}
+    for name, case in cases.items():
+        flags, values = case.get("args", [])[::2], case.get("args", [])[1::2]
+        chosen = {flag[2:].replace("-", "_"): v for flag, v in zip(flags, values, strict=True)}
+        if "text_column" in chosen:
+            chosen["text_columns"] = (chosen.pop("text_column"),)
+        on_page[name] = from_page(shared / "faults" / name, chosen)
+        by_path[name] = from_path(shared / "faults" / name, chosen)
+    assert on_page == by_path
+    assert sum(isinstance(outcome, tuple) for outcome in on_page.values()) > len(cases) / 2

@@ -35,7 +35,8 @@ def run_on_cluster(
         from distributed import KilledWorker
 
         workers, waiting = _Workers(client, address), _submissions(client, function, work)
-        running, left = set(), len(work)
+        left = len(work)
+        running: set[Any] = set()
         finished: SimpleQueue[Any] = SimpleQueue()
         try:
             while left:

@@ -6,7 +6,9 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from itertools import islice
 from typing import TypeVar
 
-Shared, Unit, Done = TypeVar("Shared"), TypeVar("Unit"), TypeVar("Done")
+Shared = TypeVar("Shared")
+Unit = TypeVar("Unit")
+Done = TypeVar("Done")
 _UNITS_AHEAD = 16  # per thread: enough to keep working while the caller stores results
 
 

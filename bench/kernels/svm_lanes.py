@@ -120,9 +120,9 @@ def fit_svms(x: Rows, svms: Svms, max_rounds: int, max_passes: int) -> Floats:
             for document in range(size):
                 order[document] = document
             state, count = shuffle(order, size, state), 0
-            for document in order:
-                order[count] = document
-                count += any_not_zero(load(active, document * LANES))
+            for candidate in order:
+                order[count] = candidate
+                count += any_not_zero(load(active, candidate * LANES))
             span = _sweep(x, svms, order[:count], active, running, margin)
             if not _review(span, svms.tolerance, running, margin):
                 break

@@ -34,7 +34,7 @@ def solve_together(dataset: Dataset, labels: Sequence[Signs]) -> list[Solution]:
     y = np.zeros((len(dataset), LANES), np.int8)
     tolerances = np.ones(LANES, np.float32)
     for lane, signs in enumerate(labels):
-        y[:, lane], tolerances[lane] = signs, tolerance_for(np.count_nonzero(signs))
+        y[:, lane], tolerances[lane] = signs, tolerance_for(int(np.count_nonzero(signs)))
     svms = Svms.untrained(y, dataset.x.width, tolerances, dataset.protocol.svm_c)
     unfinished = fit_svms(dataset.x, svms, MAX_ROUNDS, MAX_PASSES)
     scores = score_models(dataset.x, svms.weights, svms.weights[-1])

@@ -40,7 +40,7 @@ def find_problems(
     for label in classes:
         positives = np.array(members[label])
         clusters, inside = np.unique(dataset.cluster[positives], return_counts=True)
-        distinct = [len(clusters), len(copies) - np.count_nonzero(inside == copies[clusters])]
+        distinct = [len(clusters), len(copies) - int(np.sum(inside == copies[clusters]))]
         reason = _too_few(distinct) if parts is None else _missing_side(parts, positives)
         if not reason and dataset.x.width < 2:
             least = dataset.protocol.min_documents

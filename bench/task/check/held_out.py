@@ -1,0 +1,87 @@
+"""What the whole task's classifier says of each document, when trained without it or its copies."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from textgauge.bench.execution.units import run_units
+from textgauge.bench.task.folds import fold_of
+from textgauge.bench.task.features import Floats, Indices
+from textgauge.bench.task.judging import scores_in_blocks
+from textgauge.bench.task.learner import Classifier
+from textgauge.bench.task.task import Task
+
+_CELLS = 6_000_000  # documents times candidates, which bounds the check's memory
+_FEWEST_CANDIDATES = 16
+
+
+class HeldOut(NamedTuple):
+    """A document's candidates are its own classes, then the others from the best score down."""
+
+    documents: Indices
+    candidates: NDArray[np.int32]  # classes, by document
+    scores: Floats  # of the candidates
+    chosen: sparse.csr_array  # documents by classes: the classifier's decisions
+
+
+_of_the_curve: WeakKeyDictionary[Task, dict[int, HeldOut]] = WeakKeyDictionary()
+
+
+def remember_fold(task: Task, fold: int, classifier: Classifier, documents: Indices) -> None:
+    """For the last classifier of a learning curve, which the check then need not train again."""
+    _of_the_curve.setdefault(task, {})[fold] = _hold_out(classifier, task, documents)
+
+
+def cross_validate(task: Task, jobs: int | None = None, labels: int | None = None) -> HeldOut:
+    """On the whole task's folds, with their first `labels` documents or all."""
+    known = {} if labels else _of_the_curve.pop(task, {})
+    numbers = np.unique(fold_of(task.documents.fingerprints, task.seed)).tolist()
+    work = [(task, (fold, labels)) for fold in numbers if fold not in known]
+    with closing(run_units(_run_fold, work, jobs)) as trained:
+        return _joined([*known.values(), *trained])
+
+
+def _run_fold(task: Task, unit: tuple[int, int | None]) -> HeldOut:
+    fold, labels = unit
+    pool, documents = task.split(fold)
+    return _hold_out(task.learner().fit(pool[:labels]), task, documents)
+
+
+def _hold_out(classifier: Classifier, task: Task, documents: Indices) -> HeldOut:
+    places, blocks = candidate_places(task)[0], []
+    for rows, scores in scores_in_blocks(classifier, task.features, documents):
+        ranking = np.argsort(np.where(task.labels[rows].toarray(), -np.inf, -scores), kind="stable")
+        candidates = ranking[:, places].astype(np.int32)
+        chosen = sparse.csr_array(classifier.decide(scores))
+        blocks.append(HeldOut(rows, candidates, np.take_along_axis(scores, candidates, 1), chosen))
+    return _joined(blocks)
+
+
+def _joined(parts: Sequence[HeldOut]) -> HeldOut:
+    """As one, in the task's order."""
+    documents, candidates, scores, chosen = zip(*parts, strict=True)
+    order = np.argsort(np.concatenate(documents))
+    arrays = [np.concatenate(pieces)[order] for pieces in (documents, candidates, scores)]
+    return HeldOut(arrays[0], arrays[1], arrays[2], sparse.vstack(chosen, "csr")[order])
+
+
+def candidate_places(task: Task) -> tuple[Indices, Floats]:
+    """The places in a document's ranking that are weighed, and how many classes each stands for.
+
+    That is every class, unless there are millions of scores. Then it is the best classes and an
+    even sample of the rest.
+    """
+    classes = len(task.classes)
+    most_labels = int(np.diff(task.labels.indptr).max())
+    width = max(_CELLS // len(task), _FEWEST_CANDIDATES + 2 * most_labels)
+    if classes <= width:
+        return np.arange(classes), np.ones(classes, np.float32)
+    sampled = width // 4
+    best = width - sampled
+    edges = np.concatenate([np.arange(best), np.linspace(best, classes, sampled + 1).round()])
+    return ((edges[:-1] + edges[1:]) // 2).astype(np.intp), np.diff(edges).astype(np.float32)

@@ -1,0 +1,73 @@
+"""The pairs of classes that are most often taken for each other, and what merging them gives."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from textgauge.bench.scores.f1 import plain_f1
+from textgauge.bench.task.features import Indices
+
+MOST_PAIRS = 10
+FEWEST_CONFUSIONS = 3
+_PAIRS_FOR_THE_MEAN = 300
+
+
+class Overlap(NamedTuple):
+    pair: tuple[int, int]
+    mistaken: tuple[Indices, Indices]  # the documents of each class that were taken for the other
+    share: float  # of the two classes' documents
+    f1_merged: float  # NaN if no other class would be left
+    f1_any_merge: float  # the mean over pairs: fewer classes are easier, whichever are merged
+
+
+def macro_f1(labels: sparse.csr_array, chosen: sparse.csr_array) -> float:
+    return float(_class_f1(labels, chosen).mean())
+
+
+def find_overlaps(labels: sparse.csr_array, chosen: sparse.csr_array) -> list[Overlap]:
+    """`chosen` holds held-out decisions. A merge joins those too, and trains nothing again."""
+    missed, added = (labels > chosen).tocsc(), (chosen > labels).tocsc()
+    mistakes = missed.T.astype(np.int32) @ added
+    confused = sparse.triu(mistakes + mistakes.T, 1, "coo")
+    sizes = labels.sum(axis=0)
+    shares = confused.data / (sizes[confused.row] + sizes[confused.col])
+    order = np.lexsort((confused.col, confused.row, -shares))
+    best = order[confused.data[order] >= FEWEST_CONFUSIONS][:MOST_PAIRS]
+    pairs = np.column_stack([confused.row[best], confused.col[best]])
+    if not len(pairs):
+        return []
+    usual = float(f1_after_merging(labels, chosen, _some_pairs(labels.shape[1])).mean())
+    merged = f1_after_merging(labels, chosen, pairs)
+
+    def taken_for(label: int, other: int) -> Indices:
+        return np.intersect1d(missed[:, [label]].indices, added[:, [other]].indices)
+
+    return [
+        Overlap((a, b), (taken_for(a, b), taken_for(b, a)), float(share), float(f1), usual)
+        for (a, b), share, f1 in zip(pairs.tolist(), shares[best], merged, strict=True)
+    ]
+
+
+def f1_after_merging(labels: sparse.csr_array, chosen: sparse.csr_array, pairs: Indices) -> NDArray:
+    """The macro F1 with each of these pairs of classes as one."""
+    classes = labels.shape[1]
+    if classes < 3:
+        return np.full(len(pairs), np.nan)
+    places = pairs.ravel(), np.repeat(np.arange(len(pairs)), 2)
+    joining = sparse.csr_array((np.ones(pairs.size, np.bool_), places), (classes, len(pairs)))
+    apart, together = _class_f1(labels, chosen), _class_f1(labels @ joining, chosen @ joining)
+    return (apart.sum() - apart[pairs].sum(axis=1) + together) / (classes - 1)
+
+
+def _class_f1(labels: sparse.csr_array, chosen: sparse.csr_array) -> NDArray:
+    return plain_f1((labels * chosen).sum(axis=0), (labels != chosen).sum(axis=0))
+
+
+def _some_pairs(classes: int) -> Indices:
+    """All pairs, or a fixed random sample of them."""
+    if classes * (classes - 1) // 2 <= _PAIRS_FOR_THE_MEAN:
+        return np.column_stack(np.triu_indices(classes, 1))
+    first, step = np.random.default_rng(0).integers([0, 1], classes, (_PAIRS_FOR_THE_MEAN, 2)).T
+    return np.column_stack([first, (first + step) % classes])

@@ -1,0 +1,80 @@
+"""The label check as a step of scoring. Of the documents, it keeps only a few short excerpts."""
+
+import hashlib
+from collections.abc import Mapping
+from typing import Any
+
+import pyarrow as pa
+
+from textgauge.bench.corpora.reading import Reading
+from textgauge.bench.representations.terms import count_terms
+from textgauge.bench.study.protocols import Protocol
+from textgauge.bench.task.building import Embedded
+from textgauge.bench.task.check.checking import VERSION, LabelCheck, check_labels
+from textgauge.bench.task.check.overlap import MOST_PAIRS
+from textgauge.bench.task.check.predictions import Predictions
+from textgauge.bench.task.task import Task
+from textgauge.bench.wording import excerpt
+from textgauge.registry.scoring.progress import Tracker
+from textgauge.registry.scoring.recording import Recording
+from textgauge.registry.scoring.request import ScoreRequest
+from textgauge.registry.store.check_rows import SCHEMA, TABLE, CheckKey
+
+KEPT_SUSPECTS = 100
+EXCERPT_LENGTH = 160
+
+
+def store_check(
+    reading: Reading,
+    request: ScoreRequest,
+    tasks: Mapping[str, Task],
+    embedded: Embedded | None,
+    recording: Recording,
+    tracker: Tracker,
+) -> None:
+    """Unless the stored check still holds. One with embeddings is not given up for one without."""
+    protocol = request.chosen_protocol
+    stored = [CheckKey(*key) for key in recording.stored_keys(TABLE)]
+    latest = max(stored, key=lambda key: key.edition, default=None)
+    key = CheckKey(
+        VERSION,
+        latest.edition + 1 if latest else 1,
+        embedded.name if embedded else "",
+        len(embedded.rows) if embedded else 0,
+        _places(reading, protocol),
+    )
+    if latest and (latest.version, latest.places) == (key.version, key.places):
+        same_embeddings = (latest.embedding, latest.sample) == (key.embedding, key.sample)
+        if same_embeddings or not embedded:
+            return
+    tracker.begin("check", len(reading.corpus))
+    check = check_labels(reading, protocol, tasks, embedded, request.jobs)
+    row = key._asdict() | check.summary() | _kept(check)
+    row["predictions"] = Predictions.of(check.groups, request.jobs).to_bytes()
+    recording.add(TABLE, pa.Table.from_pylist([row], SCHEMA))
+    tracker.advance(len(reading.corpus))
+
+
+def _kept(check: LabelCheck) -> dict[str, Any]:
+    overlaps = check.overlaps[:MOST_PAIRS]
+    return {
+        "overlaps": overlaps,  # the schema leaves out their examples
+        "top_suspects": [*map(_shortened, check.documents(most=KEPT_SUSPECTS))],
+        "examples": [
+            _shortened(example) | {"pair": number}
+            for number, overlap in enumerate(overlaps)
+            for example in overlap["examples"]
+        ],
+    }
+
+
+def _shortened(document: dict[str, Any]) -> dict[str, Any]:
+    parts = {name: document[name] for name in ("text", "id") if document[name]}
+    return document | {name: excerpt(text, EXCERPT_LENGTH) for name, text in parts.items()}
+
+
+def _places(reading: Reading, protocol: Protocol) -> str:
+    """The same corpus with its rows in another order has its suspects in other places."""
+    origins = [vars(reading.origin(document)) for document in range(len(reading.corpus))]
+    texts = count_terms(reading.corpus, protocol.terms).fingerprints.tobytes()
+    return hashlib.sha256(texts + ascii([origins, reading.corpus.labels]).encode()).hexdigest()[:16]

@@ -1,0 +1,55 @@
+"""A label check as a row of the table `stored_label_checks`."""
+
+from typing import NamedTuple
+
+import pyarrow as pa
+
+TABLE = "label_checks"
+# What tells of single documents. It stays in the registry that it was computed in.
+PRIVATE_COLUMNS = ("top_suspects", "examples", "predictions", "places")
+
+_TEXT, _WHOLE, _REAL = pa.string(), pa.int32(), pa.float64()
+
+
+class CheckKey(NamedTuple):
+    version: int
+    edition: int  # rises when the study is checked again; only the latest is shown
+    embedding: str
+    sample: int  # documents that were embedded
+    places: str | None  # a hash of where the documents stood in the user's files
+
+
+_DOCUMENT = {
+    "row": _WHOLE,
+    **dict.fromkeys(["id", "file", "group"], _TEXT),
+    **dict.fromkeys(["label", "suggested"], pa.list_(_TEXT)),
+    **dict.fromkeys(["score", "bits"], _REAL),
+    "text": _TEXT,
+}
+_OVERLAP = {
+    **dict.fromkeys(["group", "label", "other_label"], _TEXT),
+    "confused": _WHOLE,
+    **dict.fromkeys(["confused_share", "f1_unmerged", "f1_merged", "f1_any_merge"], _REAL),
+}
+SCHEMA = pa.schema(
+    {
+        **dict.fromkeys(["version", "edition"], _WHOLE),
+        "embedding": _TEXT,
+        "sample": _WHOLE,
+        "places": _TEXT,
+        **dict.fromkeys(["checked", "unchecked", "suspects", "estimated_wrong"], _WHOLE),
+        "disputed": _WHOLE,
+        **dict.fromkeys(["bits", "label_bits"], _REAL),
+        "overlaps": pa.list_(pa.struct(_OVERLAP)),
+        "top_suspects": pa.list_(pa.struct(_DOCUMENT)),
+        "examples": pa.list_(pa.struct({"pair": _WHOLE, **_DOCUMENT})),
+        "predictions": pa.binary(),
+    }
+)
+
+
+def without_documents(rows: pa.Table) -> pa.Table:
+    for name in PRIVATE_COLUMNS:
+        nothing = pa.nulls(len(rows), rows[name].type)
+        rows = rows.set_column(rows.column_names.index(name), name, nothing)
+    return rows

@@ -25,6 +25,7 @@ from textgauge.bench.task.task import Task, make_task
 class Embedded(NamedTuple):
     rows: Indices  # of the corpus, rising
     vectors: Vectors
+    name: str = ""  # of the model, with its revision
 
 
 def embed_corpus(
@@ -39,14 +40,14 @@ def embed_corpus(
 ) -> Embedded:
     """A model embeds a random sample of at most `limit` documents. Given vectors are all used."""
     if isinstance(embedder, GivenVectors):
-        return Embedded(np.arange(len(corpus)), embedder.vectors)
+        return Embedded(np.arange(len(corpus)), embedder.vectors, embedder.name)
     rows, every = (
         hashed_sample(count_terms(corpus, protocol.terms).fingerprints, limit),
         corpus.texts,
     )
     texts = [every[row] for row in rows.tolist()] if every else []
     cleaned = list(map(clean_text, texts)) if protocol.terms.clean else texts
-    return Embedded(rows, embedder.embed(cleaned, cache, jobs, on_progress))
+    return Embedded(rows, embedder.embed(cleaned, cache, jobs, on_progress), embedder.name)
 
 
 def build_tasks(

@@ -7,6 +7,7 @@ import numpy as np
 
 from textgauge.bench.study.documents import own_parts
 from textgauge.bench.task import folds
+from textgauge.bench.task.check.held_out import remember_fold
 from textgauge.bench.task.features import Indices
 from textgauge.bench.task.judging import (
     Judgement,
@@ -16,7 +17,7 @@ from textgauge.bench.task.judging import (
     scores_in_blocks,
 )
 from textgauge.bench.task.learner import Classifier
-from textgauge.bench.task.results import ACTIVE, OFFICIAL, RANDOM, TaskKey, TaskRun
+from textgauge.bench.task.results import ACTIVE, BOTH, OFFICIAL, RANDOM, TaskKey, TaskRun
 from textgauge.bench.task.task import Task
 
 FIRST_LABELS = 16
@@ -64,7 +65,11 @@ def run_fold(task: Task, fold: Fold) -> list[Judgement]:
     if selection == RANDOM or sizes[-1] < ACTIVE_UP_TO:
         sizes[-1] = len(pool)
     learn: Callable[..., Iterator[Classifier]] = _actively if selection == ACTIVE else _in_order
-    judged = [judge(classifier, task, held_out) for classifier in learn(task, pool, sizes)]
+    judged = []
+    for classifier in learn(task, pool, sizes):
+        judged.append(judge(classifier, task, held_out))
+    if selection == RANDOM and fold.key.model != BOTH:
+        remember_fold(task, fold.number, classifier, held_out)
     if selection == RANDOM and len(task) <= SMALL_CORPUS:
         for point, size in enumerate(sizes[:-1]):
             if size in REDRAWN_POINTS:

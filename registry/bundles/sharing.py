@@ -8,8 +8,8 @@ from typing import Any
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from textgauge.registry.store import loading
-from textgauge.registry.store.schemas import WholeStudy
+from textgauge.registry.store import check_rows, loading
+from textgauge.registry.store.schemas import Batch, WholeStudy
 
 _FOLDERS = re.compile(r"^(--[\w-]+=)?(?:~|\.\.?|[A-Za-z]:)?[/\\](?:.*[/\\])?(?=[^/\\])")
 
@@ -24,7 +24,8 @@ def shareable(db: DuckDBPyConnection, study_id: int, *, words: bool) -> WholeStu
         methods=[replace(m, command=_without_folders(m.command)) for m in study.methods],
     )
     sources = [replace(s, command=_without_folders(s.command)) for s in batch.provenance]
-    batch = replace(batch, provenance=sources)
+    checks = check_rows.without_documents(batch.tables[check_rows.TABLE])
+    batch = Batch({**batch.tables, check_rows.TABLE: checks}, sources)
     if not (words and corpus.details.get("publish_words", True)):
         study = replace(
             study,

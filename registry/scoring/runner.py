@@ -15,6 +15,7 @@ from textgauge.bench.study.requirements import check_scorable
 from textgauge.bench.task.results import TASK, VERSION
 from textgauge.registry.db.database import Registry
 from textgauge.registry.scoring.autosave import Autosave
+from textgauge.registry.scoring.check_stage import store_check
 from textgauge.registry.scoring.destination import (
     Claim,
     claim_name,
@@ -79,9 +80,12 @@ def score_corpus(
         if TASK in methods:
             embedder = choose_embedder(request.embeddings, reading, tracker.announce)
             stages = TaskStages(corpus, request, recording, tracker)
-            stages.score_words()
+            tasks, embedded = stages.score_words(), None
             if embedder and not corpus.holds_embeddings:
-                stages.score_embeddings(embedder, StoredVectors(registry, corpus.content_hash))
+                cache = StoredVectors(registry, corpus.content_hash)
+                embedded = stages.score_embeddings(embedder, cache)
+            store_check(reading, request, tasks, embedded, recording, tracker)
+            del tasks  # the classes need the memory
         if per_class(methods):
             _score_classes(corpus, methods, request, command, recording, tracker)
         recording.finish()

@@ -11,7 +11,7 @@ from textgauge.bench.errors import Message, Option, TextgaugeError
 from textgauge.bench.execution.cores import usable_cores
 from textgauge.bench.representations.embeddings.embedders import Embedder, VectorCache
 from textgauge.bench.representations.embeddings.model_files import ModelUnavailableError
-from textgauge.bench.task.building import build_tasks, embed_corpus
+from textgauge.bench.task.building import Embedded, build_tasks, embed_corpus
 from textgauge.bench.task.curves import fold_numbers, selections
 from textgauge.bench.task.results import BOTH, EMBEDDINGS, RANDOM, VERSION, WORDS, TaskKey
 from textgauge.bench.task.running import run_curves
@@ -40,7 +40,7 @@ class TaskStages:
         self._score("words", tasks, EMBEDDINGS if self.corpus.holds_embeddings else WORDS, "", 0)
         return tasks
 
-    def score_embeddings(self, embedder: Embedder, cache: VectorCache) -> dict[str, Task]:
+    def score_embeddings(self, embedder: Embedder, cache: VectorCache) -> Embedded | None:
         """Without the default model, scoring goes on and a notice says how to add the rest."""
         request = self.request
         try:
@@ -55,7 +55,7 @@ class TaskStages:
             )
         except ModelUnavailableError as error:
             self.tracker.say(_without_embeddings(error))
-            return {}
+            return None
         tasks = build_tasks(self.corpus, request.chosen_protocol, embedded)
         if tasks:
             self._score("embeddings", tasks, BOTH, embedder.name, len(embedded.rows))
@@ -64,7 +64,7 @@ class TaskStages:
             self.tracker.say(
                 Message(f"{cause} To use embeddings, raise ", Option("embed_limit"), ".")
             )
-        return tasks
+        return embedded
 
     def _count_texts(self, done: int, total: int) -> None:
         if self.tracker.progress.stage != "embedding":

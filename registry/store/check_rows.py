@@ -6,7 +6,7 @@ import pyarrow as pa
 
 TABLE = "label_checks"
 # What tells of single documents. It stays in the registry that it was computed in.
-PRIVATE_COLUMNS = ("top_suspects", "examples", "predictions", "places")
+_PRIVATE = {"top_suspects": [], "examples": [], "predictions": b"", "places": ""}
 
 _TEXT, _WHOLE, _REAL = pa.string(), pa.int32(), pa.float64()
 
@@ -16,7 +16,7 @@ class CheckKey(NamedTuple):
     edition: int  # rises when the study is checked again; only the latest is shown
     embedding: str
     sample: int  # documents that were embedded
-    places: str | None  # a hash of where the documents stood in the user's files
+    places: str  # a hash of where the documents stood in the user's files
 
 
 _DOCUMENT = {
@@ -49,7 +49,7 @@ SCHEMA = pa.schema(
 
 
 def without_documents(rows: pa.Table) -> pa.Table:
-    for name in PRIVATE_COLUMNS:
-        nothing = pa.nulls(len(rows), rows[name].type)
+    for name, empty in _PRIVATE.items():
+        nothing = pa.array([empty] * len(rows), rows[name].type)
         rows = rows.set_column(rows.column_names.index(name), name, nothing)
     return rows

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from textgauge.bench.study.protocols import Protocol
 from textgauge.bench.study.results import Problem, Run, RunKey
-from textgauge.registry.store import task_rows
+from textgauge.registry.store import check_rows, task_rows
 
 _TEXT, _WHOLE, _REAL, _FLAG = pa.string(), pa.int32(), pa.float64(), pa.bool_()
 
@@ -66,6 +66,7 @@ RESULT_TABLES = {
     "runs": ResultTable(RUNS, RunKey._fields),
     "curves": ResultTable(CURVES, ("method", "version", "curve", "problem", "split", "start")),
     task_rows.TABLE: ResultTable(task_rows.SCHEMA, task_rows.RowKey._fields),
+    check_rows.TABLE: ResultTable(check_rows.SCHEMA, check_rows.CheckKey._fields),
 }
 
 

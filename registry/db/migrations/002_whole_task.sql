@@ -86,3 +86,40 @@ SEMI JOIN latest USING (study_id, model, version, edition, embedding, sample);
 -- `bednar` now has C = 10. What was scored or queued with C = 1 keeps its key, under another name.
 UPDATE protocols SET name = 'bednar+c-1' || name[7:] WHERE split_part(name, '+', 1) = 'bednar';
 UPDATE jobs SET protocol = 'bednar+c-1' || protocol[7:] WHERE split_part(protocol, '+', 1) = 'bednar';
+
+-- The label check. Its last four columns tell of single documents, and are empty in results that
+-- were imported or shipped.
+CREATE TABLE stored_label_checks (
+    study_id INTEGER NOT NULL,
+    version INTEGER NOT NULL,
+    edition INTEGER NOT NULL,    -- rises when the study is checked again
+    embedding VARCHAR NOT NULL,  -- the embedding model's name and revision, or ''
+    sample INTEGER NOT NULL,     -- documents that were embedded, or 0
+    checked INTEGER NOT NULL,
+    unchecked INTEGER NOT NULL,
+    suspects INTEGER NOT NULL,
+    estimated_wrong INTEGER NOT NULL,
+    disputed INTEGER NOT NULL,
+    bits DOUBLE NOT NULL,
+    label_bits DOUBLE NOT NULL,
+    "overlaps" STRUCT(
+        "group" VARCHAR, label VARCHAR, other_label VARCHAR, confused INTEGER,
+        confused_share DOUBLE, f1_unmerged DOUBLE, f1_merged DOUBLE, f1_any_merge DOUBLE
+    )[] NOT NULL,
+    top_suspects STRUCT(
+        "row" INTEGER, id VARCHAR, file VARCHAR, "group" VARCHAR, label VARCHAR[],
+        suggested VARCHAR[], score DOUBLE, bits DOUBLE, text VARCHAR
+    )[] NOT NULL,
+    examples STRUCT(
+        pair INTEGER, "row" INTEGER, id VARCHAR, file VARCHAR, "group" VARCHAR, label VARCHAR[],
+        suggested VARCHAR[], score DOUBLE, bits DOUBLE, text VARCHAR
+    )[] NOT NULL,
+    predictions BLOB NOT NULL,   -- by a hash of each text, for `compare`
+    places VARCHAR NOT NULL      -- a hash of where the documents stood in the user's files
+);
+
+CREATE VIEW label_checks AS
+FROM stored_label_checks
+SEMI JOIN (
+    SELECT study_id, max(edition) AS edition FROM stored_label_checks GROUP BY study_id
+) USING (study_id, edition);

@@ -90,7 +90,7 @@ class Display:
             self._console.print(f"{title}: all {progress.total:,} runs are stored already.")
             return
         stored = f", of which {progress.reused:,} are stored already" if progress.reused else ""
-        unit = "texts" if progress.stage == "embedding" else "runs"
+        unit = "texts" if progress.stage in ("embedding", "check") else "runs"
         self._console.print(f"{title}: {progress.total:,} {unit}{stored}.")
         if progress.compiling:
             self._console.print(

@@ -8,11 +8,12 @@ from typing import Any, Literal
 from textgauge.bench.corpora.audit import Finding
 from textgauge.bench.errors import Message
 
-Stage = Literal["words", "embedding", "embeddings", "classes"]
+Stage = Literal["words", "embedding", "embeddings", "check", "classes"]
 STAGES: dict[str, str] = {  # in order
     "words": "Scoring the whole task",
     "embedding": "Embedding the texts",
     "embeddings": "Scoring the whole task with embeddings",
+    "check": "Checking the labels",
     "classes": "Scoring each class",
 }
 _SECONDS_FOR_A_PACE = 1.0

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from textgauge.bench.execution.units import run_units
-from textgauge.bench.task.folds import fold_of
 from textgauge.bench.task.features import Floats, Indices
+from textgauge.bench.task.folds import fold_of
 from textgauge.bench.task.judging import scores_in_blocks
 from textgauge.bench.task.learner import Classifier
 from textgauge.bench.task.task import Task

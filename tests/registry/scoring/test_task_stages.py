@@ -53,7 +53,7 @@ def test_it_runs_first_and_can_be_read_before_anything_else_is_stored(registry):
             early.append((Results(registry).task(), query(registry, "FROM stored_runs")))
 
     score(registry, methods="default", splits=1, embeddings=Letters(), on_progress=look)
-    assert list(dict.fromkeys(stages)) == ["words", "embedding", "embeddings", "classes"]
+    assert list(dict.fromkeys(stages)) == ["words", "embedding", "embeddings", "check", "classes"]
     [(scores, runs)], final = early, Results(registry).task()
     assert not runs and scores["f1_all"].tolist() == final["f1_all"].tolist()[:1]
     assert final["model"].tolist() == ["words", "words+embeddings"]

@@ -1,0 +1,65 @@
+import io
+import zipfile
+
+import pyarrow.parquet as pq
+import pytest
+
+from tests.bench.task.tasks import class_vectors
+from tests.checking import noisy_frame
+from tests.scoring import score_with
+from textgauge.bench.corpora.reading import read_corpus
+from textgauge.registry.bundles.transfer import bundle_what_is_complete, import_bundle
+from textgauge.registry.db.database import Registry
+from textgauge.registry.db.sql import records
+from textgauge.registry.store.corpora import delete_corpus
+
+FRAME, FLIPPED = noisy_frame()
+
+
+def scored(registry, frame=FRAME, name="noisy", **options):
+    score_with(registry, read_corpus(frame), name=name, methods="task", **options)
+    return stored(registry, name)
+
+
+def stored(registry, name):
+    query = "FROM label_checks JOIN visible_studies USING (study_id) WHERE corpus = ?"
+    with registry.read() as db:
+        [check] = records(db, query, name)
+    return check
+
+
+def test_scoring_keeps_short_excerpts_of_the_suspects_until_the_corpus_is_deleted(home):
+    registry = Registry()
+    suspects = scored(registry)["top_suspects"]
+    assert {each["row"] for each in suspects[:15]} == FLIPPED
+    assert max(len(each["text"]) for each in suspects) == 161
+    delete_corpus(registry, "noisy")
+    with registry.read() as db:
+        assert not records(db, "FROM stored_label_checks")
+
+
+def test_a_bundle_holds_the_numbers_and_nothing_of_single_documents(tmp_path):
+    registry, other = Registry(), Registry(tmp_path / "other")
+    own = scored(registry)
+    bundle = io.BytesIO(bundle_what_is_complete(registry, ["noisy"], words=True))
+    table = pq.read_table(io.BytesIO(zipfile.ZipFile(bundle).read("label_checks.parquet")))
+    private = table.select(["top_suspects", "examples", "predictions", "places"]).to_pylist()
+    assert own["examples"]
+    assert not any(private[0].values())
+    import_bundle(other, bundle)
+    imported = stored(other, "noisy")
+    assert (imported["bits"], imported["overlaps"]) == (own["bits"], own["overlaps"])
+
+
+@pytest.mark.parametrize("name", ["noisy", "second name"])
+def test_places_follow_the_file_that_was_scored_last(name):
+    registry = Registry()
+    scored(registry)
+    suspects = scored(registry, FRAME.iloc[::-1], name)["top_suspects"]
+    assert {301 - each["row"] for each in suspects[:15]} == FLIPPED
+
+
+def test_a_check_is_made_again_for_new_embeddings_only():
+    registry, vectors = Registry(), class_vectors(FRAME["label"], 0.1)
+    steps = ("none", "none", vectors, vectors, "none")
+    assert [scored(registry, embeddings=each)["edition"] for each in steps] == [1, 1, 2, 2, 2]

@@ -23,6 +23,7 @@ from textgauge.registry.db.database import Registry
 
 AWKWARD_CORPUS = "R&D_50% [draft]"
 AWKWARD_LABELS = ("a<b|c", "α≥β", "音楽", "=1+1", "**[x](y)** <b>z</b>")
+CITATION = "@misc{sites,\n  author = {Žofia Müller},\n  title = {Sites},\n  year = {2020}\n}"
 
 
 def score_frame(registry, name, frame, *, by=None, splits=5, **options):
@@ -51,7 +52,13 @@ def fill(registry):
     score_frame(registry, "binary", topic_frame(300, 2, signal=0.25, seed=2), details=mail)
     sites = {"north": 0.4, "south": 0.28}
     grouped = [topic_frame(180, 3, signal=s, seed=3).assign(site=k) for k, s in sites.items()]
-    score_frame(registry, "grouped", pd.concat(grouped, ignore_index=True), by="site")
+    score_frame(
+        registry,
+        "grouped",
+        pd.concat(grouped, ignore_index=True),
+        by="site",
+        details={"bibtex": CITATION},
+    )
     score_frame(registry, "shuffled", topic_frame(200, 2, signal=0, seed=4))
     score_frame(registry, "quick", topic_frame(180, 3, signal=0.3, seed=5), splits=2)
     awkward = topic_frame(200, 5, signal=0.4, seed=6)

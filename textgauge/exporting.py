@@ -25,7 +25,10 @@ def make_export(
 ) -> Export:
     """Make the file whole, and only then write it, so that an error leaves `output` as it was."""
     from textgauge.dashboard.report.tables import TABLES
+    from textgauge.registry.db.outputs import check_output, write_output
 
+    if output:
+        check_output(results.registry, output)
     ending = output.suffix.lower().removeprefix(".") if output else ""
     # A table and a figure may share a name, and then the format tells which is meant.
     if name in TABLES and not _is_figure(name, (file.format or ending).lower()):

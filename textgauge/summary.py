@@ -73,7 +73,12 @@ def _print_classes(classes: pd.DataFrame, console: Console) -> None:
         ]
         for row in judged.head(MAX_ROWS).to_dict("records")
     )
-    print_table(["Hardest class first", "Documents", "F1", "Most often taken for"], rows, console)
+    print_table(
+        ["Hardest class first", "Documents", "F1", "Most often taken for"],
+        rows,
+        console,
+        texts=(0, 3),
+    )
     _print_notes(_more(len(judged), "class is", "classes are"), console)
 
 

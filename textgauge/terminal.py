@@ -1,7 +1,7 @@
 """Users' text on a terminal."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from rich import box
 from rich.console import Console
@@ -21,10 +21,16 @@ def print_line(text: str) -> None:
     console.print(literal(text, console))
 
 
-def print_table(titles: Sequence[str], rows: Iterable[Sequence[str]], console: Console) -> None:
+def print_table(
+    titles: Sequence[str],
+    rows: Iterable[Sequence[str]],
+    console: Console,
+    texts: Collection[int] = (0,),
+) -> None:
+    """The columns at the places `texts` are flush left, and the others, of numbers, flush right."""
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for place, title in enumerate(titles):
-        table.add_column(title, justify="right" if place else "left", overflow="fold")
+        table.add_column(title, justify="left" if place in texts else "right", overflow="fold")
     for row in rows:
         table.add_row(*(literal(cell, console) for cell in row))
     console.print(table)

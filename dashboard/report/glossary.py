@@ -128,7 +128,7 @@ _PERFORMANCE = {
     "micro_f1": ColumnMeaning("Micro F1", "F1 over the decisions of all classes together.", 3),
     "macro_f1": ColumnMeaning("Macro F1", "The mean of the classes' F1, so every class counts alike.", 3),
     "ceiling": ColumnMeaning("Ceiling", "The F1 that labels needed are measured against: that of the same learner with all labels.", 3),
-    "chance": ColumnMeaning("Chance", "The F1 of guessing, without reading the documents.", 3),
+    "chance": ColumnMeaning("Chance", "The F1 of guessing, without reading the documents.", 2),
     "share": ColumnMeaning("Share", "The part of the whole: of the ceiling, or of the confusions.", 0, style="percent"),
     "target": ColumnMeaning("Target", "The best F1 to be reached.", 3),
     "best_f1": ColumnMeaning("Highest F1", "The highest point of the mean curve.", 3),

@@ -8,38 +8,36 @@ import sys
 import pytest
 from typer.testing import CliRunner
 
-from tests.awkward import EASY, NAMES
+from tests.filled import AWKWARD_CORPUS, AWKWARD_LABELS, copy_filled
 from textgauge import export
 from textgauge.bench.errors import TextgaugeError
 from textgauge.cli import app
 from textgauge.dashboard.report.kit.commands import export_command
-from textgauge.registry.queries import View
-
-pytest_plugins = ["tests.awkward"]
+from textgauge.registry.queries import Results, View
 
 
 @pytest.fixture(autouse=True)
-def filled_home(awkward, home, monkeypatch):
-    monkeypatch.setenv("TEXTGAUGE_HOME", str(awkward.registry.home))
+def results(home):
+    return Results(copy_filled(home))
 
 
 def run(*words):
     return CliRunner().invoke(app, ["export", *words], catch_exceptions=False)
 
 
-def test_json_on_standard_output_has_the_frames_numbers(awkward):
-    command = [sys.executable, "-m", "textgauge", "export", "problems", "--corpus", EASY]
+def test_json_on_standard_output_has_the_frames_numbers(results):
+    command = [sys.executable, "-m", "textgauge", "export", "problems", "--corpus", AWKWARD_CORPUS]
     done = subprocess.run([*command, "--format", "json"], capture_output=True, check=True)
     records = {record["problem"]: record for record in json.loads(done.stdout)}
-    assert set(records) == {*NAMES, "rare"}
+    assert set(records) == {*AWKWARD_LABELS, "rare"}
     assert records["rare"]["I_pc"] is None
-    expected = awkward.problems(EASY).set_index("problem")
+    expected = results.problems(AWKWARD_CORPUS).set_index("problem")
     for column in ("max_f1", "I_pc", "labels_needed", "I_pc_corrected", "feedback_gain"):
         assert records["音楽"][column] == expected.loc["音楽", column]
 
 
 def test_the_command_that_the_page_shows_gives_what_python_gives():
-    view = {"corpora": (EASY,), "threshold": 0.8, "corrected": True}
+    view = {"corpora": (AWKWARD_CORPUS,), "threshold": 0.8, "corrected": True}
     choices = {"columns": "problem,C_i", "sort": "C_i", "descending": True, "top": 3, "digits": 0}
     command = export_command("problems", View(**view), format="latex", **choices)
     latex = export("problems", format="latex", **view, **choices)
@@ -48,7 +46,7 @@ def test_the_command_that_the_page_shows_gives_what_python_gives():
 
 
 def test_the_default_is_csv():
-    assert len(list(csv.DictReader(io.StringIO(run("leaderboard").stdout)))) == 3
+    assert len(list(csv.DictReader(io.StringIO(run("leaderboard").stdout)))) == 8
 
 
 @pytest.mark.parametrize(
@@ -67,7 +65,7 @@ def test_the_format_follows_the_files_ending(tmp_path, name, file, start):
 
 
 def test_an_empty_table_says_why():
-    result = run("subsets", "--corpus", EASY, "--format", "json")
+    result = run("subsets", "--corpus", AWKWARD_CORPUS, "--format", "json")
     assert json.loads(result.stdout) == []
     assert "nothing for subsets" in result.stderr
 
@@ -88,7 +86,7 @@ def test_without_a_name_all_are_listed():
         ("profiles", {"format": "csv"}, "pdf"),
         ("profiles", {"top": 3}, "not a table, so leave out top="),
         ("profiles", {"width": 3}, "1 or 2"),
-        ("active-random-tree", {"corpora": EASY}, "--methods"),
+        ("active-random-tree", {"corpora": AWKWARD_CORPUS}, "--methods"),
         ("kit", {"format": "csv"}, "zip"),
     ],
 )
@@ -102,6 +100,13 @@ def test_a_mistake_is_explained_and_spares_the_file(tmp_path, name, options, mes
 def test_an_ending_that_names_another_kind_of_file_is_refused(tmp_path):
     with pytest.raises(TextgaugeError, match="'pdf'"):
         export("leaderboard", tmp_path / "table.pdf")
+
+
+def test_no_export_lands_on_the_registry(results):
+    before = results.registry.path.stat()
+    with pytest.raises(TextgaugeError, match="own files"):
+        export("leaderboard", results.registry.path, format="csv")
+    assert results.registry.path.stat().st_mtime_ns == before.st_mtime_ns
 
 
 def test_a_missing_folder_is_explained(tmp_path):

@@ -49,7 +49,7 @@ def curves(
     points, lines = (style.series_channels(names, colours, lines=kind) for kind in (False, True))
     # Where points are dense, one mark for each doubling is enough to tell the lines apart.
     doubling = np.floor(np.log2(data["size"]))
-    marked = data.groupby(["series", doubling]).head(1)
+    marked = data.groupby(["series", "forecast", doubling]).tail(1)
     band = {"y": {**y, "field": "low"}, "y2": {"field": "high"}, "color": lines["color"]}
     dot = {"filled": True, "size": 42, "opacity": 1}
     measured = data[~data["forecast"]]

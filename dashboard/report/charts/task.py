@@ -7,7 +7,7 @@ from textgauge.dashboard.report.charts import curves, rows
 from textgauge.dashboard.report.charts.style import Chart
 from textgauge.dashboard.report.columns import format_column
 
-_SELECTIONS = {RANDOM: "at random", ACTIVE: "actively chosen"}
+_SELECTIONS = {RANDOM: "random", ACTIVE: "active"}
 
 
 def task_curves(
@@ -22,8 +22,9 @@ def task_curves(
         "model": format_column(frame, "model"),
         "selection": [_SELECTIONS[selection] for selection in frame["selection"]],
     }
-    varying = [names for column, names in parts.items() if frame[column].nunique() > 1]
-    series = [", ".join(words) for words in zip(*varying or [parts["model"]], strict=True)]
+    first = "corpus" if frame["corpus"].nunique() > 1 else "model"
+    named = [parts[column] for column in parts if column == first or frame[column].nunique() > 1]
+    series = [", ".join(words) for words in zip(*named, strict=True)]
     points = frame.assign(series=series, size=frame["labels"])
     level = target or (None if chance is None else (chance, "guessing"))
     return curves.curves(points, "macro_f1", target=level, level_on_right=target is None)

@@ -57,8 +57,8 @@ WHOLE_TASK_FIGURES = {
     ),
     "task-curves": FigureKind(
         "Learning curves of the whole task",
-        "Macro F1 of one classifier for all classes, by the number of labelled documents. Bands "
-        "are 95% intervals.",
+        "Macro F1 of one classifier for all classes, by the number of labelled documents, chosen "
+        "at random or actively by the classifier. Bands are 95% intervals.",
         _task_points,
         _draw_task,
         of_one_corpus=True,

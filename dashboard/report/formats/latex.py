@@ -29,8 +29,8 @@ COMFORTABLE = 43.0  # \scriptsize in the narrowest standard class: names wrap to
 WIDEST = 47.0  # 6 point in the same
 # Ever narrower text columns, each with the table's width at which it will do.
 TEXT_LIMITS = {
-    **dict.fromkeys((24, 20, 16, 13, 11), COMFORTABLE),
-    **dict.fromkeys((9, 8, 6), WIDEST),
+    **dict.fromkeys((24, 20, 16, 13), COMFORTABLE),
+    **dict.fromkeys((11, 9, 8, 6), WIDEST),
 }
 FLOAT_LINES = 40  # a table with more runs over pages
 LONGEST_TEXT = 300

@@ -20,6 +20,7 @@ from textgauge.dashboard.report.tables import TABLES, why_empty
 if TYPE_CHECKING:
     from textgauge.registry.queries import Results
 
+MAX_IN_DETAIL = 10  # corpora; a row for each class of more would fill dozens of pages
 _PROVENANCE = ("model", "embedding", "forecast")  # bear on the methods, whether shown or not
 _MAIN = r"""% Compile with: pdflatex main; bibtex main; pdflatex main; pdflatex main
 \documentclass{article}
@@ -93,7 +94,10 @@ def _tables(results: "Results", focus: "Results") -> Iterator[_Exhibit]:
     for name, kind in TABLES.items():
         if not kind.in_kit or not (kind.whole_task or has_classes):
             continue
-        table = kind(focus if {"problem", "label"} & set(kind.columns) else results)
+        lists_classes = bool({"problem", "label"} & set(kind.columns))
+        if lists_classes and len(focus.corpora()) > MAX_IN_DETAIL:
+            continue
+        table = kind(focus if lists_classes else results)
         if len(table.frame):
             files = {
                 f"tables/{name}.tex": render(table, "latex"),

@@ -71,8 +71,9 @@ def _f1(row: Row, grouped: bool) -> str:
         if labels < row["labels_all"] and not is_missing(row[column])
         and not (row["forecast"] and column == "f1_1000")
     ]  # fmt: skip
-    steps.append(f"{row['f1_all']:.2f} with all {row['labels_all']:,}")
-    steps[0] += " random labels" if len(steps) > 1 else " training documents"
+    everything = "of a subset's training documents" if grouped else f"{row['labels_all']:,}"
+    steps.append(f"{row['f1_all']:.2f} with all {everything}")
+    steps[0] += " random labels" if len(steps) > 1 else " training documents" * (not grouped)
     who = (
         "A classifier for each subset"
         if grouped

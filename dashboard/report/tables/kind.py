@@ -42,6 +42,8 @@ class TableKind:
         frame = self.frame(results).reset_index(drop=True)
         frame = results.titled(frame) if self.titled else frame
         columns = [name for name in self.columns if frame.empty or _is_wanted(frame[name])]
+        if "label" in columns and len(results.corpora()) == 1:  # the caption names it
+            columns.remove("corpus")
         if columns[0] == "rank" and results.view.measure not in columns:
             columns.insert(columns.index("corpus") + 1, results.view.measure)
         if not self.whole_task and _splits_differ(frame):

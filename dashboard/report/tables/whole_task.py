@@ -25,7 +25,7 @@ WHOLE_TASK_TABLES = (
         "leaderboard", "Leaderboard",
         "Corpora from easiest to hardest by {measure}.",
         lambda results: with_possible_ranks(results.leaderboard()),
-        ("rank", "corpus", "difficulty", *_F1, "chance", "classes", "documents", "possible_ranks"),
+        ("rank", "corpus", "difficulty", *_F1, "chance", "possible_ranks"),
         intervals("difficulty"),
         whole_task=True,
     ),
@@ -42,10 +42,9 @@ WHOLE_TASK_TABLES = (
         "Each class under one classifier for all classes, trained on all labels. The lowest F1 "
         "comes first.",
         lambda results: of_the_model(results.task_classes(), results),
-        ("corpus", "group", "label", "documents", "f1", "precision", "recall", "taken_for",
-         "share"),
+        ("corpus", "group", "label", "documents", "f1", "taken_for", "share"),
         meanings={
-            "f1": "The harmonic mean of precision and recall.",
+            "f1": "The class's own F1, on held-out documents.",
             "taken_for": "The class in which its documents were most often put by mistake.",
             "share": _SHARE,
         },

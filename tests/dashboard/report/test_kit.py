@@ -5,8 +5,7 @@ import zipfile
 import pandas as pd
 import pytest
 
-from tests.awkward import EASY, GROUPED, NOISE
-from tests.filled import copy_filled
+from tests.filled import AWKWARD_CORPUS, copy_filled
 from tests.typesetting import compile_document
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.kernels.committee import MEMBERS
@@ -21,8 +20,7 @@ from textgauge.dashboard.report.kit.methods import methods_paragraph
 from textgauge.dashboard.report.tables import TABLES
 from textgauge.registry.db.database import Registry
 from textgauge.registry.queries import Results, View
-
-pytest_plugins = ["tests.awkward"]
+from textgauge.registry.store.corpora import rename_corpus
 
 
 def paragraph_of(results, protocol=None):
@@ -31,8 +29,9 @@ def paragraph_of(results, protocol=None):
 
 
 @pytest.mark.slow
-def test_the_whole_kit_compiles(awkward, tmp_path):
-    with zipfile.ZipFile(io.BytesIO(build_kit(awkward))) as kit:
+def test_the_whole_kit_compiles(home, tmp_path):
+    rename_corpus(copy_filled(home), "binary", "R&D {50%} 音楽")
+    with zipfile.ZipFile(io.BytesIO(build_kit(Results(Registry())))) as kit:
         kit.extractall(tmp_path)
     text = " ".join(compile_document(tmp_path, bibliography=True).split())
     for words in ("Omid Madani", "Sites, 2020", "content hash", "YinLe", "Figure 9:", "Table 9:"):
@@ -52,29 +51,28 @@ def test_the_kit_has_the_users_corpus_in_detail_among_the_others(home):
     assert corpora == [{"easy", "hard", "rising"}, {"rising"}, {"rising"}]
 
 
-def test_the_paragraph_tells_only_what_ran(awkward):
+def test_the_paragraph_tells_only_what_ran(results):
     def paragraph(protocol=None, **changes):
-        results = awkward.with_view(**changes)
-        return paragraph_of(results, protocol)
+        return paragraph_of(results.with_view(**changes), protocol)
 
-    usual = paragraph(corpora=(EASY,))
+    usual = paragraph(corpora=(AWKWARD_CORPUS,))
     assert "90/10 splits (5 per problem)" in usual
     assert "information gain" in usual
     assert not any(words in usual for words in ("stemmed", "tree", "L1", "first subtracted"))
-    assert "L1 path" in paragraph(corpora=(GROUPED,), feature_method="svm-lars")
+    assert "L1 path" in paragraph(corpora=("easy",), feature_method="svm-lars")
     assert r"r_t \geq 0.8$" in paragraph(threshold=0.8)
     derived = paragraph(derive_protocol(ngrams=2, stem="german", clean=False))
     assert "German Snowball stemmer, with $n$-grams of up to 2" in derived
     assert "Markup" not in derived
 
-    bednar = awkward.with_view(protocol="bednar")
+    bednar = results.with_view(protocol="bednar")
     own_split = paragraph_of(bednar)
     assert "own split" in own_split and "$C = 10$" in own_split
     assert not any(words in own_split for words in ("90/10", "F_{pc}", "feedback"))
 
 
-def test_the_paragraph_gives_the_constants_that_the_methods_use(awkward):
-    paragraph = paragraph_of(awkward)
+def test_the_paragraph_gives_the_constants_that_the_methods_use(results):
+    paragraph = paragraph_of(results)
     for words in (
         f"committee of {MEMBERS} perceptrons",
         f"random {100 * (1 - HELD_OUT_SHARE):g}/{100 * HELD_OUT_SHARE:g} splits",
@@ -84,16 +82,27 @@ def test_the_paragraph_gives_the_constants_that_the_methods_use(awkward):
         assert words in paragraph
 
 
-def test_the_script_runs_only_textgauge_under_the_present_names(awkward):
-    script = reproduce_script(awkward, paths=True)
+def test_the_script_runs_only_textgauge_under_the_present_names(home):
+    with copy_filled(home).write() as db:
+        for name, command in (
+            (AWKWARD_CORPUS, "textgauge score '/data/my file.csv' --name old"),
+            ("shuffled", "touch elsewhere"),
+        ):
+            db.execute(
+                """UPDATE study_methods SET command = ?
+                WHERE study_id IN (SELECT study_id FROM visible_studies WHERE corpus = ?)""",
+                [command, name],
+            )
+    results = Results(Registry())
+    script = reproduce_script(results, paths=True)
     commands = [words for line in script.splitlines() if (words := shlex.split(line, True))]
     assert commands[:-1] == [
         ["set", "-e"],
-        ["textgauge", "score", "/data/my file.csv", "--name", EASY],
+        ["textgauge", "score", "/data/my file.csv", "--name", AWKWARD_CORPUS],
     ]
     assert commands[-1][:3] == ["textgauge", "export", "kit"]
-    assert {EASY, NOISE, GROUPED} <= set(commands[-1])
-    assert "/data" not in reproduce_script(awkward, paths=False)
+    assert {AWKWARD_CORPUS, "shuffled", "grouped"} <= set(commands[-1])
+    assert "/data" not in reproduce_script(results, paths=False)
 
 
 def test_the_script_does_not_need_the_text_of_shipped_corpora(home):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.awkward import EASY, GROUPED, NOISE
+from tests.filled import AWKWARD_CORPUS
 from tests.typesetting import compile_tables
 from textgauge.dashboard.report.columns import describe
 from textgauge.dashboard.report.formats import FORMATS, render
@@ -10,12 +10,10 @@ from textgauge.dashboard.report.tables import TABLES
 from textgauge.registry.db.database import Registry
 from textgauge.registry.queries import Results
 
-pytest_plugins = ["tests.awkward"]
-
 
 @pytest.mark.parametrize("name", TABLES)
-def test_every_table_comes_in_every_format_with_every_column(awkward, whole, name):
-    table = TABLES[name](whole if TABLES[name].whole_task else awkward)
+def test_every_table_comes_in_every_format_with_every_column(results, whole, name):
+    table = TABLES[name](whole if TABLES[name].whole_task else results)
     assert len(table.frame) > 0
     assert all(describe(column).definition for column in table.frame)
     everything = table.arrange(columns=table.on_offer, top=20)
@@ -32,41 +30,43 @@ def test_an_empty_registry_gives_empty_tables():
         assert json.loads(files["json"]) == []
 
 
-def test_every_table_compiles_within_the_text_width(awkward, tmp_path):
-    tables = [recipe(awkward).arrange(top=45) for recipe in TABLES.values()]
+def test_every_table_compiles_within_the_text_width(results, tmp_path):
+    tables = [recipe(results).arrange(top=45) for recipe in TABLES.values()]
     widest = [
         table.arrange(columns=table.on_offer, spread="interval", top=4, label=f"all-{table.name}")
         for table in tables
     ]
     text = compile_tables(tmp_path, [render(table, "latex") for table in tables + widest])
-    assert "Protocol standard, 5 splits" in text
+    assert "2 to 5 splits" in " ".join(text.split())
     assert "Not ranked" in text
 
 
 @pytest.mark.parametrize("name", ["leaderboard", "corpora", "difficulty", "feedback-by-corpus"])
-def test_an_unranked_corpus_is_marked_wherever_it_is_listed(awkward, name):
-    lines = render(TABLES[name](awkward.per_class()), "markdown").decode().splitlines()
-    assert ["not ranked" in line for line in lines if NOISE in line] == [True]
-    assert ["not ranked" in line for line in lines if r"by_site" in line] == [False]
+def test_an_unranked_corpus_is_marked_wherever_it_is_listed(results, name):
+    lines = render(TABLES[name](results.per_class()), "markdown").decode().splitlines()
+    assert ["not ranked" in line for line in lines if "shuffled" in line] == [True]
+    assert ["not ranked" in line for line in lines if "grouped" in line] == [False]
 
 
-def test_subsets_end_with_the_whole_corpus(awkward):
-    frame = TABLES["subsets"](awkward).frame
-    assert frame["group"].tolist() == ["site_2", "site_3", "site_4", "all subsets"]
-    assert set(frame["corpus"]) == {GROUPED}
+def test_subsets_end_with_the_whole_corpus(results):
+    frame = TABLES["subsets"](results).frame
+    assert frame["group"].tolist() == ["north", "south", "all subsets"]
+    assert set(frame["corpus"]) == {"grouped"}
     assert frame["C_i"].iloc[-1] == pytest.approx(frame["C_i"].iloc[:-1].mean())
 
 
-def test_the_within_corpus_correlation_stands_beside_the_pooled_one(awkward):
-    frame = TABLES["correlations"](awkward).frame
+def test_the_within_corpus_correlation_stands_beside_the_pooled_one(results):
+    frame = TABLES["correlations"](results).frame
     row = frame.query("x == 'I_pc' and y == 'F_pc' and x_method == 'committee-active'").iloc[0]
-    by_scope = awkward.correlation("I_pc", "F_pc").set_index("scope")["pearson"]
+    by_scope = results.correlation("I_pc", "F_pc").set_index("scope")["pearson"]
     assert (row["pearson"], row["pearson_within"]) == (by_scope["pooled"], by_scope["within"])
 
 
-def test_the_caption_and_columns_follow_the_view(awkward):
-    changed = awkward.with_view(corpora=(EASY,), threshold=0.9, corrected=True, measure="C_f")
+def test_the_caption_and_columns_follow_the_view(results):
+    changed = results.with_view(
+        corpora=(AWKWARD_CORPUS,), threshold=0.9, corrected=True, measure="C_f"
+    )
     table = TABLES["leaderboard"](changed)
     assert "C_f" in table.columns
     assert "threshold 90% of the ceiling; corrected for chance" in table.caption
-    assert "bednar, 5 starts" in TABLES["problems"](awkward.with_view(protocol="bednar")).caption
+    assert "bednar, 5 starts" in TABLES["problems"](results.with_view(protocol="bednar")).caption

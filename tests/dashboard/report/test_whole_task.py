@@ -77,7 +77,7 @@ def test_a_forecast_is_marked_in_tables_and_charts(whole):
 
 def test_the_curves_are_of_one_corpus_or_of_a_few_side_by_side(whole):
     one, two = (whole.with_view(corpora=names) for names in (["subtle"], ["plain", "subtle"]))
-    assert {"Words, at random", "Words and embeddings, actively chosen"} <= set(
+    assert {"Words, random", "Words and embeddings, active"} <= set(
         texts(FIGURES["task-curves"].build(one))
     )
     assert {"plain", "subtle"} <= set(texts(FIGURES["task-curves"].build(two)))

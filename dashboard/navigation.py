@@ -24,6 +24,7 @@ SECTIONS = {
         "method": PageEntry("Method", "menu_book"),
     },
     "Findings": {
+        "findings": PageEntry("Across corpora", "insights"),
         "instances_features": PageEntry("Instances and features", "scatter_plot"),
         "support_vectors": PageEntry("Support vectors", "straighten"),
         "feedback": PageEntry("Feature feedback", "thumbs_up_down"),

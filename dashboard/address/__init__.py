@@ -14,10 +14,11 @@ from textgauge.dashboard.address.visit import (
     current,
     finish,
     go,
+    imply,
     link,
     put,
     read,
     refuse,
 )
 
-__all__ = ["asked", "begin", "current", "finish", "go", "link", "put", "read", "refuse"]
+__all__ = ["asked", "begin", "current", "finish", "go", "imply", "link", "put", "read", "refuse"]

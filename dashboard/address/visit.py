@@ -1,6 +1,6 @@
 """One browser tab's parameters, from its arrival on a page to the end of each redraw."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NoReturn
 from urllib.parse import urlencode
@@ -41,7 +41,8 @@ class Visit:
 
 def current() -> Visit:
     if "visit" not in st.session_state:
-        st.session_state["visit"] = Visit(parameters=renamed(_received()))
+        received = renamed(_received())
+        st.session_state["visit"] = Visit(parameters=received, unchecked=set(received))
     visit: Visit = st.session_state["visit"]
     return visit
 
@@ -54,8 +55,9 @@ def begin(path: str) -> None:
     if is_from_history or path != visit.path:
         # The menu's links have no parameters, so the shared ones are carried over.
         carried = {} if is_from_history else visit.shared()
-        visit.path, visit.parameters = path, carried | renamed(_received())
-        visit.in_address, visit.unchecked = set(visit.parameters), set(visit.parameters)
+        received = renamed(_received())
+        visit.path, visit.parameters = path, carried | received
+        visit.in_address, visit.unchecked = set(visit.parameters), set(received)
     visit.used, visit.refused = set(SHARED), {}
     if is_first:
         browser.call("open", urlencode(_received(), doseq=True))
@@ -91,6 +93,16 @@ def put(name: str, words: Sequence[str]) -> None:
         visit.in_address.add(name)
     else:
         visit.parameters.pop(name, None)
+
+
+def imply(name: str, word: str, *, by: Iterable[str], otherwise: str) -> None:
+    """Let a link that gives any of the parameters `by`, but not `name`, mean `word` for it.
+
+    If the visitor set them in another way, `otherwise` is written, so that a copied link says so.
+    """
+    given = {other for other in by if asked(other)}
+    if given and not asked(name):
+        put(name, [word if given & current().unchecked else otherwise])
 
 
 def refuse(name: str, reason: str) -> None:

@@ -35,21 +35,23 @@ def show_table(
     table: Table,
     *,
     key: str | None = None,
+    first: int = FIRST_ROWS,
     bar: str | None = None,
     link: Callable[..., str] | None = link_to,
 ) -> None:
     """Draw a table that a click on a heading sorts, and a menu that downloads it in that order.
 
-    `bar` is a column to draw as bars too. `link` gives the address of a corpus or of its problem.
+    Rows after the `first` are shown on request. `bar` is a column to draw as bars too. `link` gives
+    the address of a corpus or of its problem.
     """
     key = key or table.name
     table = _sorted(table, f"sort-{key}")
     place, count = st.container(), len(table.frame)
-    with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
-        most = FIRST_ROWS
-        if count > FIRST_ROWS:
+    with st.container(horizontal=True, horizontal_alignment="right", key=f"tools-{key}"):
+        most = first
+        if count > first:
             label = f"Show all {count:,} rows" if count <= MAX_ROWS else f"Show {MAX_ROWS:,} rows"
-            most = MAX_ROWS if controls.toggle(label, f"all-{key}") else FIRST_ROWS
+            most = MAX_ROWS if controls.toggle(label, f"all-{key}") else first
         table_menu(table, key=key)
     with place:
         draw_table(table, most=most, sort=f"sort-{key}", bar=bar, link=link)

@@ -3,17 +3,22 @@
 from collections.abc import Sequence
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from textgauge.bench.methods import METHODS
+from textgauge.bench.task.results import BOTH, WORDS
 from textgauge.dashboard import address, state
 from textgauge.dashboard.components import controls
 from textgauge.dashboard.components.text import escape
+from textgauge.dashboard.report.columns import format_value
 from textgauge.registry.queries import Results, View
 from textgauge.registry.queries.view import FEATURE_METHODS, INSTANCE_METHODS
 
 USUAL_PERCENT = round(View.threshold * 100)
 LOWEST_PERCENT = 50
+FILTER_WIDTH = 165  # two fit side by side on a phone
+PER_CLASS = ("instances", "features", "threshold", "corrected")  # their parameters
 
 
 def choose_results() -> Results:
@@ -55,8 +60,39 @@ def filter_corpora(results: Results) -> Results:
     for column in ("language", "domain"):
         values = sorted(corpora[column].dropna().unique(), key=str.casefold)
         options = {"": "All", **{value: value for value in values}}
-        kept[column] = controls.select(column.capitalize(), column, options, width=150) or None
+        kept[column] = (
+            controls.select(column.capitalize(), column, options, width=FILTER_WIDTH) or None
+        )
     return results.with_view(**kept)
+
+
+def filter_kinds(results: Results, offered: Results) -> Results:
+    """Draw the choice of a kind of task, among those of `offered`."""
+    corpora = offered.corpora()
+    kinds = sorted(corpora["task_kind"].dropna().unique())
+    if not kinds:
+        return results
+    options = {"": "All", **{kind: kind for kind in kinds}}
+    kind = controls.select("Kind of task", "tasks", options, width=FILTER_WIDTH)
+    return results.with_view(corpora=tuple(corpora.loc[corpora["task_kind"] == kind, "corpus"]))
+
+
+def choose_model(results: Results, scores: pd.DataFrame) -> Results:
+    """Draw the switch of model, if these rows of `Results.task` give a choice."""
+    # In a link typed by hand, the plus sign of words+embeddings arrives as a space.
+    address.put("model", [word.replace(" ", "+") for word in address.asked("model")])
+    if BOTH not in scores["model"].array:
+        if address.asked("model") not in ([], [WORDS]):
+            st.caption("There are no results with embeddings here, so those of words are shown.")
+        return results
+    model = controls.segments(
+        "Model",
+        "model",
+        {model: format_value("model", model) for model in (WORDS, BOTH)},
+        help="What the classifier sees of a document: its words alone, or also a sentence "
+        "embedding from a pretrained model. Words work offline and in any language.",
+    )
+    return results.with_view(model=model)
 
 
 def _per_class(stored: Sequence[str]) -> dict[str, Any]:

@@ -23,6 +23,7 @@ from textgauge.dashboard.report.columns import (
 from textgauge.dashboard.server import access
 from textgauge.registry.queries import Results
 
+_FORECAST_SCORES = ("difficulty", "f1_1000")  # where there are under 1,000 labels
 TEXT_WIDTH = 860  # pixels of a line that is still easy to read
 
 
@@ -44,7 +45,7 @@ def has_corpora(results: Results) -> bool:
     if len(results.corpora()):
         return True
     if len(results.protocols()):
-        st.info("No corpus matches. Choose another language or domain.")
+        st.info("No corpus matches. Set a filter back to “All”.")
         return False
     st.info("No corpus has been scored yet.")
     if access.can_write():
@@ -110,10 +111,13 @@ def show_metrics(row: Mapping[str, Any], columns: Iterable[str]) -> None:
                 column, interval = describe(name), format_interval(row, name)
                 if len(set(interval.split(" to "))) == 1:  # "3 to 3" says nothing
                     interval = ""
+                is_forecast = bool(row.get("forecast")) and name in _FORECAST_SCORES
                 st.metric(
-                    column.title,
+                    column.title + " (forecast)" * is_forecast,
                     format_cell(row, name).replace("at least", "≥"),
-                    delta_description=f"95%: {interval}" if interval else None,
+                    delta_description=f"{80 if is_forecast else 95}%: {interval}"
+                    if interval
+                    else None,
                     help=escape(column.definition),
                     border=True,
                     height="stretch",
@@ -153,7 +157,11 @@ def show_chart(
 
 
 def search_box(name: str, hint: str) -> str:
-    look: dict[str, Any] = {"icon": ":material/search:", "live": True, "width": 200}
+    look: dict[str, Any] = {
+        "icon": ":material/search:",
+        "live": True,
+        "width": settings.FILTER_WIDTH,
+    }
     return controls.text("Search", name, placeholder=hint, **look)
 
 

@@ -7,16 +7,17 @@ from typing import Any
 
 import streamlit as st
 
-from textgauge.dashboard import state
+from textgauge.dashboard import address, state
 from textgauge.dashboard.components import controls, learning, widgets
 from textgauge.dashboard.components.findings import show_findings
 from textgauge.dashboard.components.grid import show_table
 from textgauge.dashboard.components.planner import show_planner
 from textgauge.dashboard.components.text import escape
+from textgauge.dashboard.components.whole_task import show_whole_task
 from textgauge.dashboard.report.captions import describe_setting
 from textgauge.dashboard.report.charts import curves, rows
 from textgauge.dashboard.report.columns import format_value
-from textgauge.dashboard.report.sentences import describe_classes
+from textgauge.dashboard.report.sentences import describe_classes, describe_task
 from textgauge.dashboard.report.tables import TABLES
 from textgauge.dashboard.server import access
 from textgauge.registry.queries import MEASURES, Results
@@ -45,13 +46,17 @@ _PROBLEM_COLUMNS = (
 
 
 def show() -> None:
-    if (opened := widgets.open_corpus_page("Corpus", "corpus", resets=["overlay"])) is None:
+    if (
+        opened := widgets.open_corpus_page("Corpus", "corpus", resets=["overlay", "compare"])
+    ) is None:
         return
     results, corpus, _ = opened
     facts = _facts(results, corpus)
     st.title(escape(facts["title"]), anchor=False)
     st.caption(escape(" · ".join(_in_brief(facts))))
-    key, tab = controls.tabs("tab", {key: title for key, (title, _) in PARTS.items()})
+    address.imply("tab", "Overview", by=["overlay"], otherwise="Task")
+    titles = {key: title for key, (title, _) in PARTS.items()}
+    key, tab = controls.tabs("tab", titles, "Task" if len(results.task(corpus)) else "Overview")
     with tab:
         PARTS[key][1](results, corpus)
 
@@ -62,7 +67,7 @@ def _facts(results: Results, corpus: str) -> Facts:
 
 
 def _in_brief(facts: Facts) -> list[str]:
-    kind = [format_value(column, facts[column]) for column in ("language", "domain")]
+    kind = [format_value(column, facts[column]) for column in ("language", "domain", "task_kind")]
     words = [
         f"{facts['documents']:,} documents",
         f"{facts['classes']:,} classes" + (", multi-label" if facts["multi_label"] else ""),
@@ -73,8 +78,10 @@ def _in_brief(facts: Facts) -> list[str]:
 
 
 def _per_class(results: Results, name: str) -> None:
+    if results.task(name).empty:
+        st.info(escape(" ".join(describe_task(results, name))))
     widgets.show_sentences(describe_classes(results, name))
-    for row in state.alone(results, name).leaderboard().to_dict("records"):
+    for row in state.alone(results, name).class_ranking().to_dict("records"):
         widgets.show_metrics(
             row, ("labels_needed", "features_needed", "max_f1_all", "I_pc", "F_pc")
         )
@@ -170,8 +177,9 @@ def _source(results: Results, corpus: str) -> None:
 
 # The tabs, by their key in the address: each one's title, and what draws it.
 PARTS: dict[str, tuple[str, Callable[[Results, str], None]]] = {
-    "Overview": ("Per class", _per_class),
+    "Task": ("Whole task", show_whole_task),
     "Label planner": ("Label planner", show_planner),
+    "Overview": ("Per class", _per_class),
     "Problems": ("Problems", _problems),
     "Micro and macro": ("Micro and macro", _micro_macro),
     "Audit": ("Audit", _audit),

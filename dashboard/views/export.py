@@ -19,7 +19,7 @@ from textgauge.dashboard.report.kit.commands import export_command
 from textgauge.dashboard.report.table import MAX_DIGITS, Table
 from textgauge.dashboard.report.tables import TABLES, why_empty
 from textgauge.dashboard.server import access
-from textgauge.registry.queries import Results
+from textgauge.registry.queries import MEASURES, TASK_MEASURES, Results
 
 PREVIEW_ROWS = 30
 _USUAL = "As usual"
@@ -36,6 +36,12 @@ def show() -> None:
         results = settings.filter_corpora(everything)
         titles = widgets.corpus_options(results)
         chosen = controls.several("Corpora", "only", titles, placeholder=f"All {len(titles)}")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        measures = TASK_MEASURES + MEASURES if len(everything.task()) else MEASURES
+        results = results.with_view(
+            measure=widgets.choose_column("Rank by", measures, "measure", width=345)
+        )
+        results = settings.choose_model(results, everything.task())
     if not widgets.has_corpora(results):
         return
     parts = {"Tables": _tables, "Figures": _figures, "Paper kit": _kit, "Results bundle": _bundle}
@@ -111,7 +117,7 @@ def _figures(results: Results) -> None:
         make = partial(figures.render_figure, chart, format, width)
         download_button(f"Download {format.upper()}", make, f"{name}.{format}")
     st.image(state.remembered(_picture, results, name, width), width=430 * width)
-    st.caption(escape(figures.FIGURES[name].caption))
+    st.caption(escape(figures.FIGURES[name].full_caption(results)))
     _command(name, results, width=width, output=f"{name}.{format}")
 
 
@@ -125,7 +131,7 @@ def _picture(results: Results, name: str, width: int) -> bytes:
 
 def _kit(results: Results) -> None:
     st.markdown(
-        "One zip that ranks these corpora, and shows your own problem by problem. It holds\n"
+        "One zip that ranks these corpora, and shows your own class by class. It holds\n"
         "- the tables in LaTeX and the figures in PDF, each with its data\n"
         "- a methods paragraph, written from the settings that really ran\n"
         "- BibTeX for the methods and the corpora\n"

@@ -1,31 +1,84 @@
 """Leaderboard: corpora and their classes from easiest to hardest."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import streamlit as st
 
-from textgauge.dashboard import state
+from textgauge.bench.task.results import BOTH, TASK
+from textgauge.bench.wording import first_few
+from textgauge.dashboard import address, state
 from textgauge.dashboard.components import controls, settings, widgets
 from textgauge.dashboard.components.grid import show_table
 from textgauge.dashboard.components.text import escape
 from textgauge.dashboard.navigation import link_to
+from textgauge.dashboard.report.captions import PRETRAINED
 from textgauge.dashboard.report.columns import describe
 from textgauge.dashboard.report.figures import FIGURES
 from textgauge.dashboard.report.tables import TABLES
-from textgauge.registry.queries import MEASURES, Results
+from textgauge.registry.queries import MEASURES, TASK_MEASURES, Results
 
-_TABS = {"Corpora": "Per class", "Problems": "Problems", "Profiles": "Profiles"}
+_TABS = {
+    "Task": "Whole task",
+    "Corpora": "Per class",
+    "Problems": "Problems",
+    "Profiles": "Profiles",
+}
 _SEARCHED = ["corpus", "language", "domain", "task_kind"]
 _PROBLEM_COLUMNS = ("labels_needed", "features_needed", "max_f1", "positives")
 
 
 def show() -> None:
-    question = "How many labels, and how many words, does it take to learn each corpus?"
+    question = "How hard is it to teach a classifier each of these collections of labelled texts?"
     if (results := widgets.open_page("Leaderboard", question, filters=False)) is None:
         return
-    name, tab = controls.tabs("ranking", _TABS)
+    per_class = [] if _is_ranked_by_task() else ["measure", *settings.PER_CLASS]
+    address.imply("ranking", "Corpora", by=per_class, otherwise="Task")
+    name, tab = controls.tabs("ranking", _TABS, "Task" if len(results.task()) else "Corpora")
+    parts = {"Task": _task, "Corpora": _per_class, "Problems": _problems, "Profiles": _profiles}
     with tab:
-        {"Corpora": _per_class, "Problems": _problems, "Profiles": _profiles}[name](results)
+        if name == "Corpora" and results.task().empty:
+            _say_which_lack_a_difficulty(results)
+        parts[name](results)
+
+
+def _task(everything: Results) -> None:
+    st.markdown(
+        "**Difficulty** says how much is still wrong after 1,000 labelled documents: 0 is no "
+        "mistakes, and 1 is no better than guessing. **F1** scores the classifier, and 1 is perfect.",
+        width=widgets.TEXT_WIDTH,
+    )
+    if everything.task().empty:
+        _say_which_lack_a_difficulty(everything)
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        typed = widgets.search_box("search", "A corpus")
+        results = settings.filter_kinds(settings.filter_corpora(everything), everything)
+        results = settings.choose_model(results, everything.task())
+        if _is_ranked_by_task():  # only links ask for this: on screen, a heading sorts by F1
+            results = _choose_measure(results, TASK_MEASURES)
+        as_chart = controls.toggle("Chart", "chart")
+    if results.view.model == BOTH:
+        st.caption(f"{PRETRAINED} Corpora that were scored with words alone have no rank here.")
+    _say_which_lack_a_difficulty(results)
+    _show_ranking(results, typed, as_chart)
+
+
+def _is_ranked_by_task() -> bool:
+    return any(measure in TASK_MEASURES for measure in address.asked("measure"))
+
+
+def _say_which_lack_a_difficulty(results: Results) -> None:
+    corpora = results.corpora()
+    lacking = corpora[[TASK not in methods for methods in corpora["methods"]]]
+    if titles := list(lacking.loc[lacking["origin"] != "reference", "title"]):
+        st.info(
+            f"Only per-class results are stored for {escape(first_few(titles, 5))}. To get a "
+            "difficulty, score the documents again under the protocol standard: with "
+            "`textgauge score FILE`, or on the page *Add a corpus*. What is stored is kept."
+        )
+    elif 0 < len(lacking) == len(corpora):
+        st.info("These corpora have their difficulty under the protocol standard, in Settings.")
 
 
 def _per_class(results: Results) -> None:
@@ -40,22 +93,22 @@ def _per_class(results: Results) -> None:
         results = _choose_measure(settings.filter_corpora(results))
         as_chart = controls.toggle("Chart", "chart")
     _explain_measure(results)
-    _show_ranking(results, "leaderboard", typed, as_chart, tab="Overview")
+    _show_ranking(results, typed, as_chart, tab="Overview")
 
 
-def _show_ranking(
-    results: Results, table_name: str, typed: str, as_chart: bool, tab: str | None = None
-) -> None:
+def _show_ranking(results: Results, typed: str, as_chart: bool, tab: str | None = None) -> None:
     """A search hides rows, and leaves the others their ranks. `tab` is where a click leads."""
     if not widgets.has_corpora(results):
         return
-    table = TABLES[table_name](results)
+    table = TABLES["leaderboard"](results)
     found = widgets.matching(table.frame, _SEARCHED, typed)
     if found.empty:
         st.info("No corpus matches this search.")
     elif as_chart:
         chart = FIGURES["ranking"].draw(found, results)
-        widgets.show_chart(chart, "ranking", "Lines are 95% intervals.", tab=tab)
+        widgets.show_chart(
+            chart, "ranking", "Click a corpus to open it. Lines are 95% intervals.", tab=tab
+        )
     else:
         show_table(
             replace(table, frame=found),
@@ -106,9 +159,9 @@ def _profiles(results: Results) -> None:
     show_table(TABLES["difficulty"](results), link=lambda corpus: link_to(corpus, tab="Overview"))
 
 
-def _choose_measure(results: Results) -> Results:
+def _choose_measure(results: Results, measures: Sequence[str] = MEASURES) -> Results:
     return results.with_view(
-        measure=widgets.choose_column("Rank by", MEASURES, "measure", width=235)
+        measure=widgets.choose_column("Rank by", measures, "measure", width=235)
     )
 
 

@@ -1,4 +1,4 @@
-"""Method: the manual's own page, and the pages that it links to."""
+"""Method: the manual's own pages on the method, and those that they link to."""
 
 import re
 from importlib.resources import files
@@ -6,9 +6,10 @@ from importlib.resources import files
 import streamlit as st
 
 from textgauge.dashboard import address
+from textgauge.dashboard.components import controls
 from textgauge.dashboard.components.widgets import TEXT_WIDTH
 
-METHOD = "method"
+_METHODS = {"whole-task": "Whole task", "method": "Per class"}  # by the name of the file
 _MANUAL = files("textgauge.docs")
 # A link or image that points into the repository, and not to the web or within the page.
 _LOCAL_LINK = re.compile(r"(!?)\[([^\]]*)\]\((?!https?:|#)([^)#\s]+)(#[^)\s]*)?\)")
@@ -18,16 +19,17 @@ def show() -> None:
     pages = {
         file.name.removesuffix(".md") for file in _MANUAL.iterdir() if file.name.endswith(".md")
     }
-    name = (address.read("doc") or [METHOD])[-1]
-    if name not in pages:
-        address.refuse("doc", f"The manual has no page “{name}”.")
-        name = METHOD
-    if name != METHOD:
-        st.markdown(f"[← Method]({address.link('/method')})")
-    text = _MANUAL.joinpath(f"{name}.md").read_text(encoding="utf-8")
-    st.markdown(
-        _LOCAL_LINK.sub(lambda link: _within_dashboard(link, pages), text), width=TEXT_WIDTH
-    )
+    st.title("Method", anchor=False)
+    linked = {name: _read(name)[0] for name in address.asked("doc") if name in pages}
+    name, tab = controls.tabs("doc", _METHODS | linked | _METHODS)
+    text = _LOCAL_LINK.sub(lambda link: _within_dashboard(link, pages), _read(name)[1])
+    tab.markdown(text, width=TEXT_WIDTH)
+
+
+def _read(name: str) -> tuple[str, str]:
+    """A page's title and its text."""
+    title, _, text = _MANUAL.joinpath(f"{name}.md").read_text(encoding="utf-8").partition("\n")
+    return title.removeprefix("# "), text
 
 
 def _within_dashboard(link: re.Match[str], pages: set[str]) -> str:

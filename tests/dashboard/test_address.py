@@ -15,6 +15,7 @@ def value_of(app, label):
 LINKS_OF_VERSION_0_1 = [
     ("leaderboard", {"measure": "Instance profile (I_pc)"}, "Rank by", "I_pc"),
     ("leaderboard", {"instances": "SVM, active"}, "Labels chosen by", "svm-active"),
+    ("leaderboard", {"instances": "SVM, active"}, "Rank by", "labels_needed"),
     ("leaderboard", {"threshold": "90", "language": "English"}, "Threshold", 90),
     ("corpus", {"corpus": "easy", "overlay": "hard"}, "Overlay other corpora", ["hard"]),
     ("problem", {"of": "easy", "from": "hard", "beside": "class1 (hard)"}, "Corpus", "easy"),
@@ -25,6 +26,7 @@ LINKS_OF_VERSION_0_1 = [
 LINKS_BY_HAND = [
     ("leaderboard", {"measure": "I_pc"}, "Rank by", "I_pc"),
     ("leaderboard", {"instances": "svm-active"}, "Labels chosen by", "svm-active"),
+    ("leaderboard", {"measure": "f1_100"}, "Rank by", "f1_100"),
     ("leaderboard", {"threshold": "0.9"}, "Threshold", 90),
     ("leaderboard", {"language": "german"}, "Language", "German"),
 ]

@@ -9,14 +9,16 @@ from tests.dashboard.drawing import run_page
 from tests.filled import AWKWARD_CORPUS, AWKWARD_LABELS, score_frame
 from tests.synthetic import topic_frame
 from textgauge.dashboard.report.glossary import GLOSSARY
+from textgauge.dashboard.views.corpus import PARTS
 from textgauge.registry.db.database import Registry
 
-CORPUS_TABS = ["Overview", "Problems", "Label planner", "Micro and macro", "Audit", "Source"]
+CORPUS_TABS = list(PARTS)
 TABS = {
-    "leaderboard": {"ranking": ["Corpora", "Problems", "Profiles"]},
+    "leaderboard": {"ranking": ["Task", "Corpora", "Problems", "Profiles"]},
     "corpus": {"tab": CORPUS_TABS},
     "problem": {"problem": ["class1"]},
     "instances_features": {"compare": ["Profile", "Complexity", "Across methods"]},
+    "findings": {"finding": ["difficulties", "embeddings", "relations"]},
     "support_vectors": {"proxy": ["Support vectors", "Fisher ratio"]},
     "feedback": {"gain": ["Problems", "Corpora", "Gain and complexity"]},
 }
@@ -41,7 +43,7 @@ def test_an_empty_registry_says_so(name):
 @pytest.mark.parametrize("settings", [{}, {"protocol": "bednar"}], ids=["standard", "bednar"])
 @pytest.mark.parametrize(("name", "address"), PLACES, ids=str)
 def test_every_tab_is_drawn_in_words(filled, name, address, settings):
-    assert "No corpus" not in draw(name, **address, **settings)
+    assert "No corpus has been scored yet" not in draw(name, **address, **settings)
 
 
 def test_a_corpus_that_cannot_be_learnt_is_explained(filled):
@@ -64,13 +66,32 @@ def test_the_planner_says_when_a_target_is_out_of_reach(filled):
     assert "Out of reach" not in draw("problem", of="easy", target="0.5")
 
 
-def test_the_method_page_is_the_manuals_and_its_links_stay_within_the_dashboard():
-    manual = (Path(__file__).parents[2] / "docs/method.md").read_text(encoding="utf-8")
-    shown = run_page("method").markdown[0].value
-    assert all(line in shown for line in manual.splitlines() if "](" not in line)
-    assert ".md" not in "".join(re.findall(r"\]\((?!http).*?\)", shown))
-    linked = re.search(r"\(/method\?doc=(\w+)", shown)[1]
-    assert run_page("method", doc=linked).markdown[1].value.startswith("# ")
+@pytest.mark.parametrize("name", ["whole-task", "method", "scores"])
+def test_the_method_page_shows_the_manual_and_its_links_stay_within_the_dashboard(name):
+    manual = (Path(__file__).parents[2] / f"docs/{name}.md").read_text(encoding="utf-8")
+    shown = run_page("method", doc=name).markdown[0].value
+    assert all(line.strip() in shown for line in manual.splitlines()[1:] if "](" not in line)
+    assert all(
+        link.startswith(("http", "#", "/method")) for link in re.findall(r"]\((.*?)\)", shown)
+    )
+
+
+def test_the_whole_task_leads_and_a_corpus_without_it_says_how_to_get_one(whole, monkeypatch):
+    monkeypatch.setenv("TEXTGAUGE_HOME", str(whole.registry.home))
+    assert "Only per-class results are stored for old" in draw("leaderboard")
+    assert "may have seen a public corpus" in draw("leaderboard", model="words embeddings")
+    assert "To get one, score its documents again" in draw("corpus", corpus="old")
+
+    for row in whole.task("subtle").to_dict("records"):
+        cards = run_page("corpus", corpus="subtle", model=row["model"]).metric
+        assert (cards[0].label, cards[0].value) == ("Difficulty", f"{row['difficulty']:.2f}")
+    assert "those of words are shown" in draw("corpus", corpus="plain", model="words+embeddings")
+    for tab in CORPUS_TABS:
+        draw("corpus", corpus="pilot", tab=tab)  # which has no per-class results
+    assert "no results for single classes" in draw("problem", of="pilot")
+
+    gain = whole.embedding_gains()["gain_1000"][0]
+    assert f"largest for subtle ({gain:+.2f})" in draw("findings", finding="embeddings")
 
 
 def test_only_the_owner_sees_the_path_in_a_command(monkeypatch):

@@ -40,7 +40,7 @@ def show_notices(place: Any, unknown: Sequence[str]) -> None:
     if lines:
         with place.container(horizontal=True, vertical_alignment="center"):
             st.warning("  \n".join(map(escape, lines)), icon=":material/link_off:")
-            st.button("Dismiss", type="tertiary", on_click=forget, args=[list(refused)])
+            st.button("Dismiss", on_click=forget, args=[list(refused)])
 
 
 def forget(parameters: Sequence[str]) -> None:

@@ -102,4 +102,4 @@ def describe_correlation(fits: pd.DataFrame) -> list[str]:
     ]
     if len(fits) > 3 and not is_missing(within["pearson"]):
         sentences.append(f"Within corpora, r is {format_cell(within, 'pearson')}.")
-    return sentences
+    return sentences + [pooled["note"]] * (not is_missing(pooled["carried_by"]))

@@ -74,4 +74,4 @@ def _classes(alone: Results) -> None:
             st.subheader(heading, anchor=False)
             st.caption(f"{words}, after training on all labels{sees}.")
             columns = tuple(column for column in table.columns if column != "corpus")
-            show_table(replace(table, columns=columns), first=first, bar=bar)
+            show_table(replace(table, columns=columns, digits=2), first=first, bar=bar)

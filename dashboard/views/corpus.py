@@ -54,9 +54,10 @@ def show() -> None:
     facts = _facts(results, corpus)
     st.title(escape(facts["title"]), anchor=False)
     st.caption(escape(" · ".join(_in_brief(facts))))
-    address.imply("tab", "Overview", by=["overlay"], otherwise="Task")
+    usual = "Task" if len(results.task(corpus)) else "Overview"
+    address.imply("tab", "Overview", by=["overlay"], otherwise=usual)
     titles = {key: title for key, (title, _) in PARTS.items()}
-    key, tab = controls.tabs("tab", titles, "Task" if len(results.task(corpus)) else "Overview")
+    key, tab = controls.tabs("tab", titles, usual)
     with tab:
         PARTS[key][1](results, corpus)
 

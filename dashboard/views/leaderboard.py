@@ -29,12 +29,13 @@ _PROBLEM_COLUMNS = ("labels_needed", "features_needed", "max_f1", "positives")
 
 
 def show() -> None:
-    question = "How hard is it to teach a classifier each of these collections of labelled texts?"
+    question = "How hard is each corpus of labelled texts for a classifier to learn?"
     if (results := widgets.open_page("Leaderboard", question, filters=False)) is None:
         return
     per_class = [] if _is_ranked_by_task() else ["measure", *settings.PER_CLASS]
-    address.imply("ranking", "Corpora", by=per_class, otherwise="Task")
-    name, tab = controls.tabs("ranking", _TABS, "Task" if len(results.task()) else "Corpora")
+    usual = "Task" if len(results.task()) else "Corpora"
+    address.imply("ranking", "Corpora", by=per_class, otherwise=usual)
+    name, tab = controls.tabs("ranking", _TABS, usual)
     parts = {"Task": _task, "Corpora": _per_class, "Problems": _problems, "Profiles": _profiles}
     with tab:
         if name == "Corpora" and results.task().empty:
@@ -45,7 +46,8 @@ def show() -> None:
 def _task(everything: Results) -> None:
     st.markdown(
         "**Difficulty** says how much is still wrong after 1,000 labelled documents: 0 is no "
-        "mistakes, and 1 is no better than guessing. **F1** scores the classifier, and 1 is perfect.",
+        "mistakes, and 1 is no better than guessing. **F1** scores the classifier over all its "
+        "classes, and 1 is perfect.",
         width=widgets.TEXT_WIDTH,
     )
     if everything.task().empty:

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from tests.browser.driving import CHROMIUM, LAPTOP, NARROW, launch_chromium, watched_context
@@ -39,6 +40,11 @@ def served(tmp_path_factory):
         registry = copy_filled(tmp_path_factory.mktemp("served") / "home")
         frame = topic_frame(120, 3, signal=0.4).replace({"label": {"class0": MARKUP}})
         score_frame(registry, ODD_CORPUS, frame, details={"makers": MARKUP})
+        for name, signal in (("plain", 0.6), ("subtle", 0.2)):  # large enough for a difficulty
+            frame = topic_frame(1150, 3, length=12, signal=signal)
+            vectors = np.eye(3)[frame["label"].factorize()[0]] if name == "subtle" else "none"
+            details = {"task_kind": "intent"}
+            score_frame(registry, name, frame, methods="task", embeddings=vectors, details=details)
     with Dashboard(registry.home) as dashboard:
         yield dashboard
     assert "Traceback" not in dashboard.log.read_text(), dashboard.log.read_text()

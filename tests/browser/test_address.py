@@ -39,9 +39,10 @@ def expect_same_in_a_new_tab(page):
 def test_each_change_of_page_is_one_step_back(any_page, url):
     page = any_page
     visit(page, f"{url}/?threshold=90")
+    expect(open_tab(page)).to_have_text("Per class")
     start = history_length(page)
     page.get_by_role("link", name="hard", exact=True).click()
-    expect_address(page, "/corpus?threshold=90&corpus=hard")
+    expect_address(page, "/corpus?threshold=90&corpus=hard&tab=Overview")
     page.get_by_role("tab", name="Problems").click()
     page.get_by_role("link", name="class2").click()
     expect(heading(page)).to_have_text("class2")
@@ -61,6 +62,7 @@ def test_each_change_of_page_is_one_step_back(any_page, url):
     expect_address(page, "/corpus?threshold=90&corpus=hard&tab=Problems")
     page.go_back()
     expect(heading(page)).to_have_text("Leaderboard")
+    expect(open_tab(page)).to_have_text("Per class")
     expect(page.get_by_text("threshold 90%").first).to_be_visible()
     page.go_forward()
     expect(open_tab(page)).to_have_text("Problems")

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.filled import copy_filled
+from tests.whole_tasks import whole  # noqa: F401
 
 
 @pytest.fixture(scope="session")

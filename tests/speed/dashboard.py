@@ -1,16 +1,20 @@
-"""Time each page's redraw in Chromium, with 100 corpora and 5,000 problems.
+"""Time each page's redraw in Chromium, on the shipped results.
 
-    python -m tests.speed.dashboard
+    python -m tests.speed.dashboard [--copies 96] [--during-job]
 
-A redraw runs from a click until the page has been painted again. It is warm if the server has drawn
-that view before, and cold if the results have changed since, so that all must be read again.
-While a job is scoring, the figure is the slowest of three redraws. All are in seconds.
+A redraw runs from a change of one parameter until the page has been painted again. It is warm if
+the server has drawn that view before, and cold if the results have changed since, so that all must
+be read again. While a job is scoring, the figure is the slowest of three redraws. All are in
+seconds, with the server's CPU time in parentheses.
 """
 
+import argparse
 import os
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+
+import psutil
 
 from tests.browser.driving import launch_chromium, visit, watched_context
 from tests.filled import clone, fill
@@ -22,30 +26,36 @@ from textgauge.registry.jobs.queue import cancel_job, list_jobs
 from textgauge.registry.jobs.worker import ensure_worker
 from textgauge.registry.queries import Results
 
-CORPORA = 96  # beside the shipped ones, this many make 5,000 problems
-SWITCH = ".st-key-corrected input"
-# Each view, and what to click to draw it again.
+CORRECTED, EMBEDDINGS = "corrected=true", "model=words%2Bembeddings"
+CORPUS = "/corpus?corpus=banking77"
+# Each view, and the parameter that is switched on and off to draw it again.
 PAGES = {
-    "/": SWITCH,
-    "/?ranking=Problems": SWITCH,
-    "/?ranking=Profiles": SWITCH,
-    "/corpus?corpus=copy+7": SWITCH,
-    "/corpus?corpus=copy+7&tab=Problems": SWITCH,
-    "/corpus?corpus=copy+7&tab=Label+planner": SWITCH,
-    "/corpus?corpus=copy+7&tab=Micro+and+macro": SWITCH,
-    "/problem?of=copy+7": SWITCH,
-    "/instances-features": SWITCH,
-    "/instances-features?compare=Across+methods": SWITCH,
-    "/support-vectors": SWITCH,
-    "/feedback": SWITCH,
-    "/feedback?gain=Corpora": SWITCH,
-    "/feedback?gain=Gain+and+complexity": SWITCH,
-    "/export": SWITCH,
-    "/replication": ".st-key-judged input",
-    "/add-corpus": "header a[href*='/add-corpus']",
-    "/method": "header a[href*='/method']",
+    "/": EMBEDDINGS,
+    "/?chart=true": EMBEDDINGS,
+    "/?ranking=Corpora": CORRECTED,
+    "/?ranking=Problems": CORRECTED,
+    "/?ranking=Profiles": CORRECTED,
+    CORPUS: EMBEDDINGS,
+    f"{CORPUS}&tab=Label+planner": "target=0.7",
+    f"{CORPUS}&tab=Overview": CORRECTED,
+    f"{CORPUS}&tab=Problems": CORRECTED,
+    f"{CORPUS}&tab=Micro+and+macro": CORRECTED,
+    "/problem?of=banking77": CORRECTED,
+    "/findings": CORRECTED,
+    "/findings?finding=embeddings": "numbers=true",
+    "/findings?finding=relations": CORRECTED,
+    "/instances-features": CORRECTED,
+    "/instances-features?compare=Across+methods": CORRECTED,
+    "/support-vectors": CORRECTED,
+    "/feedback": CORRECTED,
+    "/feedback?gain=Corpora": CORRECTED,
+    "/feedback?gain=Gain+and+complexity": CORRECTED,
+    "/export": EMBEDDINGS,
+    "/replication": "judged=true",
+    "/add-corpus": "task=Import+results",
+    "/method": "doc=method",
 }
-REDRAW = """control => new Promise((done, fail) => {
+REDRAW = """parameter => new Promise((done, fail) => {
     const app = document.querySelector('[data-test-script-state]'), start = performance.now();
     const observer = new MutationObserver(() => {
         if (app.dataset.testScriptState !== 'notRunning') return;
@@ -53,22 +63,33 @@ REDRAW = """control => new Promise((done, fail) => {
         requestAnimationFrame(() => setTimeout(() => done((performance.now() - start) / 1000)));
     });
     observer.observe(app, {attributeFilter: ['data-test-script-state']});
-    document.querySelector(control).click();
+    const [[name, value]] = new URLSearchParams(parameter), address = new URL(location.href);
+    if (address.searchParams.has(name)) address.searchParams.delete(name);
+    else address.searchParams.set(name, value);
+    history.replaceState({}, '', address);
+    dispatchEvent(new PopStateEvent('popstate'));
     const giveUp = () => app.dataset.testScriptState === 'notRunning' ? done(null) : fail('hung');
-    setTimeout(giveUp, 20000);
+    setTimeout(giveUp, 60000);
 })"""
 
 
-def redraws(page, path, count, before=lambda: None):
-    seconds = []
-    while len(seconds) < count:
+def redraws(page, dashboard, path, count, before=lambda: None):
+    """The seconds that each took, and the server's CPU seconds."""
+    server, times = psutil.Process(dashboard.process.pid), []
+    while len(times) < count:
         before()
         page.wait_for_timeout(500)  # for the browser to finish with the last one
+        cpu_before = sum(server.cpu_times()[:2])
         if (taken := page.evaluate(REDRAW, PAGES[path])) is None:
-            print(f"{path}: no redraw was seen after a click, which is repeated", flush=True)
+            print(f"{path}: no redraw was seen, so it is repeated", flush=True)
         else:
-            seconds.append(taken)
-    return seconds
+            times.append((taken, sum(server.cpu_times()[:2]) - cpu_before))
+    return times
+
+
+def in_words(times, pick=median):
+    seconds, cpu = map(pick, zip(*times, strict=True))
+    return f"{seconds:>7.2f} ({cpu:.2f})"
 
 
 def change_results(registry):
@@ -78,9 +99,9 @@ def change_results(registry):
 
 def time_idle(page, dashboard, path, registry):
     visit(page, dashboard.url + path)
-    cold = redraws(page, path, 3, lambda: change_results(registry))
-    warm = redraws(page, path, 6)[1:]
-    print(f"{path:<44}{median(warm):>7.2f} warm{median(cold):>7.2f} cold", flush=True)
+    cold = redraws(page, dashboard, path, 3, lambda: change_results(registry))
+    warm = redraws(page, dashboard, path, 6)[1:]
+    print(f"{path:<48}{in_words(warm)} warm{in_words(cold)} cold", flush=True)
 
 
 def time_during_job(page, dashboard, registry):
@@ -93,17 +114,24 @@ def time_during_job(page, dashboard, registry):
             page.wait_for_timeout(500)
         for path in PAGES:
             visit(page, dashboard.url + path)
-            print(f"{path:<44}{max(redraws(page, path, 3)):>7.2f} during a job", flush=True)
+            slowest = in_words(redraws(page, dashboard, path, 3), max)
+            print(f"{path:<48}{slowest} during a job", flush=True)
         assert list_jobs(registry)[0].active, "the job ended before the last page was timed"
     finally:
         cancel_job(registry, job)
 
 
 def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--copies", type=int, help="add so many corpora, of 50 problems each")
+    parser.add_argument("--during-job", action="store_true", help="also time them while scoring")
+    options = parser.parse_args()
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        os.environ["TEXTGAUGE_REFERENCE"] = "off"
-        registry = clone(fill(Registry(Path(folder) / "home")), CORPORA)
-        del os.environ["TEXTGAUGE_REFERENCE"]
+        registry = Registry(Path(folder) / "home")
+        if options.copies:
+            os.environ["TEXTGAUGE_REFERENCE"] = "off"
+            clone(fill(registry), options.copies)
+            del os.environ["TEXTGAUGE_REFERENCE"]
         results = Results(registry)
         print(f"{len(results.corpora())} corpora, {len(results.problems()):,} problems")
         with (
@@ -114,7 +142,8 @@ def main():
             page = context.new_page()
             for path in PAGES:
                 time_idle(page, dashboard, path, registry)
-            time_during_job(page, dashboard, registry)
+            if options.during_job:
+                time_during_job(page, dashboard, registry)
             assert "Traceback" not in dashboard.log.read_text(), dashboard.log.read_text()
 
 

@@ -19,7 +19,7 @@ FLAGS = [
 ]
 LAPTOP = {"width": 1366, "height": 850}
 NARROW = {"width": 390, "height": 850}
-PATIENCE_MS = 90_000  # the first job on a machine compiles the kernels
+PATIENCE_MS = 45_000  # the first job on a machine compiles the kernels
 
 expect.set_options(timeout=PATIENCE_MS)
 

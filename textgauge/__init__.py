@@ -15,6 +15,7 @@ from textgauge.api.frames import (
     task_curves,
 )
 from textgauge.api.managing import delete, import_bundle, rename, write_bundle
+from textgauge.api.planning import forecast
 from textgauge.api.scoring import inspect, score
 from textgauge.bench.errors import TextgaugeError
 
@@ -25,6 +26,7 @@ __all__ = [
     "delete",
     "export",
     "feedback",
+    "forecast",
     "import_bundle",
     "inspect",
     "leaderboard",

@@ -1,30 +1,71 @@
-"""The label planner's answer, for the terminal."""
+"""The label planner's answer, for the terminal and for scripts."""
 
+import json
 from collections.abc import Mapping
 from typing import Any
 
+import pandas as pd
 from rich.console import Console
 
 from textgauge.bench.methods import METHODS
-from textgauge.dashboard.report.columns import format_cell, format_interval, is_missing
+from textgauge.dashboard.report.sentences.plan import NOT_TO_BE_ADDED, class_answer, describe_plan
 from textgauge.registry.queries import Results
 from textgauge.terminal import literal, print_table
 
+_NO_WHOLE_TASK = (
+    "There is no plan for the whole task, which has not been scored. To get one, score the corpus "
+    "again with --methods task."
+)
 
-def print_plan(results: Results, name: str, target: float, console: Console) -> None:
+
+def print_plan(results: Results, name: str, console: Console) -> None:
+    """The answer to the results' question for the whole task, and then for each class."""
+    plan, question = results.forecast(name), results.question
+    if plan.empty:
+        console.print(_NO_WHOLE_TASK)
+    else:
+        answer, details, small_print = describe_plan(plan)
+        console.print(literal(answer, console, "bold"))
+        for detail in details:
+            console.print(literal(detail, console))
+        console.print(literal(small_print, console, "dim"))
+    if not question.budget:
+        _print_classes(results.plan(question.f1, name), name, console)
+
+
+def plan_as_json(results: Results, name: str) -> str:
+    """The best model's row, and beside it the answer in words, every model and every class."""
+    plan, question = results.forecast(name), results.question
+    models = _records(plan)
+    return json.dumps(
+        {
+            **(models[0] if models else dict.fromkeys(plan.columns) | {"corpus": name}),
+            "answer": describe_plan(plan).answer if models else _NO_WHOLE_TASK,
+            "models": models,
+            "classes": [] if question.budget else _records(results.plan(question.f1, name)),
+        },
+        indent=2,
+    )
+
+
+def _records(frame: pd.DataFrame) -> list[dict[str, Any]]:
+    return list(json.loads(frame.to_json(orient="records")))
+
+
+def _print_classes(plan: pd.DataFrame, name: str, console: Console) -> None:
     """One row a problem, and one column for each way of choosing labels."""
-    plan = results.plan(target, name)
-    methods = [method for method in METHODS if method in plan["method"].array]
-    if not methods:
-        console.print("There is no learning curve to plan from. Score with the default methods.")
+    if plan.empty:
         return
+    methods = [method for method in METHODS if method in plan["method"].array]
     answers = {(row["problem"], row["method"]): row for row in plan.to_dict("records")}
     rows = (
         [problem, *(_answer(answers.get((problem, method))) for method in methods)]
         for problem in plan["problem"].unique()
     )
-    heading = f"{name}: labels to reach an F1 of {target:g}, with 95% intervals"
-    console.print(literal(heading, console, "bold"))
+    heading = f"{name}, class by class: labels for an F1 of {plan['target'].iloc[0]:g}"
+    console.print()
+    console.print(literal(f"{heading}, with 95% intervals", console, "bold"))
+    console.print(NOT_TO_BE_ADDED)
     print_table(["Problem", *(METHODS[method].title for method in methods)], rows, console)
     for note, problems in plan[plan["labels"].notna()].groupby("note")["problem"].unique().items():
         if note:
@@ -35,7 +76,5 @@ def print_plan(results: Results, name: str, target: float, console: Console) -> 
 def _answer(row: Mapping[str, Any] | None) -> str:
     if row is None:  # scoring was interrupted before this method reached the problem
         return "not scored yet"
-    if is_missing(row["labels"]):
-        return f"out of reach (best {format_cell(row, 'best_f1')})"
-    interval = format_interval(row, "labels")
-    return format_cell(row, "labels") + (f" ({interval})" if interval else "")
+    labels, detail = class_answer(row)
+    return f"{labels} ({detail})" if detail else labels

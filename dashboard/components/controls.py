@@ -143,6 +143,12 @@ def whole_number(label: str, name: str, low: int, high: int, **look: Any) -> int
     return _number(label, name, low, high, int)
 
 
+def number(label: str, name: str, low: float, high: float, **look: Any) -> float | None:
+    """None if the box is left empty."""
+    text(label, name, **look)
+    return _number(label, name, low, high, float)
+
+
 def text(label: str, name: str, **look: Any) -> str:
     typed = _last(name)
     st.text_input(label, typed, **_bind(name, typed, ""), **look)

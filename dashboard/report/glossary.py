@@ -203,6 +203,48 @@ _REPLICATION = {
     "value": ColumnMeaning("Value", "The paper's figure.", 2),
     "sd": ColumnMeaning("Deviation", "The paper's standard deviation.", 2),
 }
+_PLANS = {
+    "best": ColumnMeaning("Best", "The model that needs the fewest labels, or else gives the highest F1."),
+    "target_f1": ColumnMeaning("Target", "The macro F1 to be reached.", 2),
+    "budget": ColumnMeaning("Budget", "The labels in all that were asked about.", 0),
+    "outcome": ColumnMeaning("Outcome", "Whether the target is reached already, within reach of the forecast, or unlikely by more labels alone. For a budget, whether its F1 is measured or forecast."),
+    "labelled": ColumnMeaning("Labelled", "The labelled documents that the corpus has; with subsets, the mean of them.", 0),
+    "total_labels": ColumnMeaning("Labels in all", "Random labels to train on, counting those that the corpus has.", 0),
+    "total_labels_range": ColumnMeaning("Range of labels", "From the 80% band where forecast, and from the 95% interval where measured."),
+    "more_labels": ColumnMeaning("More labels", "Labels in all, less those that the corpus has.", 0),
+    "cost": ColumnMeaning("Cost", "More labels times the price of one.", 2),
+    "expected_at": ColumnMeaning("F1 taken at", "The labels at which the expected F1 is given: the answer, or else the end of the curve.", 0),
+    "expected_f1": ColumnMeaning("Expected F1", "Macro F1 with so many labels, measured or forecast.", 2),
+    "expected_f1_range": ColumnMeaning("Range of F1", "An 80% band where forecast, and a 95% interval where measured."),
+    "last_rise": ColumnMeaning("Last rise", "What the last doubling of labels adds to the expected F1.", 3),
+    "active_worth": ColumnMeaning("Worth of active choice", "Random labels that give as much as one chosen actively, in one queue.", 1, style="factor"),
+    "active_from": ColumnMeaning("Active choice from", "The fewest labels at which its worth was measured.", 0),
+    "active_to": ColumnMeaning("Active choice to", "The most labels at which its worth was measured.", 0),
+    "groups": ColumnMeaning("Subsets", "The parts of the corpus that are scored by themselves. Labels are those of each.", 0),
+    "weakest_classes": ColumnMeaning("Weakest classes", "The classes furthest under the target, with their F1 so far."),
+}
+_BACKTEST = {
+    "kind": ColumnMeaning("Kind of corpus", "By its labels: two classes, 3 to 10, more, or several for a document."),
+    "pilot": ColumnMeaning("Pilot", "The labelled documents that the forecast saw.", 0),
+    "multiple": ColumnMeaning("Times the pilot", "The labels forecast for, over the pilot's.", 0),
+    "true_f1": ColumnMeaning("True F1", "The whole corpus's macro F1 with so many labels.", 2),
+    "power_law_f1": ColumnMeaning("Power law", "Macro F1 by a power law fitted to the pilot's curve.", 2),
+    "pilot_f1": ColumnMeaning("Pilot's F1", "Macro F1 at the end of the pilot's curve.", 2),
+    "error": ColumnMeaning("Forecast's error", "The mean absolute error of the forecast, in macro F1.", 3),
+    "power_law_error": ColumnMeaning("Power law's error", "The same for a weighted power law fitted to the pilot's curve.", 3),
+    "last_value_error": ColumnMeaning("Last value's error", "The same for taking the pilot's last F1 as the forecast.", 3),
+    "error_ratio": ColumnMeaning("Error ratio", "The forecast's error over the power law's.", 2),
+    "in_band": ColumnMeaning("In the 80% band", "How often the forecast's band held the truth.", 0, style="percent"),
+    "band_width": ColumnMeaning("Band's width", "Its mean width, in macro F1.", 3),
+    "tested_corpora": ColumnMeaning("Corpora tested", "Those large enough for the truth to be known.", 0),
+    "cases": ColumnMeaning("Forecasts", "The number of forecasts behind the row.", 0),
+    "within_twice": ColumnMeaning("Within a factor of 2", "How often the labels forecast were between half and twice the truth.", 0, style="percent"),
+    "in_range": ColumnMeaning("In the range", "How often the range of labels held the truth.", 0, style="percent"),
+    "open_range": ColumnMeaning("Range has no end", "How often the range had no upper end within the forecast.", 0, style="percent"),
+    "called_unlikely": ColumnMeaning("Called unlikely", "How often the target was wrongly called unlikely. This counts as missing the factor of 2.", 0, style="percent"),
+    "over_chance": ColumnMeaning("Mean over chance", "The forecast macro F1 less that of guessing, as a mean.", 3),
+    "most_over_chance": ColumnMeaning("Most over chance", "The same for the highest forecast.", 3),
+}
 # fmt: on
 
 GLOSSARY = {
@@ -216,6 +258,8 @@ GLOSSARY = {
     **_CORRELATIONS,
     **_FINDINGS,
     **_REPLICATION,
+    **_PLANS,
+    **_BACKTEST,
 }
 
 PER_CLASS = frozenset({*_MEASURES, *_FEEDBACK, "max_f1", "max_f1_all", "ceiling", "f1", "labels"})

@@ -1,6 +1,7 @@
 """The one way in to every frame."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
 from functools import wraps
 from typing import Any, TypeVar, cast
@@ -24,9 +25,11 @@ from textgauge.registry.queries.arrays import Stored, only, remembered, stored_p
 from textgauge.registry.queries.confusions import confusions
 from textgauge.registry.queries.planner import plan
 from textgauge.registry.queries.problems import PROBLEM_COLUMNS, problem_scores, ranked_problems
+from textgauge.registry.queries.question import Question
 from textgauge.registry.queries.replication import replication
 from textgauge.registry.queries.task import task_curves, task_scores
 from textgauge.registry.queries.task_classes import task_classes, task_confusions
+from textgauge.registry.queries.task_plan import task_outlooks, task_plan
 from textgauge.registry.queries.task_runs import ScoredTask, scored_tasks
 from textgauge.registry.queries.view import View
 
@@ -63,6 +66,7 @@ class Results:
     ) -> None:
         self.registry = registry
         self._asked = view
+        self.question = Question()  # what `forecast` answers
         self._everything = _everything or Stored(registry, studies.visible_studies(registry))
         self._studies = studies.kept_studies(self._everything.studies, view)
         self._stored = only(self._everything, "protocol", view.protocol)
@@ -77,12 +81,19 @@ class Results:
     def __hash__(self) -> int:
         return hash(self._identity())
 
-    def _identity(self) -> tuple[int, View]:
-        return id(self._everything), self._asked
+    def _identity(self) -> tuple[int, View, Question]:
+        return id(self._everything), self._asked, self.question
 
     def with_view(self, **changes: Any) -> "Results":
         """The same results, without reading them again, under a changed view."""
-        return Results(self.registry, replace(self._asked, **changes), self._everything)
+        changed = Results(self.registry, replace(self._asked, **changes), self._everything)
+        return changed.asking(self.question)
+
+    def asking(self, question: Question) -> "Results":
+        """The same results, with plans for another target, budget or price."""
+        other = copy(self)
+        other.question = question
+        return other
 
     def per_class(self) -> "Results":
         """The same results, ranked by a measure per class: the view's, else labels needed."""
@@ -198,6 +209,14 @@ class Results:
 
     def labels_to_match(self, budget: int = 100) -> pd.DataFrame:
         return self._of(categories.labels_to_match, budget)
+
+    def forecast(self, corpus: str | None = None) -> pd.DataFrame:
+        """The whole task's answer to `question`, under each model."""
+        return task_plan(self.scored_tasks(corpus), self.question)
+
+    @_computed_once
+    def forecast_curves(self, corpus: str | None = None) -> pd.DataFrame:
+        return task_outlooks(self.scored_tasks(corpus))
 
     def plan(self, target: float, corpus: str | None = None) -> pd.DataFrame:
         return self._alone(corpus)._of(plan, target)

@@ -57,13 +57,16 @@ def task_plan(tasks: Sequence[ScoredTask], question: Question) -> pd.DataFrame:
 
 
 def task_outlooks(tasks: Sequence[ScoredTask]) -> pd.DataFrame:
-    """The curves that plans are read from: random labels, measured and then forecast."""
+    """Each model's curve over random labels: measured, and forecast at each doubling."""
     rows = [
         {"corpus": task.corpus, "model": task.model, "labels": labels}
         | estimate_columns("macro_f1", Estimate(*f1))
         | {"forecast": labels > task.outlook.pool}
         for task in tasks
         for labels, *f1 in zip(task.outlook.labels, *task.outlook.f1, strict=True)
+        if labels <= task.outlook.pool
+        or math.log2(labels) % 1 == 0
+        or labels == task.outlook.labels[-1]
     ]
     return typed_frame(rows, OUTLOOK_COLUMNS)
 

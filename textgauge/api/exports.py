@@ -9,10 +9,11 @@ from textgauge.api.frames import results
 from textgauge.api.keywords import VIEW, StrPath, ViewChoices, keywords_of, takes
 from textgauge.dashboard.report.choices import FileChoices, TableChoices
 from textgauge.exporting import make_export
+from textgauge.registry.queries.question import Question
 
 
 class ExportChoices(ViewChoices, total=False):
-    """The types of FileChoices and TableChoices, for type checkers and editors."""
+    """The types of FileChoices, TableChoices and Question, for type checkers and editors."""
 
     format: str | None
     width: int
@@ -26,9 +27,12 @@ class ExportChoices(ViewChoices, total=False):
     spread: str | None
     caption: str | None
     label: str | None
+    target: float | None
+    budget: int | None
+    price: float | None
 
 
-@takes(keywords_of(FileChoices) | keywords_of(TableChoices) | VIEW)
+@takes(keywords_of(FileChoices) | keywords_of(TableChoices) | keywords_of(Question) | VIEW)
 def export(
     name: str, output: StrPath | None = None, **choices: Unpack[ExportChoices]
 ) -> str | bytes:
@@ -47,8 +51,9 @@ def export(
         >>> csv = textgauge.export("problems", "classes.csv", corpora="reviews")
     """
     given: dict[str, Any] = dict(choices)
-    file, table = (_take(kind, given) for kind in (FileChoices, TableChoices))
-    made = make_export(results(**given), name, Path(output) if output else None, file, table)
+    file, table, question = (_take(kind, given) for kind in (FileChoices, TableChoices, Question))
+    asked = results(**given).asking(question)
+    made = make_export(asked, name, Path(output) if output else None, file, table)
     return made.content.decode() if made.text else made.content
 
 

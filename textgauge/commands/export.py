@@ -12,6 +12,7 @@ from textgauge.commands.flags import with_flags
 from textgauge.dashboard.report.choices import FileChoices, TableChoices
 from textgauge.exporting import KIT, make_export
 from textgauge.registry.queries import View
+from textgauge.registry.queries.question import Question
 
 _NAMES = (
     "A table (leaderboard, task, classes, problems, ...), a figure, or kit for the whole paper "
@@ -27,6 +28,7 @@ def export(
     output: Annotated[Path | None, Option("--output", "-o", metavar="FILE", help=_OUTPUT)] = None,
     file: FileChoices,
     table: TableChoices,
+    question: Question,
     view: View,
 ) -> None:
     """Write a table, a figure or the paper kit."""
@@ -36,7 +38,7 @@ def export(
     from textgauge.registry.db.database import Registry
     from textgauge.registry.queries import Results
 
-    made = make_export(Results(Registry(), view), name, output, file, table)
+    made = make_export(Results(Registry(), view).asking(question), name, output, file, table)
     if made.warning:
         print(made.warning, file=sys.stderr)
     if output:

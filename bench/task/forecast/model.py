@@ -1,9 +1,9 @@
 """The forecast itself: a linear model for the rise in the log odds of macro F1.
 
-    logit F(d) = logit F(0) + signal · max(0, traits · (offset + growth · 2 (1 − 2^(−d/2))))
+    logit F(d) = logit F(0) + signal · max(0, traits · (offset + growth · 4 (1 − 2^(−d/4))))
 
 after d doublings of the pilot's pool. The offset corrects the pilot's own reading, and the growth
-levels off as 1/√labels. docs/forecast.md gives the reasons and the backtest.
+slowly levels off. docs/forecast.md gives the reasons and the backtest.
 """
 
 import json
@@ -21,8 +21,7 @@ from textgauge.bench.task.forecast.pilot import Pilot, log_odds
 
 REACH = 16  # times the pilot's documents
 
-_FURTHEST = np.log2(1.2 * REACH)  # doublings of the pool, which is 90% of the documents
-_GRID = np.linspace(0, _FURTHEST, 35)
+_GRID = np.linspace(0, np.log2(1.2 * REACH), 35)  # doublings of the pool, 90% of the documents
 _JOIN = 1.0  # doublings over which the forecast leaves the measured curve
 
 
@@ -73,10 +72,13 @@ class Forecaster:
 
     def forecast(self, pilot: Pilot, labels: NDArray) -> Estimate:
         """Macro F1 with an 80% band, from the pilot's pool on. Past its reach it is flat."""
-        doublings = np.minimum(np.log2(labels / pilot.pool), _FURTHEST)
-        f1 = self.rise.f1(pilot, doublings)
-        error = self.band.error(pilot, doublings, f1)
-        return Estimate(f1, f1 - self.band.below * error, f1 + self.band.above * error).clip()
+        f1 = self.rise.f1(pilot, _GRID)
+        error = self.band.error(pilot, _GRID, f1)
+        # True curves rise, so what is likely with fewer labels is at least as likely with more.
+        low = np.maximum.accumulate(f1 - self.band.below * error)
+        high = np.maximum.accumulate(f1 + self.band.above * error)
+        doublings = np.log2(labels / pilot.pool)
+        return Estimate(f1, low, high).clip().map(lambda edge: np.interp(doublings, _GRID, edge))
 
     @classmethod
     def from_numbers(cls, numbers: dict[str, Any]) -> "Forecaster":
@@ -101,18 +103,22 @@ def standard_traits(traits: dict[str, Trait], pilot: Pilot) -> NDArray:
 
 def shapes(doublings: NDArray) -> NDArray:
     """What the offset and the growth are multiplied by."""
-    return np.column_stack([np.ones(len(doublings)), 2 * (1 - 2 ** (-doublings / 2))])
+    return np.column_stack([np.ones(len(doublings)), 4 * (1 - 2 ** (-doublings / 4))])
 
 
 def sources_of_error(pilot: Pilot, doublings: NDArray, f1: NDArray) -> NDArray:
-    """The pilot's noise, the classes that it lacks, the rise forecast, and the distance."""
-    ones = np.ones(len(doublings))
+    """The pilot's noise, the classes that it lacks, the rise, and the distance forecast.
+
+    Distance costs more in the middle of the scale, on a steep curve, and without a signal.
+    """
+    ones, room = np.ones(len(doublings)), f1 * (1 - f1)
     return np.column_stack(
         [
             pilot.noise * ones,
             pilot.traits["left_out"] * ones,
             f1 - pilot.f1,
-            doublings * f1 * (1 - f1),
+            doublings * room,
+            doublings * room * max(pilot.traits["slope"], 0),
             doublings * (1 - pilot.signal),
         ]
     )

@@ -9,7 +9,8 @@ from scipy.special import logit
 from textgauge.bench.task import scores
 from textgauge.bench.task.results import WORDS, TaskRun
 
-_NO_SIGNAL, _CLEAR_SIGNAL = 1.0, 4.0  # standard errors above guessing
+_NO_SIGNAL, _CLEAR_SIGNAL = 0.5, 3.0  # standard errors above guessing
+_LARGE = 8000  # documents in the largest pilots that the forecast is fitted on
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,14 +27,20 @@ class Pilot:
         macro, micro = scores.macro_f1_by_fold(run)[0], scores.micro_f1(run).value
         level, slope = _line(doublings, log_odds(macro))
         micro_level, micro_slope = _line(doublings, log_odds(micro))
+        slope, size = (slope + micro_slope) / 2, np.log2(min(run.documents, _LARGE) / 512)
+        left_out = len(run.left_out) / (len(run.left_out) + len(run.classes))
+        imbalance = _imbalance(run)
         traits = {
             "level": level,
-            "dip": level - log_odds(macro[-1]),
-            "slope": (slope + micro_slope) / 2,
+            "dip": level - log_odds(macro[-1]),  # bad luck at the last point
+            "slope": slope,
+            "size": size,
+            "slope_by_size": slope * size,  # a larger pilot's slope says more
             "micro_lead": micro_level - level,
             "rarity": np.mean(run.class_sizes**-0.5),
-            "left_out": len(run.left_out) / (len(run.left_out) + len(run.classes)),
-            "size": np.log2(run.documents),
+            "imbalance": imbalance,
+            "left_out": left_out,
+            "left_out_by_imbalance": left_out * imbalance,  # among uneven classes, they stay rare
             "embeddings": run.key.model != WORDS,
         }
         return cls(
@@ -66,6 +73,16 @@ def _line(doublings: NDArray, values: NDArray) -> tuple[float, float]:
         return values[-1], 0.0
     slope, end = np.polyfit(doublings, values, 1, w=np.sqrt(_recent(doublings)))
     return end, slope
+
+
+def _imbalance(run: TaskRun) -> float:
+    """The log of how much likelier two documents are to share a class than with even classes.
+
+    A class that is left out has one document or two, so on average 1.5 and one ordered pair.
+    """
+    sizes, few = run.class_sizes.astype(float), len(run.left_out)
+    sharing = (np.sum(sizes * (sizes - 1)) + few) / (sizes.sum() + 1.5 * few) ** 2
+    return float(np.log(max((len(sizes) + few) * sharing, 0.9)))
 
 
 def _noise(run: TaskRun) -> float:

@@ -15,6 +15,7 @@ FRAMES = {
     **dict.fromkeys(["labels_to_match", "feedback", "feedback_by_corpus", "correlations"], ()),
     **dict.fromkeys(["method_correlations", "rank_agreement"], ()),
     **dict.fromkeys(["task_ranking", "class_ranking", "relations"], ()),
+    **dict.fromkeys(["forecast", "forecast_curves"], ()),
     "plan": (0.9,),
     "correlation": ("I_pc", "F_pc"),
 }

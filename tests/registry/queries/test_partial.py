@@ -12,6 +12,7 @@ from textgauge.dashboard.report.formats import render
 from textgauge.dashboard.report.tables import TABLES
 from textgauge.plan_report import print_plan
 from textgauge.registry.queries import Results
+from textgauge.registry.queries.question import Question
 from textgauge.summary import print_summary
 
 pytestmark = [pytest.mark.filterwarnings("error"), pytest.mark.slow]
@@ -63,5 +64,5 @@ def test_the_summary_says_that_scoring_is_unfinished(partial, corpus):
 
 def test_a_plan_shows_which_methods_have_not_reached_a_problem(partial):
     console = Console(file=io.StringIO(), width=200)
-    print_plan(partial, "easy", 0.8, console)
+    print_plan(partial.asking(Question(0.8)), "easy", console)
     assert "not scored yet" in console.file.getvalue()

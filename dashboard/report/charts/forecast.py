@@ -1,0 +1,87 @@
+"""A plan's curves with its answer, and the forecast's backtest."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import altair as alt
+import pandas as pd
+
+from textgauge.dashboard.report.charts import curves, style
+from textgauge.dashboard.report.charts.style import INK, MUTED, Chart, field, layer
+from textgauge.dashboard.report.columns import format_column, is_missing
+from textgauge.dashboard.report.sentences.plan import range_in_words
+
+_X, _Y = field("size", "quantitative"), field("value", "quantitative")
+
+
+def plan_curves(points: pd.DataFrame, plan: pd.DataFrame) -> Chart | None:
+    """One corpus's rows of `Results.forecast_curves` and of `Results.forecast`."""
+    best = plan.to_dict("records")[0]
+    target = best["target_f1"]
+    chart = curves.curves(
+        points.assign(series=format_column(points, "model"), size=points["labels"]),
+        "macro_f1",
+        target=None if is_missing(target) else (target, f"target {target:g}"),
+    )
+    if chart is None:
+        return None
+    own = points[points["model"] == best["model"]]
+    if own["forecast"].any():
+        chart.layer += _divide(best["labels_all"])
+    if not is_missing(best["total_labels"]) and best["total_labels"] > 0:
+        chart.layer += _answer(best, points["labels"], own["labels"].max())
+    return chart
+
+
+def backtest_points(points: pd.DataFrame, column: str, title: str) -> Chart | None:
+    """Each pilot's `column` against the truth. A perfect forecast would lie on the diagonal."""
+    if points.empty:
+        return None
+    data = pd.DataFrame(
+        {"truth": points["true_f1"], "value": points[column], "series": points["kind"]}
+    )
+    data, tooltip = style.with_tooltips(data, points, ["corpus", "pilot", "true_f1", column])
+    whole = {"domain": [0, 1], "nice": False, "axis": {"format": ".1f"}}
+    x = style.quantity("truth", "True macro F1 at 8 times the pilot", **whole)
+    y = style.quantity("value", title, **whole)
+    diagonal = pd.DataFrame({"truth": [0, 1], "value": [0, 1]})
+    channels = style.series_channels(sorted(data["series"].unique()))
+    layers = [
+        layer(diagonal, "line", {"color": MUTED, "strokeWidth": 1}, x=x, y=y),
+        layer(data, "point", {"filled": True, "opacity": 0.7}, tooltip, x=x, y=y, **channels),
+    ]
+    return style.finish(layers, 340, f"{title} against the true macro F1")
+
+
+def _divide(pool: int) -> list[alt.Chart]:
+    data = pd.DataFrame({"size": [float(pool)]})
+    words = {"y": "height", "dy": -4, "baseline": "bottom", "color": MUTED, "fontSize": 11}
+    return [
+        layer(data, "rule", {"color": MUTED, "opacity": 0.7}, x=_X),
+        layer(data, "text", {**words, "text": "measured", "align": "right", "dx": -5}, x=_X),
+        layer(data, "text", {**words, "text": "forecast", "align": "left", "dx": 5}, x=_X),
+    ]
+
+
+def _answer(best: Mapping[str, Any], labels: pd.Series, furthest: int) -> list[alt.Chart]:
+    """A mark with a bar for its range: along the labels for a target, along F1 for a budget."""
+    size = float(best["expected_at"])
+    if is_missing(best["target_f1"]):
+        value, words = best["expected_f1"], f"{best['expected_f1']:.2f} at {size:,.0f}"
+        bar = {"value": [best["expected_f1_low"], best["expected_f1_high"]], "size": size}
+        ends = range_in_words(best, "expected_f1", ".2f")
+    else:
+        value, words = best["target_f1"], f"{best['total_labels']:,} labels"
+        sizes = [best["total_labels_low"], best["total_labels_high"]]
+        bar = {"size": [float(furthest if is_missing(n) else n) for n in sizes], "value": value}
+        ends = range_in_words(best, "total_labels")
+    mark = pd.DataFrame({"size": [size], "value": [value], "words": [words], "range": [ends]})
+    on_the_right = size**2 > labels.min() * labels.max()
+    look = {"color": INK, "fontSize": 12, "fontWeight": 600, "dy": -12 if value < 0.95 else 16}
+    look |= {"align": "right", "dx": -6} if on_the_right else {"align": "left", "dx": 6}
+    dot = {"color": INK, "filled": True, "shape": "diamond", "size": 130, "opacity": 1}
+    return [
+        layer(pd.DataFrame(bar), "line", {"color": INK, "strokeWidth": 2.5}, x=_X, y=_Y),
+        layer(mark, "point", dot, {"Answer": "words", "Range": "range"}, x=_X, y=_Y),
+        layer(mark, "text", look, x=_X, y=_Y, text=field("words")),
+    ]

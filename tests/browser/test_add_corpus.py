@@ -1,20 +1,32 @@
 import re
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import choose, settle, visit
-from tests.browser.uploading import as_csv, button, fill, open_page, score, upload, wait_for_rank
+from tests.browser.uploading import (
+    as_csv,
+    button,
+    fill,
+    open_page,
+    score,
+    unfold,
+    upload,
+    wait_for_rank,
+    wait_until_scored,
+)
 from tests.registry.stored import wait_until
 from tests.scoring import score_with, submit_with
 from tests.serving import Dashboard
 from tests.synthetic import topic_frame
 from textgauge.bench.corpora.reading import read_corpus
+from textgauge.dashboard.components.adding.messages import TITLES
 from textgauge.registry.bundles.transfer import write_bundle
 from textgauge.registry.db.database import Registry
 from textgauge.registry.jobs.queue import list_jobs
 from textgauge.registry.queries import Results
-from textgauge.registry.store.corpora import list_corpora
+from textgauge.registry.store.corpora import delete_corpus, list_corpora
 
 ODD_NAME = "*mine* <b>&amp; [x](y) :red[z]"
 
@@ -44,7 +56,7 @@ def test_a_latin1_file_reaches_its_rank_though_the_tab_is_closed(shared, page, d
 
     page = page.context.new_page()
     open_page(page, dashboard)
-    wait_for_rank(page)
+    wait_until_scored(page)
     expect(page.get_by_text(re.compile(r"ranks \d of 2 corpora"))).to_be_visible()
     assert stored()["sms_spam_latin1"] == 2178
     commands = Results(Registry()).corpora().set_index("corpus")["command"]
@@ -60,7 +72,8 @@ def test_a_job_outlives_the_server_and_can_be_cancelled_and_retried(page, dashbo
     fill(page, "Random splits", "1000")
     expect(page.get_by_text(re.compile("will take about .* (minute|hour)"))).to_be_visible()
     score(page)
-    expect(page.get_by_text("Early results for")).to_be_visible()
+    expect(page.get_by_text(re.compile(r"each class: \d+% done"))).to_be_visible()
+    wait_for_rank(page)
 
     page.close()
     dashboard.kill()
@@ -110,14 +123,84 @@ def test_bad_files_get_a_message_and_unclear_columns_a_choice(page, dashboard, t
     assert (stored(), list_jobs(Registry())) == ({}, [])
 
 
+def test_the_cure_that_a_message_names_is_on_the_page_and_works(page, dashboard):
+    frame = topic_frame(90, 3)
+    open_page(page, dashboard)
+    upload(page, as_csv(frame[["text"]]))
+    expect(page.get_by_role("alert")).to_be_visible()
+    settle(page)
+    message = page.get_by_role("alert").inner_text()
+    controls = [title for title in TITLES.values() if f"“{title}”" in message]
+    assert controls and "--" not in message
+    for title in controls:
+        expect(page.get_by_role("combobox", name=title)).to_be_visible()
+
+    open_page(page, dashboard)
+    lines = "\n".join(frame["label"] + " " + frame["text"]).encode()
+    upload(page, {"name": "lines.txt", "mimeType": "text/plain", "buffer": lines})
+    unfold(page, "More reading options", "Between columns")
+    choose(page, "Between columns", "Space")
+    expect(page.get_by_role("combobox", name="Between columns")).to_have_value("Space")
+    expect(page.get_by_text("90 documents in 3 classes")).to_be_visible()
+
+    open_page(page, dashboard)
+    upload(page, [as_csv(frame[:60], "train.csv"), as_csv(frame[60:], "test.csv")])
+    own_split = page.get_by_text("Its own split")
+    expect(own_split).to_be_visible()
+    expect(page.get_by_label("Name", exact=True)).to_have_value(re.compile("^class0-class1-"))
+    unfold(page, "More reading options", "Train and test parts")
+    page.get_by_role("button", name="Clear value").last.click()
+    expect(own_split).to_have_count(0)
+    settle(page)
+    choose(page, "Train and test parts", "split")
+    expect(own_split).to_be_visible()
+
+
+def test_the_rank_comes_first_and_the_embedding_curve_after_it(page, home, embedding_model):
+    with Dashboard(home) as dashboard:
+        open_page(page, dashboard)
+        upload(page, as_csv(topic_frame(1000, 3, length=60)))
+        score(page)
+        wait_for_rank(page)
+        expect(page.get_by_text("One classifier for its 3 classes")).to_be_visible()
+        assert job().active
+        expect(page.get_by_text("With sentence embeddings as well")).to_be_visible()
+        curves = page.get_by_test_id("stVegaLiteChart").last
+        expect(curves.get_by_text(re.compile("embeddings")).first).to_be_visible()
+
+
+def test_a_pilot_is_scored_with_its_own_vectors_and_no_path_can_be_named(page, dashboard, tmp_path):
+    open_page(page, dashboard)
+    upload(page, as_csv(topic_frame(24, 3, signal=0.6)))
+    expect(button(page, "Score")).to_be_enabled()
+    settle(page)
+    choose(page, "Sentence embeddings", "Another model")
+    for name, is_ready in (("someone/model", True), (str(tmp_path), False)):
+        fill(page, "Name on the hub", name)
+        expect(button(page, "Score")).to_be_enabled(enabled=is_ready)
+
+    settle(page)
+    choose(page, "Sentence embeddings", "My own vectors")
+    vectors = page.locator("input[accept*='.npy']")
+    for rows in (23, 24):
+        np.save(tmp_path / f"{rows}.npy", np.random.default_rng(0).normal(size=(rows, 8)))
+    vectors.set_input_files(tmp_path / "23.npy")
+    expect(page.get_by_text("there are 24 rows of data")).to_be_visible()
+    vectors.set_input_files(tmp_path / "24.npy")
+    score(page)
+    wait_until_scored(page)
+    expect(page.get_by_text("but not each class by itself")).to_be_visible()
+    assert Results(Registry()).task("notes")["embedding"].iloc[-1].startswith("vectors@")
+
+
 def test_a_waiting_job_starts_with_the_server_and_says_why_it_failed(page, home, tmp_path):
-    topic_frame(12, 3).to_csv(tmp_path / "tiny.csv", index=False)
+    topic_frame(6, 3).to_csv(tmp_path / "tiny.csv", index=False)
     submit_with(Registry(), tmp_path / "tiny.csv", name=ODD_NAME)
     with Dashboard(home) as dashboard:
         wait_until(lambda: job().state == "failed")
         open_page(page, dashboard)
         expect(page.get_by_text(ODD_NAME, exact=True)).to_be_visible()
-        expect(page.get_by_role("alert")).to_contain_text("No class can be scored")
+        expect(page.get_by_role("alert")).to_contain_text("No two classes")
         button(page, "Dismiss").click()
         expect(page.get_by_role("alert")).to_have_count(0)
     assert not list(Registry().uploads.iterdir())
@@ -131,18 +214,23 @@ def test_a_name_in_use_is_replaced_only_with_consent(page, dashboard):
     expect(button(page, "Score")).to_be_disabled()
     page.get_by_text("Replace that corpus").click()
     score(page)
-    wait_for_rank(page)
+    wait_until_scored(page)
     assert stored() == {"notes": 120}
 
 
 def test_import_rename_and_delete(page, dashboard, tmp_path):
     store("notes", topic_frame(100, 2))
     store("theirs", topic_frame(120, 2), tmp_path / "colleague")
-    write_bundle(Registry(tmp_path / "colleague"), ["theirs"], tmp_path / "theirs.zip")
+    store("notes", topic_frame(110, 2), tmp_path / "colleague")
+    write_bundle(Registry(tmp_path / "colleague"), ["theirs", "notes"], tmp_path / "theirs.zip")
     visit(page, f"{dashboard.url}/add-corpus?task=Import+results")
     upload(page, tmp_path / "theirs.zip")
     button(page, "Import").click()
-    expect(page.get_by_text("Imported theirs.")).to_be_visible()
+    expect(page.get_by_role("alert")).to_contain_text("Give another with “Name”")
+    fill(page, "Name (optional)", "their notes")
+    button(page, "Import").click()
+    expect(page.get_by_text("Imported theirs, their notes.")).to_be_visible()
+    delete_corpus(Registry(), "their notes")
 
     page.get_by_role("tab", name="Your corpora").click()
     expect(button(page, "Rename")).to_have_count(2)
@@ -171,6 +259,11 @@ def test_a_shared_dashboard_gives_only_what_its_owner_grants(page, home, grants)
         open_page(page, dashboard)
         assert bool(page.locator("input[type=file]").count()) == bool(grants)
         assert bool(page.get_by_role("tab", name="Your corpora").count()) == bool(grants)
+        if grants:
+            upload(page, as_csv(frame))
+            page.get_by_role("combobox", name="Sentence embeddings").click()
+            offered = ["The default model", "None", "My own vectors"]
+            expect(page.get_by_role("option")).to_have_text(offered)
 
         # What the server sends counts, whether or not the page shows it at once.
         sent = []

@@ -4,6 +4,8 @@ from playwright.sync_api import expect
 
 from tests.browser.driving import settle, visit
 
+COMPILING_MS = 120_000  # the first job on a machine compiles the kernels
+
 
 def open_page(page, dashboard):
     visit(page, f"{dashboard.url}/add-corpus")
@@ -27,11 +29,24 @@ def fill(page, label, value):
     field.press("Enter")
 
 
+def unfold(page, title, control):
+    """Open a fold, unless the control that it holds is in sight already."""
+    expect(page.get_by_text(title)).to_be_visible()
+    settle(page)
+    if not page.get_by_role("combobox", name=control).is_visible():
+        page.get_by_text(title).click()
+
+
 def score(page):
     expect(button(page, "Score")).to_be_enabled()
     settle(page)
     button(page, "Score").click()
     expect(button(page, "Score")).to_have_count(0)
+
+
+def wait_until_scored(page):
+    expect(button(page, "Dismiss").first).to_be_visible(timeout=COMPILING_MS)
+    wait_for_rank(page)
 
 
 def wait_for_rank(page):

@@ -4,8 +4,6 @@ from dataclasses import replace
 
 import pandas as pd
 import streamlit as st
-from textgauge.dashboard.report.charts.task import task_curves
-from textgauge.dashboard.report.tables.whole_task import of_the_model
 
 from textgauge.bench.task.results import RANDOM, WORDS
 from textgauge.dashboard import state
@@ -13,8 +11,10 @@ from textgauge.dashboard.components import controls, settings, widgets
 from textgauge.dashboard.components.grid import show_table
 from textgauge.dashboard.components.learning import MAX_OVERLAID
 from textgauge.dashboard.components.text import escape
+from textgauge.dashboard.report.charts.task import task_curves
 from textgauge.dashboard.report.sentences import describe_task
 from textgauge.dashboard.report.tables import TABLES
+from textgauge.dashboard.report.tables.whole_task import of_the_model
 from textgauge.registry.queries import Results
 
 _SCORES = ("difficulty", "f1_100", "f1_1000", "f1_all", "chance")

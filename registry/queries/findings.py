@@ -120,7 +120,8 @@ def _sets_of_corpora(corpora: pd.DataFrame) -> Iterator[tuple[str, pd.Series]]:
 def _relation(scopes: pd.DataFrame, published: float) -> dict[str, object]:
     pooled, within, *each = scopes.to_dict("records")
     r, carried_by = with_ends("pearson"), pooled["carried_by"]
-    ours = Measurement(*map(pooled.get, r), carried_by=None if pd.isna(carried_by) else carried_by)
+    value, low, high = (pooled[column] for column in r)
+    ours = Measurement(value, low, high, carried_by=None if pd.isna(carried_by) else carried_by)
     return pooled | {
         **dict(zip(with_ends("pearson_within"), map(within.get, r), strict=True)),
         "corpus_count": len(each),

@@ -22,7 +22,8 @@ class StoredVectors(VectorCache):
         self._kept = 0
 
     def find(self, model: str, keys: Sequence[bytes]) -> dict[bytes, Vectors]:
-        wanted, found = set(keys), {}
+        wanted = set(keys)
+        found: dict[bytes, Vectors] = {}
         paths = self._registry.caches.glob(f"*/{_file_name(model)}")
         for path in sorted(paths, key=lambda path: path.parent.name != self._content_hash):
             # Another process may delete its corpus meanwhile.

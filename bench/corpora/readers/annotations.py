@@ -23,7 +23,7 @@ def plain_record(record: Record) -> Record:
     if "accept" in record and "answer" in record:  # Prodigy, where one chooses among options
         chosen = record["accept"] if record["answer"] == "accept" else None
         return {**record, "label": chosen, "options": None}
-    plain = {}
+    plain: dict[str, Any] = {}
     for key, value in record.items():
         if isinstance(value, list) and key in ("messages", "conversations") and _objects(value):
             plain |= _from_chat(_objects(value), record)

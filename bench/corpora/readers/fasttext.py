@@ -67,7 +67,7 @@ def _part_stuck_words(texts: list[str], labels: list[tuple[str, ...]]) -> list[s
     for label in sizes:
         if stuck := _STUCK.match(label):
             forms[stuck[1]].append(label)
-    stem_of = {}
+    stem_of: dict[str, str] = {}
     for stem, found in forms.items():
         are_many = sum(sizes[label] == 1 for label in found) >= max(5, len(found) / 3)
         stem_of |= {label: stem for label in found if are_many or 10 * sizes[label] <= sizes[stem]}
@@ -81,7 +81,7 @@ def _part_stuck_words(texts: list[str], labels: list[tuple[str, ...]]) -> list[s
 
 def _doubt_cut_labels(texts: Sequence[str], labels: Sequence[tuple[str, ...]]) -> list[str]:
     """A label whose texts all begin with one of a few words, which begin no others."""
-    starts = defaultdict(list)
+    starts: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for text, own in zip(spread(texts), spread(labels), strict=True):
         starts[own[-1:]] += text.split(maxsplit=1)[:1]
     uses = Counter(word for words in starts.values() for word in words)

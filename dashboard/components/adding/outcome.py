@@ -58,7 +58,7 @@ def _show_place(board: pd.DataFrame, measure: str, metrics: list[str], job: Job)
 def show_early_classes(job: Job) -> None:
     if (results := results_of(job)) is None:
         return
-    problems = state.changed(results, corpora=(job.name,)).problems()
+    problems = state.alone(results, job.name).problems()
     begun = problems[problems["max_f1"].notna()]
     if len(begun):
         shown = begun.nlargest(EARLY_ROWS, "positives")

@@ -19,7 +19,7 @@ from textgauge.registry.queries import Results
 @cache
 def _folder():
     folder = TemporaryDirectory()
-    registry, methods = Registry(folder.name), "task,committee-active,committee-ig"
+    registry, methods = Registry(folder.name), "check,committee-active,committee-ig"
 
     def corpus(signal, seed):
         return topic_frame(1150, 3, length=12, signal=signal, seed=seed)

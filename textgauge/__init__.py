@@ -1,5 +1,6 @@
 """Measure how many labels and words a text classification corpus needs."""
 
+from textgauge.api.checking import check, compare
 from textgauge.api.exports import export
 from textgauge.api.frames import (
     correlations,
@@ -21,6 +22,8 @@ from textgauge.bench.errors import TextgaugeError
 
 __all__ = [
     "TextgaugeError",
+    "check",
+    "compare",
     "correlations",
     "curves",
     "delete",

@@ -12,6 +12,7 @@ from textgauge.bench.errors import TextgaugeError
 from textgauge.commands import (
     bundle,
     catalog,
+    check,
     dashboard,
     demo,
     export,
@@ -29,6 +30,8 @@ COMMANDS = {
     "inspect": inspect.inspect,
     "dashboard": dashboard.dashboard,
     "plan": plan.plan,
+    "check": check.check,
+    "compare": check.compare,
     "export": export.export,
     "list": manage.list_,
     "rename": manage.rename,

@@ -29,7 +29,7 @@ def make_export(
 
     if output:
         check_output(results.registry, output)
-    ending = output.suffix.lower().removeprefix(".") if output else ""
+    ending = _ending(output)
     # A table and a figure may share a name, and then the format tells which is meant.
     if name in TABLES and not _is_figure(name, (file.format or ending).lower()):
         made = _table(results, name, file.format, ending, table)
@@ -46,6 +46,17 @@ def make_export(
 
         write_output(results.registry, output, made.content)
     return made
+
+
+def table_format(
+    name: str, format: str | None, output: Path | None, offered: Collection[str]
+) -> str:
+    """One of the formats `offered`, whose names must also be their files' endings."""
+    return _choose(name, format, _ending(output), offered)
+
+
+def _ending(output: Path | None) -> str:
+    return output.suffix.lower().removeprefix(".") if output else ""
 
 
 def _is_figure(name: str, format: str) -> bool:

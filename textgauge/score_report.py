@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 
@@ -14,8 +14,6 @@ from textgauge.sources import Source
 from textgauge.terminal import print_line
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from textgauge.registry.queries import Results
 
 
@@ -51,24 +49,24 @@ def score_and_report(source: Source, request: ScoreRequest) -> str:
 def score_to_json(source: Source, request: ScoreRequest) -> str:
     """The corpus's row of the ranking by difficulty, with its frames, its reading and its audit."""
     last = score_source(Registry(), source, request)
+
+    from textgauge.check_report import records
+
     results = _results(request).for_corpus(last.name)
     ranking = results.task_ranking()
-    [place] = _records(ranking[ranking["corpus"] == last.name])
+    [place] = records(ranking[ranking["corpus"] == last.name])
+    check = results.check(last.name)
     frames = ("task", "task_curves", "task_classes", "problems")
     report = place | {
         "protocol": request.chosen_protocol.name,
         "corpora_ranked": int(ranking["ranked"].sum()),
-        **{frame: _records(getattr(results, frame)(last.name)) for frame in frames},
+        **{frame: records(getattr(results, frame)(last.name)) for frame in frames},
+        "check": check and check.summary | {"overlaps": records(check.overlaps)},
         "reading": source.reading.summary(),
         "findings": [asdict(finding) for finding in last.findings],
         "notices": last.notices,
     }
     return json.dumps(report, indent=2)
-
-
-def _records(frame: "pd.DataFrame") -> list[dict[str, Any]]:
-    """A missing number becomes null."""
-    return json.loads(frame.to_json(orient="records", double_precision=15))
 
 
 def _results(request: ScoreRequest) -> "Results":

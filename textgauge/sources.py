@@ -34,11 +34,31 @@ def read_source(
         name = f"{reading.name}-{reading.corpus.content_hash[:6]}"
         return Source(replace(reading, name=name), {}, [], options)
     if len(paths) == 1 and (entry := _entry_named(os.fspath(paths[0]))):
-        return from_catalog(entry, options, folder or os.environ.get("TEXTGAUGE_CORPORA"))
+        return from_catalog(entry, options, _corpora_folder(folder))
     reading = read_corpus(paths, options)
     entry = recognise(reading)
     arguments = [os.path.abspath(os.path.expanduser(path)) for path in paths]  # noqa: PTH100, PTH111
     return Source(reading, entry.details if entry else {}, arguments, options)
+
+
+def input_paths(
+    given: Any, options: ReadOptions, folder: str | os.PathLike[str] | None, *others: Any
+) -> list[Path]:
+    """The files and folders that `read_source` would read, and any of `others` that are paths."""
+    sources = given if isinstance(given, list | tuple) else [given]
+    named = [*sources, options.label_names, *others]
+    words = [os.fspath(each) for each in named if isinstance(each, str | os.PathLike)]
+    paths = [Path(os.path.expanduser(word)) for word in words]  # noqa: PTH111
+    if (
+        len(sources) == 1
+        and words
+        and words[0] in catalog()
+        and (copies := _corpora_folder(folder))
+    ):
+        from textgauge.bench.corpora.catalog.getting import local_copy
+
+        paths += local_copy(catalog()[words[0]], Path(copies).expanduser())
+    return [path for path in paths if os.path.lexists(path)]
 
 
 def from_catalog(
@@ -59,6 +79,10 @@ def from_catalog(
 def download_cache() -> Path:
     home = os.environ.get("TEXTGAUGE_HOME")
     return (Path(home).expanduser() if home else user_cache_path("textgauge", False)) / "downloads"
+
+
+def _corpora_folder(folder: str | os.PathLike[str] | None) -> str | os.PathLike[str] | None:
+    return folder or os.environ.get("TEXTGAUGE_CORPORA")
 
 
 def _entry_named(word: str) -> CatalogEntry | None:

@@ -16,6 +16,7 @@ from textgauge.dashboard.report.columns import (
 )
 from textgauge.dashboard.report.marks import MARKS, in_words, row_marks
 from textgauge.dashboard.report.sentences import describe_classes, describe_task
+from textgauge.dashboard.report.sentences.check import describe_check, describe_overlap
 from textgauge.dashboard.report.tables.whole_task import of_the_model
 from textgauge.registry.queries import Results
 from textgauge.terminal import literal, print_table
@@ -47,6 +48,9 @@ def print_summary(
         print_sentences(name, whole, console)
     if len(results.task(name)):
         _print_classes(of_the_model(results.task_classes(name), results), console)
+    if check := results.check(name):
+        found = [*describe_check(check.summary), *describe_overlap(check.overlaps)]
+        print_sentences(f"{name}, label check", found, console)
     if each:
         print_sentences(f"{name}, per class", each, console)
         _print_problems(results.for_corpus(name).problems(name), console)

@@ -16,6 +16,7 @@ from typing import Literal, NamedTuple
 from textgauge.bench.corpora.corpus import Corpus
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.study.protocols import PROTOCOLS, Protocol
+from textgauge.bench.task.check import CHECK, CHECK_VERSION
 from textgauge.bench.task.results import TASK, VERSION
 
 FULL = "svm-full"
@@ -40,6 +41,7 @@ _LEARNERS = {
 }
 _CHOICES = {
     "task": _Phrase("over all classes at once"),
+    "check": _Phrase("whose held-out scores point to wrong labels"),
     "full": _Phrase("on all the training data", ("vapnik1995nature",)),
     "active": _Phrase("with uncertainty sampling", ("lewis1994heterogeneous",)),
     "random": _Phrase("with labels chosen at random"),
@@ -56,7 +58,7 @@ class Method:
     name: str
     version: int
     learner: Literal["svm", "committee", "tree"]
-    choice: Literal["task", "full", "active", "random", "feedback", "ig", "lars"]
+    choice: Literal["task", "check", "full", "active", "random", "feedback", "ig", "lars"]
     title: str
     cost: Cost
     default_under: tuple[str, ...] = ()  # named protocols, with those derived from them
@@ -70,7 +72,7 @@ class Method:
 
     @property
     def per_class(self) -> bool:
-        return self.kind != "task"
+        return self.kind not in ("task", "check")
 
     @property
     def needs_words(self) -> bool:
@@ -102,6 +104,7 @@ _MADANI, _BEDNAR = ("standard", "madani"), ("bednar",)
 # fmt: off
 _TABLE = (
     Method(TASK, VERSION, "svm", "task", "Whole task", Cost(0.5, 8), ("standard",)),
+    Method(CHECK, CHECK_VERSION, "svm", "check", "Label check", Cost(0.5, 2), ("standard",)),
     Method(FULL, 2, "svm", "full", "SVM on everything", Cost(0.002, 0.008), (*PROTOCOLS,)),
     Method("committee-active", 2, "committee", "active", "Committee, active", Cost(0.001, 0.02), _MADANI),
     Method("committee-random", 1, "committee", "random", "Committee, random", Cost(0.001, 0.008), _MADANI),
@@ -121,6 +124,7 @@ def choose_methods(protocol: Protocol, names: str | Iterable[str] | None = None)
     """The methods to run, from names, "a,b", "all" or "default".
 
     `svm-full` comes with every per-class method, since it decides which classes are learnable.
+    `task` comes with `check`, which reuses its classifiers.
     """
     defaults = [name for name, method in METHODS.items() if protocol.base in method.default_under]
     shorthands = {"default": defaults, "all": list(METHODS)}
@@ -133,6 +137,8 @@ def choose_methods(protocol: Protocol, names: str | Iterable[str] | None = None)
         chosen.update(shorthands.get(name, [name]))
     if per_class(chosen):
         chosen.add(FULL)
+    if CHECK in chosen:
+        chosen.add(TASK)
     return tuple(name for name in METHODS if name in chosen)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from textgauge.bench.corpora.cleaning import clean_text
 from textgauge.bench.corpora.corpus import Corpus
+from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.representations.embeddings.embedders import (
     Embedder,
     GivenVectors,
@@ -19,7 +20,7 @@ from textgauge.bench.study.documents import grouped_documents
 from textgauge.bench.study.protocols import Protocol
 from textgauge.bench.task.features import Indices
 from textgauge.bench.task.folds import hashed_sample
-from textgauge.bench.task.task import Task, make_task
+from textgauge.bench.task.task import MIN_DISTINCT, Task, make_task
 
 
 class Embedded(NamedTuple):
@@ -48,6 +49,16 @@ def embed_corpus(
     texts = [every[row] for row in rows.tolist()] if every else []
     cleaned = list(map(clean_text, texts)) if protocol.terms.clean else texts
     return Embedded(rows, embedder.embed(cleaned, cache, jobs, on_progress), embedder.name)
+
+
+def tasks_on_words(corpus: Corpus, protocol: Protocol) -> dict[str, Task]:
+    """As `build_tasks`, but a corpus with nothing to tell apart is an error."""
+    if tasks := build_tasks(corpus, protocol):
+        return tasks
+    raise TextgaugeError(
+        f"No two classes have {MIN_DISTINCT} different documents each. Add documents, "
+        "or check which columns hold the text and the labels."
+    )
 
 
 def build_tasks(

@@ -18,9 +18,12 @@ DIFFICULTY_LABELS = 1000
 
 
 def chance(run: TaskRun) -> float:
+    return guessing_f1(run.class_sizes / run.documents, multi_label=run.multi_label)
+
+
+def guessing_f1(shares: NDArray, *, multi_label: bool) -> float:
     """The best macro F1 without reading: 1/k for k exclusive classes, else the mean 2p/(1 + p)."""
-    shares = run.class_sizes / run.documents
-    return float(np.mean(2 * shares / (1 + shares))) if run.multi_label else 1 / len(run.classes)
+    return float(np.mean(2 * shares / (1 + shares))) if multi_label else 1 / len(shares)
 
 
 def difficulty(f1: Estimate, chance: float) -> Estimate:

@@ -121,13 +121,17 @@ def _formatter(name: str, digits: int | None) -> Callable[[Any, bool], str]:
     if column.digits is None:
         return lambda value, _: _format_words(name, value)
     digits = column.digits if digits is None else digits
-    sign, kind = "×" * (column.style == "factor"), "%" if column.style == "percent" else "f"
+    sign = "×" * (column.style == "factor")
+    kind = "%" if column.style in ("percent", "chance") else "f"
     plain = f"{sign}{{:z,.{digits}{kind}}}".format
     least = 10**-digits if column.style == "p-value" else -inf
+    most = 1 - 10 ** -(digits + 2) if column.style == "chance" else inf  # nothing is certain
 
     def words(value: Any, at_least: bool) -> str:
         if is_missing(value):
             return NOT_DEFINED
+        if value > most:
+            return f">{plain(most)}"
         number = f"<{plain(least)}" if value < least else plain(float(value))
         return f"at least {number}" if at_least else number
 

@@ -14,7 +14,7 @@ class ColumnMeaning:
     digits: int | None = None  # decimal places; None for text, flags and lists
     symbol: str = ""  # the papers' name for it
     latex: str = ""  # the symbol as mathematics
-    style: Literal["plain", "percent", "p-value", "factor"] = "plain"
+    style: Literal["plain", "percent", "chance", "p-value", "factor"] = "plain"
 
     @property
     def in_a_sentence(self) -> str:
@@ -245,6 +245,40 @@ _BACKTEST = {
     "over_chance": ColumnMeaning("Mean over chance", "The forecast macro F1 less that of guessing, as a mean.", 3),
     "most_over_chance": ColumnMeaning("Most over chance", "The same for the highest forecast.", 3),
 }
+_CHECK = {
+    "row": ColumnMeaning("Row", "The document's place among the data rows of its file, from 1.", 0),
+    "id": ColumnMeaning("Id", "The document's id in the file."),
+    "file": ColumnMeaning("File", "The file that holds the document, where there are several."),
+    "text": ColumnMeaning("Text", "The document's text."),
+    "suggested": ColumnMeaning("Suggested", "The label that the text speaks for, by models that never saw this document."),
+    "score": ColumnMeaning("Chance wrong", "The estimated chance that the label is wrong.", 0, style="chance"),
+    "suspect": ColumnMeaning("Suspect", "Another label is suggested, and the chance that this one is wrong is 20% or more."),
+    "bits": ColumnMeaning("Usable bits", "What a text tells of its label: log2 of the label's chance given the text, over its chance without it. For a corpus, the mean.", 2),
+    "label_bits": ColumnMeaning("Bits in a label", "The labels' entropy: the usable bits if texts gave their labels away entirely.", 2),
+    "checked": ColumnMeaning("Checked", "Documents whose label was checked.", 0),
+    "unchecked": ColumnMeaning("Not checked", "Documents of a class or subset that is too small to learn.", 0),
+    "estimated_wrong": ColumnMeaning("Wrong labels, estimated", "The estimated number of documents whose label is wrong, and not merely hard to predict.", 0),
+    "wrong_share": ColumnMeaning("Share wrong", "The estimated wrong labels, as a share of those checked.", 1, style="percent"),
+    "suspects": ColumnMeaning("Suspects", "Documents with another label suggested, and a chance of 20% or more that their own is wrong.", 0),
+    "disputed": ColumnMeaning("Disputed", "Documents with another label suggested, whether their own is wrong or the text is just hard.", 0),
+    "other_label": ColumnMeaning("Overlaps with", "The other class of the pair."),
+    "confused": ColumnMeaning("Confused", "Documents of either class that were taken for the other.", 0),
+    "confused_share": ColumnMeaning("Share confused", "The confused documents, as a share of the two classes' documents.", 0, style="percent"),
+    "f1_unmerged": ColumnMeaning("F1 now", "Macro F1 on words with the classes as they are.", 3),
+    "f1_merged": ColumnMeaning("F1 if merged", "Macro F1 if these two classes counted as one.", 3),
+    "f1_any_merge": ColumnMeaning("F1 if any two merge", "The mean of the same over all pairs, since fewer classes are easier whichever are merged.", 3),
+    "figure": ColumnMeaning("Figure", "What is compared. On the shared documents and classes, dropping and merging gain nothing."),
+    "old": ColumnMeaning("Old", "The figure of the earlier version.", 3),
+    "new": ColumnMeaning("New", "The figure of the later version.", 3),
+    "change": ColumnMeaning("Change", "New less old.", 3),
+    "edit": ColumnMeaning("Edit", "Whether the class was renamed, merged, split, regrouped, added or removed."),
+    "documents_old": ColumnMeaning("Old documents", "The class's documents in the earlier version.", 0),
+    "documents_new": ColumnMeaning("New documents", "The class's documents in the later version.", 0),
+    "f1_old": ColumnMeaning("Old F1", "The class's F1 in the earlier version. Merged classes count as one.", 2),
+    "f1_new": ColumnMeaning("New F1", "The class's F1 in the later version. Split classes count as one.", 2),
+    "f1_change": ColumnMeaning("Change", "New F1 less old F1.", 2),
+    "moved": ColumnMeaning("Moved", "Its F1 changed by 0.02 or more, and the interval excludes 0."),
+}
 # fmt: on
 
 GLOSSARY = {
@@ -260,6 +294,7 @@ GLOSSARY = {
     **_REPLICATION,
     **_PLANS,
     **_BACKTEST,
+    **_CHECK,
 }
 
 PER_CLASS = frozenset({*_MEASURES, *_FEEDBACK, "max_f1", "max_f1_all", "ceiling", "f1", "labels"})

@@ -11,6 +11,7 @@ from textgauge.dashboard import address, state
 from textgauge.dashboard.components import controls, learning, widgets
 from textgauge.dashboard.components.findings import show_findings
 from textgauge.dashboard.components.grid import show_table
+from textgauge.dashboard.components.label_check import show_label_check, show_versions
 from textgauge.dashboard.components.planner import show_planner
 from textgauge.dashboard.components.text import escape
 from textgauge.dashboard.components.whole_task import show_whole_task
@@ -47,7 +48,7 @@ _PROBLEM_COLUMNS = (
 
 def show() -> None:
     if (
-        opened := widgets.open_corpus_page("Corpus", "corpus", resets=["overlay", "compare"])
+        opened := widgets.open_corpus_page("Corpus", "corpus", resets=["overlay", "compare", "old"])
     ) is None:
         return
     results, corpus, _ = opened
@@ -180,6 +181,8 @@ def _source(results: Results, corpus: str) -> None:
 PARTS: dict[str, tuple[str, Callable[[Results, str], None]]] = {
     "Task": ("Whole task", show_whole_task),
     "Label planner": ("Label planner", show_planner),
+    "Label check": ("Label check", show_label_check),
+    "Versions": ("Compare versions", show_versions),
     "Overview": ("Per class", _per_class),
     "Problems": ("Problems", _problems),
     "Micro and macro": ("Micro and macro", _micro_macro),

@@ -2,6 +2,7 @@
 
 import errno
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from textgauge.bench.errors import TextgaugeError
@@ -29,8 +30,8 @@ def write_output(registry: Registry, path: Path, content: bytes) -> None:
         ) from error
 
 
-def check_output(registry: Registry, path: Path) -> None:
-    """Refuse a path of textgauge's own. Long work can call this before it starts."""
+def check_output(registry: Registry, path: Path, inputs: Iterable[Path] = ()) -> None:
+    """Refuse a path of textgauge's own, or of the `inputs`. Long work can call this first."""
     target = Path(os.path.realpath(path.expanduser()))
     is_a_registry = target.name.casefold().startswith(FILE_NAME)  # or its log, in any data folder
     places = [target, *target.parents]
@@ -39,6 +40,16 @@ def check_output(registry: Registry, path: Path) -> None:
             f"{path} is one of textgauge's own files, or is in one of its folders. "
             "Nothing was written. Name another file."
         )
+    for given in inputs:
+        if any(_same(given, place) for place in places):
+            where = (
+                f"is in the folder {given}, which"
+                if given.is_dir()
+                else f"is the file {given}, which"
+            )
+            raise TextgaugeError(
+                f"{path} {where} is being read. Nothing was written. Name a file elsewhere."
+            )
 
 
 def _own(registry: Registry) -> list[Path]:

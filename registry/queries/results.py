@@ -4,7 +4,7 @@ from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
 from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import pandas as pd
 
@@ -13,6 +13,7 @@ from textgauge.bench.wording import first_few
 from textgauge.registry.db.database import Registry
 from textgauge.registry.queries import (
     categories,
+    checks,
     correlations,
     curves,
     feedback,
@@ -22,6 +23,7 @@ from textgauge.registry.queries import (
     studies,
 )
 from textgauge.registry.queries.arrays import Stored, only, remembered, stored_problems
+from textgauge.registry.queries.checks import CheckReport
 from textgauge.registry.queries.confusions import confusions
 from textgauge.registry.queries.planner import plan
 from textgauge.registry.queries.problems import PROBLEM_COLUMNS, problem_scores, ranked_problems
@@ -32,6 +34,9 @@ from textgauge.registry.queries.task_classes import task_classes, task_confusion
 from textgauge.registry.queries.task_plan import task_outlooks, task_plan
 from textgauge.registry.queries.task_runs import ScoredTask, scored_tasks
 from textgauge.registry.queries.view import View
+
+if TYPE_CHECKING:
+    from textgauge.registry.queries.versions import VersionReport
 
 _DEFAULT_VIEW = View()
 _Query = TypeVar("_Query", bound=Callable[..., pd.DataFrame])
@@ -177,6 +182,26 @@ class Results:
     @_computed_once
     def task_confusions(self, corpus: str | None = None) -> pd.DataFrame:
         return task_confusions(self.scored_tasks(corpus))
+
+    def checks(self, corpus: str | None = None) -> pd.DataFrame:
+        """The label check's numbers, for each corpus that has one."""
+        return self._alone(corpus)._of(checks.check_summaries)
+
+    def overlaps(self, corpus: str | None = None) -> pd.DataFrame:
+        return self._alone(corpus)._of(checks.check_overlaps)
+
+    def check(self, corpus: str) -> CheckReport | None:
+        """The stored label check, with excerpts of its top suspects. None if it was not run."""
+        return checks.stored_report(self._alone(corpus)._stored)
+
+    def compare(self, old: str, new: str) -> "VersionReport":
+        from textgauge.registry.queries.versions import compare_versions  # slow to import
+
+        return compare_versions(self._alone(old)._stored, self._alone(new)._stored)
+
+    def comparable(self) -> list[str]:
+        """The corpora of the protocol that `compare` takes, whatever the filters."""
+        return checks.comparable(only(self._everything, "protocol", self.view.protocol))
 
     def groups(self, corpus: str | None = None) -> pd.DataFrame:
         return leaderboard.group_scores(self._alone(corpus)._scores(), self.view.per_class)

@@ -10,8 +10,8 @@ from textgauge.bench.corpora.reading import Reading
 from textgauge.bench.representations.terms import count_terms
 from textgauge.bench.study.protocols import Protocol
 from textgauge.bench.task.building import Embedded
-from textgauge.bench.task.check.checking import VERSION, LabelCheck, check_labels
-from textgauge.bench.task.check.overlap import MOST_PAIRS
+from textgauge.bench.task.check import CHECK_VERSION
+from textgauge.bench.task.check.checking import LabelCheck, check_labels
 from textgauge.bench.task.check.predictions import Predictions
 from textgauge.bench.task.task import Task
 from textgauge.bench.wording import excerpt
@@ -37,7 +37,7 @@ def store_check(
     stored = [CheckKey(*key) for key in recording.stored_keys(TABLE)]
     latest = max(stored, key=lambda key: key.edition, default=None)
     key = CheckKey(
-        VERSION,
+        CHECK_VERSION,
         latest.edition + 1 if latest else 1,
         embedded.name if embedded else "",
         len(embedded.rows) if embedded else 0,
@@ -56,15 +56,10 @@ def store_check(
 
 
 def _kept(check: LabelCheck) -> dict[str, Any]:
-    overlaps = check.overlaps[:MOST_PAIRS]
     return {
-        "overlaps": overlaps,  # the schema leaves out their examples
+        "overlaps": check.overlaps,  # the schema leaves out their examples
         "top_suspects": [*map(_shortened, check.documents(most=KEPT_SUSPECTS))],
-        "examples": [
-            _shortened(example) | {"pair": number}
-            for number, overlap in enumerate(overlaps)
-            for example in overlap["examples"]
-        ],
+        "examples": [*map(_shortened, check.examples())],
     }
 
 

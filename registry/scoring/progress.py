@@ -54,6 +54,11 @@ class Tracker:
         done = self.progress.done + count
         self.change(done=done, seconds_left=self._seconds_left(done), compiling=False)
 
+    def count_embedded(self, done: int, total: int) -> None:
+        if self.progress.stage != "embedding":
+            self.begin("embedding", total)
+        self.advance(done - self.progress.done)
+
     def say(self, notice: str) -> None:
         self.change(notices=(*self.progress.notices, Message(notice)))
 

@@ -12,7 +12,8 @@ from textgauge.bench.errors import Message, TextgaugeError
 from textgauge.bench.methods import METHODS, per_class, suited_methods
 from textgauge.bench.representations.embeddings.embedders import choose_embedder
 from textgauge.bench.study.requirements import check_scorable
-from textgauge.bench.task.results import TASK, VERSION
+from textgauge.bench.task.check import CHECK
+from textgauge.bench.task.results import TASK
 from textgauge.registry.db.database import Registry
 from textgauge.registry.scoring.autosave import Autosave
 from textgauge.registry.scoring.check_stage import store_check
@@ -63,7 +64,7 @@ def score_corpus(
         ProtocolRecord.of(protocol),
         [asdict(finding) for finding in findings],
         any(finding.kind == LABEL_LEAK for finding in findings),
-        _method_records(methods, lambda name: METHODS[name].version, request, command),
+        _method_records(methods, _usual_version, request, command),
         problem_table([]),
     )
     recording = Recording(registry, record, claim, command)
@@ -84,7 +85,8 @@ def score_corpus(
             if embedder and not corpus.holds_embeddings:
                 cache = StoredVectors(registry, corpus.content_hash)
                 embedded = stages.score_embeddings(embedder, cache)
-            store_check(reading, request, tasks, embedded, recording, tracker)
+            if CHECK in methods:
+                store_check(reading, request, tasks, embedded, recording, tracker)
             del tasks  # the classes need the memory
         if per_class(methods):
             _score_classes(corpus, methods, request, command, recording, tracker)
@@ -111,7 +113,8 @@ def _score_classes(
     except TextgaugeError as error:
         if TASK not in methods:
             raise
-        recording.restate(methods=_method_records([TASK], lambda _: VERSION, request, command))
+        done = [name for name in methods if not METHODS[name].per_class]
+        recording.restate(methods=_method_records(done, _usual_version, request, command))
         tracker.say(
             Message("The whole task is scored, but not each class by itself. ", error.message)
         )
@@ -129,6 +132,10 @@ def _score_classes(
             tracker.advance(len(runs))
 
 
+def _usual_version(method: str) -> int:
+    return METHODS[method].version
+
+
 def _method_records(
     methods: Sequence[str],
     version: Callable[[str], int],
@@ -136,10 +143,8 @@ def _method_records(
     command: str | None,
 ) -> list[MethodRecord]:
     """The whole task has its own folds, and counts as one split."""
-    return [
-        MethodRecord(name, version(name), 1 if name == TASK else request.chosen_splits, command)
-        for name in methods
-    ]
+    splits = dict.fromkeys(per_class(methods), request.chosen_splits)
+    return [MethodRecord(name, version(name), splits.get(name, 1), command) for name in methods]
 
 
 def _claim(registry: Registry, reading: Reading, request: ScoreRequest) -> Claim:

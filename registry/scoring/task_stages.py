@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from threadpoolctl import threadpool_limits
 
 from textgauge.bench.corpora.corpus import Corpus
-from textgauge.bench.errors import Message, Option, TextgaugeError
+from textgauge.bench.errors import Message, Option
 from textgauge.bench.execution.cores import usable_cores
 from textgauge.bench.representations.embeddings.embedders import Embedder, VectorCache
 from textgauge.bench.representations.embeddings.model_files import ModelUnavailableError
-from textgauge.bench.task.building import Embedded, build_tasks, embed_corpus
+from textgauge.bench.task.building import Embedded, build_tasks, embed_corpus, tasks_on_words
 from textgauge.bench.task.curves import fold_numbers, selections
 from textgauge.bench.task.results import BOTH, EMBEDDINGS, RANDOM, VERSION, WORDS, TaskKey
 from textgauge.bench.task.running import run_curves
-from textgauge.bench.task.task import MIN_DISTINCT, Task
+from textgauge.bench.task.task import Task
 from textgauge.registry.scoring.progress import Stage, Tracker
 from textgauge.registry.scoring.recording import Recording
 from textgauge.registry.scoring.request import ScoreRequest
@@ -31,12 +31,7 @@ class TaskStages:
 
     def score_words(self) -> dict[str, Task]:
         """A dense matrix has no words, and is scored here as the embeddings that it is."""
-        tasks = build_tasks(self.corpus, self.request.chosen_protocol)
-        if not tasks:
-            raise TextgaugeError(
-                f"No two classes have {MIN_DISTINCT} different documents each. Add documents, "
-                "or check which columns hold the text and the labels."
-            )
+        tasks = tasks_on_words(self.corpus, self.request.chosen_protocol)
         self._score("words", tasks, EMBEDDINGS if self.corpus.holds_embeddings else WORDS, "", 0)
         return tasks
 
@@ -51,7 +46,7 @@ class TaskStages:
                 limit=request.embed_limit,
                 cache=cache,
                 jobs=request.jobs or usable_cores(),
-                on_progress=self._count_texts,
+                on_progress=self.tracker.count_embedded,
             )
         except ModelUnavailableError as error:
             self.tracker.say(_without_embeddings(error))
@@ -65,11 +60,6 @@ class TaskStages:
                 Message(f"{cause} To use embeddings, raise ", Option("embed_limit"), ".")
             )
         return embedded
-
-    def _count_texts(self, done: int, total: int) -> None:
-        if self.tracker.progress.stage != "embedding":
-            self.tracker.begin("embedding", total)
-        self.tracker.advance(done - self.tracker.progress.done)
 
     def _score(
         self, stage: Stage, tasks: Mapping[str, Task], model: str, embedding: str, sample: int

@@ -136,6 +136,11 @@ def inspect(
 def read_given(source: Any, labels: Any, folder: StrPath | None, choices: ReadingChoices) -> Source:
     from textgauge.sources import read_source
 
+    given = source if labels is None else (source, labels)
+    return read_source(given, read_options(choices), folder)
+
+
+def read_options(choices: ReadingChoices) -> ReadOptions:
     given: dict[str, Any] = {key: value for key, value in choices.items() if value is not None}
     columns = given.pop("text_column", ())
     given["text_columns"] = tuple(
@@ -144,7 +149,7 @@ def read_given(source: Any, labels: Any, folder: StrPath | None, choices: Readin
     for field in fields(ReadOptions):  # a column's number or a Path, as the command line gives it
         if field.type == str | None and field.name in given:
             given[field.name] = str(given[field.name])
-    return read_source(source if labels is None else (source, labels), ReadOptions(**given), folder)
+    return ReadOptions(**given)
 
 
 def _warn_of_leaks(findings: Sequence[Finding]) -> None:

@@ -10,7 +10,7 @@ from typer import Argument, Option
 from textgauge.bench.errors import TextgaugeError
 from textgauge.commands.flags import with_flags
 from textgauge.dashboard.report.choices import FileChoices, TableChoices
-from textgauge.exporting import KIT, make_export
+from textgauge.exporting import KIT, Export, make_export
 from textgauge.registry.queries import View
 from textgauge.registry.queries.question import Question
 
@@ -43,7 +43,12 @@ def export(
         print(made.warning, file=sys.stderr)
     if output:
         print(f"Wrote {output}", file=sys.stderr)
-    elif not sys.stdout.isatty():
+    else:
+        print_export(made)
+
+
+def print_export(made: Export) -> None:
+    if not sys.stdout.isatty():
         sys.stdout.buffer.write(made.content)
     elif made.text:
         # A terminal would obey the control characters in a name.

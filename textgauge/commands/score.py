@@ -10,6 +10,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.settings import arguments_for
 from textgauge.bench.study.protocols import STANDARD
 from textgauge.bench.task.results import TASK
 from textgauge.commands.flags import with_flags
@@ -26,6 +27,7 @@ Sources = Annotated[
 ]
 Jobs = Annotated[int | None, Option(min=1, metavar="N", help="Cores to use. Default: all.")]
 _CORPORA = "A folder with local copies of the catalog's corpora. Default: $TEXTGAUGE_CORPORA."
+Corpora = Annotated[Path | None, Option(metavar="FOLDER", help=_CORPORA)]
 
 
 @with_flags
@@ -33,13 +35,13 @@ def score(
     sources: Sources,
     request: ScoreRequest,
     options: ReadOptions,
-    corpora: Annotated[Path | None, Option(metavar="FOLDER", help=_CORPORA)] = None,
+    corpora: Corpora = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON, for programs.")] = False,
 ) -> None:
     """Measure how hard a corpus is, store the results and rank it.
 
-    The whole task is ranked first, on words. Embeddings and each class by itself follow. Running it
-    again does only what is missing.
+    The whole task is ranked first, on words. Embeddings, the label check and each class by itself
+    follow. Running it again does only what is missing.
     """
     with resumable():
         from textgauge.sources import read_source
@@ -51,7 +53,7 @@ def score(
         if as_json:
             print(score_to_json(source, request))
         else:
-            _print_next_steps(score_and_report(source, request), request)
+            _print_next_steps(score_and_report(source, request), request, sources, options)
 
 
 @contextmanager
@@ -63,7 +65,9 @@ def resumable() -> Iterator[None]:
         raise Exit(INTERRUPTED) from None
 
 
-def _print_next_steps(name: str, request: ScoreRequest) -> None:
+def _print_next_steps(
+    name: str, request: ScoreRequest, sources: list[str], options: ReadOptions
+) -> None:
     from textgauge.terminal import print_line
 
     protocol = request.chosen_protocol
@@ -73,6 +77,7 @@ def _print_next_steps(name: str, request: ScoreRequest) -> None:
         "Browse it:": ["dashboard"],
         "Every class:": ["export", table, "--corpus", name, *chosen],
         "Plan a budget:": ["plan", name, "--target", "0.85", *chosen],
+        "Wrong labels:": ["check", *sources, *arguments_for(options)],
     }
     for purpose, words in steps.items():
         print_line(f"{purpose:<16}textgauge {shlex.join(words)}")

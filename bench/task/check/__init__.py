@@ -1,1 +1,4 @@
-"""Why a corpus is hard: wrong labels, classes that overlap, and whether a clean-up helped."""
+"""The label check: wrong labels, overlapping classes, and two versions of a corpus compared."""
+
+CHECK = "check"  # the method's name
+CHECK_VERSION = 2  # raise it whenever the numbers change

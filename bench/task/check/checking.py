@@ -13,11 +13,10 @@ from textgauge.bench.corpora.reading import Reading
 from textgauge.bench.study.protocols import Protocol
 from textgauge.bench.task.building import Embedded
 from textgauge.bench.task.check.held_out import HeldOut, cross_validate
-from textgauge.bench.task.check.overlap import find_overlaps, macro_f1
+from textgauge.bench.task.check.overlap import MOST_PAIRS, find_overlaps, macro_f1
 from textgauge.bench.task.check.verdicts import Verdicts, judge_labels
 from textgauge.bench.task.task import Task
 
-VERSION = 1  # raise it whenever the numbers change
 Row = dict[str, Any]
 
 
@@ -59,7 +58,8 @@ class LabelCheck:
         rows = [self._judged(*place) for place in places[:most]]
         if every:
             checked = np.concatenate([group.task.documents.rows for group in self.groups])
-            rows += map(self._found, np.setdiff1d(range(len(self.reading.corpus)), checked))
+            unchecked = np.setdiff1d(range(len(self.reading.corpus)), checked).tolist()
+            rows += [self._found(document) | {"suspect": False} for document in unchecked]
         return rows
 
     @cached_property
@@ -88,7 +88,12 @@ class LabelCheck:
                         "examples": examples,
                     }
                 )
-        return sorted(rows, key=lambda row: -row["confused_share"])
+        return sorted(rows, key=lambda row: -row["confused_share"])[:MOST_PAIRS]
+
+    def examples(self) -> list[Row]:
+        """Those of all overlaps, each with the number of its `pair`."""
+        pairs = enumerate(self.overlaps)
+        return [each | {"pair": number} for number, pair in pairs for each in pair["examples"]]
 
     def _found(self, document: int) -> Row:
         corpus = self.reading.corpus
@@ -107,6 +112,7 @@ class LabelCheck:
             "suggested": sorted(suggested + too_rare),
             "score": float(verdicts.chances[position]),
             "bits": float(verdicts.bits[position]),
+            "suspect": bool(verdicts.suspect[position]),
         }
 
 

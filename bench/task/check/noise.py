@@ -19,12 +19,16 @@ LOWEST_RATE = 0.02  # that a label's own chance assumes, so that a clean corpus 
 EVEN_SLIPS = 25.0  # slips to all classes alike, which a class's own pattern has to outweigh
 _RATES = (1e-5, 0.45)
 _WEIGHT_PENALTY, _BIAS_PENALTY = 0.1, 2.0
-_MAX_ROUNDS, _SETTLED = 40, 2e-5  # the gain in log likelihood for each row, at which to stop
+_PATTERN_ROUNDS = 3
+_FITTED_CELLS = 1_000_000  # rows times columns: the softmax's few numbers need no more
 
 
 @dataclass(frozen=True, eq=False)
 class Choices:
-    """Each row is one choice between outcomes, and its first column is the outcome labelled."""
+    """Each row is one choice between outcomes, and its first column is the outcome labelled.
+
+    The rows must come in random order.
+    """
 
     outcomes: NDArray[np.int32]
     scores: Floats  # by model, row and column; a higher score speaks for the outcome
@@ -43,114 +47,132 @@ class Fit(NamedTuple):
 
 
 def fit_noise(choices: Choices) -> Fit:
-    softmax, slips = _Softmax(choices), _Slips(choices)
-    rate = LOWEST_RATE
-    for _ in range(_MAX_ROUNDS):
-        gain = softmax.improve(slips.label_chances(rate))
-        last_rate, rate = rate, slips.best_rate(softmax.chances)
-        slips.learn_pattern(_beliefs(softmax.chances, slips.label_chances(rate)))
-        if gain < _SETTLED * len(choices.outcomes) and abs(rate - last_rate) < 2e-4:
-            break
-    joint = softmax.chances * slips.label_chances(rate)
-    of_label = joint.sum(axis=1)
+    # From here on arrays are by column and then row, which makes sums over few columns quick.
+    outcomes = np.ascontiguousarray(choices.outcomes.T)
+    softmax, slips = _Softmax(choices, outcomes), _Slips(choices, outcomes)
+    rate = softmax.fit(slips.slopes, LOWEST_RATE)
+    chances = softmax.chances()
+    for _ in range(_PATTERN_ROUNDS if choices.rivals > 1 else 0):
+        slips.learn_pattern(_beliefs(chances, slips.slopes, rate))
+        rate = softmax.fit(slips.slopes, max(rate, LOWEST_RATE))
+        chances = softmax.chances()
+    rate = slips.best_rate(chances)
+    joint = _joint(chances, slips.slopes, rate)
+    of_label = joint.sum(axis=0)
     return Fit(
         rate,
-        1 - joint[:, 0] / of_label,
-        softmax.chances,
-        _beliefs(softmax.chances, slips.label_chances(max(rate, LOWEST_RATE))),
-        np.log2(of_label / choices.priors[choices.outcomes[:, 0]]),
+        1 - joint[0] / of_label,
+        chances.T,
+        _beliefs(chances, slips.slopes, max(rate, LOWEST_RATE)).T,
+        np.log2(of_label / choices.priors[outcomes[0]]),
     )
 
 
-def _beliefs(chances: Floats, label_chances: Floats) -> Floats:
-    joint = chances * label_chances
-    return joint / joint.sum(axis=1, keepdims=True)
+def _joint(chances: Floats, slopes: Floats, rate: float) -> Floats:
+    """The chance that each outcome is the truth, and that the label is then what it is."""
+    joint = chances * slopes
+    joint *= np.float32(rate)
+    joint[0] += chances[0]
+    return joint
+
+
+def _beliefs(chances: Floats, slopes: Floats, rate: float) -> Floats:
+    joint = _joint(chances, slopes, rate)
+    return joint / joint.sum(axis=0)
 
 
 class _Softmax:
     """The chance of each outcome, from a weight for each model and a bias for each outcome."""
 
-    def __init__(self, choices: Choices) -> None:
-        self._outcomes, self._offsets = choices.outcomes, np.log(choices.stands_for)
-        x = np.concatenate([choices.scores, np.log(choices.priors)[None, choices.outcomes]])
-        x -= x.mean(axis=2, keepdims=True)
-        spreads = np.sqrt(np.einsum("mij,mij->m", x, x) / self._outcomes.size)
+    def __init__(self, choices: Choices, outcomes: NDArray[np.int32]) -> None:
+        self._outcomes, self._offsets = outcomes, np.log(choices.stands_for)[:, None]
+        x = np.array([*(scores.T for scores in choices.scores), np.log(choices.priors)[outcomes]])
+        x -= x.mean(axis=1, keepdims=True)
+        spreads = np.sqrt([np.mean(each * each) for each in x])
         x /= np.maximum(spreads, np.float32(0.05))[:, None, None]
         self._x = x
         self._weights, self._biases = np.zeros(len(x)), np.zeros(len(choices.priors))
         self._weights[-1] = max(spreads[-1], 0.05)  # start from the priors alone
-        self.chances = self._chances(self._weights, self._biases)
 
-    def improve(self, label_chances: Floats) -> float:
-        """One damped Newton step. Returns the gain in penalised log likelihood."""
-        weight_step, bias_step = self._newton_steps(label_chances)
-        before = self._merit(self.chances, label_chances, self._weights, self._biases)
-        for length in 0.5 ** np.arange(8):
-            weights = self._weights + length * weight_step
-            biases = self._biases + length * bias_step
-            weights[:-1] = np.maximum(weights[:-1], 0)  # no model counts against its own word
-            chances = self._chances(weights, biases)
-            if (gain := self._merit(chances, label_chances, weights, biases) - before) > 0:
-                self._weights, self._biases, self.chances = weights, biases, chances
-                return gain
-        return 0.0
+    def chances(self) -> Floats:
+        return self._chances(self._x, self._outcomes)
 
-    def _newton_steps(self, label_chances: Floats) -> tuple[NDArray, NDArray]:
-        p, models = self.chances, len(self._x)
-        pull = _beliefs(p, label_chances) - p
-        flat, means = self._x.reshape(models, -1), np.einsum("mij,ij->mi", self._x, p)
-        slope = flat @ pull.ravel() - _WEIGHT_PENALTY * self._weights
-        curvature = (flat * p.ravel()) @ flat.T - means @ means.T
-        free = (self._weights > 0) | (slope > 0) | (np.arange(models) == models - 1)
-        damping = (_WEIGHT_PENALTY + 1e-4 * curvature.trace()) * np.eye(free.sum())
-        step = np.zeros(models)
-        step[free] = np.linalg.solve(curvature[np.ix_(free, free)] + damping, slope[free])
+    def fit(self, slopes: Floats, rate: float) -> float:
+        """Find the likeliest weights, biases and rate of slips, and return that rate.
 
-        def by_outcome(values: Floats) -> NDArray:
-            return np.bincount(self._outcomes.ravel(), values.ravel(), len(self._biases))
+        They move together, since a sharper softmax with more slips explains labels almost as well
+        as a flatter one with fewer.
+        """
+        from scipy.optimize import Bounds, minimize  # slow to import
 
-        # The biases take up what the weights' step will leave. All move at once, so by halves.
-        moves = np.tensordot(step.astype(np.float32), self._x, 1)
-        moves -= (step @ means).astype(np.float32)[:, None]
-        left = by_outcome(pull - p * moves) - _BIAS_PENALTY * self._biases
-        return step, left / (2 * by_outcome(p * (1 - p)) + _BIAS_PENALTY)
+        rows, models = _FITTED_CELLS // len(slopes), len(self._x)
+        x, outcomes, slopes = (
+            np.ascontiguousarray(each[..., :rows]) for each in (self._x, self._outcomes, slopes)
+        )
+        # In these units the loss curves about equally in every direction.
+        sizes = np.bincount(outcomes[0], minlength=len(self._biases))
+        of_weights = np.full(models, _WEIGHT_PENALTY + sizes.sum() / 20)
+        units = np.concatenate([of_weights, _BIAS_PENALTY + sizes / 5, [sizes.sum()]]) ** -0.5
 
-    def _chances(self, weights: NDArray, biases: NDArray) -> Floats:
-        logits = np.tensordot(weights.astype(np.float32), self._x, 1)
-        logits += biases.astype(np.float32)[self._outcomes] + self._offsets
-        logits -= logits.max(axis=1, keepdims=True)
-        chances = np.exp(np.maximum(logits, -40))
-        return chances / chances.sum(axis=1, keepdims=True)
+        def loss(point: NDArray) -> tuple[float, NDArray]:
+            self._weights, self._biases, [root] = np.split(point * units, [models, -1])
+            value, gradient = self._log_posterior(x, outcomes, slopes, root**2)
+            gradient[-1] *= 2 * root
+            return -value, -gradient * units
 
-    @staticmethod
-    def _merit(chances: Floats, label_chances: Floats, weights: NDArray, biases: NDArray) -> float:
-        likelihood = np.log(np.einsum("ij,ij->i", chances, label_chances)).sum(dtype=np.float64)
-        penalty = _WEIGHT_PENALTY * weights @ weights + _BIAS_PENALTY * biases @ biases
-        return float(likelihood - penalty / 2)
+        low, high = np.full(len(units), -np.inf), np.full(len(units), np.inf)
+        low[: models - 1] = 0  # no model counts against its own word
+        low[-1], high[-1] = np.sqrt(_RATES)
+        start = np.concatenate([self._weights, self._biases, [rate**0.5]])
+        bounds, limits = Bounds(low / units, high / units), {"gtol": 0.02, "ftol": 1e-7}
+        best = minimize(loss, start / units, jac=True, bounds=bounds, options=limits).x * units
+        self._weights, self._biases, [root] = np.split(best, [models, -1])
+        return float(root**2)
+
+    def _log_posterior(
+        self, x: Floats, outcomes: NDArray[np.int32], slopes: Floats, rate: float
+    ) -> tuple[float, NDArray]:
+        """With its gradient by the weights, the biases and the rate."""
+        weights, biases, chances = self._weights, self._biases, self._chances(x, outcomes)
+        pull = _joint(chances, slopes, rate)
+        of_label = pull.sum(axis=0)
+        pull /= of_label
+        pull -= chances
+        gradient = [
+            x.reshape(len(x), -1) @ pull.ravel() - _WEIGHT_PENALTY * weights,
+            np.bincount(outcomes.ravel(), pull.ravel(), len(biases)) - _BIAS_PENALTY * biases,
+            [(np.einsum("ji,ji->i", chances, slopes) / of_label).sum() - 1 / USUAL_RATE],
+        ]
+        penalty = (_WEIGHT_PENALTY * weights @ weights + _BIAS_PENALTY * biases @ biases) / 2
+        likelihood = np.log(of_label).sum(dtype=np.float64)
+        return float(likelihood - penalty - rate / USUAL_RATE), np.concatenate(gradient)
+
+    def _chances(self, x: Floats, outcomes: NDArray[np.int32]) -> Floats:
+        logits = np.tensordot(self._weights.astype(np.float32), x, 1)
+        logits += self._biases.astype(np.float32)[outcomes]
+        logits += self._offsets
+        logits -= logits.max(axis=0)
+        chances = np.exp(np.maximum(logits, -40, out=logits), out=logits)
+        chances /= chances.sum(axis=0)
+        return chances
 
 
 class _Slips:
     """How a true outcome turns into the label. People mix up some pairs more often than others."""
 
-    def __init__(self, choices: Choices) -> None:
-        outcomes = choices.outcomes
-        self._rivals, self._others = choices.rivals, outcomes[:, 1:]
+    def __init__(self, choices: Choices, outcomes: NDArray[np.int32]) -> None:
+        self._rivals, self._others = choices.rivals, outcomes[1:]
         self._proneness = choices.proneness[outcomes]
-        # The chance of the label under each outcome is (1 in the first column) + rate × slope.
-        self._slopes = self._proneness / np.float32(choices.rivals)
-        self._slopes[:, 0] = -self._proneness[:, 0]
+        # The chance of the label under each outcome is (1 for the first) + rate × slope.
+        self.slopes = self._proneness / np.float32(choices.rivals)
+        self.slopes[0] = -self._proneness[0]
         if choices.rivals > 1:
-            pairs = self._others * np.int64(len(choices.priors)) + outcomes[:, :1]
+            pairs = self._others * np.int64(len(choices.priors)) + outcomes[0]
             self._pairs = np.unique(pairs, return_inverse=True)[1]
-
-    def label_chances(self, rate: float) -> Floats:
-        chances = np.float32(rate) * self._slopes
-        chances[:, 0] += 1
-        return chances
 
     def best_rate(self, chances: Floats) -> float:
         """By bisection, since the log posterior is concave in the rate."""
-        without, slope = chances[:, 0].copy(), np.einsum("ij,ij->i", chances, self._slopes)
+        without, slope = chances[0], np.einsum("ji,ji->i", chances, self.slopes)
         low, high = _RATES
         for _ in range(14):
             rate = (low * high) ** 0.5
@@ -160,12 +182,10 @@ class _Slips:
 
     def learn_pattern(self, beliefs: Floats) -> None:
         """From the other rows' slips, so that no label is the evidence against itself."""
-        if self._rivals == 1:
-            return
-        own = beliefs[:, 1:]
+        own = beliefs[1:]
         alike, from_outcome = (
             np.bincount(kinds.ravel(), own.ravel()).astype(np.float32)[kinds] - own
             for kinds in (self._pairs, self._others)
         )
         shares = (np.maximum(alike, 0) + EVEN_SLIPS / self._rivals) / (from_outcome + EVEN_SLIPS)
-        self._slopes[:, 1:] = self._proneness[:, 1:] * shares
+        self.slopes[1:] = self._proneness[1:] * shares

@@ -15,7 +15,8 @@ from textgauge.bench.task.check.held_out import cross_validate
 from textgauge.bench.task.curves import label_counts
 from textgauge.bench.task.folds import Hashes, scramble
 from textgauge.bench.task.results import RANDOM
-from textgauge.bench.task.scores import DIFFICULTY_LABELS
+from textgauge.bench.task.scores import DIFFICULTY_LABELS, guessing_f1
+from textgauge.bench.task.task import Task
 
 _MATRICES = ("labels", "chosen", "chosen_early")
 
@@ -32,6 +33,7 @@ class Predictions:
     texts: Hashes  # equal for copies
     classes: Sequence[ClassName]
     multi_label: bool
+    chance: float  # the macro F1 of guessing
     labels: sparse.csr_array
     chosen: sparse.csr_array  # after training on all other folds
     chosen_early: sparse.csr_array | None  # on as many labels as difficulty takes, if there are
@@ -49,6 +51,7 @@ class Predictions:
             np.concatenate(texts),
             [ClassName(group.name, label) for group in groups for label in group.task.classes],
             any(task.multi_label for task in tasks),
+            float(np.mean([_chance(task) for task in tasks])),
             sparse.block_diag([task.labels for task in tasks], "csr"),
             sparse.block_diag([group.held_out.chosen for group in groups], "csr"),
             sparse.block_diag(early, "csr") if early else None,
@@ -60,18 +63,22 @@ class Predictions:
             for name in _MATRICES
             if (matrix := getattr(self, name)) is not None
         }
-        facts = json.dumps([self.classes, self.multi_label]).encode()
+        facts = json.dumps([self.classes, self.multi_label, self.chance]).encode()
         np.savez(content := io.BytesIO(), texts=self.texts, facts=facts, **cells)  # type: ignore[arg-type]
         return content.getvalue()
 
     @classmethod
     def from_bytes(cls, content: bytes) -> "Predictions":
         with np.load(io.BytesIO(content)) as stored:
-            texts, (classes, multi_label) = stored["texts"], json.loads(stored["facts"].item())
+            texts, (classes, *facts) = stored["texts"], json.loads(stored["facts"].item())
 
             def matrix(name: str) -> sparse.csr_array:
                 flags = np.ones(stored[name].shape[1], np.bool_)
                 return sparse.csr_array((flags, tuple(stored[name])), (len(texts), len(classes)))
 
             matrices = [matrix(name) if name in stored else None for name in _MATRICES]
-        return cls(texts, [ClassName(*name) for name in classes], multi_label, *matrices)
+        return cls(texts, [ClassName(*name) for name in classes], *facts, *matrices)
+
+
+def _chance(task: Task) -> float:
+    return guessing_f1(task.labels.sum(axis=0) / len(task), multi_label=task.multi_label)

@@ -32,7 +32,7 @@ class Verdicts:
     def chances(self) -> NDArray[np.float64]:
         return 1 / (1 + np.exp(-self.log_odds.astype(np.float64)))
 
-    @property
+    @cached_property
     def suspect(self) -> NDArray[np.bool_]:
         return self.disputed & (self.chances >= SUSPECT_FROM)
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from textgauge.dashboard.report.tables.check import CHECK_TABLES
 from textgauge.dashboard.report.tables.findings import FINDINGS_TABLES
 from textgauge.dashboard.report.tables.per_class import PER_CLASS_TABLES
 from textgauge.dashboard.report.tables.plans import PLAN_TABLES
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 # A name in both lists is one table, which follows the kind of measure that the view ranks by.
 _PER_CLASS = {kind.name: kind for kind in PER_CLASS_TABLES}
 TABLES = {k.name: replace(k, per_class=_PER_CLASS.pop(k.name, None)) for k in WHOLE_TASK_TABLES}
-TABLES |= _PER_CLASS | {kind.name: kind for kind in (*PLAN_TABLES, *FINDINGS_TABLES)}
+TABLES |= _PER_CLASS | {kind.name: kind for kind in (*PLAN_TABLES, *CHECK_TABLES, *FINDINGS_TABLES)}
 
 
 def why_empty(results: "Results", name: str) -> str:

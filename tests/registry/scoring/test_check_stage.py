@@ -8,16 +8,21 @@ from tests.bench.task.tasks import class_vectors
 from tests.checking import noisy_frame
 from tests.scoring import score_with
 from textgauge.bench.corpora.reading import read_corpus
+from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.methods import choose_methods
+from textgauge.bench.study.protocols import STANDARD
+from textgauge.registry.bundles.packing import pack
 from textgauge.registry.bundles.transfer import bundle_what_is_complete, import_bundle
 from textgauge.registry.db.database import Registry
 from textgauge.registry.db.sql import records
+from textgauge.registry.queries import Results
 from textgauge.registry.store.corpora import delete_corpus
 
 FRAME, FLIPPED = noisy_frame()
 
 
 def scored(registry, frame=FRAME, name="noisy", **options):
-    score_with(registry, read_corpus(frame), name=name, methods="task", **options)
+    score_with(registry, read_corpus(frame), name=name, methods="check", **options)
     return stored(registry, name)
 
 
@@ -28,12 +33,18 @@ def stored(registry, name):
     return check
 
 
+def _files_with(text, folder):
+    return [p for p in folder.rglob("*") if p.is_file() and text.encode() in p.read_bytes()]
+
+
 def test_scoring_keeps_short_excerpts_of_the_suspects_until_the_corpus_is_deleted(home):
     registry = Registry()
     suspects = scored(registry)["top_suspects"]
     assert {each["row"] for each in suspects[:15]} == FLIPPED
     assert max(len(each["text"]) for each in suspects) == 161
+    assert _files_with(suspects[0]["text"][:40], home)
     delete_corpus(registry, "noisy")
+    assert not _files_with(suspects[0]["text"][:40], home)
     with registry.read() as db:
         assert not records(db, "FROM stored_label_checks")
 
@@ -49,6 +60,28 @@ def test_a_bundle_holds_the_numbers_and_nothing_of_single_documents(tmp_path):
     import_bundle(other, bundle)
     imported = stored(other, "noisy")
     assert (imported["bits"], imported["overlaps"]) == (own["bits"], own["overlaps"])
+
+
+def test_the_check_is_a_default_method_that_the_task_alone_leaves_out():
+    registry = Registry()
+    score_with(registry, read_corpus(FRAME), name="noisy", methods="task")
+    assert Results(registry).check("noisy") is None
+    scored(registry)
+    assert Results(registry).corpora()["methods"].tolist() == [["task", "check"]]
+    assert "check" in choose_methods(STANDARD)
+
+
+def test_shipped_results_hold_no_excerpt(tmp_path, monkeypatch):
+    registry, path = Registry(), tmp_path / "pack.zip"
+    own = scored(registry)
+    pack(registry, path=path)
+    monkeypatch.setenv("TEXTGAUGE_REFERENCE", str(path))
+    shipped = Results(Registry(tmp_path / "new"))
+    report = shipped.check("noisy")
+    assert report.summary["suspects"] == own["suspects"] > 0 and len(report.overlaps)
+    assert report.documents.empty and report.examples.empty
+    with pytest.raises(TextgaugeError, match="scored elsewhere"):
+        shipped.compare("noisy", "noisy")
 
 
 @pytest.mark.parametrize("name", ["noisy", "second name"])

@@ -1,0 +1,127 @@
+"""The label check as frames, whether it was stored by a scoring or has just been made."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from textgauge.registry.queries.arrays import Stored, remembered
+from textgauge.registry.queries.frames import objects
+from textgauge.registry.queries.task import typed_frame
+
+Row = dict[str, Any]
+
+SUMMARY_COLUMNS = {
+    "corpus": "str",
+    **dict.fromkeys(["checked", "unchecked", "estimated_wrong"], "int64"),
+    "wrong_share": "float64",
+    **dict.fromkeys(["suspects", "disputed"], "int64"),
+    **dict.fromkeys(["bits", "label_bits"], "float64"),
+    "embedding": "str",
+}
+DOCUMENT_COLUMNS = {
+    "row": "int64",
+    "id": "str",
+    **dict.fromkeys(["label", "suggested"], "object"),
+    "score": "float64",
+    "text": "str",
+    "bits": "float64",
+    "suspect": "bool",
+    **dict.fromkeys(["file", "group"], "str"),
+}
+OVERLAP_COLUMNS = {
+    **dict.fromkeys(["corpus", "group", "label", "other_label"], "str"),
+    "confused": "int64",
+    **dict.fromkeys(["confused_share", "f1_unmerged", "f1_merged", "f1_any_merge"], "float64"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class CheckReport:
+    """What the label check found in one corpus. docs/check.md describes every column.
+
+    Attributes:
+        summary: The corpus's numbers, such as "estimated_wrong", "suspects" and "bits".
+        documents: The suspects, worst first; or every document, if all were asked for.
+        overlaps: The pairs of classes that are confused most.
+        examples: Documents that show those confusions. `pair` is the row of `overlaps`.
+    """
+
+    summary: Row
+    documents: pd.DataFrame = field(repr=False)
+    overlaps: pd.DataFrame = field(repr=False)
+    examples: pd.DataFrame = field(repr=False)
+
+    @classmethod
+    def of(
+        cls, check: Mapping[str, Any], documents: Sequence[Row], *, multi_label: bool
+    ) -> "CheckReport":
+        """`check` has the corpus's name and numbers, its "overlaps" and their "examples"."""
+        examples = _documents(check["examples"], multi_label).drop(columns="suspect")
+        examples.insert(0, "pair", pd.array([each["pair"] for each in check["examples"]], "int64"))
+        return cls(
+            _summary(check),
+            _documents(documents, multi_label),
+            typed_frame(_overlaps(check), OVERLAP_COLUMNS),
+            examples,
+        )
+
+
+def check_summaries(stored: Stored) -> pd.DataFrame:
+    return typed_frame(list(map(_summary, _numbers(stored))), SUMMARY_COLUMNS)
+
+
+def check_overlaps(stored: Stored) -> pd.DataFrame:
+    return typed_frame(
+        [row for each in _numbers(stored) for row in _overlaps(each)], OVERLAP_COLUMNS
+    )
+
+
+def stored_report(stored: Stored) -> CheckReport | None:
+    """Of a single corpus. Shipped and imported checks have no documents."""
+    for check in _fetch(stored, "* EXCLUDE (predictions)"):
+        suspects = [each | {"suspect": True} for each in check["top_suspects"]]
+        return CheckReport.of(check, suspects, multi_label=stored.studies["multi_label"].any())
+    return None
+
+
+def comparable(stored: Stored) -> list[str]:
+    """The corpora whose predictions are stored."""
+    query = "SELECT study_id FROM label_checks WHERE {studies} AND octet_length(predictions) > 0"
+    studies = stored.studies
+    return list(studies.loc[studies["study_id"].isin(stored.fetch(query)[0].to_pylist()), "corpus"])
+
+
+@remembered
+def _numbers(stored: Stored) -> list[Row]:
+    return _fetch(stored, "* EXCLUDE (top_suspects, examples, predictions)")
+
+
+def _fetch(stored: Stored, columns: str) -> list[Row]:
+    names = dict(zip(stored.studies["study_id"], stored.studies["corpus"], strict=True))
+    rows = stored.fetch(f"SELECT {columns} FROM label_checks WHERE {{studies}}").to_pylist()
+    named = [row | {"corpus": names[row["study_id"]]} for row in rows]
+    return sorted(named, key=lambda row: row["corpus"])
+
+
+def _summary(check: Mapping[str, Any]) -> Row:
+    derived = {
+        "wrong_share": check["estimated_wrong"] / check["checked"],
+        "embedding": check["embedding"] or None,
+    }
+    return {name: {**check, **derived}[name] for name in SUMMARY_COLUMNS}
+
+
+def _overlaps(check: Mapping[str, Any]) -> list[Row]:
+    return [overlap | {"corpus": check["corpus"]} for overlap in check["overlaps"]]
+
+
+def _documents(documents: Sequence[Row], multi_label: bool) -> pd.DataFrame:
+    """Labels are lists only in a multi-label corpus."""
+    frame = typed_frame(list(documents), DOCUMENT_COLUMNS)
+    for column in ("label", "suggested"):
+        labels = [document.get(column) for document in documents]
+        joined = [", ".join(each) if each else None for each in labels]
+        frame[column] = objects(labels) if multi_label else pd.Series(joined, dtype="str")
+    return frame

@@ -1,0 +1,34 @@
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driving import choose, column, download, settle, visit
+from tests.browser.names import MARKUP
+from tests.checking import flipped
+from tests.filled import score_frame
+from tests.synthetic import topic_frame
+from textgauge.registry.db.database import Registry
+
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
+
+
+def test_reading_the_suspects_and_comparing_the_mended_corpus(page, dashboard):
+    mended = topic_frame(300, signal=0.4).replace({"label": {"class0": MARKUP}})
+    mended["text"] = "=1+1 <b>bold</b> " + mended["text"]
+    noisy, rows = flipped(mended, 15)
+    for name, frame in (("noisy", noisy), ("mended", mended)):
+        score_frame(Registry(), name, frame, methods="check")
+
+    visit(page, f"{dashboard.url}/corpus?corpus=noisy")
+    page.get_by_role("tab", name="Label check").click()
+    expect(page.get_by_text("15 documents are worth a second look")).to_be_visible()
+    settle(page)
+    assert column(page, 5).first.inner_text().startswith("=1+1 <b>bold</b>")
+    table = pd.read_csv(download(page, "Download table", "CSV"))
+    assert set(table["row"]) == rows and table["text"].str.startswith("'=1+1").all()
+
+    visit(page, f"{dashboard.url}/corpus?corpus=mended&tab=Versions")
+    choose(page, "Earlier version", "noisy")
+    expect(page.get_by_text("“mended” is better than “noisy”.")).to_be_visible()
+    settle(page)
+    expect(page.get_by_role("cell", name=MARKUP)).to_be_visible()

@@ -1,0 +1,112 @@
+"""`textgauge check` and `textgauge compare`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.errors import TextgaugeError
+from textgauge.commands.export import print_export
+from textgauge.commands.flags import with_flags
+from textgauge.commands.score import Corpora, Jobs, Sources
+from textgauge.registry.scoring.request import ScoreRequest
+
+_EMBEDDINGS = (
+    "Sentence embeddings, which find more: default, none, an ONNX model's hub name or folder, or "
+    "a .npy file with a row for each document."
+)
+_FORMAT = "Give the table of documents as csv, json or xlsx. Default: by the file's name, else csv."
+_OUTPUT = "The file to write that table to. It cannot be the corpus itself."
+_JSON = "Print the whole report as JSON: the estimate, the overlaps and the documents."
+
+
+@with_flags
+def check(
+    sources: Sources,
+    *,
+    every: Annotated[bool, Option("--all", help="List every document, not only suspects.")] = False,
+    format: Annotated[str | None, Option("--format", metavar="NAME", help=_FORMAT)] = None,
+    output: Annotated[Path | None, Option("--output", "-o", metavar="FILE", help=_OUTPUT)] = None,
+    as_json: Annotated[bool, Option("--json", help=_JSON)] = False,
+    embeddings: Annotated[str, Option(metavar="MODEL", help=_EMBEDDINGS)] = "default",
+    embed_limit: Annotated[
+        int, Option(min=1, metavar="N", help="Embed at most this many documents.")
+    ] = ScoreRequest.embed_limit,
+    jobs: Jobs = None,
+    options: ReadOptions,
+    corpora: Corpora = None,
+) -> None:
+    """List the documents whose label is probably wrong, and the classes that overlap.
+
+    It changes none of your files, and stores nothing.
+    """
+    from rich.console import Console
+
+    from textgauge.bench.corpora.audit import audit
+    from textgauge.check_report import SHOWN_SUSPECTS, check_as_json, print_check
+    from textgauge.checking import check_format, check_reading, documents_file
+    from textgauge.reading_report import print_reading
+    from textgauge.registry.db.database import Registry
+    from textgauge.registry.db.outputs import check_output, write_output
+    from textgauge.sources import input_paths, read_source
+
+    if as_json and format and not output:
+        raise TextgaugeError("Only one of --json and --format can be printed. Add --output FILE.")
+    prints_table = bool(format or every) and not (output or as_json)
+    registry, chosen = Registry(), check_format(format, output)
+    if output:
+        check_output(registry, output, input_paths(sources, options, corpora, embeddings))
+    request = ScoreRequest(embeddings=embeddings, embed_limit=embed_limit, jobs=jobs)
+    reading = read_source(sources, options, corpora).reading
+    console = Console(stderr=prints_table)
+    if not as_json:
+        print_reading(reading, audit(reading), console)
+    report = check_reading(registry, reading, request, every=every)
+    if as_json:
+        print(check_as_json(report))
+    else:
+        print_check(report, console, suspects=not prints_table)
+    if output:
+        write_output(registry, output, documents_file(report, chosen).content)
+        print(f"Wrote {output}", file=sys.stderr)
+    elif prints_table:
+        print_export(documents_file(report, chosen))
+    elif not as_json and report.summary["suspects"] > SHOWN_SUSPECTS:
+        print("\nFor a table of all suspects, add --output suspects.xlsx or --format csv.")
+
+
+def compare(
+    old: Annotated[str, Argument(metavar="OLD", help="The name of a scored corpus.")],
+    new: Annotated[str, Argument(metavar="NEW", help="The name of its later version.")],
+    as_json: Annotated[bool, Option("--json", help="Print JSON, for programs.")] = False,
+    fail_if_worse: Annotated[
+        bool, Option("--fail-if-worse", help="Exit with status 1 if NEW is clearly worse.")
+    ] = False,
+    protocol: Annotated[
+        str, Option(metavar="NAME", help="The protocol whose results to use.")
+    ] = "standard",
+) -> None:
+    """Show whether a change to a corpus helped: F1, difficulty and the classes that moved."""
+    from rich.console import Console
+
+    from textgauge.bench.task.check.comparing import WORSE
+    from textgauge.check_report import print_versions, versions_as_json
+    from textgauge.registry.db.database import Registry
+    from textgauge.registry.queries import Results, View
+
+    results = Results(Registry(), View(protocol=protocol))
+    for name in (old, new):
+        if name not in results.titles() and Path(name).is_file():
+            raise TextgaugeError(
+                f"{name} is a file, and compare takes the names of scored corpora. Score it first, "
+                "with `textgauge score FILE --name NAME --methods check`."
+            )
+    report = results.compare(old, new)
+    if as_json:
+        print(versions_as_json(report))
+    else:
+        print_versions(report, Console())
+    if fail_if_worse and report.verdict == WORSE:
+        raise Exit(1)

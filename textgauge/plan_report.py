@@ -8,7 +8,12 @@ import pandas as pd
 from rich.console import Console
 
 from textgauge.bench.methods import METHODS
-from textgauge.dashboard.report.sentences.plan import NOT_TO_BE_ADDED, class_answer, describe_plan
+from textgauge.dashboard.report.sentences.plan import (
+    NOT_TO_BE_ADDED,
+    class_answer,
+    describe_plan,
+    target_in_words,
+)
 from textgauge.registry.queries import Results
 from textgauge.terminal import literal, print_table
 
@@ -62,7 +67,8 @@ def _print_classes(plan: pd.DataFrame, name: str, console: Console) -> None:
         [problem, *(_answer(answers.get((problem, method))) for method in methods)]
         for problem in plan["problem"].unique()
     )
-    heading = f"{name}, class by class: labels for an F1 of {plan['target'].iloc[0]:g}"
+    target = target_in_words(plan["target"].iloc[0])
+    heading = f"{name}, class by class: labels for an F1 of {target}"
     console.print()
     console.print(literal(f"{heading}, with 95% intervals", console, "bold"))
     console.print(NOT_TO_BE_ADDED)

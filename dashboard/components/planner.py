@@ -17,6 +17,7 @@ from textgauge.dashboard.report.sentences.plan import (
     NOT_TO_BE_ADDED,
     class_answer,
     describe_plan,
+    target_in_words,
 )
 from textgauge.dashboard.report.tables import TABLES
 from textgauge.registry.queries import Results
@@ -35,7 +36,7 @@ def show_planner(results: Results, corpus: str, problem: str | None = None) -> N
         question = _with_budget_and_price(target) if whole_task else Question(target)
     if whole_task:
         _show_whole_task(alone.asking(question))
-        st.subheader(f"Each class by itself, for an F1 of {target:g}", anchor=False)
+        st.subheader(f"Each class by itself, for an F1 of {target_in_words(target)}", anchor=False)
     elif problem is None:
         widgets.not_scored("forecasts for the whole task", "task")
     _show_classes(alone.asking(Question(target)), problem)
@@ -73,7 +74,9 @@ def _show_classes(results: Results, problem: str | None) -> None:
         st.markdown(NOT_TO_BE_ADDED, width=widgets.TEXT_WIDTH)
     with st.container(horizontal=True):
         for method, rows in plans.groupby("method", sort=False):
-            value, detail = _median(rows) if several else class_answer(rows.to_dict("records")[0])
+            value, detail = (
+                median_card(rows) if several else class_answer(rows.to_dict("records")[0])
+            )
             st.metric(
                 format_value("method", method),
                 value.replace("at least", "≥").capitalize(),
@@ -87,12 +90,12 @@ def _show_classes(results: Results, problem: str | None) -> None:
         return
     st.caption(
         "Each card gives the labels with which half of the classes reach the target. A dash in "
-        "the table means that it is out of reach with these documents."
+        "the table means that the class has not reached it with these documents."
     )
     show_table(replace(table, columns=("problem", "method", "labels", "best_f1")))
 
 
-def _median(plans: pd.DataFrame) -> tuple[str, str]:
+def median_card(plans: pd.DataFrame) -> tuple[str, str]:
     """Classes that miss the target count as needing more than any that reaches it."""
     reached = np.sort(plans.loc[plans["reached"], "labels"])
     half, detail = -(-len(plans) // 2), f"{len(reached)} of {len(plans)} classes reach it"

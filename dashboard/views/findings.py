@@ -7,6 +7,7 @@ import streamlit as st
 from textgauge.bench.wording import counted
 from textgauge.dashboard import state
 from textgauge.dashboard.components import controls, settings, widgets
+from textgauge.dashboard.components.backtest import show_backtest
 from textgauge.dashboard.components.grid import show_table
 from textgauge.dashboard.components.text import escape
 from textgauge.dashboard.report.captions import PRETRAINED
@@ -20,6 +21,7 @@ _TABS = {
     "difficulties": "Two kinds of difficulty",
     "embeddings": "Embeddings",
     "relations": "Beyond topics",
+    "backtest": "The forecast, tested",
 }
 _VERDICTS = {"yes": "holds for", "partly": "holds partly for", "no": "does not hold for"}
 _FIRST_ROWS = 12
@@ -31,7 +33,12 @@ def show() -> None:
         return
     name, tab = controls.tabs("finding", _TABS)
     with tab:
-        parts = {"difficulties": _difficulties, "embeddings": _embeddings, "relations": _relations}
+        parts = {
+            "difficulties": _difficulties,
+            "embeddings": _embeddings,
+            "relations": _relations,
+            "backtest": show_backtest,
+        }
         parts[name](results)
 
 

@@ -18,7 +18,7 @@ TABS = {
     "corpus": {"tab": CORPUS_TABS},
     "problem": {"problem": ["class1"]},
     "instances_features": {"compare": ["Profile", "Complexity", "Across methods"]},
-    "findings": {"finding": ["difficulties", "embeddings", "relations"]},
+    "findings": {"finding": ["difficulties", "embeddings", "relations", "backtest"]},
     "support_vectors": {"proxy": ["Support vectors", "Fisher ratio"]},
     "feedback": {"gain": ["Problems", "Corpora", "Gain and complexity"]},
 }

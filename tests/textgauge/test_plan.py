@@ -11,7 +11,9 @@ import pytest
 import textgauge
 from tests.filled import score_frame
 from tests.synthetic import topic_frame
+from textgauge.dashboard.report.sentences.plan import describe_plan
 from textgauge.registry.db.database import Registry
+from textgauge.registry.queries.question import Question
 
 
 @pytest.fixture(scope="module")
@@ -87,11 +89,12 @@ def test_a_pilot_under_100_documents_is_too_small(plan):
 
 @pytest.mark.parametrize("corpus", ["pilot", "hinted", "sites", "noise", "tiny"])
 def test_a_higher_target_never_needs_fewer_labels_and_every_answer_has_words(plan, corpus):
-    targets = np.arange(2, 21) / 20
-    best = pd.concat([textgauge.forecast(corpus, target).head(1) for target in targets])
+    results = textgauge.results()
+    plans = [results.asking(Question(k / 10)).forecast(corpus) for k in range(1, 11)]
+    best = pd.concat([rows.head(1) for rows in plans])
     assert best["total_labels"].fillna(10**9).is_monotonic_increasing
-    for target in targets[[8, 12, 14, 18]]:
-        assert not re.search(r"\bnan\b|<NA>|None", plan(corpus, "--target", target).out)
+    for rows in plans:
+        assert not re.search(r"\bnan\b|<NA>|None", str(describe_plan(rows)))
 
 
 def test_a_small_corpus_takes_its_difficulty_from_the_forecast(plan):

@@ -182,7 +182,7 @@ def test_the_plan_gives_labels_or_says_out_of_reach(command, tmp_path):
     first = textgauge.plan("faint", 0.7).iloc[0]
     reached = command("plan", "faint", "--target", 0.7).out
     assert re.search(rf"{first['problem']} +{first['labels']:.0f} \(\d+ to \d+\)", reached)
-    assert command("plan", "faint", "--target", 1).out.count("out of reach") == 6
+    assert command("plan", "faint", "--target", 1).out.count("not reached (best") == 6
     assert "such as 0.85" in command("plan", "faint", "--target", 85).err
     assert "faint" in command("plan", "feint").err
 

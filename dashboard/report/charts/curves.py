@@ -27,10 +27,11 @@ def curves(
     target: tuple[float, str] | None = None,
     title: str | None = None,
     level_on_right: bool = False,
+    span: tuple[float, float] | None = None,
 ) -> Chart | None:
     """One line with its band for each `series`. `target` is a level to mark, and its words.
 
-    Points whose `forecast` is true are hollow, on a fainter line.
+    Points whose `forecast` is true are hollow, on a fainter line. `span` narrows the y axis.
     """
     frame = frame[frame[value].notna()]
     if frame.empty:
@@ -46,6 +47,8 @@ def curves(
     data, tooltip = style.with_tooltips(data, frame, ["size", value, "forecast"])
     tooltip = {"Curve": "series", AXIS_TITLES[axis]: tooltip.pop(describe("size").label), **tooltip}
     x, y = _axes(data, value, axis, title)
+    if span:
+        y["scale"]["domain"], y["axis"]["format"] = list(span), ".2f"
     points, lines = (style.series_channels(names, colours, lines=kind) for kind in (False, True))
     # Where points are dense, one mark for each doubling is enough to tell the lines apart.
     doubling = np.floor(np.log2(data["size"]))

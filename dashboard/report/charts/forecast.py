@@ -1,5 +1,6 @@
 """A plan's curves with its answer, and the forecast's backtest."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,7 +10,7 @@ import pandas as pd
 from textgauge.dashboard.report.charts import curves, style
 from textgauge.dashboard.report.charts.style import INK, MUTED, Chart, field, layer
 from textgauge.dashboard.report.columns import format_column, is_missing
-from textgauge.dashboard.report.sentences.plan import range_in_words
+from textgauge.dashboard.report.sentences.plan import range_in_words, target_in_words
 
 _X, _Y = field("size", "quantitative"), field("value", "quantitative")
 
@@ -21,7 +22,8 @@ def plan_curves(points: pd.DataFrame, plan: pd.DataFrame) -> Chart | None:
     chart = curves.curves(
         points.assign(series=format_column(points, "model"), size=points["labels"]),
         "macro_f1",
-        target=None if is_missing(target) else (target, f"target {target:g}"),
+        target=None if is_missing(target) else (target, f"target {target_in_words(target)}"),
+        span=_span(points, target),
     )
     if chart is None:
         return None
@@ -51,6 +53,13 @@ def backtest_points(points: pd.DataFrame, column: str, title: str) -> Chart | No
         layer(data, "point", {"filled": True, "opacity": 0.7}, tooltip, x=x, y=y, **channels),
     ]
     return style.finish(layers, 340, f"{title} against the true macro F1")
+
+
+def _span(points: pd.DataFrame, target: float | None) -> tuple[float, float]:
+    """The tenths that hold the curves and the target. A plan turns on hundredths of F1."""
+    shown = [*points["macro_f1"], *points["macro_f1_low"], *points["macro_f1_high"], target]
+    low, high = pd.Series(shown, dtype=float).agg(["min", "max"])
+    return max(math.floor(10 * low - 0.1) / 10, 0), min(math.ceil(10 * high + 0.3) / 10, 1)
 
 
 def _divide(pool: int) -> list[alt.Chart]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from textgauge.bench.task.forecast.outlook import MIN_DOCUMENTS
@@ -13,8 +14,9 @@ from textgauge.registry.queries import task_plan as outcomes
 Row = Mapping[str, Any]
 
 NOT_TO_BE_ADDED = (
-    "Each class is learnt by itself here, with labels of its own and its best decision threshold. "
-    "One label serves every class, so do not add these rows up."
+    "Each class is learnt by itself here, from words, with labels of its own and its best decision "
+    "threshold. One label serves every class, so do not add these rows up. They are measured on "
+    "the documents at hand: a class that has not reached the target may do so with more."
 )
 _NEAR_GUESSING = 0.05  # macro F1 over chance
 _STILL_RISING = 0.02  # macro F1 that the last doubling of labels adds
@@ -32,13 +34,18 @@ def describe_plan(plan: pd.DataFrame) -> PlanInWords:
     best, *others = plan.to_dict("records")
     if best["outcome"] == outcomes.REACHED and best["total_labels"] == 0:
         answer = (
-            f"Guessing gets a macro F1 of {best['chance']:.2f} here, so {best['target_f1']:g} "
+            f"Guessing gets a macro F1 of {best['chance']:.2f} here, so {_target(best)} "
             "takes no labels and shows nothing. Choose a higher target."
         )
         return PlanInWords(answer, [], "")
     answer, *details = _ANSWERS[best["outcome"]](best)
     details += [_cost(best), *map(_other_model, others), _active_choice(best)]
     return PlanInWords(answer, list(filter(None, details)), _small_print(best))
+
+
+def target_in_words(target: float) -> str:
+    """With two decimals like any other F1, or with more if it was given so."""
+    return np.format_float_positional(target, precision=6, min_digits=2)
 
 
 def range_in_words(row: Row, name: str, form: str = ",") -> str:
@@ -51,7 +58,7 @@ def range_in_words(row: Row, name: str, form: str = ",") -> str:
 
 def _reached(row: Row) -> list[str]:
     answer = (
-        f"Reached already: {_model(row)}, macro F1 gets to {row['target_f1']:g} at about "
+        f"Reached already: {_model(row)}, macro F1 gets to {_target(row)} at about "
         f"{_ranged(row, 'total_labels', _labels(row))}, and you have {row['labelled']:,}."
     )
     last = f"With {row['labels_all']:,} of them it is {row['f1_all']:.2f}."
@@ -67,11 +74,11 @@ def _within_reach(row: Row) -> list[str]:
     if row["more_labels"] == 0:
         return [
             f"Within reach of the {row['labelled']:,} labels that you have: {_model(row)}, "
-            f"a macro F1 of {row['target_f1']:g} is forecast at about {total}.",
+            f"a macro F1 of {_target(row)} is forecast at about {total}.",
             _now(row),
         ]
     return [
-        f"Within reach: {_model(row)}, a macro F1 of {row['target_f1']:g} takes about "
+        f"Within reach: {_model(row)}, a macro F1 of {_target(row)} takes about "
         f"{_ranged(row, 'more_labels', 'more labels')}, or {total}.",
         _now(row),
     ]
@@ -81,7 +88,7 @@ def _unlikely(row: Row) -> list[str]:
     answer = (
         f"Unlikely by more labels alone: {_model(row)}, even {row['expected_at']:,} {_labels(row)} "
         f"are forecast to give a macro F1 of {_ranged(row, 'expected_f1', form='.2f')}, "
-        f"short of {row['target_f1']:g}."
+        f"short of {_target(row)}."
     )
     details = [_now(row)]
     if not is_missing(row["total_labels_low"]):
@@ -161,9 +168,9 @@ def _active_choice(row: Row) -> str:
     )
     if row["active_worth_low"] <= 1:
         clear = row["active_worth_high"] < _WORTHWHILE
-        return (
-            f"{start} saved nothing{'' if clear else ' that stands out from the noise'}: {worth}."
-        )
+        if clear:
+            return f"{start} saved nothing: {worth}."
+        return f"{start} saved nothing that stands out from the noise so far: {worth}."
     saved = f"{start} saved {1 - 1 / row['active_worth']:.0%}: {worth}."
     if row["outcome"] != outcomes.WITHIN_REACH or not row["more_labels"]:
         return saved
@@ -172,8 +179,10 @@ def _active_choice(row: Row) -> str:
 
 
 def _small_print(row: Row) -> str:
-    sentences = ["Labels are drawn at random."]
-    sentences.append("Ranges are 80% bands where forecast, and 95% intervals where measured.")
+    sentences = [
+        "Labels are drawn at random. Measuring holds a tenth of the documents out at a time.",
+        "Ranges are 80% bands where forecast, and 95% intervals where measured.",
+    ]
     if row["groups"] > 1:
         sentences.append(f"F1 is the mean of {row['groups']:,} subsets.")
     if left_out := row["classes_left_out"]:
@@ -181,6 +190,10 @@ def _small_print(row: Row) -> str:
             f"The measured F1 lacks {counted(left_out, 'class', 'classes')} with too few documents."
         )
     return " ".join(sentences)
+
+
+def _target(row: Row) -> str:
+    return target_in_words(row["target_f1"])
 
 
 def _model(row: Row) -> str:
@@ -200,6 +213,6 @@ def _ranged(row: Row, name: str, unit: str = "", form: str = ",") -> str:
 def class_answer(row: Row) -> tuple[str, str]:
     """A row of `Results.plan`: the labels that the class needs, and their 95% interval."""
     if is_missing(row["labels"]):
-        return "out of reach", f"best {format_cell(row, 'best_f1')}"
+        return "not reached", f"best {format_cell(row, 'best_f1')}"
     ends = range_in_words(row, "labels", ",.0f") if row["reached"] else ""
     return format_cell(row, "labels"), ends

@@ -102,9 +102,15 @@ def _likely_labels(file: File, attributes: Sequence[_Attribute]) -> Sequence[int
         return nominal
     last = len(attributes) - 1
     # In between, "class" or "target" is a word like any other.
-    named = [k for k in (last, 0) if names.mentions(attributes[k][0], names.ANY_LABEL_NAME)]
-    found = [k for k in nominal if set(attributes[k][1]) != {"0", "1"}] or named[:1]
-    if not found and last - 1 in nominal:
+    named = [k for k in (last, 0) if _is_named_as_label(attributes[k])]
+    found = [k for k in nominal if set(attributes[k][1]) != {"0", "1"}]
+    # One of a run of such names, as in class1, class2, is one label of several.
+    neighbour = last - 1 if last in named else 1
+    is_one_of_several = (
+        not found and named and neighbour in nominal and _is_named_as_label(attributes[neighbour])
+    )
+    found = found or named[:1]
+    if is_one_of_several or (not found and last - 1 in nominal):
         raise TextgaugeError(
             f"{file.name} does not say which of its 0/1 attributes are labels. Give Mulan's XML "
             "file with it, or name them, with commas between them, with ",
@@ -112,6 +118,10 @@ def _likely_labels(file: File, attributes: Sequence[_Attribute]) -> Sequence[int
             ".",
         )
     return found or [last]
+
+
+def _is_named_as_label(attribute: _Attribute) -> bool:
+    return names.mentions(attribute[0], names.ANY_LABEL_NAME)
 
 
 def _add_features(

@@ -195,3 +195,12 @@ def test_datasets_keep_their_class_names_and_parts():
 def test_parts_with_no_label_in_common(test, is_found):
     findings = audit(read_corpus({"train": frame(ROWS[:18]), "test": frame(test)}))
     assert ("unseen-labels" in [finding.kind for finding in findings]) == is_found
+
+
+@pytest.mark.parametrize(
+    "order", ["cat dog topic.a topic.b", "class_1 class_2 cat dog", "cat dog label_x label_y"]
+)
+def test_arff_with_several_label_attributes_and_no_xml_is_not_read_as_one(tmp_path, order):
+    attributes = "".join(f"@attribute {name} {{0,1}}\n" for name in order.split())
+    with pytest.raises(TextgaugeError, match="which of its 0/1 attributes are labels"):
+        read(tmp_path, f"@relation r\n{attributes}@data\n1,0,1,0\n0,1,0,1\n", "a.arff")

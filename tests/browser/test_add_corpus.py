@@ -6,11 +6,13 @@ from playwright.sync_api import expect
 
 from tests.browser.driving import choose, settle, visit
 from tests.browser.uploading import (
+    JOB_MS,
     as_csv,
     button,
     fill,
     open_page,
     score,
+    type_option,
     unfold,
     upload,
     wait_for_rank,
@@ -21,7 +23,6 @@ from tests.scoring import score_with, submit_with
 from tests.serving import Dashboard
 from tests.synthetic import topic_frame
 from textgauge.bench.corpora.reading import read_corpus
-from textgauge.dashboard.components.adding.messages import TITLES
 from textgauge.registry.bundles.transfer import write_bundle
 from textgauge.registry.db.database import Registry
 from textgauge.registry.jobs.queue import list_jobs
@@ -126,22 +127,24 @@ def test_bad_files_get_a_message_and_unclear_columns_a_choice(page, dashboard, t
 def test_the_cure_that_a_message_names_is_on_the_page_and_works(page, dashboard):
     frame = topic_frame(90, 3)
     open_page(page, dashboard)
-    upload(page, as_csv(frame[["text"]]))
-    expect(page.get_by_role("alert")).to_be_visible()
+    lines = "\n".join(frame["label"] + "¦" + frame["text"]).encode()
+    upload(page, {"name": "lines.txt", "mimeType": "text/plain", "buffer": lines})
+    expect(page.get_by_role("alert")).to_contain_text("“Between columns” set to “Space”")
     settle(page)
-    message = page.get_by_role("alert").inner_text()
-    controls = [title for title in TITLES.values() if f"“{title}”" in message]
-    assert controls and "--" not in message
-    for title in controls:
-        expect(page.get_by_role("combobox", name=title)).to_be_visible()
+    type_option(page, "Between columns", "¦")
+    expect(page.get_by_text("90 documents in 3 classes")).to_be_visible()
+    settle(page)
+    choose(page, "Between columns", "Space")
+    expect(page.get_by_text("90 documents in 3 classes")).to_have_count(0)
 
     open_page(page, dashboard)
-    lines = "\n".join(frame["label"] + " " + frame["text"]).encode()
-    upload(page, {"name": "lines.txt", "mimeType": "text/plain", "buffer": lines})
-    unfold(page, "More reading options", "Between columns")
-    choose(page, "Between columns", "Space")
-    expect(page.get_by_role("combobox", name="Between columns")).to_have_value("Space")
-    expect(page.get_by_text("90 documents in 3 classes")).to_be_visible()
+    attributes = "".join(f"@attribute {n} {{0,1}}\n" for n in ("a", "b", "topic.x", "topic.y"))
+    arff = f"@relation r\n{attributes}@data\n" + "1,0,1,0\n0,1,0,1\n1,1,1,1\n" * 4
+    upload(page, {"name": "words.arff", "mimeType": "", "buffer": arff.encode()})
+    expect(page.get_by_role("alert")).to_contain_text("with commas between them, with “Label”")
+    settle(page)
+    type_option(page, "Label", "topic.x,topic.y")
+    expect(page.get_by_text("12 documents in 2 classes, some with several")).to_be_visible()
 
     open_page(page, dashboard)
     upload(page, [as_csv(frame[:60], "train.csv"), as_csv(frame[60:], "test.csv")])
@@ -149,7 +152,7 @@ def test_the_cure_that_a_message_names_is_on_the_page_and_works(page, dashboard)
     expect(own_split).to_be_visible()
     expect(page.get_by_label("Name", exact=True)).to_have_value(re.compile("^class0-class1-"))
     unfold(page, "More reading options", "Train and test parts")
-    page.get_by_role("button", name="Clear value").last.click()
+    choose(page, "Train and test parts", "None")
     expect(own_split).to_have_count(0)
     settle(page)
     choose(page, "Train and test parts", "split")
@@ -159,12 +162,13 @@ def test_the_cure_that_a_message_names_is_on_the_page_and_works(page, dashboard)
 def test_the_rank_comes_first_and_the_embedding_curve_after_it(page, home, embedding_model):
     with Dashboard(home) as dashboard:
         open_page(page, dashboard)
-        upload(page, as_csv(topic_frame(1000, 3, length=60)))
+        upload(page, as_csv(topic_frame(300, 3, length=30)))
         score(page)
         wait_for_rank(page)
         expect(page.get_by_text("One classifier for its 3 classes")).to_be_visible()
         assert job().active
-        expect(page.get_by_text("With sentence embeddings as well")).to_be_visible()
+        embedded = page.get_by_text("With sentence embeddings as well")
+        expect(embedded).to_be_visible(timeout=JOB_MS)
         curves = page.get_by_test_id("stVegaLiteChart").last
         expect(curves.get_by_text(re.compile("embeddings")).first).to_be_visible()
 

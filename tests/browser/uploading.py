@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser.driving import settle, visit
 
-COMPILING_MS = 120_000  # the first job on a machine compiles the kernels
+JOB_MS = 120_000  # the first job on a machine compiles the kernels
 
 
 def open_page(page, dashboard):
@@ -29,6 +29,12 @@ def fill(page, label, value):
     field.press("Enter")
 
 
+def type_option(page, label, words):
+    """Give a select box a value that it does not list."""
+    page.get_by_role("combobox", name=label, exact=True).fill(words)
+    page.get_by_role("option", name=f"Add: {words}").click()
+
+
 def unfold(page, title, control):
     """Open a fold, unless the control that it holds is in sight already."""
     expect(page.get_by_text(title)).to_be_visible()
@@ -45,7 +51,7 @@ def score(page):
 
 
 def wait_until_scored(page):
-    expect(button(page, "Dismiss").first).to_be_visible(timeout=COMPILING_MS)
+    expect(button(page, "Dismiss").first).to_be_visible(timeout=JOB_MS)
     wait_for_rank(page)
 
 

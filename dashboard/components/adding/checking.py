@@ -1,7 +1,7 @@
 """Step two: what was read, the controls that change it, and the audit."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import asdict
 from itertools import chain, islice, zip_longest
 from typing import Any
@@ -14,7 +14,7 @@ from textgauge.bench.corpora.options import NO_COLUMN
 from textgauge.bench.corpora.reading import Reading
 from textgauge.bench.wording import counted, excerpt
 from textgauge.dashboard.components.adding.draft import CHARACTERS_SHOWN, ROWS_SHOWN, Draft, Preview
-from textgauge.dashboard.components.adding.messages import CHOICES, TITLES, for_the_page
+from textgauge.dashboard.components.adding.messages import CHOICES, NONE, TITLES, for_the_page
 from textgauge.dashboard.components.findings import show_findings
 from textgauge.dashboard.components.text import escape
 
@@ -30,7 +30,7 @@ def check(draft: Draft, preview: Preview) -> None:
     if reading:
         _summary(reading)
     # Every control that the obstacle names is in sight.
-    if len(preview.columns) > 1 or (preview.columns and preview.cures & _MAIN_OPTIONS):
+    if len(preview.columns) > 1 or preview.cures & _MAIN_OPTIONS:
         _main_columns(draft, preview)
     if reading:
         _documents(reading.corpus)
@@ -111,6 +111,7 @@ def _main_columns(draft: Draft, preview: Preview) -> None:
     left, right = st.columns(2)
     left.multiselect(
         options=columns,
+        disabled=not columns,
         help="Several columns, such as a title and a body, are joined.",
         placeholder="Choose the column of text",
         select_all=False,
@@ -122,31 +123,44 @@ def _main_columns(draft: Draft, preview: Preview) -> None:
     else:
         control = _control(draft, "label_column", next(iter(labels), None))
         right.selectbox(
-            options=columns, index=None, placeholder="Choose the column of labels", **control
+            options=columns,
+            index=None,
+            placeholder="Choose the column of labels",
+            accept_new_options=True,  # such as several names with commas between them
+            **control,
         )
+    if len(columns) > 2:
+        right.checkbox("Each class has its own 0/1 column", key=f"{draft.id}-flags")
 
 
 def _other_columns(draft: Draft, preview: Preview) -> None:
     found = preview.reading or draft.options
-    unset: dict[str, Any] = {"options": preview.columns, "index": None, "placeholder": "None"}
+    choices = {NO_COLUMN: NONE} | {name: name for name in preview.columns}
     split, id_, by = st.columns(3)
     for place, role, help_ in (
         (split, "split_column", "A column that says train, dev or test."),
         (id_, "id_column", "Rows with the same id are one document."),
     ):
-        value = _among(getattr(found, role), preview)
-        control = _control(draft, role, value, lambda name: name or NO_COLUMN)
-        place.selectbox(help=help_, **unset, **control)
+        # Until the file can be read, nobody knows whether it has such a column.
+        value = getattr(found, role) or (NO_COLUMN if preview.reading else None)
+        place.selectbox(
+            options=list(choices),
+            format_func=choices.__getitem__,
+            placeholder="Work it out",
+            help=help_,
+            **_control(draft, role, _among(value, choices)),
+        )
     by.selectbox(
         help="Each value of this column, such as a user or a source, is scored by itself.",
-        **unset,
-        **_control(draft, "by", _among(draft.options.by, preview)),
+        options=preview.columns,
+        index=None,
+        placeholder=NONE,
+        **_control(draft, "by", _among(draft.options.by, preview.columns)),
     )
-    st.checkbox("Each class has its own 0/1 column", key=f"{draft.id}-flags")
 
 
-def _among(column: str | None, preview: Preview) -> str | None:
-    return column if column in preview.columns else None
+def _among(column: str | None, offered: Container[str | None]) -> str | None:
+    return column if column in offered else None
 
 
 def _file_options(draft: Draft) -> None:
@@ -156,14 +170,19 @@ def _file_options(draft: Draft) -> None:
         **_control(draft, "exact_labels", options.exact_labels),
     )
     with st.container(horizontal=True):
-        for option, choices in CHOICES.items():
-            current = next(words for words in choices if choices[words] == getattr(options, option))
-            control = _control(draft, option, current, choices.get)
-            st.selectbox(options=list(choices), width=190, **control)
+        _choose_among(draft, "header")
+        _choose_among(draft, "delimiter", accept_new_options=True, help="Or type any other mark.")
         hints = {"label_separator": "Such as ;", "encoding": "Such as cp1252", "sheet": "Its name"}
         for option, hint in hints.items():
             control = _control(draft, option, getattr(options, option) or "", lambda t: t or None)
             st.text_input(placeholder=hint, width=150, **control)
+
+
+def _choose_among(draft: Draft, option: str, **look: Any) -> None:
+    choices, value = CHOICES[option], getattr(draft.options, option)
+    current = next((words for words in choices if choices[words] == value), value)
+    control = _control(draft, option, current, lambda words: choices.get(words, words))
+    st.selectbox(options=list(dict.fromkeys([*choices, current])), width=190, **control, **look)
 
 
 def _control(

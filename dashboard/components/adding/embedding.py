@@ -12,11 +12,11 @@ from textgauge.bench.representations.embeddings.embedders import choose_embedder
 from textgauge.bench.representations.embeddings.model_files import DEFAULT_MODEL
 from textgauge.bench.wording import listed
 from textgauge.dashboard.components.adding.draft import Draft
-from textgauge.dashboard.components.adding.messages import TITLES
+from textgauge.dashboard.components.adding.messages import NONE, TITLES
 from textgauge.dashboard.components.text import escape
 from textgauge.dashboard.server import access
 
-DEFAULT, NONE, HUB, VECTORS = "The default model", "None", "Another model", "My own vectors"
+DEFAULT, HUB, VECTORS = "The default model", "Another model", "My own vectors"
 _ADVICE = {
     DEFAULT: "After words, the task is scored with all-MiniLM-L6-v2 as well, a model of English. "
     "It is downloaded once (23 MB), and no text is sent.",

@@ -26,6 +26,7 @@ TITLES = {
     "header": "First row",
     "sheet": "Sheet",
 }
+NONE = "None"
 CHOICES: dict[str, dict[str, str | bool | None]] = {
     "header": {"Work it out": None, "Names of the columns": True, "A document": False},
     "delimiter": {
@@ -59,12 +60,11 @@ def _control(option: Option) -> str:
     if option.name not in TITLES:
         return f"the command line's {option.as_flag()}"
     title = f"“{TITLES[option.name]}”"
-    if option.name in CHOICES and option.value is not None:
-        shown: dict[object, object] = {
-            value: words for words, value in CHOICES[option.name].items()
-        }
-        return f"{title} set to “{shown.get(option.value, option.value)}”"
-    return f"{title} left empty" if option.value == "none" else title
+    choices = CHOICES.get(option.name, {NONE: "none"})
+    if option.value is None or (option.value is True and option.name not in CHOICES):
+        return title
+    shown = next((words for words in choices if choices[words] == option.value), option.value)
+    return f"{title} set to “{shown}”"
 
 
 def about(seconds: float) -> str:

@@ -1,7 +1,12 @@
 """Awkward files give the same corpus, or the same refusal, on the page as from a path."""
 
 import json
+import re
 
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from tests.synthetic import topic_frame
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.corpora.reading import read_corpus
 from textgauge.bench.errors import TextgaugeError
@@ -46,3 +51,42 @@ def test_each_reported_file_is_read_alike(shared):
         by_path[name] = from_path(shared / "faults" / name, chosen)
     assert on_page == by_path
     assert sum(isinstance(outcome, tuple) for outcome in on_page.values()) > len(cases) / 2
+
+
+def _check_page():
+    import streamlit as st
+
+    from textgauge.bench.study.protocols import STANDARD
+    from textgauge.dashboard.components.adding.checking import check
+
+    check(st.session_state["draft"], st.session_state["draft"].preview(STANDARD))
+
+
+FRAME = topic_frame(60, 3)
+TWICE = FRAME.iloc[[*range(60), *range(30)]].assign(label=[*FRAME["label"], *["extra"] * 30])
+# Each file, the cure that the page offers for it, and what is read once that is followed.
+CURES = {
+    "rows that share an id": (
+        TWICE.assign(id=TWICE.index),
+        ("Id of a document", "None"),
+        "**90 documents** in **4 classes**.",
+    ),
+    "rows that share a text": (
+        TWICE,
+        ("Id of a document", "text"),
+        "**60 documents** in **4 classes**, some with several labels.",
+    ),
+}
+
+
+@pytest.mark.parametrize(("frame", "cure", "read"), CURES.values(), ids=CURES)
+def test_a_cure_names_a_control_and_a_value_that_work(frame, cure, read):
+    app = AppTest.from_function(_check_page, default_timeout=60)
+    app.session_state["draft"] = Draft(Upload([("a.csv", frame.to_csv(index=False).encode())]))
+    app.run()
+    said = " ".join(part.value for part in (*app.warning, *app.error, *app.info, *app.caption))
+    assert cure in re.findall("“([^”]*)” set to “([^”]*)”", said)
+    title, shown = cure
+    control = next(box for box in app.selectbox if box.label == title)
+    control.select_index(control.options.index(shown)).run()
+    assert app.markdown[0].value == read

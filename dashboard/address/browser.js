@@ -72,7 +72,14 @@ window.textgauge ??= (() => {
       go(link.href);
     } else if (choice) {
       choose(choice.dataset.parameter, choice.value);
+    } else if (event.target.closest('[data-testid="stSidebarNav"] a')) {
+      setTimeout(closeMenu);
     }
+  }
+
+  // In a narrow window the menu covers the page. Streamlit closes it only on phones that it knows.
+  function closeMenu() {
+    document.querySelector('[data-testid="stSidebarCollapseButton"] button')?.click();
   }
 
   // A box sends what was typed when it loses the focus, which Safari does not give to buttons.

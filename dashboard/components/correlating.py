@@ -65,8 +65,8 @@ def show_by_corpus(results: Results, x: str, y: str) -> None:
     fits = results.correlation(x, y)
     st.subheader("In each corpus")
     st.caption(
-        "Two measures can rise together over all problems only because corpora differ in both. "
-        "So here is r within each corpus that has four or more learnable problems."
+        "Two measures may rise together merely because the corpora differ in both. So here is "
+        "the correlation within each corpus that has four or more learnable problems."
     )
     # Three points give no interval, and a bare point would look the surest of all.
     each = fits[(fits["scope"] == "corpus") & (fits["n"] > 3)]

@@ -6,6 +6,7 @@ from html import escape as quote
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from textgauge.dashboard import address
 from textgauge.dashboard.components import controls
@@ -48,13 +49,13 @@ def show_table(
     table = _sorted(table, f"sort-{key}")
     place, count = st.container(), len(table.frame)
     with st.container(horizontal=True, horizontal_alignment="right", key=f"tools-{key}"):
-        most = first
+        most, beside_tools = first, st.container()
         if count > first:
             label = f"Show all {count:,} rows" if count <= MAX_ROWS else f"Show {MAX_ROWS:,} rows"
             most = MAX_ROWS if controls.toggle(label, f"all-{key}") else first
         table_menu(table, key=key)
     with place:
-        draw_table(table, most=most, sort=f"sort-{key}", bar=bar, link=link)
+        draw_table(table, most=most, sort=f"sort-{key}", bar=bar, link=link, key_in=beside_tools)
 
 
 def draw_table(
@@ -64,8 +65,12 @@ def draw_table(
     sort: str | None = None,
     bar: str | None = None,
     link: Callable[..., str] | None = None,
+    key_in: DeltaGenerator | None = None,
 ) -> None:
-    """The first rows, and what their signs mean. `sort` is the parameter that headings set."""
+    """The first rows, and what their signs mean. `sort` is the parameter that headings set.
+
+    The columns' definitions go in the container `key_in`, or else below the table.
+    """
     shown = replace(table, frame=table.frame.head(most).reset_index(drop=True))
     columns = marked_columns(shown)
     headings, cells = [], []
@@ -88,7 +93,8 @@ def draw_table(
     signs = legend(columns) + [OWN] * has_own(columns)
     if sentences := cut * (len(table.frame) > most) + signs:
         st.caption(escape(" ".join(sentences)))
-    _show_key(shown, columns)
+    with key_in or st.container():
+        _show_key(shown, columns)
 
 
 def _sorted(table: Table, parameter: str) -> Table:

@@ -15,7 +15,8 @@ from textgauge.registry.queries import Results
 MAX_OVERLAID = len(PALETTE) - 1
 _HEADINGS = {"labels": "With more labels", "features": "With more words"}
 _EXPLANATIONS = {
-    "labels": "Active means that the learner picks what to label. Bands are 95% intervals.",
+    "labels": "Active means that the learner chooses which documents to label. The committee is "
+    "the papers' learner, a vote of 16 perceptrons. Bands are 95% intervals.",
     "features": "Every label is known, but only the most telling words are kept.",
 }
 
@@ -31,7 +32,7 @@ def show_curves(results: Results, points: pd.DataFrame) -> None:
 
 
 def show_overlay(results: Results, points: Mapping[str, pd.DataFrame]) -> None:
-    """The curves of several corpora or problems, by name, each as a share of its own best F1."""
+    """The curves of several corpora or problems, by name, each as a share of its own final F1."""
     view = results.view
     frame = pd.concat([own.assign(series=name) for name, own in points.items()], ignore_index=True)
     frame = frame[frame["method"].isin([view.instance_method, view.feature_method])]

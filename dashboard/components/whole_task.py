@@ -56,8 +56,8 @@ def _curves(results: Results, corpus: str, chance: float) -> None:
     if others:
         points = of_the_model(points[points["selection"] == RANDOM], results)
         caption += " Labels are chosen at random."
-    if points["forecast"].any():
-        caption += " Beyond the labels that a corpus has, its curve is a forecast."
+    elif (points["selection"] != RANDOM).any():
+        caption += " Active means that the classifier chooses which documents to label."
     with place:
         chart = task_curves(points.reset_index(drop=True), None if others else chance)
         widgets.show_chart(chart, "task-curves", caption)
@@ -66,12 +66,18 @@ def _curves(results: Results, corpus: str, chance: float) -> None:
 def _classes(alone: Results) -> None:
     sees = "" if alone.view.model == WORDS else ", with words and embeddings"
     for name, heading, words, first, bar in (
-        ("classes", "Each class", "Hardest first", _FIRST_CLASSES, "f1"),
+        (
+            "classes",
+            "Each class",
+            "Hardest first",
+            _FIRST_CLASSES,
+            "f1",
+        ),
         ("confusions", "What is confused", "Commonest mistakes first", _FIRST_CONFUSIONS, None),
     ):
         table = TABLES[name](alone)
         if len(table.frame):
             st.subheader(heading, anchor=False)
-            st.caption(f"{words}, after training on all labels{sees}.")
+            st.caption(f"{words}. The classifier was trained on all labels{sees}.")
             columns = tuple(column for column in table.columns if column != "corpus")
             show_table(replace(table, columns=columns, digits=2), first=first, bar=bar)

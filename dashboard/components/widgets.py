@@ -24,6 +24,8 @@ from textgauge.dashboard.server import access
 from textgauge.registry.queries import Results
 
 _FORECAST_SCORES = ("difficulty", "f1_1000")  # where there are under 1,000 labels
+# These stand above curves of other learners, whose best F1 differs.
+_CARD_TITLES = {"max_f1": "An SVM's best F1", "max_f1_all": "An SVM's best F1, all classes"}
 TEXT_WIDTH = 860  # pixels of a line that is still easy to read
 
 
@@ -103,6 +105,11 @@ def choose_column(label: str, columns: Sequence[str], name: str, **look: Any) ->
     return controls.select(label, name, labels, **look)
 
 
+def define(column: str) -> str:
+    """Markdown that says what a measure is."""
+    return f"**{escape(describe(column).label)}:** {escape(describe(column).definition)}"
+
+
 def show_metrics(row: Mapping[str, Any], columns: Iterable[str]) -> None:
     """Each value under its plain name, with its interval, and its definition one hover away."""
     with st.container(horizontal=True):
@@ -113,7 +120,7 @@ def show_metrics(row: Mapping[str, Any], columns: Iterable[str]) -> None:
                     interval = ""
                 is_forecast = bool(row.get("forecast")) and name in _FORECAST_SCORES
                 st.metric(
-                    column.title + " (forecast)" * is_forecast,
+                    _CARD_TITLES.get(name, column.title) + " (forecast)" * is_forecast,
                     format_cell(row, name).replace("at least", "≥"),
                     delta_description=f"{80 if is_forecast else 95}%: {interval}"
                     if interval

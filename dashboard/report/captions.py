@@ -12,7 +12,10 @@ from textgauge.dashboard.report.columns import format_value
 if TYPE_CHECKING:
     from textgauge.registry.queries import Results
 
-PRETRAINED = "A pretrained embedding model may have seen a public corpus, and so flatter it."
+PRETRAINED = (
+    "The embedding model may have seen a public corpus in its own training, which would make the "
+    "scores with embeddings too high."
+)
 
 
 def protocol_of(results: "Results") -> Protocol | None:

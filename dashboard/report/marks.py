@@ -27,8 +27,8 @@ NOT_SCORED = Mark("scored", False, "not scored", "too few distinct documents in 
 MARKS = (
     NOT_SCORED,
     Mark("learnable", False, "not learnable", f"the best F1 is near chance or at most {MIN_F1}, so low counts do not mean that it is easy"),
-    Mark("ranked", False, "not ranked", "results are missing or do not compare, such as means over few classes, or the text gives the label away"),
-    Mark("forecast", True, "forecast", "there are too few labels to measure it, so it is forecast from a shorter curve, with an 80% band in place of the 95% interval", frozenset({"difficulty", "f1_1000", "macro_f1", "gain_1000"})),
+    Mark("ranked", False, "not ranked", "its results are missing or cannot be compared with the others, as when too few of its classes can be learnt well or its texts give the label away"),
+    Mark("forecast", True, "forecast", "the corpus has too few labels to measure this, so it is forecast from the learning curve so far, and its interval is an 80% band", frozenset({"difficulty", "f1_1000", "macro_f1", "gain_1000"})),
     Mark("provisional", True, "provisional", f"a class has under {PROVISIONAL_BELOW} distinct documents in or outside it", PER_CLASS),
     Mark("approximate", True, "approximate", "the corpus is so large that the later labels were chosen in small batches", PER_CLASS),
     Mark("complete", False, "unfinished", "scoring has not finished", PER_CLASS),

@@ -69,11 +69,12 @@ def _facts(results: Results, corpus: str) -> Facts:
 
 
 def _in_brief(facts: Facts) -> list[str]:
-    kind = [format_value(column, facts[column]) for column in ("language", "domain", "task_kind")]
+    kind = format_value("task_kind", facts["task_kind"])
     words = [
         f"{facts['documents']:,} documents",
         f"{facts['classes']:,} classes" + (", multi-label" if facts["multi_label"] else ""),
-        ", ".join(filter(None, kind)),
+        kind and f"task: {kind}",
+        *(format_value(column, facts[column]) for column in ("language", "domain")),
         _ORIGINS[facts["origin"]],
     ]
     return list(filter(None, words))

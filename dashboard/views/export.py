@@ -1,12 +1,13 @@
 """Export: tables, figures, the paper kit and results bundles."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from textgauge.bench.wording import listed
-from textgauge.dashboard import state
+from textgauge.dashboard import address, state
 from textgauge.dashboard.components import controls, settings, widgets
 from textgauge.dashboard.components.downloads import FIGURE_WIDTHS, download_button
 from textgauge.dashboard.components.grid import draw_table
@@ -168,4 +169,7 @@ def _bundle(results: Results) -> None:
 
 def _command(name: str, results: Results, **options: Any) -> None:
     st.caption("The same from the command line")
-    st.code(export_command(name, results.view, **options), language="bash", wrap_lines=True)
+    view = results.view  # the command finds the usual methods by itself
+    view = view if address.asked("instances") else replace(view, instance_method=None)
+    view = view if address.asked("features") else replace(view, feature_method=None)
+    st.code(export_command(name, view, **options), language="bash", wrap_lines=True)

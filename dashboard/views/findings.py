@@ -2,18 +2,26 @@
 
 from dataclasses import replace
 
+import pandas as pd
 import streamlit as st
 
-from textgauge.bench.wording import counted
+from textgauge.bench.representations.embeddings.onnx import MAX_TOKENS
 from textgauge.dashboard import state
 from textgauge.dashboard.components import controls, settings, widgets
 from textgauge.dashboard.components.backtest import show_backtest
 from textgauge.dashboard.components.grid import show_table
 from textgauge.dashboard.components.text import escape
+from textgauge.dashboard.components.verdicts import badge
 from textgauge.dashboard.report.captions import PRETRAINED
 from textgauge.dashboard.report.charts import findings
-from textgauge.dashboard.report.columns import describe, format_cell, format_interval
+from textgauge.dashboard.report.columns import describe, format_cell, is_missing
 from textgauge.dashboard.report.figures import FIGURES
+from textgauge.dashboard.report.sentences.findings import (
+    RELATIONS,
+    describe_agreement,
+    describe_gains,
+)
+from textgauge.dashboard.report.sentences.place import Row
 from textgauge.dashboard.report.tables import TABLES
 from textgauge.registry.queries import Results
 
@@ -23,7 +31,6 @@ _TABS = {
     "relations": "Beyond topics",
     "backtest": "The forecast, tested",
 }
-_VERDICTS = {"yes": "holds for", "partly": "holds partly for", "no": "does not hold for"}
 _FIRST_ROWS = 12
 
 
@@ -49,51 +56,36 @@ def _difficulties(results: Results) -> None:
         widgets.not_scored("corpora with both kinds of score", "default")
         return
     widgets.show_sentences(
-        [
-            "Difficulty says how far one classifier for all classes is from perfect after 1,000 "
-            "labels. Labels needed say how soon a single class gets near its own best, however "
-            "low that is, and leave out the classes that cannot be learnt well.",
-            *_describe_agreement(results),
-        ]
+        describe_agreement(results.difficulty_agreement(), results.two_difficulties())
+    )
+    st.caption(
+        "The two ask different questions. **Difficulty** says how far one classifier for all "
+        "classes is from perfect after 1,000 labels. **Labels needed** say how soon a single class "
+        "gets near its own best, however low that is. Classes that cannot be learnt well are left "
+        "out, and if they are over half of a corpus, it has no rank per class.",
+        width=widgets.TEXT_WIDTH,
     )
     widgets.show_chart(chart, "two-difficulties", "Each point is a corpus. Click one to open it.")
     st.subheader("Difficulty against each per-class score", anchor=False)
-    show_table(TABLES["difficulty-agreement"](results))
+    table = TABLES["difficulty-agreement"](results)
+    scores = [describe(name).label for name in table.frame["y"]]
+    show_table(replace(table, frame=table.frame.assign(y=scores)))
     st.subheader("Both ranks of each corpus", anchor=False)
     show_table(TABLES["two-difficulties"](results), first=_FIRST_ROWS, bar="difficulty")
-
-
-def _describe_agreement(results: Results) -> list[str]:
-    agreement = results.difficulty_agreement().dropna(subset="spearman_low")
-    sentences = [
-        f"Over the {row['n']} corpora that have both ranks, the rank correlation is "
-        f"{format_cell(row, 'spearman')} (95% interval {format_interval(row, 'spearman')}), "
-        "where 1 would be the same order."
-        for row in agreement[agreement["y"] == "labels_needed"].to_dict("records")
-    ]
-    if unranked := int(results.two_difficulties()["class_rank"].isna().sum()):
-        sentences.append(f"{counted(unranked, 'corpus has', 'corpora have')} no rank per class.")
-    return sentences
 
 
 def _embeddings(results: Results) -> None:
     st.subheader("Where do sentence embeddings help most?", anchor=False)
     table = TABLES["embedding-gains"](results)
-    measured = table.frame[~table.frame["forecast"]].dropna(subset="gain_1000")
     if table.frame.empty:
         st.info("No corpus here has been scored with embeddings.")
         return
-    if len(measured):
-        early, late = (measured[f"gain_{labels}"].mean() for labels in (100, 1000))
-        widgets.show_sentences(
-            [
-                f"Over {counted(len(measured), 'corpus', 'corpora')}, adding embeddings to words "
-                f"changes macro F1 by {early:+.2f} at 100 labels and by {late:+.2f} at 1,000, on "
-                f"average. At 1,000 labels the gain is largest for {measured['title'].iloc[0]} "
-                f"({measured['gain_1000'].iloc[0]:+.2f}).",
-                PRETRAINED,
-            ]
-        )
+    widgets.show_sentences(describe_gains(table.frame))
+    st.caption(
+        f"The default model knows English, and reads the first {MAX_TOKENS} tokens of a text. "
+        + PRETRAINED,
+        width=widgets.TEXT_WIDTH,
+    )
     if len((by_kind := TABLES["embedding-gains-by-kind"](results)).frame) > 1:
         show_table(by_kind)
     st.subheader("In each corpus", anchor=False)
@@ -111,27 +103,42 @@ def _relations(results: Results) -> None:
         return
     widgets.show_sentences(
         [
-            "Madani et al. studied English texts sorted by topic. Here their correlations are "
-            "taken again for each kind of task: pooled over all its learnable problems, and "
-            "within corpora, which removes the differences between one corpus and another."
+            "Madani et al. studied English texts sorted by topic. Here each of their relations is "
+            "measured again for each kind of task, over the classes that can be learnt well. The "
+            "verdict goes by the correlation r over all such classes together. The figure within "
+            "corpora compares each class only with those of its own corpus."
         ]
     )
     pairs = table.frame["x"] + "-" + table.frame["y"]
-    labels = {
-        key: f"{describe(x).label} and {describe(y).label}"
-        for key, x, y in zip(pairs, table.frame["x"], table.frame["y"], strict=True)
-    }
-    frame = table.frame[pairs == controls.select("Relation", "relation", labels, width=520)]
-    parts = frame[frame["tasks"] != "all"]
-    widgets.show_sentences(
-        [
-            f"It {words}: {'; '.join(tasks)}."
-            for verdict, words in _VERDICTS.items()
-            if (tasks := list(parts.loc[parts["holds"] == verdict, "tasks"]))
-        ]
-    )
+    st.table(_overview(table.frame, pairs), border="horizontal", hide_index=True)
+    st.caption(escape(table.caption), width=widgets.TEXT_WIDTH)
+
+    st.subheader("One relation in detail", anchor=False)
+    offered = {pair: RELATIONS[pair] for pair in pairs}
+    frame = table.frame[pairs == controls.select("Relation", "relation", offered, width=600)]
+    st.caption("  \n".join(widgets.define(frame[side].iloc[0]) for side in "xy"))
     caption = "The number of learnable problems is in parentheses."
     widgets.show_chart(findings.relation(frame), "relations", caption)
     columns = tuple(column for column in table.columns if column not in ("x", "y"))
     show_table(replace(table, frame=frame, columns=columns))
-    st.caption(escape(table.caption), width=widgets.TEXT_WIDTH)
+
+
+def _overview(relations: pd.DataFrame, pairs: pd.Series) -> pd.DataFrame:
+    """In Markdown: a row for each relation, and a column for each kind of task."""
+    rows: dict[str, dict[str, str]] = {}
+    for pair, row in zip(pairs, relations.to_dict("records"), strict=True):
+        claim = f"{RELATIONS[pair]}  \n:small[Published: r = {format_cell(row, 'published')}]"
+        tasks = row["tasks"][0].upper() + row["tasks"][1:]
+        rows.setdefault(pair, {"Relation": claim})[tasks] = _verdict(row)
+    return pd.DataFrame(rows.values()).fillna("–")
+
+
+def _verdict(row: Row) -> str:
+    if row["holds"] == "not measured":
+        return f":small[Too few classes ({row['n']})]"
+    figures = [f"r = {format_cell(row, 'pearson')}"]
+    if not is_missing(row["pearson_within"]):
+        figures.append(f"within: {format_cell(row, 'pearson_within')}")
+    if not is_missing(row["carried_by"]):
+        figures.append("rests on one corpus")
+    return "  \n".join([badge(row["holds"]), *(f":small[{words}]" for words in figures)])

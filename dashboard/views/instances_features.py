@@ -20,7 +20,9 @@ def show() -> None:
     with tab:
         if name not in PAIRS:
             _across_methods(results)
-        elif correlating.show_scatter(results, *PAIRS[name], "instances-features"):
+            return
+        st.caption("  \n".join(map(widgets.define, reversed(PAIRS[name]))))
+        if correlating.show_scatter(results, *PAIRS[name], "instances-features"):
             correlating.show_by_corpus(results, *PAIRS[name])
 
 

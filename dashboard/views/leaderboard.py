@@ -13,7 +13,6 @@ from textgauge.dashboard.components.grid import show_table
 from textgauge.dashboard.components.text import escape
 from textgauge.dashboard.navigation import link_to
 from textgauge.dashboard.report.captions import PRETRAINED
-from textgauge.dashboard.report.columns import describe
 from textgauge.dashboard.report.figures import FIGURES
 from textgauge.dashboard.report.tables import TABLES
 from textgauge.registry.queries import MEASURES, TASK_MEASURES, Results
@@ -46,8 +45,8 @@ def show() -> None:
 def _task(everything: Results) -> None:
     st.markdown(
         "**Difficulty** says how much is still wrong after 1,000 labelled documents: 0 is no "
-        "mistakes, and 1 is no better than guessing. **F1** scores the classifier over all its "
-        "classes, and 1 is perfect.",
+        "mistakes, and 1 is no better than guessing. **F1** is the classifier's score, as a mean "
+        "over the classes: 1 is perfect, and **Chance** is what guessing gets.",
         width=widgets.TEXT_WIDTH,
     )
     if everything.task().empty:
@@ -85,16 +84,16 @@ def _say_which_lack_a_difficulty(results: Results) -> None:
 
 def _per_class(results: Results) -> None:
     st.markdown(
-        "The measures of Madani, Raghavan and Jones. Each class is learnt by itself, with labels "
-        "of its own, and compared with what all of its corpus's labels give. Classes that cannot "
-        "be learnt well are left out, and a small corpus looks easier than a large one.",
+        "How soon does a typical class, learnt by itself, get near its own best F1? These are the "
+        "measures of Madani, Raghavan and Jones. They leave out the classes that cannot be learnt "
+        "well, and they make a small corpus look easier than a large one.",
         width=widgets.TEXT_WIDTH,
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         typed = widgets.search_box("search", "A corpus")
         results = _choose_measure(settings.filter_corpora(results))
         as_chart = controls.toggle("Chart", "chart")
-    _explain_measure(results)
+    st.caption(widgets.define(results.view.measure))
     _show_ranking(results, typed, as_chart, tab="Overview")
 
 
@@ -131,7 +130,7 @@ def _problems(results: Results) -> None:
         hardest_first = controls.toggle("Hardest first", "hardest")
     if not widgets.has_corpora(results):
         return
-    _explain_measure(results)
+    st.caption(widgets.define(results.view.measure))
     measure, table = results.view.measure, TABLES["problems"](results)
     found = widgets.matching(table.frame, ["corpus", "problem", "top_words"], typed)
     if found.empty:
@@ -165,8 +164,3 @@ def _choose_measure(results: Results, measures: Sequence[str] = MEASURES) -> Res
     return results.with_view(
         measure=widgets.choose_column("Rank by", measures, "measure", width=235)
     )
-
-
-def _explain_measure(results: Results) -> None:
-    measure = describe(results.view.measure)
-    st.caption(f"**{measure.title}:** {escape(measure.definition)}")

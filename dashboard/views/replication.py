@@ -9,16 +9,11 @@ from textgauge.dashboard import state
 from textgauge.dashboard.components import controls
 from textgauge.dashboard.components.downloads import table_menu
 from textgauge.dashboard.components.text import escape
+from textgauge.dashboard.components.verdicts import VERDICTS, badge
 from textgauge.dashboard.report.cells import shown_columns
 from textgauge.dashboard.report.columns import format_value, is_missing
 from textgauge.dashboard.report.tables import TABLES
 
-_VERDICTS = {
-    "yes": ("Holds", "green", ":material/check:"),
-    "partly": ("Holds partly", "orange", ":material/remove:"),
-    "no": ("Does not hold", "red", ":material/close:"),
-    "not measured": ("Not measured", "gray", ":material/question_mark:"),
-}
 _SYMBOLS = (
     "I_pc, n_i and C_i measure how many labels a problem needs, and F_pc, n_f and C_f how many "
     "words: higher is harder. r is a correlation, from −1 to 1. The Method page defines each."
@@ -38,10 +33,10 @@ def show() -> None:
     figures = shown_columns(replace(table, columns=("published", "ours")))
     claims = table.frame.assign(**{c.name: list(map(str, c.cells)) for c in figures})
     counts = claims["holds"].value_counts()
-    tally = {key: f"{look[0]}: {counts[key]}" for key, look in _VERDICTS.items() if key in counts}
+    tally = {key: f"{look.words}: {counts[key]}" for key, look in VERDICTS.items() if key in counts}
     verdicts = controls.pills("Show only", "holds", tally)
     in_full = controls.toggle("Show how each was judged", "judged")
-    shown = claims[claims["holds"].isin(verdicts or _VERDICTS)]
+    shown = claims[claims["holds"].isin(verdicts or VERDICTS)]
     for paper, its_claims in shown.groupby("paper", sort=False):
         st.subheader(escape(paper), anchor=False)
         rows = [_row(claim, in_full) for _, claim in its_claims.iterrows()]
@@ -51,7 +46,6 @@ def show() -> None:
 
 def _row(claim: pd.Series, in_full: bool) -> dict[str, str]:
     """In Markdown, which unlike the grid wraps long sentences."""
-    _, colour, icon = _VERDICTS[claim["holds"]]
     details = [claim["note"]]
     if claim["protocol"] != "standard" and not is_missing(claim["ours_standard"]):
         other = format_value("ours_standard", claim["ours_standard"], digits=claim["digits"])
@@ -65,5 +59,5 @@ def _row(claim: pd.Series, in_full: bool) -> dict[str, str]:
         "Claim": f"{escape(claim['claim'])}  \n:small[:gray[{small}]]",
         "Published": escape(claim["published"]),
         "Ours": escape(claim["ours"]).replace(", ", ",\N{NO-BREAK SPACE}"),
-        "Holds?": f":{colour}-badge[{icon} {claim['holds'].capitalize()}]",
+        "Holds?": badge(claim["holds"]),
     }

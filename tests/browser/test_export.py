@@ -16,6 +16,9 @@ from tests.browser.driving import (
     expect_address,
     visit,
 )
+from tests.filled import score_frame
+from tests.serving import Dashboard
+from tests.synthetic import topic_frame
 from textgauge.registry.bundles.transfer import import_bundle
 from textgauge.registry.db.database import Registry
 
@@ -75,8 +78,37 @@ def test_a_page_downloads_its_rows_as_filtered_and_sorted(page, url):
 
     visit(page, f"{url}/feedback")
     shown = page.locator(".grid a[href^='/problem']").all_inner_texts()
+    gains = [float(cell.split()[0]) for cell in column(page, 2).all_inner_texts()[:10]]
     visit(page, f"{url}/export?table=feedback&format=csv&top=10")
     assert [row["problem"] for row in rows_of(download(page, "Download CSV"))] == shown[:10]
+    assert gains == sorted(gains, reverse=True)
 
     visit(page, f"{url}/instances-features?highlight=easy")
     assert ">easy<" in download(page, "Download figure", "SVG, two").read_text()
+
+
+def test_a_partly_scored_corpus_is_named_and_the_rest_is_bundled(page, dashboard, tmp_path):
+    registry = Registry()
+    for name in ("done", "begun"):
+        score_frame(registry, name, topic_frame(40, 2, seed=len(name)), methods="svm-full")
+    with registry.write() as db:
+        db.execute("""
+            UPDATE studies SET complete = false
+            WHERE corpus_id = (SELECT id FROM corpora WHERE name = 'begun')
+        """)
+    visit(page, f"{dashboard.url}/export?part=Results+bundle")
+    expect(page.get_by_role("alert")).to_contain_text("has not finished: begun")
+    bundle = download(page, "Download the bundle")
+    assert import_bundle(Registry(tmp_path / "colleague"), bundle) == ["done"]
+
+
+def test_the_replications_filter_reaches_its_download(page, home):
+    with Dashboard(home, TEXTGAUGE_REFERENCE="") as shipped:
+        visit(page, f"{shipped.url}/replication")
+        partly = page.get_by_text(re.compile(r"Holds partly: \d+"))
+        count = int(partly.inner_text().split()[-1])
+        partly.click()
+        expect_address(page, "/replication?holds=partly")
+        expect(page.locator(".stTable tbody tr")).to_have_count(count)
+        rows = rows_of(download(page, "Download table", "CSV"))
+    assert [row["holds"] for row in rows] == ["partly"] * count

@@ -9,8 +9,11 @@ from tests.dashboard.drawing import run_page
 from tests.filled import AWKWARD_CORPUS, AWKWARD_LABELS, score_frame
 from tests.synthetic import topic_frame
 from textgauge.dashboard.report.glossary import GLOSSARY
+from textgauge.dashboard.report.sentences.findings import RELATIONS
 from textgauge.dashboard.views.corpus import PARTS
 from textgauge.registry.db.database import Registry
+from textgauge.registry.queries import Results
+from textgauge.registry.queries.correlations import LOG
 
 CORPUS_TABS = list(PARTS)
 TABS = {
@@ -92,6 +95,23 @@ def test_the_whole_task_leads_and_a_corpus_without_it_says_how_to_get_one(whole,
 
     gain = whole.embedding_gains()["gain_1000"][0]
     assert f"largest for subtle ({gain:+.2f})" in draw("findings", finding="embeddings")
+
+
+def test_the_overview_of_relations_has_each_ones_verdict_and_figures(filled):
+    relations = Results(Registry()).relations().query("tasks == 'all'")
+    overview = run_page("findings", finding="relations").table[0].value
+    assert list(overview["Relation"].str.partition("  \n")[0]) == list(RELATIONS.values())
+    for cell, row in zip(overview["All"], relations.to_dict("records"), strict=True):
+        assert f" {row['holds'].capitalize()}]" in cell
+        assert f"r = {row['pearson']:z.2f}" in cell
+        assert f"within: {row['pearson_within']:z.2f}" in cell
+
+
+def test_support_vectors_stand_against_labels_needed_and_r_follows_the_scale(filled):
+    for log, prefix in (("false", ""), ("true", LOG)):
+        fit = Results(Registry()).correlation(f"{prefix}support_vectors", f"{prefix}labels_needed")
+        text = draw("support_vectors", against="labels_needed", log=log)
+        assert f"(r = {fit['pearson'][0]:.2f}," in text.replace(":red[]", "")
 
 
 def test_only_the_owner_sees_the_path_in_a_command(monkeypatch):

@@ -11,7 +11,7 @@ from textgauge.dashboard.report.charts.style import INK, MUTED, PALETTE, Chart, 
 from textgauge.dashboard.report.columns import describe, format_value
 
 AXIS_TITLES = {"labels": "Labelled documents", "features": "Features kept"}
-SHARE_TITLE = "Share of the best F1"
+SHARE_TITLE = "Share of the final F1"
 HEIGHT = 290
 # Where a level's words stand. Curves over labels start low, and those over features end high.
 _LEFT, _RIGHT = {"align": "left", "x": 4}, {"align": "right", "x": "width"}
@@ -97,8 +97,7 @@ def micro_macro(frame: pd.DataFrame) -> Chart | None:
         f1, sd = frame[f"{average}_f1"], frame[f"{average}_f1_sd"]
         series = f"{average.capitalize()}, " + frame["selection"]
         parts.append(frame.assign(series=series, f1=f1, f1_low=f1 - sd, f1_high=f1 + sd))
-    colours = (PALETTE[0], PALETTE[5], PALETTE[3], PALETTE[1])
-    return curves(pd.concat(parts, ignore_index=True), "f1", colours=colours)
+    return curves(pd.concat(parts, ignore_index=True), "f1", colours=style.PAIRED)
 
 
 def mean_among_problems(
@@ -129,7 +128,7 @@ def mean_among_problems(
 
 
 def threshold_words(threshold: float) -> str:
-    return f"{threshold * 100:g}% of the best"
+    return f"{threshold * 100:g}% of the final F1"
 
 
 def _axes(data: pd.DataFrame, value: str, axis: str, title: str | None) -> tuple[dict, dict]:

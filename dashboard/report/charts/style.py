@@ -17,6 +17,7 @@ MUTED = "#8a94a3"
 # Okabe and Ito's palette for colour-blind readers. Its yellow and black would vanish on one
 # background or the other, so a violet stands in for them.
 PALETTE = ("#1479c0", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#9468e0")
+PAIRED = (PALETTE[0], PALETTE[5], PALETTE[3], PALETTE[1])  # two pairs of like colours
 SHAPES = (
     "circle",
     "square",
@@ -98,7 +99,7 @@ def quantity(name: str, title: str, *, axis: Any = None, **scale: Any) -> dict[s
 def log_quantity(name: str, title: str, values: pd.Series, **axis: Any) -> dict[str, Any]:
     """A logarithmic axis that hugs `values`, with ticks at round numbers."""
     low, high = max(float(values.min()), 1) / 1.15, max(float(values.max()), 2) * 1.15
-    steps = (1,) if high / low > 3000 else (1, 3) if high / low > 100 else (1, 2, 5)
+    steps = (1,) if high / low > 200 else (1, 3) if high / low > 40 else (1, 2, 5)
     ticks = [step * 10**power for power in range(9) for step in steps]
     axis = {"values": [tick for tick in ticks if low <= tick <= high], "format": ",d", **axis}
     return quantity(name, title, axis=axis, type="log", domain=[low, high], nice=False, clamp=True)

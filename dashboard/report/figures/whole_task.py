@@ -32,10 +32,14 @@ def _ranking(board: pd.DataFrame, results: Results) -> Chart | None:
 def _task_points(results: Results) -> pd.DataFrame:
     """A few corpora side by side, under the view's model; else all curves of the featured one."""
     if 1 < len(results.corpora()) <= len(PALETTE):
-        points = of_the_model(results.task_curves(), results)
+        points = of_the_model(task.worth_drawing(results.task_curves()), results)
         return results.titled(points[points["selection"] == RANDOM])
     corpus = featured(results, TASK)
-    return results.titled(results.task_curves(corpus)) if corpus else pd.DataFrame()
+    return (
+        results.titled(task.worth_drawing(results.task_curves(corpus)))
+        if corpus
+        else pd.DataFrame()
+    )
 
 
 def _draw_task(points: pd.DataFrame, results: Results) -> Chart | None:

@@ -60,8 +60,8 @@ def describe_feedback(row: Row) -> str:
     if is_missing(row["f1_12_with"]):
         return f"{effect}."
     return (
-        f"{effect}: after 12 labels, F1 is {row['f1_12_with']:.2f} with feedback and "
-        f"{row['f1_12_without']:.2f} without."
+        f"{effect} over the first 32 labels. At 12 labels, F1 is {row['f1_12_with']:.2f} with "
+        f"feedback and {row['f1_12_without']:.2f} without."
     )
 
 
@@ -104,7 +104,7 @@ def _needs(row: Row, subject: str, results: Results) -> str:
     if is_missing(row["features_needed"]):
         return sentence
     words = roughly(row, "features_needed")
-    return f"{sentence} With every document labelled, it needs {words} words."
+    return f"{sentence} With every document labelled, it needs a vocabulary of {words} words."
 
 
 def _best_f1(row: Row, units: Units) -> str:

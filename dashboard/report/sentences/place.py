@@ -26,5 +26,6 @@ def describe_place(row: Row, board: pd.DataFrame, by: str) -> str:
     if count == 1:
         return f"It is the only corpus ranked by {by} here."
     place = f"By {by} it ranks {row['rank']} of {count} corpora, where 1 is the easiest"
-    close = f"; ranks {row['rank_low']} to {row['rank_high']} are too close to tell apart"
+    low, high = row["rank_low"], row["rank_high"]
+    close = f"; ranks {low} {'and' if high == low + 1 else 'to'} {high} are too close to tell apart"
     return f"{place}{close if row['tied'] else ''}."

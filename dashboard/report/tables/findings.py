@@ -41,9 +41,10 @@ FINDINGS_TABLES = (
     ),
     TableKind(
         "relations", "The papers' relations beyond topics",
-        "The correlations of Madani et al. for each kind of task, over its n learnable problems. "
-        "A relation holds if the pooled interval has the published sign and r is at most 0.15 "
-        "weaker, and partly with the sign alone. It does not hold if one corpus carries it.",
+        "The correlations of Madani et al. for each kind of task, over its learnable problems. "
+        "A relation holds if the whole 95% interval of r has the published sign, and r is at most "
+        "0.15 weaker than published. If r is weaker still, it holds partly. It does not hold if "
+        "leaving out one corpus halves r.",
         lambda results: results.relations(),
         ("x", "y", "tasks", "corpus_count", "n", "published", "pearson", "pearson_within", "holds"),
         intervals("pearson", "pearson_within"),

@@ -12,7 +12,6 @@ if TYPE_CHECKING:
 _INSTANCES, _FEATURES = ("I_pc", "n_i", "C_i"), ("F_pc", "n_f", "C_f")
 _SIX = (*_INSTANCES, *_FEATURES)
 _KINDS = {**dict.fromkeys(_INSTANCES, "Instances"), **dict.fromkeys(_FEATURES, "Features")}
-_COUNTS = dict.fromkeys(("learnable_problems", "scored_problems", "all_problems"), "Problems")
 _PAIR = ["analysis", "x_method", "y_method", "x", "y"]
 _AT_12_AND_32 = ("f1_12_without", "f1_32_without", "f1_12_with")
 
@@ -57,7 +56,6 @@ PER_CLASS_TABLES = (
         ("rank", "corpus", "labels_needed", "features_needed", "max_f1_all", "learnable_problems",
          "all_problems", "possible_ranks"),
         intervals("labels_needed"),
-        _COUNTS,
     ),
     TableKind(
         "problems", "Problems, per class",
@@ -73,7 +71,6 @@ PER_CLASS_TABLES = (
         lambda results: results.leaderboard(),
         ("corpus", "domain", "documents", "features", "learnable_problems", "scored_problems",
          "all_problems", "max_f1", "max_f1_all"),
-        spanners=_COUNTS,
         uses_measures=False,
     ),
     TableKind(
@@ -85,7 +82,7 @@ PER_CLASS_TABLES = (
         ),
         ("corpus", *_SIX, "learnable_problems", "all_problems"),
         dict.fromkeys(_SIX, "sd"),
-        _KINDS | _COUNTS,
+        _KINDS,
     ),
     TableKind(
         "subsets", "Per-class complexity by subset (Madani et al., Table 4)",

@@ -25,7 +25,7 @@ WHOLE_TASK_TABLES = (
         "leaderboard", "Leaderboard",
         "Corpora from easiest to hardest by {measure}.",
         lambda results: with_possible_ranks(results.leaderboard()),
-        ("rank", "corpus", "difficulty", *_F1, "chance", "possible_ranks"),
+        ("rank", "corpus", "difficulty", *_F1, "labels_all", "chance", "possible_ranks"),
         intervals("difficulty"),
         whole_task=True,
     ),

@@ -76,7 +76,7 @@ def test_xlsx_keeps_any_text_for_a_second_reader_too():
 def test_a_caption_defines_the_columns_unless_it_is_the_users_own():
     table = problem_table()
     for format in ("markdown", "latex"):
-        assert b"Labels needed: Labels with which" in render(table, format)
+        assert b"Labels needed: The labels with which" in render(table, format)
         assert b"Labels needed: " not in render(table.arrange(caption="Mine"), format)
 
 

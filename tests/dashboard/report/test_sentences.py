@@ -1,7 +1,9 @@
+import pandas as pd
 import pytest
 
 from tests.filled import AWKWARD_CORPUS, copy_filled
 from textgauge.dashboard.report.sentences import describe_classes, roughly
+from textgauge.dashboard.report.sentences.findings import describe_agreement
 from textgauge.registry.queries import Results, View
 
 
@@ -64,3 +66,18 @@ def test_an_unranked_corpus_gets_the_reason_and_no_place(scored):
 def test_the_words_follow_the_view(scored):
     view = View(instance_method="committee-random", threshold=0.8, language="German")
     assert "random labels to reach 80%" in describe_classes(Results(scored, view), "easy")[0]
+
+
+@pytest.mark.parametrize(
+    ("rho", "low", "answer"),
+    [(0.9, 0.7, "Mostly"), (0.3, 0.1, "Only loosely"), (0.9, -0.1, "These corpora do not show it")],
+)
+def test_the_two_difficulties_agree_only_as_far_as_the_interval_allows(rho, low, answer):
+    figures = {"spearman": rho, "spearman_low": low, "spearman_high": 0.95}
+    agreement = pd.DataFrame([{"y": "labels_needed", "n": 2, **figures}])
+    both = pd.DataFrame({"class_rank": [1, 2, None], "difficulty": [0.1, 0.3, 0.9]})
+    first, left_out = describe_agreement(agreement, both)
+    assert first.startswith(f"{answer}. ")
+    assert (
+        "1 corpus with no rank per class, whose mean difficulty is 0.90, against 0.20" in left_out
+    )

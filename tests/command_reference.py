@@ -22,6 +22,7 @@ that had finished.
 `score --json` prints one object. It has the corpus's row of the ranking (`corpus`, `rank`,
 `difficulty`, `f1_100`, `f1_1000`, `f1_all` and so on), `protocol` and `corpora_ranked`; the
 [frames](scores.md) `task`, `task_curves`, `task_classes` and `problems`, as lists of rows;
+`check`, the numbers and overlaps of the [label check](check.md), or `null` without that method;
 `reading` and `findings`, as from `inspect --json`; and `notices`, on anything that was left out.
 A missing number is `null`.
 

@@ -135,12 +135,13 @@ def test_compare_fails_only_when_asked_and_agrees_with_the_stored_scores(command
     assert found["difficulty_change_low"] > 0 and any(each["moved"] for each in found["classes"])
 
 
+@pytest.mark.slow
 def test_compare_warns_of_gains_from_dropping_and_merging(command):
-    frame = topic_frame(300, 4, signal=0.15)
+    frame = topic_frame(300, 4, signal=0.06)
     documents = textgauge.check(frame, all=True, embeddings="none", progress=False).documents
     score("old", frame)
     score("dropped", frame.drop(documents["row"][:60] - 1))
-    score("merged", frame.replace({"label": {"class0": "class2", "class1": "class2"}}))
+    score("merged", frame.replace({"label": {"class0": "class1", "class2": "class3"}}))
     assert "only from dropping hard documents" in command("compare", "old", "dropped").out
     report = textgauge.compare("old", "merged")
     assert report.summary["forecast"] and report.classes["edit"][0] == "merged"

@@ -75,6 +75,8 @@ def check(
         print_export(documents_file(report, chosen))
     elif not as_json and report.summary["suspects"] > SHOWN_SUSPECTS:
         print("\nFor a table of all suspects, add --output suspects.xlsx or --format csv.")
+    elif not as_json:
+        print("\nTo rank every document by the chance that its label is wrong, add --all.")
 
 
 def compare(

@@ -18,7 +18,10 @@ USUAL_RATE = 0.05  # the mean of the exponential prior on the share of slips
 LOWEST_RATE = 0.02  # that a label's own chance assumes, so that a clean corpus has suspects too
 EVEN_SLIPS = 25.0  # slips to all classes alike, which a class's own pattern has to outweigh
 _RATES = (1e-5, 0.45)
-_WEIGHT_PENALTY, _BIAS_PENALTY = 0.1, 2.0
+_WEIGHT_PENALTY, _BIAS_PENALTY = 0.01, 2.0
+# Where no text is near a boundary, a flat softmax fits a few wrong labels as well as slips do. So
+# much log likelihood for each e-fold of sharpness decides for the slips.
+_SHARPNESS_BONUS = 4.0
 _PATTERN_ROUNDS = 3
 _FITTED_CELLS = 1_000_000  # rows times columns: the softmax's few numbers need no more
 
@@ -138,14 +141,17 @@ class _Softmax:
         of_label = pull.sum(axis=0)
         pull /= of_label
         pull -= chances
+        sharpness = 1 + weights[:-1].sum()
         gradient = [
             x.reshape(len(x), -1) @ pull.ravel() - _WEIGHT_PENALTY * weights,
             np.bincount(outcomes.ravel(), pull.ravel(), len(biases)) - _BIAS_PENALTY * biases,
             [(np.einsum("ji,ji->i", chances, slopes) / of_label).sum() - 1 / USUAL_RATE],
         ]
+        gradient[0][:-1] += _SHARPNESS_BONUS / sharpness
         penalty = (_WEIGHT_PENALTY * weights @ weights + _BIAS_PENALTY * biases @ biases) / 2
+        prior = _SHARPNESS_BONUS * np.log(sharpness) - penalty - rate / USUAL_RATE
         likelihood = np.log(of_label).sum(dtype=np.float64)
-        return float(likelihood - penalty - rate / USUAL_RATE), np.concatenate(gradient)
+        return float(likelihood + prior), np.concatenate(gradient)
 
     def _chances(self, x: Floats, outcomes: NDArray[np.int32]) -> Floats:
         logits = np.tensordot(self._weights.astype(np.float32), x, 1)

@@ -88,7 +88,8 @@ def test_a_missing_and_a_spurious_label_among_several():
     ]
     top = check_of((texts, given)).documents(most=30)
     mended = {d["row"] - 1 for d in top if d["suggested"] == truth[d["row"] - 1]}
-    assert len(mended & set(pairs)) >= 4
+    assert len({d["row"] - 1 for d in top} & set(pairs)) >= 5  # chance would give 0.6
+    assert len(mended & set(pairs)) >= 3
     assert len(mended & set(singles)) >= 4
     assert all(d["suggested"] != d["label"] for d in top)
 

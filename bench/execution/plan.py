@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterable
 from contextlib import closing
 from typing import NamedTuple
 
-from textgauge.bench.corpora.audit import Finding
+from textgauge.bench.corpora.audit.finding import SOLVER_LIMIT, Finding
 from textgauge.bench.corpora.corpus import Corpus
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.execution.units import run_units
@@ -122,9 +122,7 @@ class Study:
     def findings(self) -> list[Finding]:
         """What went amiss in the runs so far, to keep beside the audit's findings."""
         return [
-            Finding(
-                "solver-limit", _cap_message(solver, sorted(names)), {"problems": len(names)}, []
-            )
+            Finding(SOLVER_LIMIT, _cap_message(solver, sorted(names)), {"problems": len(names)}, [])
             for solver, names in self.capped.items()
         ]
 

@@ -13,6 +13,7 @@ from typing import Any
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from textgauge.bench.corpora.audit.finding import SOLVER_LIMIT
 from textgauge.bench.study.results import Run
 from textgauge.registry.db import erasure, files
 from textgauge.registry.db.database import Registry
@@ -69,7 +70,7 @@ class Recording:
         self._batches.append(Batch({table: rows}, [self.provenance]))
 
     def restate(self, **changes: Any) -> None:
-        """Change the study's problems or methods. The next `save` of results stores them."""
+        """Change the study's problems, methods or audit. The next `save` of results stores them."""
         with self._saving:
             self._study, self._study_id = replace(self._study, **changes), None
 
@@ -163,10 +164,18 @@ class Recording:
             domain=new.domain or old.domain,
         )
         saving.update_corpus(db, corpus_id, self._study.corpus)
-        [study_id] = saving.open_studies(db, [(corpus_id, self._study)])
+        [study_id] = saving.open_studies(db, [(corpus_id, self._with_old_limits(db, corpus_id))])
         if self._borrowed:
             saving.add_batches(db, {study_id: self._borrowed})
         return study_id
+
+    def _with_old_limits(self, db: DuckDBPyConnection, corpus_id: int) -> StudyRecord:
+        """The audit is made anew, but a solver's limit holds as long as its runs are reused."""
+        study = self._study
+        study_id = loading.find_study(db, corpus_id, study.protocol.key)
+        old = loading.load_study(db, study_id).audit if study_id else []
+        limits = [each for each in old if each["kind"] == SOLVER_LIMIT and each not in study.audit]
+        return replace(study, audit=[*study.audit, *limits])
 
     def _describe(self, **changes: Any) -> None:
         self._study = replace(self._study, corpus=replace(self._study.corpus, **changes))

@@ -130,6 +130,8 @@ def _score_classes(
         for runs in batches:
             recording.add_runs(runs)
             tracker.advance(len(runs))
+    if found := study.findings():
+        recording.restate(audit=[asdict(each) for each in (*tracker.progress.findings, *found)])
 
 
 def _usual_version(method: str) -> int:

@@ -56,7 +56,7 @@ def test_a_rebuild_resumes_and_packs_only_finished_work(rebuild, tmp_path, home,
     assert list(shipped().index) == ["bnc"]
 
     resumed = rebuild().err
-    assert "All 60 runs are stored" in resumed and "60 runs, of which 10" in resumed
+    assert "all 60 runs are stored" in resumed and "60 runs, of which 10" in resumed
     assert dict(shipped()["origin"]) == {"bnc": "reference", "tdt3": "reference"}
     assert shipped().loc["bnc", "command"].startswith("textgauge score bnc")
     assert not home.exists()

@@ -6,6 +6,7 @@ from textgauge.bench.corpora.reading import Reading
 from textgauge.bench.wording import excerpt
 
 LABEL_LEAK = "label-leak"
+SOLVER_LIMIT = "solver-limit"  # found while scoring, not by the audit
 EXAMPLES = 3
 
 

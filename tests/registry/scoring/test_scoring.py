@@ -20,6 +20,7 @@ from tests.scoring import score_with
 from textgauge.bench.corpora.reading import read_corpus
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.execution.plan import Study
+from textgauge.bench.learners import full_svm
 from textgauge.bench.methods import METHODS, choose_methods
 from textgauge.bench.study.protocols import PROTOCOLS, STANDARD
 from textgauge.registry.db import database
@@ -52,12 +53,19 @@ def test_every_value_comes_back_as_the_study_gave_it(registry):
             values = {**vars(run), **vars(run.outcome)}
             values |= {field: list(points) for field, points in vars(curve).items()}
             values["accepted_words"] = list(values["accepted_words"])
-            for nested in ("key", "outcome", "curves"):
-                del values[nested]
+            for kept_elsewhere in ("key", "outcome", "curves", "capped"):
+                del values[kept_elsewhere]
             assert {field: rows[*run.key, name][field] for field in values} == values
     [source] = query(registry, "FROM provenance")
     assert source["command"] == "textgauge score a.csv" and "numba" in source["software"]
     assert len(query(registry, "FROM points")) == sum(len(row["sizes"]) for row in rows.values())
+
+
+def test_a_solver_at_its_limit_stays_on_record_while_its_runs_do(registry, monkeypatch):
+    monkeypatch.setattr(full_svm, "MAX_ROUNDS", 1)
+    for _ in range(2):  # the second scoring has nothing to solve
+        score(registry)
+        assert studies(registry)["a"]["audit"].count("solver-limit") == 1
 
 
 def test_scoring_again_does_only_what_is_missing(registry, tmp_path):
@@ -76,7 +84,7 @@ def test_scoring_again_does_only_what_is_missing(registry, tmp_path):
 def test_the_time_left_leaves_out_the_wait_for_the_compiler(registry, monkeypatch):
     clock, seen = chain([30], count(32, 2)), []
     monkeypatch.setattr(
-        "textgauge.registry.scoring.runner.time", SimpleNamespace(monotonic=clock.__next__)
+        "textgauge.registry.scoring.progress.time", SimpleNamespace(monotonic=clock.__next__)
     )
     score(registry, on_progress=seen.append)
     assert [progress.seconds_left for progress in seen] == [None, None, 8, 6, 4, 2, 0]

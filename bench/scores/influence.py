@@ -5,9 +5,13 @@ from numpy.typing import NDArray
 
 from textgauge.bench.scores.groups import Groups, divide
 
+FEWEST_CORPORA = 3  # of two, leaving one out leaves nothing pooled to compare with
+
 
 def carrier(pooled: float, without_each: NDArray) -> int | None:
     """The corpus without which the figure falls to under half, or changes its sign, if any."""
+    if len(without_each) < FEWEST_CORPORA:
+        return None
     kept = np.nan_to_num(divide(without_each * np.sign(pooled), np.abs(pooled)), nan=np.inf)
     return int(kept.argmin()) if kept.min(initial=1) < 0.5 else None
 

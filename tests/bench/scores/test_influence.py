@@ -19,9 +19,9 @@ def test_r_without_each_corpus_agrees_with_a_plain_loop(seed):
     ("pooled", "without_each", "expected"),
     [
         (-0.24, [-0.3, 0.08, -0.2], 1),
-        (0.8, [0.39, 0.7], 0),
-        (0.8, [0.41, 0.9], None),
-        (0.8, [np.nan], None),
+        (0.8, [0.39, 0.7, 0.8], 0),
+        (0.8, [0.41, 0.9, np.nan], None),
+        (0.8, [0.1, 0.9], None),
     ],
 )
 def test_a_corpus_carries_a_figure_that_is_halved_without_it(pooled, without_each, expected):

@@ -33,10 +33,12 @@ window.textgauge ??= (() => {
 
   function scrollOnceDrawn(top, tries) {
     main().scrollTo(0, top);
-    if (top - main().scrollTop > 1 && tries) setTimeout(scrollOnceDrawn, 50, top, tries - 1);
+    const isDrawing = top - main().scrollTop > 1 || main().querySelector('[data-stale="true"]');
+    if (isDrawing && tries) setTimeout(scrollOnceDrawn, 50, top, tries - 1);
   }
 
   function go(address) {
+    scrolledTo.set(location.href, main().scrollTop); // the last scroll's event may be yet to come
     if (new URL(address, location.href).href !== location.href) history.pushState({}, "", address);
     wantedScroll = location.hash ? null : 0; // Streamlit scrolls to a section itself
     announce();

@@ -13,6 +13,7 @@ VERDICTS = {
     "yes": Look("Holds", "green", "check"),
     "partly": Look("Holds partly", "orange", "remove"),
     "no": Look("Does not hold", "red", "close"),
+    "unclear": Look("Unclear", "gray", "question_mark"),
     "not measured": Look("Not measured", "gray", "question_mark"),
 }
 

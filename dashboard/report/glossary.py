@@ -196,7 +196,7 @@ _REPLICATION = {
     "digits": ColumnMeaning("Digits", "The decimal places of the published figure.", 0),
     "corpora": ColumnMeaning("Corpora", "The corpora that the figure rests on."),
     "rule": ColumnMeaning("Rule", "The test that the claim is put to."),
-    "holds": ColumnMeaning("Holds", "Yes, partly, no, or not measured."),
+    "holds": ColumnMeaning("Holds", "Whether the results here bear the claim out."),
     "our_corpus": ColumnMeaning("Our corpus", "The corpus here that corresponds to the paper's."),
     "stand_in": ColumnMeaning("Stand-in", "Another corpus takes the place of the paper's."),
     "measure": ColumnMeaning("Measure", "What was measured."),

@@ -24,6 +24,7 @@ from textgauge.dashboard.report.sentences.findings import (
 from textgauge.dashboard.report.sentences.place import Row
 from textgauge.dashboard.report.tables import TABLES
 from textgauge.registry.queries import Results
+from textgauge.registry.queries.findings import MIN_PROBLEMS
 
 _TABS = {
     "difficulties": "Two kinds of difficulty",
@@ -111,6 +112,12 @@ def _relations(results: Results) -> None:
     )
     pairs = table.frame["x"] + "-" + table.frame["y"]
     st.table(_overview(table.frame, pairs), border="horizontal", hide_index=True)
+    if (table.frame["holds"] == "not measured").any():
+        st.caption(
+            f"A verdict takes {MIN_PROBLEMS} classes that can be learnt well. A corpus of two "
+            "classes counts as one, and a hard corpus may have none.",
+            width=widgets.TEXT_WIDTH,
+        )
     st.caption(escape(table.caption), width=widgets.TEXT_WIDTH)
 
     st.subheader("One relation in detail", anchor=False)

@@ -85,11 +85,11 @@ def embedding_gains_by_kind(gains: pd.DataFrame) -> pd.DataFrame:
 
 
 def relations(stored: Stored, view: View, corpora: pd.DataFrame) -> pd.DataFrame:
-    """The papers' correlations for each kind of task, judged as the replication judges them."""
-    rows = []
+    """The papers' correlations for each kind of task, each with its verdict."""
+    rows, sets = [], dict(_sets_of_corpora(corpora))
     for (x, y), published in _RELATIONS.items():
         pair = variable(x, view), variable(y, view)
-        for tasks, names in _sets_of_corpora(corpora):
+        for tasks, names in sets.items():
             problems = usable_problems(stored, view, names, *pair)
             if problems.any():
                 scopes = correlation(stored, view, problems, *pair)
@@ -118,13 +118,21 @@ def _sets_of_corpora(corpora: pd.DataFrame) -> Iterator[tuple[str, pd.Series]]:
 
 
 def _relation(scopes: pd.DataFrame, published: float) -> dict[str, object]:
-    pooled, within, *each = scopes.to_dict("records")
+    pooled, within = (scopes.iloc[row].to_dict() for row in (0, 1))
     r, carried_by = with_ends("pearson"), pooled["carried_by"]
     value, low, high = (pooled[column] for column in r)
     ours = Measurement(value, low, high, carried_by=None if pd.isna(carried_by) else carried_by)
     return pooled | {
         **dict(zip(with_ends("pearson_within"), map(within.get, r), strict=True)),
-        "corpus_count": len(each),
+        "corpus_count": len(scopes) - 2,
         "published": published,
-        "holds": CORRELATED.judge(published, ours),
+        "holds": judge_relation(published, ours),
     }
+
+
+def judge_relation(published: float, ours: Measurement) -> str:
+    """Few classes, or one corpus that has most of them, can neither show a relation nor deny it."""
+    verdict = CORRELATED.judge(published, ours)
+    strongest = ours.high if published > 0 else ours.low
+    could_hold = CORRELATED.holds(published, Measurement(strongest, strongest, strongest))
+    return "unclear" if verdict == "no" and could_hold else verdict

@@ -29,7 +29,7 @@ from textgauge.registry.queries.planner import plan
 from textgauge.registry.queries.problems import PROBLEM_COLUMNS, problem_scores, ranked_problems
 from textgauge.registry.queries.question import Question
 from textgauge.registry.queries.replication import replication
-from textgauge.registry.queries.task import task_curves, task_scores
+from textgauge.registry.queries.task import stored_task_scores, task_curves
 from textgauge.registry.queries.task_classes import task_classes, task_confusions
 from textgauge.registry.queries.task_plan import task_outlooks, task_plan
 from textgauge.registry.queries.task_runs import ScoredTask, scored_tasks
@@ -169,7 +169,7 @@ class Results:
 
     @_computed_once
     def task(self, corpus: str | None = None) -> pd.DataFrame:
-        return task_scores(self.scored_tasks(corpus))
+        return self._alone(corpus)._of(stored_task_scores)
 
     @_computed_once
     def task_curves(self, corpus: str | None = None) -> pd.DataFrame:

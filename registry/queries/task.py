@@ -10,8 +10,9 @@ from textgauge.bench.scores.intervals import Estimate
 from textgauge.bench.task import scores
 from textgauge.bench.task.forecast.outlook import expected_f1, is_too_small
 from textgauge.bench.task.results import RANDOM, TaskRun
+from textgauge.registry.queries.arrays import Stored, remembered
 from textgauge.registry.queries.frames import with_ends
-from textgauge.registry.queries.task_runs import ScoredTask
+from textgauge.registry.queries.task_runs import ScoredTask, scored_tasks
 
 _TEXT, _REAL, _WHOLE = "str", "float64", "int64"
 TASK_COLUMNS = {
@@ -36,6 +37,12 @@ Measure = Callable[[TaskRun], Estimate]
 
 def task_scores(tasks: Sequence[ScoredTask]) -> pd.DataFrame:
     return typed_frame([_scores(task) for task in tasks], TASK_COLUMNS)
+
+
+@remembered
+def stored_task_scores(stored: Stored) -> pd.DataFrame:
+    """No setting changes them, so every view of these studies shares one frame."""
+    return task_scores(scored_tasks(stored))
 
 
 def task_curves(tasks: Sequence[ScoredTask]) -> pd.DataFrame:

@@ -1,10 +1,11 @@
 """Time each page's redraw in Chromium, on the shipped results.
 
-    python -m tests.speed.dashboard [--copies 96] [--during-job]
+    python -m tests.speed.dashboard [--copies 96] [--during-job] [--page /findings]
 
 A redraw runs from a change of one parameter until the page has been painted again. It is warm if
-the server has drawn that view before, and cold if the results have changed since, so that all must
-be read again. While a job is scoring, the figure is the slowest of three redraws. All are in
+the server has drawn that view before, new if it has drawn the page only with the parameter's other
+value, and cold if the results have changed since, so that all must be read again.
+While a job is scoring, the figure is the slowest of three redraws. All are in
 seconds, with the server's CPU time in parentheses.
 """
 
@@ -19,7 +20,7 @@ import psutil
 from tests.browser.driving import launch_chromium, visit, watched_context
 from tests.filled import clone, fill
 from tests.scoring import submit_with
-from tests.serving import Dashboard
+from tests.serving import PACK, Dashboard
 from tests.synthetic import topic_frame
 from textgauge.registry.db.database import Registry
 from textgauge.registry.jobs.queue import cancel_job, list_jobs
@@ -44,6 +45,7 @@ PAGES = {
     "/findings": CORRECTED,
     "/findings?finding=embeddings": "numbers=true",
     "/findings?finding=relations": CORRECTED,
+    "/findings?finding=backtest": "multiple=4",
     "/instances-features": CORRECTED,
     "/instances-features?compare=Across+methods": CORRECTED,
     "/support-vectors": CORRECTED,
@@ -100,11 +102,12 @@ def change_results(registry):
 def time_idle(page, dashboard, path, registry):
     visit(page, dashboard.url + path)
     cold = redraws(page, dashboard, path, 3, lambda: change_results(registry))
-    warm = redraws(page, dashboard, path, 6)[1:]
-    print(f"{path:<48}{in_words(warm)} warm{in_words(cold)} cold", flush=True)
+    new, *warm = redraws(page, dashboard, path, 4)
+    figures = f"{in_words(warm)} warm{in_words([new])} new{in_words(cold)} cold"
+    print(f"{path:<48}{figures}", flush=True)
 
 
-def time_during_job(page, dashboard, registry):
+def time_during_job(page, dashboard, registry, paths):
     corpus = registry.home.with_name("job.parquet")
     topic_frame(20_000, 200, vocabulary=20_000).to_parquet(corpus)
     job = submit_with(registry, [corpus], name="job", splits=100)
@@ -112,7 +115,7 @@ def time_during_job(page, dashboard, registry):
     try:
         while (running := list_jobs(registry)[0]).active and not running.done:
             page.wait_for_timeout(500)
-        for path in PAGES:
+        for path in paths:
             visit(page, dashboard.url + path)
             slowest = in_words(redraws(page, dashboard, path, 3), max)
             print(f"{path:<48}{slowest} during a job", flush=True)
@@ -125,25 +128,27 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--copies", type=int, help="add so many corpora, of 50 problems each")
     parser.add_argument("--during-job", action="store_true", help="also time them while scoring")
+    parser.add_argument("--page", action="append", choices=PAGES, help="time only this one")
     options = parser.parse_args()
+    paths = options.page or PAGES
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         registry = Registry(Path(folder) / "home")
         if options.copies:
             os.environ["TEXTGAUGE_REFERENCE"] = "off"
             clone(fill(registry), options.copies)
-            del os.environ["TEXTGAUGE_REFERENCE"]
+            os.environ["TEXTGAUGE_REFERENCE"] = PACK
         results = Results(registry)
         print(f"{len(results.corpora())} corpora, {len(results.problems()):,} problems")
         with (
-            Dashboard(registry.home, TEXTGAUGE_REFERENCE="") as dashboard,
+            Dashboard(registry.home, TEXTGAUGE_REFERENCE=PACK) as dashboard,
             launch_chromium() as browser,
             watched_context(browser) as context,
         ):
             page = context.new_page()
-            for path in PAGES:
+            for path in paths:
                 time_idle(page, dashboard, path, registry)
             if options.during_job:
-                time_during_job(page, dashboard, registry)
+                time_during_job(page, dashboard, registry, paths)
             assert "Traceback" not in dashboard.log.read_text(), dashboard.log.read_text()
 
 

@@ -16,7 +16,7 @@ import pandas as pd
 from tests.browser.driving import launch_chromium, watched_context
 from tests.browser.uploading import button, open_page, score, upload, wait_for_rank
 from tests.conftest import SHARED
-from tests.serving import Dashboard
+from tests.serving import PACK, Dashboard
 
 DOCUMENTS = 1_000
 TARGET_SECONDS = 10
@@ -26,7 +26,7 @@ def measure(source, scratch):
     frame = pd.read_parquet(source).sample(DOCUMENTS, random_state=0)
     frame.to_json(scratch / "upload.jsonl", orient="records", lines=True)
     with (
-        Dashboard(scratch / "home", TEXTGAUGE_REFERENCE="") as dashboard,
+        Dashboard(scratch / "home", TEXTGAUGE_REFERENCE=PACK) as dashboard,
         launch_chromium() as browser,
         watched_context(browser) as context,
     ):

@@ -43,8 +43,9 @@ FINDINGS_TABLES = (
         "relations", "The papers' relations beyond topics",
         "The correlations of Madani et al. for each kind of task, over its learnable problems. "
         "A relation holds if the whole 95% interval of r has the published sign, and r is at most "
-        "0.15 weaker than published. If r is weaker still, it holds partly. It does not hold if "
-        "leaving out one corpus halves r.",
+        "0.15 weaker than published. If r is weaker still, it holds partly. If the interval "
+        "includes 0, or leaving out one corpus halves r, the verdict is unclear where the interval "
+        "also reaches the strength that would hold, and otherwise no.",
         lambda results: results.relations(),
         ("x", "y", "tasks", "corpus_count", "n", "published", "pearson", "pearson_within", "holds"),
         intervals("pearson", "pearson_within"),

@@ -7,7 +7,9 @@ from tests.filled import score_frame
 from tests.synthetic import topic_frame
 from textgauge.registry.db.database import Registry
 from textgauge.registry.queries import TASK_MEASURES, Results, View
+from textgauge.registry.queries.findings import judge_relation
 from textgauge.registry.queries.ranking import task_ranking
+from textgauge.registry.queries.replication.evidence import Measurement
 
 # As the released version gave them.
 RELEASED_COLUMNS = {
@@ -93,3 +95,20 @@ def test_relations_are_those_of_the_corpora_of_each_kind(results):
     assert relations.loc["all", ["pearson", "pearson_within"]].tolist() == [pooled, within]
     assert relations.loc["other languages", ["n", "holds"]].tolist() == [1, "not measured"]
     assert pd.isna(relations.loc["all", "carried_by"])
+
+
+@pytest.mark.parametrize(
+    ("published", "r", "carried_by", "verdict"),
+    [
+        (0.8, (0.7, 0.6, 0.8), None, "yes"),
+        (0.8, (0.3, 0.2, 0.4), None, "partly"),
+        (0.8, (0.1, -0.1, 0.3), None, "no"),
+        (0.8, (0.3, -0.1, 0.7), None, "unclear"),
+        (0.8, (0.7, 0.6, 0.8), "one", "unclear"),
+        (0.8, (0.3, 0.2, 0.4), "one", "no"),
+        (-0.6, (-0.2, -0.5, 0.1), None, "unclear"),
+        (-0.6, (0.7, 0.6, 0.8), None, "no"),
+    ],
+)
+def test_a_relation_is_denied_only_if_its_interval_rules_it_out(published, r, carried_by, verdict):
+    assert judge_relation(published, Measurement(*r, carried_by=carried_by)) == verdict

@@ -152,9 +152,7 @@ def show_chart(
         key=f"chart-{name}-{address.current().departures}",  # forgets the click that led away
         on_select="rerun" if is_clickable else "ignore",
     )
-    with st.container(
-        horizontal=True, horizontal_alignment="right", vertical_alignment="center", wrap=False
-    ):
+    with st.container(horizontal=True, horizontal_alignment="right", key=f"tools-chart-{name}"):
         if caption:
             st.caption(caption)
         chart_menu(chart, name)

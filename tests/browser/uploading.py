@@ -31,7 +31,9 @@ def fill(page, label, value):
 
 def type_option(page, label, words):
     """Give a select box a value that it does not list."""
-    page.get_by_role("combobox", name=label, exact=True).fill(words)
+    box = page.get_by_role("combobox", name=label, exact=True)
+    box.click()
+    box.fill(words)
     page.get_by_role("option", name=f"Add: {words}").click()
 
 

@@ -12,14 +12,21 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pandas as pd
+import psutil
 
 from tests.browser.driving import launch_chromium, watched_context
-from tests.browser.uploading import button, open_page, score, upload, wait_for_rank
+from tests.browser.uploading import JOB_MS, button, open_page, score, upload, wait_for_rank
 from tests.conftest import SHARED
 from tests.serving import PACK, Dashboard
 
 DOCUMENTS = 1_000
 TARGET_SECONDS = 10
+
+
+def cpu_seconds(dashboard):
+    """Of the server, its worker and the job so far."""
+    server = psutil.Process(dashboard.process.pid)
+    return [sum(process.cpu_times()[:2]) for process in (server, *server.children(recursive=True))]
 
 
 def measure(source, scratch):
@@ -32,6 +39,7 @@ def measure(source, scratch):
     ):
         page = context.new_page()
         open_page(page, dashboard)
+        at_start = cpu_seconds(dashboard)[0]
         start = time.perf_counter()
         upload(page, scratch / "upload.jsonl")
         button(page, "Score").wait_for()
@@ -39,7 +47,9 @@ def measure(source, scratch):
         score(page)
         wait_for_rank(page)
         ranked = time.perf_counter()
-        page.get_by_text("With sentence embeddings as well").wait_for()
+        server, *others = cpu_seconds(dashboard)
+        print(f"CPU until the rank: server {server - at_start:.1f} s, scoring {sum(others):.1f} s")
+        page.get_by_text("With sentence embeddings as well").wait_for(timeout=JOB_MS)
         return previewed - start, ranked - previewed, time.perf_counter() - ranked
 
 

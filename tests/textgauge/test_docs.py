@@ -24,3 +24,18 @@ def test_the_api_page_names_everything_and_its_examples_run(tmp_path, monkeypatc
     topic_frame(150).to_csv("reviews.csv", index=False)
     exec("\n".join(re.findall(r"(?s)```python\n(.*?)```", page)), {})
     assert "\\toprule" in (tmp_path / "leaderboard.tex").read_text()
+
+
+def test_every_link_leads_to_a_file_and_a_heading_that_exist():
+    def anchors(page):
+        headings = re.findall(r"(?m)^#+ (.*)", page.read_text(encoding="utf-8"))
+        return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+    broken = []
+    for page in [*DOCS.glob("*.md"), *DOCS.parent.glob("*.md")]:
+        text = page.read_text(encoding="utf-8")
+        for file, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
+            target = page.parent / file if file else page
+            if not target.exists() or (heading and heading not in anchors(target)):
+                broken.append(f"{page.name}: {file}#{heading}")
+    assert broken == []

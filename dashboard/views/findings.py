@@ -148,4 +148,9 @@ def _verdict(row: Row) -> str:
         figures.append(f"within: {format_cell(row, 'pearson_within')}")
     if not is_missing(row["carried_by"]):
         figures.append("rests on one corpus")
+    elif (
+        row["holds"] in ("yes", "partly")
+        and row["pearson_within_low"] <= 0 <= row["pearson_within_high"]
+    ):
+        figures.append("clear only between corpora")
     return "  \n".join([badge(row["holds"]), *(f":small[{words}]" for words in figures)])

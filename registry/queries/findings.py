@@ -28,7 +28,8 @@ _RELATIONS = {
     ("support_vectors", "C_i"): 0.754,
     ("C_f", "feedback_gain"): -0.65,
 }
-_KINDS = ("topic", "sentiment", "intent")
+_KINDS = ("topic", "intent")
+_FEELINGS = ("sentiment", "emotion")
 MIN_PROBLEMS = 10  # for a verdict on a relation
 RELATION_COLUMNS = [
     *("x", "y", "tasks", "corpus_count", "n", "published", *with_ends("pearson", "pearson_within")),
@@ -113,7 +114,10 @@ def _sets_of_corpora(corpora: pd.DataFrame) -> Iterator[tuple[str, pd.Series]]:
     yield "all", names
     for each in _KINDS:
         yield f"{each}, in English", names[english & (kind == each)]
-    yield "other kinds, in English", names[english & kind.notna() & ~kind.isin(_KINDS)]
+    # English sentiment alone has too few learnable problems for a verdict.
+    yield "sentiment or emotion, in any language", names[kind.isin(_FEELINGS)]
+    others = kind.notna() & ~kind.isin(_KINDS + _FEELINGS)
+    yield "other kinds, in English", names[english & others]
     yield "other languages", names[~english & corpora["language"].notna()]
 
 

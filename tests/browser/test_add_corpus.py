@@ -109,6 +109,9 @@ def test_bad_files_get_a_message_and_unclear_columns_a_choice(page, dashboard, t
         settle(page)
         choose(page, "Label", column)
         expect(page.get_by_text(f"90 documents in {classes} classes")).to_be_visible()
+    settle(page)
+    choose(page, "Label", "shape")
+    expect(page.get_by_role("combobox", name="Label", exact=True)).to_have_value("shape")
 
     for row, (text, label) in enumerate(topic_frame(24, 2).to_numpy()):
         (tmp_path / "mail" / label).mkdir(parents=True, exist_ok=True)

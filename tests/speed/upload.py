@@ -48,8 +48,9 @@ def measure(source, scratch):
         wait_for_rank(page)
         ranked = time.perf_counter()
         server, *others = cpu_seconds(dashboard)
-        print(f"CPU until the rank: server {server - at_start:.1f} s, scoring {sum(others):.1f} s")
-        page.get_by_text("With sentence embeddings as well").wait_for(timeout=JOB_MS)
+        cpu = f"server {server - at_start:.1f} s, scoring {sum(others):.1f} s"
+        print(f"CPU until the rank: {cpu}", flush=True)
+        page.get_by_text("With sentence embeddings as well").wait_for(timeout=5 * JOB_MS)
         return previewed - start, ranked - previewed, time.perf_counter() - ranked
 
 

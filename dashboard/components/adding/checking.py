@@ -124,7 +124,7 @@ def _main_columns(draft: Draft, preview: Preview) -> None:
         control = _control(draft, "label_column", next(iter(labels), None))
         right.selectbox(
             options=columns,
-            index=None,
+            index=0 if labels else None,  # with None, choosing the same column again clears it
             placeholder="Choose the column of labels",
             accept_new_options=True,  # such as several names with commas between them
             **control,

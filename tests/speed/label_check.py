@@ -171,7 +171,7 @@ def predictions(texts, labels):
 def alarms(options):
     totals = np.zeros(2, int)
     for name in (names := options.corpus or COMPARED):
-        corpus, rng = read(name).corpus, np.random.default_rng(0)
+        corpus, rng = read(name).corpus, np.random.default_rng(1)
         found = np.zeros(2, int)
         for attempt in range(options.tries):
             if attempt % 5 == 0:  # another sample, so that no one sample's luck decides

@@ -15,6 +15,7 @@ from textgauge.bench.task.building import Embedded
 from textgauge.bench.task.check.held_out import HeldOut, cross_validate
 from textgauge.bench.task.check.overlap import MOST_PAIRS, find_overlaps, macro_f1
 from textgauge.bench.task.check.verdicts import Verdicts, judge_labels
+from textgauge.bench.task.features import Floats, Indices
 from textgauge.bench.task.task import Task
 
 Row = dict[str, Any]
@@ -64,14 +65,14 @@ class LabelCheck:
 
     @cached_property
     def overlaps(self) -> list[Row]:
-        """The most confused pairs first. Each has the most suspect document of either side."""
+        """The most confused pairs first. Each has a typical mistake of either side."""
         rows = []
         for group in self.groups:
             task, chosen, odds = group.task, group.held_out.chosen, group.verdicts.log_odds
             for overlap in find_overlaps(task.labels, chosen):
                 names = [task.classes[number] for number in overlap.pair]
                 examples = [
-                    self._judged(group, side[odds[side].argmax()]) | {"suggested": [other]}
+                    self._judged(group, _median(side, odds)) | {"suggested": [other]}
                     for side, other in zip(overlap.mistaken, reversed(names), strict=True)
                     if len(side)
                 ]
@@ -114,6 +115,11 @@ class LabelCheck:
             "bits": float(verdicts.bits[position]),
             "suspect": bool(verdicts.suspect[position]),
         }
+
+
+def _median(documents: Indices, odds: Floats) -> int:
+    """The most suspect would show a wrong label, and not how the classes overlap."""
+    return int(documents[np.argsort(odds[documents], kind="stable")[len(documents) // 2]])
 
 
 def check_labels(

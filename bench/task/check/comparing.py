@@ -21,7 +21,8 @@ from textgauge.bench.task.folds import Hashes, scramble
 from textgauge.bench.task.scores import jackknife_over_folds
 
 WORSE, BETTER, EASIER, UNCLEAR = "worse", "better", "easier", "no clear change"
-NEGLIGIBLE = 0.005  # of macro F1: training again on almost the same documents moves it as far
+# Training again on almost the same documents moves macro F1 too, which the interval partly misses.
+_RETRAINING_NOISE = 0.4  # over the root of the documents, so 0.01 for 1,600
 NEGLIGIBLE_FOR_A_CLASS = 0.02
 _PARTS = 100
 
@@ -38,7 +39,7 @@ class Change(NamedTuple):
     def change(self) -> float:
         return self.new - self.old
 
-    def direction(self, negligible: float = NEGLIGIBLE) -> int:
+    def direction(self, negligible: float) -> int:
         """1 for a clear rise, −1 for a clear fall, and else 0."""
         if abs(self.change) < negligible:
             return 0
@@ -74,9 +75,9 @@ class Comparison(NamedTuple):
     @property
     def verdict(self) -> str:
         """Easier means that F1 rose, but not on the documents and classes that both have."""
-        relabelled, whole, shared = (
-            each.direction() for each in (self.relabelling, self.f1, self.shared_f1)
-        )
+        noise = _RETRAINING_NOISE / (self.shared + min(self.dropped, self.added)) ** 0.5
+        whole, shared = self.f1.direction(noise), self.shared_f1.direction(noise)
+        relabelled = self.relabelling.direction()
         if relabelled < 0 or whole < 0:
             return WORSE
         if shared > 0:

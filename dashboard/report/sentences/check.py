@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from textgauge.bench.wording import counted, first_few
+from textgauge.bench.wording import counted, first_few, listed
 from textgauge.dashboard.report.columns import is_missing
 
 if TYPE_CHECKING:
@@ -80,9 +80,13 @@ def describe_versions(report: "VersionReport") -> list[str]:
     facts = report.summary
     sentences = [
         _HEADLINES[report.verdict].format(old=facts["old"], new=facts["new"]),
-        f"They share {counted(facts['shared'], 'document')}, with another label in "
-        f"{facts['relabelled']:,}; {facts['dropped']:,} dropped and {facts['added']:,} added.",
+        f"They share {counted(facts['shared'], 'document')}.",
     ]
+    edits = [
+        f"{facts[edit]:,} {edit}" for edit in ("relabelled", "dropped", "added") if facts[edit]
+    ]
+    if edits:
+        sentences.append(f"The new version has {listed(edits)}.")
     if facts["relabelled"]:
         sentences.append(
             f"Of the changed labels, {facts['relabelled_towards']:,} moved towards what the "

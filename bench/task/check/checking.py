@@ -66,7 +66,7 @@ class LabelCheck:
     @cached_property
     def overlaps(self) -> list[Row]:
         """The most confused pairs first. Each has a typical mistake of either side."""
-        rows = []
+        rows: list[Row] = []
         for group in self.groups:
             task, chosen, odds = group.task, group.held_out.chosen, group.verdicts.log_odds
             for overlap in find_overlaps(task.labels, chosen):

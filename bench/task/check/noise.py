@@ -142,10 +142,10 @@ class _Softmax:
         pull /= of_label
         pull -= chances
         sharpness = 1 + weights[:-1].sum()
-        gradient = [
+        gradient: list[NDArray] = [
             x.reshape(len(x), -1) @ pull.ravel() - _WEIGHT_PENALTY * weights,
             np.bincount(outcomes.ravel(), pull.ravel(), len(biases)) - _BIAS_PENALTY * biases,
-            [(np.einsum("ji,ji->i", chances, slopes) / of_label).sum() - 1 / USUAL_RATE],
+            (np.einsum("ji,ji->i", chances, slopes) / of_label).sum(keepdims=True) - 1 / USUAL_RATE,
         ]
         gradient[0][:-1] += _SHARPNESS_BONUS / sharpness
         penalty = (_WEIGHT_PENALTY * weights @ weights + _BIAS_PENALTY * biases @ biases) / 2

@@ -85,7 +85,7 @@ def test_a_pilot_with_no_class_of_ten_is_scored_and_told_why_there_is_no_more(re
     [row] = Results(registry).task().to_dict("records")
     assert row["classes"] == 6 and row["f1_all"] > 0.5 and np.isnan(row["f1_100"])
     assert "needs 10" in seen[-1].notices[0]
-    assert studies(registry)["pilot"]["methods"] == ["task"]
+    assert studies(registry)["pilot"]["methods"] == ["check", "task"]
     with pytest.raises(TextgaugeError, match="No two classes have 3 different documents"):
         score_with(registry, read_corpus(topic_frame(8, 4)), name="less")
 

@@ -13,6 +13,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 from sklearn.multiclass import OneVsRestClassifier
@@ -102,7 +103,9 @@ def peers(options):
         task = build_tasks(reading.corpus, STANDARD)[""]
         svm = LinearSVC(class_weight="balanced")
         facts = name, name in SEEN, task.multi_label
-        found += [("words", *facts, *row) for row in beside(task, task.features.words[:, :-1], svm)]
+        words = task.features.words[:, :-1]
+        words.indices, words.indptr = sparse.safely_cast_index_arrays(words)  # for liblinear
+        found += [("words", *facts, *row) for row in beside(task, words, svm)]
         if len(models) > 1 or name in FOREIGN:
             cache = StoredVectors(Registry(options.scratch), None)
             embedder, limit = (

@@ -29,6 +29,16 @@ window.textgauge ??= (() => {
     if (!write(path, query)) return;
     if (wantedScroll) scrollOnceDrawn(wantedScroll, 20);
     wantedScroll = null;
+    showOpenTab();
+  }
+
+  // On a phone the row of tabs is wider than the screen.
+  function showOpenTab() {
+    const tab = main().querySelector('[role="tab"][aria-selected="true"]');
+    const row = tab?.closest('[role="tablist"]');
+    if (!row) return;
+    const hidden = tab.getBoundingClientRect().right - row.getBoundingClientRect().right;
+    if (hidden > 0) row.scrollBy(hidden + row.clientWidth / 4, 0);
   }
 
   function scrollOnceDrawn(top, tries) {

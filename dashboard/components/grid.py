@@ -129,6 +129,8 @@ def _kind(column: ShownColumn) -> str:
     """The column's class in style.css."""
     if column.numeric or column.name == "possible_ranks":
         return "number"
+    if column.name in ("top_words", "ask_about"):
+        return "list"
     return "name" if column.name in ("corpus", "problem", "label") else "words"
 
 

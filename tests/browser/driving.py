@@ -93,6 +93,14 @@ def choose(page, label, option):
     page.get_by_role("option", name=option, exact=True).click()
 
 
+def choose_by_typing(page, label, words, option=None):
+    """For a list too long to be drawn whole, or an `option` that adds what was typed."""
+    box = page.get_by_role("combobox", name=label, exact=True)
+    box.click()
+    box.fill(words)
+    page.get_by_role("option", name=option or words, exact=True).click()
+
+
 def choose_setting(page, label, option):
     page.get_by_role("button", name="Settings").click()
     choose(page, label, option)

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.driving import (
     choose,
+    choose_by_typing,
     choose_setting,
     corpus_links,
     expect_address,
@@ -59,6 +60,7 @@ def test_each_change_of_page_is_one_step_back(any_page, url):
     page.go_back()
     expect(heading(page)).to_have_text("hard")
     expect(open_tab(page)).to_have_text("Problems")
+    expect(open_tab(page)).to_be_in_viewport()
     expect_address(page, "/corpus?threshold=90&corpus=hard&tab=Problems")
     page.go_back()
     expect(heading(page)).to_have_text("Leaderboard")
@@ -125,9 +127,10 @@ def test_search_order_and_overlays_are_in_the_address(page, url):
     visit(page, f"{url}/problem?of=easy&problem=class0")
     overlaid = ["class1 (hard)", "class2 (quick)"]
     for label in overlaid:
-        page.get_by_role("combobox", name="Overlay other problems").fill(label)
-        page.get_by_role("option", name=label, exact=True).click()
+        choose_by_typing(page, "Overlay other problems", label)
         expect(page.locator(".role-legend-label", has_text=label).first).to_be_visible()
+        page.keyboard.press("Escape")
+        settle(page)
     page.reload()
     expect(page.locator(".role-legend-label")).to_contain_text(["class0", *overlaid])
 

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import (
+    choose_by_typing,
     choose_setting,
     column,
     corpus_links,
@@ -58,8 +59,7 @@ def test_choices_survive_another_tab_another_protocol_and_a_reload(page, url):
     page.reload()
     expect(page.get_by_role("textbox", name="Caption")).to_have_value("Mine")
     expect(column(page, 1)).to_have_text([re.compile("^easy"), re.compile("^hard")])
-    page.get_by_role("combobox", name="Table", exact=True).fill("Problems, per")
-    page.get_by_role("option", name="Problems, per class").click()
+    choose_by_typing(page, "Table", "Problems, per class")
     expect_address(page, "/export?only=easy&only=hard&table=problems")
 
 

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.driving import settle, visit
+from tests.browser.driving import choose_by_typing, settle, visit
 
 JOB_MS = 120_000  # the first job on a machine compiles the kernels
 
@@ -31,10 +31,7 @@ def fill(page, label, value):
 
 def type_option(page, label, words):
     """Give a select box a value that it does not list."""
-    box = page.get_by_role("combobox", name=label, exact=True)
-    box.click()
-    box.fill(words)
-    page.get_by_role("option", name=f"Add: {words}").click()
+    choose_by_typing(page, label, words, f"Add: {words}")
 
 
 def unfold(page, title, control):

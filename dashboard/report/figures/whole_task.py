@@ -10,7 +10,7 @@ from textgauge.dashboard.report.figures.kind import FigureKind, featured, of_cor
 from textgauge.dashboard.report.tables.whole_task import of_the_model
 from textgauge.registry.queries import TASK_MEASURES, Results
 
-_TASK_TITLES = {"difficulty": "Difficulty, from 0 (no mistakes) to 1 (no better than guessing)"}
+_TASK_TITLES = {"difficulty": "Difficulty, from 0 (easy) to 1"}
 
 
 def _ranked(results: Results) -> pd.DataFrame:

@@ -233,6 +233,7 @@ _BACKTEST = {
     "error": ColumnMeaning("Forecast's error", "The mean absolute error of the forecast, in macro F1.", 3),
     "power_law_error": ColumnMeaning("Power law's error", "The same for a weighted power law fitted to the pilot's curve.", 3),
     "last_value_error": ColumnMeaning("Last value's error", "The same for taking the pilot's last F1 as the forecast.", 3),
+    "pilot_error": ColumnMeaning("Pilot's own error", "How far the pilot's last F1 was from the whole corpus's with as many labels, before any forecast.", 3),
     "error_ratio": ColumnMeaning("Error ratio", "The forecast's error over the power law's.", 2),
     "in_band": ColumnMeaning("In the 80% band", "How often the forecast's band held the truth.", 0, style="percent"),
     "band_width": ColumnMeaning("Band's width", "Its mean width, in macro F1.", 3),

@@ -1,6 +1,7 @@
 import re
 
 import textgauge
+from tests import backtest_tables
 from tests.command_reference import PAGE, render
 from tests.synthetic import topic_frame
 from textgauge.bench.corpora.catalog.entries import catalog
@@ -10,6 +11,11 @@ DOCS = PAGE.parent
 
 def test_the_command_reference_is_current():
     assert PAGE.read_text(encoding="utf-8") == render(), "run python -m tests.command_reference"
+
+
+def test_the_backtest_in_the_docs_is_the_shipped_one():
+    page = backtest_tables.PAGE.read_text(encoding="utf-8")
+    assert page == backtest_tables.updated_page(), "run python -m tests.backtest_tables"
 
 
 def test_the_catalog_page_lists_every_entry():

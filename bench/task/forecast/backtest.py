@@ -36,7 +36,7 @@ def backtest(cases: Sequence[Case]) -> dict[str, pd.DataFrame]:
         "band": _errors(usual, ["model"]),
         "targets": _hits(pd.DataFrame(targets)),
         "shuffled": _highest(pd.DataFrame(shuffled)),
-        "points": headline.drop(columns="multiple"),
+        "points": headline.drop(columns=["multiple", "pilot_error"]),
     }
 
 
@@ -57,6 +57,7 @@ def _points(case: Case, found: Outlook) -> pd.DataFrame:
             "expected_f1_high": f1.high,
             "power_law_f1": power_law(case.run, labels),
             "pilot_f1": case.pilot.f1,
+            "pilot_error": abs(case.pilot.f1 - case.truth.f1_at(case.pilot.pool).value),
         }
     )
 
@@ -70,7 +71,8 @@ def _errors(points: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
         in_band=truth.between(points["expected_f1_low"], points["expected_f1_high"]),
         band_width=points["expected_f1_high"] - points["expected_f1_low"],
     ).groupby(keys)
-    means = groups[["error", "power_law_error", "last_value_error", "in_band", "band_width"]].mean()
+    errors = ["error", "power_law_error", "last_value_error", "pilot_error"]
+    means = groups[[*errors, "in_band", "band_width"]].mean()
     return means.assign(
         error_ratio=means["error"] / means["power_law_error"],
         tested_corpora=groups["corpus"].nunique(),

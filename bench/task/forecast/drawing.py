@@ -16,8 +16,10 @@ from textgauge.bench.task.results import BOTH, RANDOM, VERSION, WORDS, TaskKey, 
 DRAWN_AMONG = 10_000  # the documents that get an embedding by default
 
 # How many pilots of each size a corpus gives. Large ones cost most, and vary least.
-_WITH_EMBEDDINGS = {125: 3, 250: 4, 500: 4, 1000: 3, 2000: 1}
-_PILOTS = {BOTH: _WITH_EMBEDDINGS, WORDS: _WITH_EMBEDDINGS | {4000: 1, 8000: 1}}
+_PILOTS = {
+    WORDS: {125: 3, 250: 4, 500: 4, 1000: 3, 2000: 1, 4000: 1},
+    BOTH: {125: 2, 250: 3, 500: 3, 1000: 2},
+}
 _SHUFFLED_DOCUMENTS = 250
 
 

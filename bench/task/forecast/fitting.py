@@ -25,7 +25,7 @@ from textgauge.bench.task.results import TaskRun
 MULTIPLES = np.array([1, 2, 4, 8, 16])  # of the pilot's documents
 COVERAGE = 0.8
 
-_RIDGE = 0.003
+_RIDGE = 0.01
 _HUBER = 0.01  # an error in F1 above this counts by its size, not by its square
 _ROUNDS = 8
 _BAND_FOLDS = 5

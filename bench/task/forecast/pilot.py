@@ -7,10 +7,11 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import logit
 
 from textgauge.bench.task import scores
-from textgauge.bench.task.results import WORDS, TaskRun
+from textgauge.bench.task.results import TaskRun
 
 _NO_SIGNAL, _CLEAR_SIGNAL = 0.5, 3.0  # standard errors above guessing
-_LARGE = 8000  # documents in the largest pilots that the forecast is fitted on
+_STEADYING_DOCUMENTS = 5
+_LARGE = 4000  # documents in the largest pilots that the forecast is fitted on
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,22 +27,21 @@ class Pilot:
         doublings = np.log2(run.sizes / run.sizes[-1])
         macro, micro = scores.macro_f1_by_fold(run)[0], scores.micro_f1(run).value
         level, slope = _line(doublings, log_odds(macro))
-        micro_level, micro_slope = _line(doublings, log_odds(micro))
+        _, micro_slope = _line(doublings, log_odds(micro))
         slope, size = (slope + micro_slope) / 2, np.log2(min(run.documents, _LARGE) / 512)
         left_out = len(run.left_out) / (len(run.left_out) + len(run.classes))
-        imbalance = _imbalance(run)
+        imbalance, rarity = _imbalance(run), np.mean(run.class_sizes**-0.5)
         traits = {
             "level": level,
-            "dip": level - log_odds(macro[-1]),  # bad luck at the last point
+            "steadying": log_odds(_steadied_f1(run, macro[-1])) - log_odds(macro[-1]),
             "slope": slope,
             "size": size,
             "slope_by_size": slope * size,  # a larger pilot's slope says more
-            "micro_lead": micro_level - level,
-            "rarity": np.mean(run.class_sizes**-0.5),
+            "rarity": rarity,
+            "rarity_by_level": rarity * level,
             "imbalance": imbalance,
             "left_out": left_out,
             "left_out_by_imbalance": left_out * imbalance,  # among uneven classes, they stay rare
-            "embeddings": run.key.model != WORDS,
         }
         return cls(
             int(run.sizes[-1]),
@@ -85,10 +85,21 @@ def _imbalance(run: TaskRun) -> float:
     return float(np.log(max((len(sizes) + few) * sharing, 0.9)))
 
 
+def _last_counts(run: TaskRun) -> tuple[NDArray, NDArray]:
+    """Each class's hits and errors at the last point."""
+    errors = run.false_positives[-1] + run.false_negatives[-1]
+    return run.true_positives[-1].sum(axis=0), errors.sum(axis=0)
+
+
+def _steadied_f1(run: TaskRun, macro_f1: float) -> float:
+    """Macro F1 as if each class had a few more documents of average F1. Rare classes move most."""
+    (hits, errors), added = _last_counts(run), 2 * _STEADYING_DOCUMENTS
+    return float(np.mean((2 * hits + added * macro_f1) / (2 * hits + errors + added)))
+
+
 def _noise(run: TaskRun) -> float:
     """From the classes' sizes, which is steadier than the spread of ten small folds."""
-    hits = run.true_positives[-1].sum(axis=0)
-    errors = (run.false_positives[-1] + run.false_negatives[-1]).sum(axis=0)
+    hits, errors = _last_counts(run)
     f1 = (2 * hits + 1) / (2 * hits + errors + 2)
     return float(np.sqrt(np.sum(f1 * (1 - f1) / run.class_sizes)) / len(f1))
 

@@ -13,7 +13,7 @@ _BAND = ("in_band", "band_width", "tested_corpora", "cases")
 _TABLES = {
     "headline": (
         f"Errors in macro F1 at 8 times the pilot, {_USUAL}.",
-        ("model", *_ERRORS, *_BAND),
+        ("model", *_ERRORS, "pilot_error", *_BAND),
     ),
     "by_kind": (
         f"Errors by kind of corpus, at 2 to 16 times the pilot, {_USUAL}.",
@@ -21,7 +21,7 @@ _TABLES = {
     ),
     "by_pilot": (
         "Errors by the size of the pilot and by how far the forecast reaches.",
-        ("model", "pilot", "multiple", *_ERRORS[:2], *_BAND),
+        ("model", "pilot", "multiple", *_ERRORS[:2], "pilot_error", *_BAND),
     ),
     "targets": (
         f"The labels forecast for targets that were reached at 2 to 8 times the pilot, {_USUAL}.",

@@ -123,6 +123,9 @@ def _fit_band(forecasts: dict[Case, NDArray]) -> Band:
     sources = np.vstack([sources_of_error(c.pilot, c.doublings, f1) for c, f1 in forecasts.items()])
     errors = np.concatenate([case.true_f1 - f1 for case, f1 in forecasts.items()])
     weights, _ = nnls(sources, np.abs(errors))
+    # Again in relative terms, or the small pilots' large errors would decide every band.
+    usual = np.maximum(sources @ weights, 1e-3)
+    weights, _ = nnls(sources / usual[:, None], np.abs(errors) / usual)
     scaled = errors / np.maximum(sources @ weights, 1e-6)
     low, high = np.quantile(scaled, [(1 - COVERAGE) / 2, (1 + COVERAGE) / 2])
     return Band(weights.tolist(), max(-float(low), 0), max(float(high), 0))

@@ -9,7 +9,7 @@ from scipy.special import logit
 from textgauge.bench.task import scores
 from textgauge.bench.task.results import TaskRun
 
-_NO_SIGNAL, _CLEAR_SIGNAL = 0.5, 3.0  # standard errors above guessing
+_NO_SIGNAL, _CLEAR_SIGNAL = 1.5, 3.0  # standard errors above guessing
 _STEADYING_DOCUMENTS = 5
 _LARGE = 4000  # documents in the largest pilots that the forecast is fitted on
 

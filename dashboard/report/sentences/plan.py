@@ -91,9 +91,11 @@ def _unlikely(row: Row) -> list[str]:
         f"short of {_target(row)}."
     )
     details = [_now(row)]
+    if _is_guessing(row):
+        details.append("Check the labels. If they are sound, a larger pilot may yet show a rise.")
     if not is_missing(row["total_labels_low"]):
         details.append(f"At the top of the band, {row['total_labels_low']:,} in all would do.")
-    if row["last_rise"] >= _STILL_RISING:
+    if row["last_rise"] >= _STILL_RISING and not _is_guessing(row):
         details.append(
             "The forecast stops there while it is still rising. A larger pilot would see further."
         )
@@ -132,9 +134,13 @@ _ANSWERS = {
 
 def _now(row: Row) -> str:
     now = f"Measured so far: {row['f1_all']:.2f}, trained on {row['labels_all']:,} {_labels(row)}."
-    if row["f1_all"] < row["chance"] + _NEAR_GUESSING:
+    if _is_guessing(row):
         return f"{now} That is little or no better than guessing ({row['chance']:.2f})."
     return now
+
+
+def _is_guessing(row: Row) -> bool:
+    return bool(row["f1_all"] < row["chance"] + _NEAR_GUESSING)
 
 
 def _held_down(row: Row) -> str:

@@ -97,7 +97,7 @@ def test_markdown_and_html_in_names_show_as_typed(page, url):
     expect(heading(page)).to_have_text(ODD_CORPUS)
     expect(page.locator(".grid a", has_text="**b**")).to_have_text(MARKUP)
     page.get_by_role("tab", name="Source").click()
-    expect(page.get_by_text(MARKUP)).to_be_visible()
+    expect(page.get_by_role("tabpanel", name="Source").get_by_text(MARKUP)).to_be_visible()
 
     visit(page, f"{url}/corpus?corpus=easy&tab=Overview")
     choose(page, "Overlay other corpora", ODD_CORPUS)

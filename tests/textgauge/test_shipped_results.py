@@ -4,15 +4,22 @@ import json
 
 import pytest
 
+import textgauge
 from textgauge.bench.corpora.catalog.entries import catalog
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.execution.plan import Study
 from textgauge.bench.methods import METHODS
 from textgauge.bench.study.protocols import PROTOCOLS
+from textgauge.bench.task.building import build_tasks
+from textgauge.bench.task.curves import run_curve
+from textgauge.bench.task.results import BOTH, RANDOM, VERSION, WORDS, TaskKey
+from textgauge.bench.task.scores import macro_f1
 from textgauge.registry.bundles.reference import PACK
 from textgauge.registry.db.database import Registry
 from textgauge.registry.db.sql import records
 from textgauge.sources import from_catalog
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -35,24 +42,61 @@ def test_the_leaderboard_ships_filled(ask):
     (size,) = ask("""SELECT count(DISTINCT corpus) AS corpora, count(*) AS problems
         FROM visible_studies JOIN problems USING (study_id)
         WHERE protocol = 'standard' AND complete AND skip_reason IS NULL""")
-    assert size["corpora"] >= 20 and size["problems"] >= 450
+    assert size["corpora"] == 68 and size["problems"] >= 1000
     assert PACK.stat().st_size < 15e6
+
+
+def test_every_corpus_has_a_difficulty_and_the_order_reads_right(ask, shipped_home):
+    board = textgauge.leaderboard(home=shipped_home).set_index("corpus")
+    assert board["ranked"].sum() == 68
+    rank = board["rank"]
+    for easier, harder in [
+        ("ag_news_test", "banking77"),
+        ("trec_questions", "trec_questions_fine"),
+        ("sst2", "sst5"),
+    ]:
+        assert rank[easier] < rank[harder]
+    assert rank[["liar", "cola"]].min() > 63
+    task = textgauge.task(home=shipped_home)
+    embedded = set(task.loc[task["model"] == BOTH, "corpus"])
+    assert embedded == {name for name in board.index if catalog()[name].english_prose}
 
 
 def test_versions_protocols_and_credits_are_current(ask):
     for row in ask("SELECT DISTINCT method, version FROM study_methods"):
         assert row["version"] == METHODS[row["method"]].version
+    assert ask("SELECT DISTINCT version FROM label_checks") == [
+        {"version": METHODS["check"].version}
+    ]
     for row in ask("FROM visible_studies"):
         assert row["protocol_key"] == PROTOCOLS[row["protocol"]].key
         assert json.loads(row["details"]) == catalog()[row["corpus"]].details
 
 
-def test_no_word_of_private_mail_is_shipped(ask):
+def test_no_word_of_private_mail_or_abuse_and_no_excerpt_is_shipped(ask):
     rows = ask("""SELECT corpus, sum(len(top_words) + len(accepted_words)) AS words
         FROM visible_studies JOIN problems p USING (study_id) JOIN runs ON problem_id = p.id
         GROUP BY corpus""")
     words = {row["corpus"]: row["words"] for row in rows}
-    assert words["enron_williams_part"] == 0 < words["webkb"]
+    for corpus in ("enron_williams_part", "enron_spam1", "tweeteval_hate", "germeval2018_de"):
+        assert words[corpus] == 0 < words["webkb"]
+    private = "len(top_suspects) + len(examples) + octet_length(predictions)"
+    assert ask(f"SELECT count(*) AS checks, sum({private}) AS kept FROM label_checks") == [
+        {"checks": 68, "kept": 0}
+    ]
+    audits = [json.loads(row["audit"]) for row in ask("FROM visible_studies")]
+    assert not any(finding["examples"] for audit in audits for finding in audit)
+
+
+def test_a_whole_task_computed_again_agrees_with_the_shipped_one(ask, shipped_home, shared):
+    read = from_catalog(catalog()["tweeteval_emotion"], ReadOptions(), shared / "corpora").reading
+    task = build_tasks(read.corpus, PROTOCOLS["standard"])[""]
+    run = run_curve(task, TaskKey("", WORDS, "", RANDOM, VERSION))
+    curves = textgauge.task_curves("tweeteval_emotion", home=shipped_home)
+    shipped = curves.query("model == @WORDS and selection == @RANDOM and not forecast")
+    assert list(shipped["labels"]) == list(run.sizes)
+    # On another processor, rounding may move a few documents.
+    assert list(shipped["macro_f1"]) == pytest.approx(list(macro_f1(run).value), abs=0.003)
 
 
 @pytest.mark.parametrize(

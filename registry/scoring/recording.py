@@ -74,6 +74,11 @@ class Recording:
         with self._saving:
             self._study, self._study_id = replace(self._study, **changes), None
 
+    def make_readable(self) -> None:
+        """The next `save` shows the study, even if all its results so far are reused ones."""
+        if self._study_id is None:
+            self._batches.append(Batch({}, []))
+
     def has_unsaved_results(self) -> bool:
         return bool(self._runs or self._batches)
 

@@ -95,7 +95,10 @@ class TaskStages:
     def _announce(self, model: str, unranked: set[TaskKey]) -> None:
         """Store the model's scores as soon as every group has its random curve."""
         progress = self.tracker.progress
-        if not unranked and model not in progress.stored_models and progress.save_now():
+        if unranked or model in progress.stored_models:
+            return
+        self.recording.make_readable()
+        if progress.save_now():
             self.tracker.change(stored_models=(*progress.stored_models, model))
 
 
@@ -111,7 +114,7 @@ def _without_embeddings(error: ModelUnavailableError) -> Message:
     return Message(
         error.message,
         " The whole task is scored on words alone. To add embeddings, score the corpus again "
-        "when the hub can be reached, or give a model's folder to ",
+        "when the hub can be reached, or give vectors of your own to ",
         Option("embeddings"),
         ".",
     )

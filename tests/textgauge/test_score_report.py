@@ -46,6 +46,18 @@ def test_the_rank_of_a_corpus_that_is_being_replaced_is_not_taken_for_the_new_on
     assert "difficulty" not in command("score", hard, "--name", "easy", "--replace").out
 
 
+@pytest.mark.parametrize("methods", ["task", "task,committee-active", "check"])
+@pytest.mark.parametrize("name", ["topics", "second"])
+@pytest.mark.parametrize("before", ["check", "committee-active"])
+def test_the_rank_is_printed_whatever_is_stored_already(command, topics, before, name, methods):
+    options = ["--embeddings", "none", "--splits", 1]
+    command("score", topics, "--methods", before, *options)
+    result = command("score", topics, "--name", name, "--methods", methods, *options)
+    assert result.status == 0, result.err
+    assert result.out.count(f"{name}: Its difficulty is") == 1
+    assert result.out.count(f"{name}: ") == 1
+
+
 def test_later_stages_add_to_the_summary_and_repeat_nothing(command, topics, tmp_path):
     np.save(tmp_path / "vectors.npy", np.random.default_rng(0).normal(size=(300, 8)))
     options = ["--embeddings", tmp_path / "vectors.npy", "--splits", 1]

@@ -5,7 +5,7 @@ from typing import Any
 
 from textgauge.bench.corpora.tables import names
 from textgauge.bench.corpora.tables.table import as_text, to_cell
-from textgauge.bench.corpora.tables.votes import Labels
+from textgauge.bench.corpora.tables.votes import Labels, plain_answer
 
 Record = dict[str, Any]
 RESPONSES = ".responses"  # ends the name of a column in which Argilla lists the annotators' answers
@@ -21,7 +21,7 @@ def plain_record(record: Record) -> Record:
     if isinstance(record.get("data"), dict) and {"annotations", "completions"} & record.keys():
         return _from_label_studio(record)
     if "accept" in record and "answer" in record:  # Prodigy, where one chooses among options
-        chosen = record["accept"] if record["answer"] == "accept" else None
+        chosen = record["accept"] if plain_answer(record["answer"]) == "accept" else None
         return {**record, "label": chosen, "options": None}
     plain: dict[str, Any] = {}
     for key, value in record.items():

@@ -8,7 +8,7 @@ from textgauge.bench.corpora.tables import names
 from textgauge.bench.corpora.tables.columns import NO, ColumnProfile
 from textgauge.bench.corpora.tables.roles import Roles
 from textgauge.bench.corpora.tables.table import RawCell, RawTable, as_text
-from textgauge.bench.corpora.tables.votes import Labels, look_like_votes, majority
+from textgauge.bench.corpora.tables.votes import Labels, look_like_votes, majority, plain_answer
 from textgauge.bench.errors import Message, Option
 from textgauge.bench.wording import counted
 
@@ -58,13 +58,13 @@ def merge_rows(
 
 def _apply_answers(table: RawTable, labels: list[Labels | None]) -> set[int]:
     """The rows that say their label does not apply. If only one is asked, its "not" is a class."""
-    answers = table.columns.get("answer", ())
-    if not answers or not _ANSWERS.issuperset(answers):
+    answers = list(map(plain_answer, table.columns.get("answer", ())))
+    if 2 * sum(answer in _ANSWERS for answer in answers) <= len(answers):
         return set()
     asked = {row for row in labels if row is not None}
     refused = set()
     for row, (answer, given) in enumerate(zip(answers, labels, strict=True)):
-        if answer == "ignore":
+        if answer not in ("accept", "reject"):
             labels[row] = None
         elif answer == "reject" and given and len(asked) == 1:
             labels[row] = (f"not {given[0]}",)

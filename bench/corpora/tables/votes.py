@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Sequence
+from unicodedata import normalize
 
 Labels = tuple[str, ...]
 
@@ -21,3 +22,8 @@ def look_like_votes(lists: Iterable[Collection[Hashable]]) -> bool:
     """Annotators often agree, whereas a document seldom has one label twice."""
     agree = [len(set(items)) < len(items) for items in lists if len(items) > 1]
     return 4 * sum(agree) > len(agree)
+
+
+def plain_answer(answer: object) -> str:
+    """Prodigy's accept, reject or ignore, also if it has been retyped as "Reject."."""
+    return normalize("NFKC", str(answer)).casefold().strip(" \t.")

@@ -115,6 +115,17 @@ def test_prodigy_asks_about_each_label(tmp_path, with_hash):
     assert pairs(reading) == sorted([*SETS, ("none of them at all",)])
 
 
+@pytest.mark.parametrize("reject", ["Reject", " reject ", "reject.", "ｒｅｊｅｃｔ"])
+def test_a_retyped_or_missing_answer_makes_no_rejected_label_count(tmp_path, reject):
+    tasks = [
+        {"text": text, "label": label, "answer": "accept" if label in own else reject}
+        for text, *own in SETS
+        for label in CLASSES
+    ]
+    tasks.append({"text": "not answered yet", "label": CLASSES[0]})
+    assert pairs(read(tmp_path, json_lines(tasks), "a.jsonl")) == sorted(SETS)
+
+
 def test_doccano_has_a_file_for_each_annotator(tmp_path):
     files = {
         f"{who}.jsonl": json_lines(

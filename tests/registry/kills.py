@@ -40,7 +40,7 @@ def prove(folder, kills, splits, seed=0):
     topic_frame(600, 6).to_csv(source, index=False)
     calm = Registry(folder / "calm")
     score_with(calm, read_corpus(source), name="a", splits=splits)
-    expected = numbers(calm)
+    expected = numbers(calm), _whole_task(calm)
     while tally["kills"] < kills:
         registry = Registry(folder / f"home{tally['studies']}")
         while not _is_complete(registry) and tally["kills"] < kills:
@@ -52,16 +52,18 @@ def prove(folder, kills, splits, seed=0):
             assert _stored(registry) >= before, "stored runs were lost"
             assert not _is_complete(registry) or _stored(registry) == _stored(calm)
         assert _start(registry, source, splits, "command").wait() == 0
-        assert _is_complete(registry) and numbers(registry) == expected
+        assert _is_complete(registry) and (numbers(registry), _whole_task(registry)) == expected
         tally["studies"] += 1
     return tally
 
 
 def _kill_once(registry, source, splits, victim, rng):
     process = _start(registry, source, splits, victim)
-    revision = registry.revision()
-    if rng.random() < 0.8:  # else in its start-up, before any result
-        wait_until(lambda: registry.revision() != revision or process.poll() is not None)
+    # In its start-up, after its first write, or once it has stored more runs of the classes.
+    watch = rng.choices([None, Registry.revision, _stored], [1, 2, 3])[0]
+    if watch:
+        before = watch(registry)
+        wait_until(lambda: watch(registry) != before or process.poll() is not None)
     time.sleep(rng.uniform(0, 0.5))
     if process.poll() is not None:
         assert process.returncode == 0
@@ -87,7 +89,8 @@ def _start(registry, source, splits, victim):
         "start_new_session": True,
     }
     if victim == "command":
-        return python(COMMAND, "score", source, "--name", "a", "--splits", splits, **options)
+        flags = "--name", "a", "--splits", splits, "--embeddings", "none"
+        return python(COMMAND, "score", source, *flags, **options)
     jobs = list_jobs(registry)
     if not jobs:
         content = read_corpus(source).corpus.content_hash
@@ -100,6 +103,10 @@ def _start(registry, source, splits, victim):
 
 def _is_complete(registry):
     return any(study["complete"] for study in studies(registry).values())
+
+
+def _whole_task(registry):
+    return query(registry, "SELECT model, selection, true_positives FROM task_runs ORDER BY ALL")
 
 
 def _stored(registry):

@@ -20,6 +20,7 @@ pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[1]
 FOLDERS = ("bench", "registry", "dashboard")
+LINKED = (*FOLDERS, "docs")
 SCRIPT = """
 import sys
 from distributed import Client, LocalCluster
@@ -42,15 +43,15 @@ if __name__ == "__main__":
 def installed(tmp_path_factory):
     scratch = tmp_path_factory.mktemp("installed")
     checkout, site, work = (scratch / name for name in ("checkout", "site", "work"))
-    for folder in ("textgauge", *FOLDERS):
-        ignore = shutil.ignore_patterns("__pycache__", *FOLDERS)
+    for folder in ("textgauge", *LINKED):
+        ignore = shutil.ignore_patterns("__pycache__", "*.png", *LINKED)
         shutil.copytree(ROOT / folder, checkout / folder, ignore=ignore)
     sources = {
         str(Path("textgauge", path.relative_to(checkout))).replace("textgauge/" * 2, "textgauge/")
         for path in checkout.rglob("*")
         if path.is_file()
     }
-    for folder in FOLDERS:  # as git writes a link where it cannot make one
+    for folder in LINKED:  # as git writes a link where it cannot make one
         (checkout / "textgauge" / folder).write_text(f"../{folder}")
     for file in ("pyproject.toml", "setup.py", "README.md"):
         shutil.copy(ROOT / file, checkout)

@@ -87,9 +87,21 @@ def expect_address(page, end):
     settle(page)
 
 
+def open_options(page, label):
+    """Scrolling closes a select box's list, so the page comes to rest before the click."""
+    box = page.get_by_role("combobox", name=label)
+    box.evaluate(
+        """async box => {
+            box.scrollIntoView({block: "center", behavior: "instant"})
+            for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame)
+        }"""
+    )
+    box.click()
+
+
 def choose(page, label, option):
     """Pick an option of the select box with this label."""
-    page.get_by_role("combobox", name=label).click()
+    open_options(page, label)
     page.get_by_role("option", name=option, exact=True).click()
 
 

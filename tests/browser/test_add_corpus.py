@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import choose, settle, visit
+from tests.browser.driving import choose, open_options, settle, visit
 from tests.browser.uploading import (
     JOB_MS,
     as_csv,
@@ -268,7 +268,9 @@ def test_a_shared_dashboard_gives_only_what_its_owner_grants(page, home, grants)
         assert bool(page.get_by_role("tab", name="Your corpora").count()) == bool(grants)
         if grants:
             upload(page, as_csv(frame))
-            page.get_by_role("combobox", name="Sentence embeddings").click()
+            expect(button(page, "Score")).to_be_visible()
+            settle(page)
+            open_options(page, "Sentence embeddings")
             offered = ["The default model", "None", "My own vectors"]
             expect(page.get_by_role("option")).to_have_text(offered)
 

@@ -63,7 +63,8 @@ def test_choices_survive_another_tab_another_protocol_and_a_reload(page, url):
     expect_address(page, "/export?only=easy&only=hard&table=problems")
 
 
-def test_the_kit_and_a_bundle_download(page, url):
+def test_the_kit_and_a_bundle_download(any_page, url):
+    page = any_page
     visit(page, f"{url}/export?only=easy&part=Paper+kit")
     assert "main.tex" in zipfile.ZipFile(download(page, "Download the paper kit")).namelist()
     page.get_by_role("tab", name="Results bundle").click()

@@ -30,7 +30,7 @@ def test_the_guide_leads_from_a_file_to_a_table(command, tmp_path, monkeypatch):
         assert ran.status == 0, (line, ran.err)
         printed[words[0]] = ran.out
         if words[0] == "check":
-            suspects = pd.read_excel("suspects.xlsx", engine="calamine")["row"]
+            suspects = pd.read_excel("suspects.xlsx", engine="openpyxl")["row"]
             assert len(wrong & set(suspects)) > len(wrong) / 2
             pilot.loc[suspects - 1, "label"] = true["label"]
             pilot.to_csv("cleaned.csv", index=False)

@@ -48,28 +48,35 @@ def quickest_peer(python, script, path, runs=1):
     return min(median(measure(command, "").wall for _ in range(runs)) for command in commands)
 
 
+def until_the_rank(arguments, **environment):
+    """Seconds until `textgauge score` prints the difficulty."""
+    environment, began = os.environ | environment | {"PYTHONUNBUFFERED": "1"}, time.perf_counter()
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
+    with subprocess.Popen([*TEXTGAUGE, "score", *arguments], env=environment, **pipes) as run:
+        next(line for line in run.stdout if "ifficulty" in line)
+        run.kill()
+        return time.perf_counter() - began
+
+
 def first(folder, options):
     for name, classes in (("massive_intent_part", 30), ("goemotions", 28)):
         path = sample(folder, name, 7000, classes)
+        ranked = []
+        for _ in range(3):
+            with opened_home() as home:
+                ranked.append(until_the_rank([path, *ON_WORDS], TEXTGAUGE_HOME=home))
         ours = median(score(path, *ON_WORDS).wall for _ in range(3))
         peer = quickest_peer(sys.executable, "curve", path, runs=3)
-        print(f"{name}: {ours:.1f} s against {peer:.1f} s, {peer / ours:.2f} times")
+        print(f"{name}: {ours:.1f} s against {peer:.1f} s, {peer / ours:.2f} times;", end=" ")
+        print(f"the rank after {median(ranked):.1f} s, {peer / median(ranked):.2f} times")
 
 
 def fresh(folder, options):
     """With no data folder and no compiled kernels, under the default methods."""
-    empty = {"TEXTGAUGE_HOME": folder / "home", "NUMBA_CACHE_DIR": folder, "PYTHONUNBUFFERED": "1"}
-    command = [*TEXTGAUGE, "score", sample(folder, "massive_intent_part", 7000, 30)]
-    began = time.perf_counter()
-    with subprocess.Popen(
-        command, env=os.environ | empty, stdout=subprocess.PIPE, text=True
-    ) as run:
-        line = next(line for line in run.stdout if "ifficulty" in line)
-        print(f"After {time.perf_counter() - began:.1f} s: {line}", end="")
-        run.kill()
-    print(
-        f"An empty data folder opens in {measure([*TEXTGAUGE, 'list'], folder / 'new').wall:.1f} s"
-    )
+    path = sample(folder, "massive_intent_part", 7000, 30)
+    seconds = until_the_rank([path], TEXTGAUGE_HOME=folder / "home", NUMBA_CACHE_DIR=folder)
+    opening = measure([*TEXTGAUGE, "list"], folder / "new").wall
+    print(f"The rank comes after {seconds:.1f} s. An empty data folder opens in {opening:.1f} s.")
 
 
 def growth(folder, options):

@@ -5,6 +5,7 @@ import json
 import pytest
 
 import textgauge
+from tests.command_reference import PAGE
 from textgauge.bench.corpora.catalog.entries import catalog
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.execution.plan import Study
@@ -60,6 +61,11 @@ def test_every_corpus_has_a_difficulty_and_the_order_reads_right(ask, shipped_ho
     task = textgauge.task(home=shipped_home)
     embedded = set(task.loc[task["model"] == BOTH, "corpus"])
     assert embedded == {name for name in board.index if catalog()[name].english_prose}
+
+
+def test_the_replication_page_has_the_shipped_figures(ask, shipped_home):
+    table = textgauge.export("replication", format="markdown", home=shipped_home)
+    assert table.strip() in PAGE.with_name("replication.md").read_text(encoding="utf-8")
 
 
 def test_versions_protocols_and_credits_are_current(ask):

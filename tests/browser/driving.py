@@ -2,9 +2,11 @@
 
 import re
 import shutil
+import time
 from contextlib import contextmanager
 from urllib.parse import parse_qs, urlsplit
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -20,6 +22,7 @@ FLAGS = [
 LAPTOP = {"width": 1366, "height": 850}
 NARROW = {"width": 390, "height": 850}
 PATIENCE_MS = 45_000  # the first job on a machine compiles the kernels
+MOMENT_MS = 3_000
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -87,30 +90,38 @@ def expect_address(page, end):
     settle(page)
 
 
-def open_options(page, label):
-    """Scrolling closes a select box's list, so the page comes to rest before the click."""
-    box = page.get_by_role("combobox", name=label)
-    box.evaluate(
-        """async box => {
-            box.scrollIntoView({block: "center", behavior: "instant"})
-            for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame)
-        }"""
-    )
-    box.click()
+def with_options(page, box, use):
+    """A select box's list closes when the page scrolls or shifts, and is then opened again."""
+    deadline = time.monotonic() + PATIENCE_MS / 1000
+    while True:
+        box.scroll_into_view_if_needed()
+        if box.get_attribute("aria-expanded") != "true":
+            box.click()
+            if box.get_attribute("aria-expanded") != "true":  # a focused box ignores a click
+                box.press("ArrowDown")
+        try:
+            return use(page.get_by_role("option"))
+        except (AssertionError, PlaywrightTimeout):
+            if time.monotonic() > deadline:
+                raise
 
 
 def choose(page, label, option):
     """Pick an option of the select box with this label."""
-    open_options(page, label)
-    page.get_by_role("option", name=option, exact=True).click()
+    wanted = page.get_by_role("option", name=option, exact=True)
+    box = page.get_by_role("combobox", name=label)
+    with_options(page, box, lambda _: wanted.click(timeout=MOMENT_MS))
 
 
 def choose_by_typing(page, label, words, option=None):
     """For a list too long to be drawn whole, or an `option` that adds what was typed."""
     box = page.get_by_role("combobox", name=label, exact=True)
-    box.click()
-    box.fill(words)
-    page.get_by_role("option", name=option or words, exact=True).click()
+
+    def type_and_pick(_):
+        box.fill(words)
+        page.get_by_role("option", name=option or words, exact=True).click(timeout=MOMENT_MS)
+
+    with_options(page, box, type_and_pick)
 
 
 def choose_setting(page, label, option):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import choose, open_options, settle, visit
+from tests.browser.driving import MOMENT_MS, choose, settle, visit, with_options
 from tests.browser.uploading import (
     JOB_MS,
     as_csv,
@@ -270,9 +270,11 @@ def test_a_shared_dashboard_gives_only_what_its_owner_grants(page, home, grants)
             upload(page, as_csv(frame))
             expect(button(page, "Score")).to_be_visible()
             settle(page)
-            open_options(page, "Sentence embeddings")
+            box = page.get_by_role("combobox", name="Sentence embeddings")
             offered = ["The default model", "None", "My own vectors"]
-            expect(page.get_by_role("option")).to_have_text(offered)
+            with_options(
+                page, box, lambda shown: expect(shown).to_have_text(offered, timeout=MOMENT_MS)
+            )
 
         # What the server sends counts, whether or not the page shows it at once.
         sent = []

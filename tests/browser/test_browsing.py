@@ -86,7 +86,9 @@ def test_small_print_can_be_read(browser, url, scheme):
             ".grid a",
             "summary p",
         ):
-            assert page.locator(selector).first.evaluate(CONTRAST) >= 4.5, selector
+            # Parts of a page fade in, so it is the final contrast that counts.
+            small_print = page.locator(selector).first.element_handle()
+            page.wait_for_function(f"element => ({CONTRAST})(element) >= 4.5", arg=small_print)
 
 
 def test_markdown_and_html_in_names_show_as_typed(page, url):

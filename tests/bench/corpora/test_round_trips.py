@@ -76,9 +76,10 @@ WRITERS = {
 }
 
 
+@pytest.mark.parametrize("seeds", [range(5), pytest.param(range(5, 25), marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", WRITERS)
-def test_round_trip(tmp_path, name):
-    for seed in range(25):
+def test_round_trip(tmp_path, name, seeds):
+    for seed in seeds:
         rows = random_rows(random.Random(seed), breaks=not name.startswith("line"))
         assert pairs(read(tmp_path, WRITERS[name](rows), name)) == sorted(rows), seed
 
@@ -100,13 +101,14 @@ def test_svmlight_round_trip(tmp_path):
         assert (corpus.matrix.toarray().tolist(), list(corpus.labels)) == (rows, labels)
 
 
+@pytest.mark.parametrize("tries", [6, pytest.param(30, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", [*WRITERS, "a.svm"])
-def test_damage_gives_a_corpus_or_a_message(tmp_path, name):
+def test_damage_gives_a_corpus_or_a_message(tmp_path, name, tries):
     rng = random.Random(0)
     content = WRITERS[name](random_rows(rng, False)) if name in WRITERS else random_svmlight(rng)[0]
     whole = as_bytes(content)
     size = len(read(tmp_path, whole, name).corpus)
-    for _ in range(30):
+    for _ in range(tries):
         at, junk = rng.randrange(len(whole)), rng.randbytes(rng.randint(1, 8))
         cut, overwritten = whole[:at], whole[:at] + junk + whole[at + len(junk) :]
         try:

@@ -71,6 +71,7 @@ def test_sample(shared, name):
     assert "label-leak" not in kinds(reading)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CORPORA)
 def test_corpus(shared, name):
     by = "problem" if name.startswith("techtc") else None
@@ -120,6 +121,7 @@ def test_classes_that_are_each_named_by_an_honest_keyword_are_no_leak(shared):
     assert "label-leak" not in kinds(read_corpus(tuple(zip(*rows, strict=True))))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["bbc_news", "goemotions", "thucnews_titles_zh", "banking77"])
 def test_a_name_pasted_into_a_real_corpus_is_a_leak(shared, name):
     corpus = read_corpus(shared / f"corpora/{name}.parquet").corpus

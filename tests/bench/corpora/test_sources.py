@@ -242,6 +242,7 @@ def test_a_sparse_matrix_with_labels():
         read_corpus((sparse.csr_array([[1], [np.nan]]), ["a", "b"]))
 
 
+@pytest.mark.slow
 def test_tables_are_read_and_audited_without_scikit_learn(tmp_path):
     save(tmp_path, {"a.csv": CSV, "a.parquet": frame().to_parquet()})
     code = (

@@ -45,6 +45,7 @@ def test_a_cluster_gives_the_local_results_even_when_a_worker_is_killed():
     assert found == local
 
 
+@pytest.mark.slow
 def test_a_scheduler_that_is_not_there_is_named(monkeypatch):
     monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.5)
     with socket.socket() as unused:

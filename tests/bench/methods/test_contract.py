@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from tests.bench.trials import PER_CLASS, numbers, positive_of, run, trial_of
-from tests.synthetic import as_corpus, topic_frame
+from tests.synthetic import as_corpus, topic_corpus, topic_frame
 from textgauge.bench.methods import METHODS
 from textgauge.bench.study.judge import Judge
 from textgauge.bench.study.protocols import PROTOCOLS, STANDARD
@@ -37,11 +37,11 @@ DIGESTS = {
     "tree-active": ((1, "914e30cc40bd"), (1, "2e2bdd5dc2ff")),
     "tree-random": ((1, "10e1326195f8"), (1, "839dcbd6ed38")),
 }
+CORPUS = as_corpus(topic_frame(320, signal=0.15), parts=["test", "train", "train", "train"] * 80)
 
 
 def trial_under(protocol):
-    parts = ["test" if row % 4 == 0 else "train" for row in range(320)]
-    return trial_of(as_corpus(topic_frame(320, signal=0.15), parts=parts), protocol)
+    return trial_of(CORPUS, protocol)
 
 
 def digest(name, settings):
@@ -105,8 +105,9 @@ def test_held_out_labels_change_no_model(name, setting):
 
 
 def test_learners_share_one_ceiling_and_one_start():
-    trial = trial_of(signal=0.1)
-    outcomes = {name: run(name, trial_of(signal=0.1)) for name in PER_CLASS}
+    corpus = topic_corpus(signal=0.1)
+    trial = trial_of(corpus)
+    outcomes = {name: run(name, trial_of(corpus)) for name in PER_CLASS}
     full, feedback = outcomes.pop("svm-full").ceiling, outcomes.pop("feedback").ceiling
     assert full == feedback == pytest.approx(outcomes["svm-active"].ceiling, abs=0.005)
     for learner in ("svm", "committee", "tree"):

@@ -25,7 +25,7 @@ def scikit_learn_entries(x, y, count):
     raise AssertionError("the path ended early")
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(k, marks=pytest.mark.slow) for k in (1, 2, 3))])
 def test_order_agrees_with_scikit_learns_l1_path(seed):
     trial = trial_of(documents=150, vocabulary=150, seed=seed)
     x, y = dense(trial)[trial.split.pool], trial.y[trial.split.pool]

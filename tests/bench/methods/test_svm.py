@@ -79,7 +79,9 @@ def test_they_agree_on_real_text(shared):
     check_against_scikit_learn(split, 0.02)
 
 
-@pytest.mark.parametrize(("compact", "c"), [(False, 1.0), (True, 1.0), (True, 10.0)])
+@pytest.mark.parametrize(
+    ("compact", "c"), [(False, 1.0), pytest.param(True, 1.0, marks=pytest.mark.slow), (True, 10.0)]
+)
 @pytest.mark.parametrize("questions", [0, 10])
 def test_each_query_and_question_is_what_a_slow_loop_would_ask(questions, compact, c):
     trial = trial_of(protocol=replace(STANDARD, svm_c=c), start=1)

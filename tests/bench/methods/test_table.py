@@ -56,6 +56,7 @@ def test_a_dense_matrix_gets_no_measure_that_needs_words():
         suited_methods(choose_methods(STANDARD, "feedback"), corpus)
 
 
+@pytest.mark.slow
 def test_what_the_whole_task_needs_loads_no_compiler():
     modules = "methods", "execution.units", "execution.estimate", "representations.words"
     imports = "; ".join(f"import textgauge.bench.{m}" for m in (*modules, "study.documents"))

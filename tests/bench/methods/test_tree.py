@@ -49,13 +49,13 @@ def test_it_grows_scikit_learns_tree_and_scores_unseen_documents_alike(levels, s
         y = np.where(np.abs(x) @ [3, -2, 1] + rng.normal(0, levels / 150, 90) > 0, 1, -1)
         train, everyone = np.arange(70), np.arange(90)
         x[70:] += rng.random((20, 3)) / 640 * (x[70:] != 0)  # off the thresholds themselves
-        theirs = {scikit_learn_scores(x, y, train, state) for state in range(8)}
-        if len(theirs) == 1:
+        theirs = scikit_learn_scores(x, y, train, 0)
+        if all(scikit_learn_scores(x, y, train, state) == theirs for state in range(1, 8)):
             ours = set()
             for state in range(8):
                 tree = tree_on(x, y, state)
                 tree.learn(train)
                 ours.add(tuple(np.round(tree.score(everyone).astype(float), 4)))
             compared += 1
-            assert theirs <= ours
+            assert theirs in ours
     assert compared >= 5

@@ -25,6 +25,7 @@ def shuffled(documents, seed):
     return frame.assign(label=np.random.default_rng(seed).permutation(frame["label"].to_numpy()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("documents", "copies"), [(20, 1), (20, 2), (40, 1), (100, 2)])
 def test_shuffled_labels_are_not_learnable(documents, copies):
     lucky = sum(learnable(pd.concat([shuffled(documents, s)] * copies)) for s in range(SEEDS))

@@ -12,7 +12,7 @@ from textgauge.bench.corpora.sources import SourceTables, open_source
 from textgauge.bench.corpora.tables import names
 from textgauge.bench.corpora.tables.combining import combine
 from textgauge.bench.corpora.tables.labels import read_labels, tidy
-from textgauge.bench.corpora.tables.merging import merge_rows
+from textgauge.bench.corpora.tables.merging import MERGED, merge_rows
 from textgauge.bench.corpora.tables.roles import Roles
 from textgauge.bench.corpora.tables.table import RawTable, as_text
 from textgauge.bench.corpora.tables.texts import read_texts
@@ -52,6 +52,7 @@ class Reading:
     split_column: str | None
     id_column: str | None
     by: str | None
+    merged: int  # rows that joined the document of an earlier row; they do not count as skipped
     skipped: list[Skipped]
     notes: list[str]
     input_rows: Sequence[int]  # each document's position among all data rows, from 0
@@ -97,6 +98,7 @@ class Reading:
             "split_column": self.split_column,
             "id_column": self.id_column,
             "by": self.by,
+            "merged": self.merged,
             "skipped": sum(skipped.count for skipped in self.skipped),
             "skipped_rows": [asdict(skipped) for skipped in self.skipped],
             "notes": self.notes,
@@ -132,7 +134,7 @@ def _assemble(source: SourceTables, table: RawTable, roles: Roles, options: Read
     rows_by_reason = defaultdict(list)
     for row, reason in enumerate(_reasons(table, labels, needed)):
         rows_by_reason[reason].append(row)
-    rows = rows_by_reason.pop("", [])
+    rows, merged = rows_by_reason.pop("", []), rows_by_reason.pop(MERGED, [])
     skipped = [
         Skipped(reason, len(found), [table.place(row) for row in found[:_PLACES_SHOWN]])
         for reason, found in rows_by_reason.items()
@@ -172,6 +174,7 @@ def _assemble(source: SourceTables, table: RawTable, roles: Roles, options: Read
         split_column=roles.split if is_split else None,
         id_column=roles.id,
         by=roles.by,
+        merged=len(merged),
         skipped=skipped,
         notes=[*source.notes, *table.notes, *notes],
         input_rows=rows,

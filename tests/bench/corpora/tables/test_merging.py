@@ -10,7 +10,7 @@ from tests.bench.corpora.saving import ROWS, delimited, json_lines, pairs, read,
 from textgauge.bench.corpora.audit import audit
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.corpora.reading import read_corpus
-from textgauge.bench.corpora.tables.merging import MERGED, TIED
+from textgauge.bench.corpora.tables.merging import TIED
 from textgauge.bench.corpora.tables.votes import majority
 from textgauge.bench.errors import TextgaugeError
 
@@ -38,7 +38,8 @@ BY_VOTE = pd.DataFrame(
 @pytest.mark.parametrize("name", ["id", "doc_id", "Unnamed: 0"])
 def test_a_row_for_each_label(tmp_path, name):
     reading = read(tmp_path, delimited(BY_LABEL, (name, "text", "label")))
-    assert (pairs(reading), skipped(reading)) == (sorted(SETS), {MERGED: len(BY_LABEL) - 30})
+    assert (pairs(reading), reading.merged) == (sorted(SETS), len(BY_LABEL) - 30)
+    assert not reading.skipped
     assert "labels add up" in reading.notes[0]
     assert [reading.origin(k).id for k in range(30)] == list(map(str, range(30)))
 
@@ -68,14 +69,22 @@ def test_without_an_id_the_audit_offers_a_cure_that_works(tmp_path):
 )
 def test_a_row_for_each_annotator(data):
     reading = read_corpus(data)
-    assert (pairs(reading), skipped(reading)) == (sorted(ROWS), {MERGED: 60})
+    assert (pairs(reading), reading.merged, reading.skipped) == (sorted(ROWS), 60, [])
     assert "majority" in reading.notes[0]
 
 
 def test_a_tie_is_skipped_and_counted():
     reading = read_corpus(BY_VOTE[BY_VOTE.annotator != "cy"])
     assert pairs(reading) == sorted(row for k, row in enumerate(ROWS) if k % 4 > 1)
-    assert skipped(reading) == {MERGED: 30, TIED: 16}
+    assert (reading.merged, skipped(reading)) == (30, {TIED: 16})
+
+
+def test_each_row_is_counted_once_as_a_document_as_merged_or_as_skipped(tmp_path):
+    content = BY_VOTE.to_csv(index=False) + "30,nobody has labelled this,,ann\n"
+    summary = read(tmp_path, content).summary()
+    assert (summary["documents"], summary["merged"], summary["skipped"]) == (30, 60, 1)
+    assert [rows["reason"] for rows in summary["skipped_rows"]] == ["no label"]
+    assert "90 rows are merged into 30 documents" in summary["notes"][0]
 
 
 def test_raters_vote_on_each_of_several_columns():

@@ -5,6 +5,7 @@ from collections.abc import Collection, Hashable, Iterable, Sequence
 from unicodedata import normalize
 
 Labels = tuple[str, ...]
+_LONGEST_ANSWER = 20
 
 
 def majority(ballots: Sequence[Labels]) -> Labels | None:
@@ -26,4 +27,7 @@ def look_like_votes(lists: Iterable[Collection[Hashable]]) -> bool:
 
 def plain_answer(answer: object) -> str:
     """Prodigy's accept, reject or ignore, also if it has been retyped as "Reject."."""
-    return normalize("NFKC", str(answer)).casefold().strip(" \t.")
+    text = str(answer).strip()
+    if len(text) > _LONGEST_ANSWER:  # prose that answers a question, and is slow to normalise
+        return ""
+    return normalize("NFKC", text).casefold().strip(" \t.")

@@ -124,7 +124,9 @@ def test_prodigy_asks_about_each_label(tmp_path, with_hash):
     assert pairs(reading) == sorted([*SETS, ("none of them at all",)])
 
 
-@pytest.mark.parametrize("reject", ["Reject", " reject ", "reject.", "ｒｅｊｅｃｔ"])
+@pytest.mark.parametrize(
+    "reject", ["Reject", " reject ", "reject".ljust(40), "reject.", "ｒｅｊｅｃｔ"]
+)
 def test_a_retyped_or_missing_answer_makes_no_rejected_label_count(tmp_path, reject):
     tasks = [
         {"text": text, "label": label, "answer": "accept" if label in own else reject}
@@ -133,6 +135,12 @@ def test_a_retyped_or_missing_answer_makes_no_rejected_label_count(tmp_path, rej
     ]
     tasks.append({"text": "not answered yet", "label": CLASSES[0]})
     assert pairs(read(tmp_path, json_lines(tasks), "a.jsonl")) == sorted(SETS)
+
+
+def test_answers_in_prose_are_not_normalised(monkeypatch):
+    monkeypatch.setattr("textgauge.bench.corpora.tables.votes.normalize", None)
+    data = pd.DataFrame([(f"Accept… {t}", c) for t, c in ROWS], columns=["answer", "label"])
+    assert pairs(read_corpus(data)) == sorted(data.itertuples(index=False, name=None))
 
 
 def test_doccano_has_a_file_for_each_annotator(tmp_path):

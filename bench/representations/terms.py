@@ -34,16 +34,17 @@ class TermCounts:
     vocabulary: Sequence[str]
     fingerprints: NDArray[np.uint64]  # equal for documents with the same terms
     of_words: bool = True  # false for a dense matrix
+    rules: TermRules = TermRules()  # by which the texts, if any, became terms
 
 
-_remembered: WeakKeyDictionary[Corpus, tuple[TermRules, TermCounts]] = WeakKeyDictionary()
+_remembered: WeakKeyDictionary[Corpus, TermCounts] = WeakKeyDictionary()
 
 
 def count_terms(corpus: Corpus, rules: TermRules = TermRules()) -> TermCounts:
     """The corpus's counts. The last result is remembered, so audit and study share one pass."""
-    if corpus not in _remembered or _remembered[corpus][0] != rules:
-        _remembered[corpus] = rules, _count(corpus, rules)
-    return _remembered[corpus][1]
+    if corpus not in _remembered or _remembered[corpus].rules != rules:
+        _remembered[corpus] = _count(corpus, rules)
+    return _remembered[corpus]
 
 
 def holds_counts(matrix: sparse.csr_array) -> bool:
@@ -56,12 +57,12 @@ def _count(corpus: Corpus, rules: TermRules) -> TermCounts:
     if corpus.matrix is None:
         texts = corpus.texts or ()
         matrix, vocabulary = (_count_pairs if corpus.holds_pairs else _count_texts)(texts, rules)
-        return TermCounts(matrix, vocabulary, _fingerprints(matrix, vocabulary))
+        return TermCounts(matrix, vocabulary, _fingerprints(matrix, vocabulary), rules=rules)
     # Columns go by position, so that numbering features from 0 or from 1 changes nothing.
     positions = [str(column) for column in range(corpus.matrix.shape[1])]
     names = positions if corpus.feature_names is None else corpus.feature_names
     fingerprints = _fingerprints(corpus.matrix, positions)
-    return TermCounts(corpus.matrix, names, fingerprints, not corpus.holds_embeddings)
+    return TermCounts(corpus.matrix, names, fingerprints, not corpus.holds_embeddings, rules)
 
 
 def _count_pairs(texts: Iterable[str], rules: TermRules) -> tuple[sparse.csr_array, list[str]]:
@@ -79,8 +80,9 @@ def _count_pairs(texts: Iterable[str], rules: TermRules) -> tuple[sparse.csr_arr
 def _count_texts(texts: Iterable[str], rules: TermRules) -> tuple[sparse.csr_array, list[str]]:
     texts = map(clean_text, texts) if rules.clean else texts
     batches = [_count_batch(batch, rules) for batch in _batches(texts, rules)]
-    vocabulary = pc.unique(pa.chunked_array([terms for _, terms in batches])).sort()
-    position = pc.index_in(pa.chunked_array([terms for _, terms in batches]), vocabulary).to_numpy()
+    found = pa.chunked_array([terms for _, terms in batches])
+    vocabulary = pc.unique(found).sort()
+    position = pc.index_in(found, vocabulary).to_numpy()
     for block, terms in batches:
         block.resize((block.shape[0], len(vocabulary)))
         block.indices, position = position[block.indices], position[len(terms) :]

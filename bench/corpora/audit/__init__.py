@@ -23,4 +23,4 @@ _CHECKS = (
 def audit(reading: Reading, rules: TermRules = STANDARD.terms) -> list[Finding]:
     """Findings on the corpus as these rules would score it, the gravest first."""
     terms = count_terms(reading.corpus, rules)
-    return [finding for check in _CHECKS for finding in check(reading, terms, rules)]
+    return [finding for check in _CHECKS for finding in check(reading, terms)]

@@ -12,7 +12,6 @@ from textgauge.bench.corpora.tables.columns import NUMBER
 from textgauge.bench.errors import Message, Option
 from textgauge.bench.representations.terms import TermCounts
 from textgauge.bench.study.problems import MIN_DISTINCT
-from textgauge.bench.study.protocols import TermRules
 from textgauge.bench.wording import counted, excerpt
 
 _SMALL_CLASSES_SHOWN = 8
@@ -20,9 +19,9 @@ _SMALL_CLASSES_SHOWN = 8
 _GARBLED = re.compile("[ÃÂĂ][\x80-\xbf]|â€|Ð[\xb0-\xbf]|√[©®†º∂§]|‚Ä|\ufffd")
 
 
-def duplicates(reading: Reading, terms: TermCounts, _: TermRules) -> Iterator[Finding]:
+def duplicates(reading: Reading, terms: TermCounts) -> Iterator[Finding]:
     corpus = reading.corpus
-    _values, which, sizes = np.unique(terms.fingerprints, return_inverse=True, return_counts=True)
+    _, which, sizes = np.unique(terms.fingerprints, return_inverse=True, return_counts=True)
     copies = defaultdict(list)
     for row in np.flatnonzero((sizes[which] > 1) & (np.diff(terms.matrix.indptr) > 0)).tolist():
         copies[which[row], corpus.groups[row] if corpus.groups else None].append(row)
@@ -70,7 +69,7 @@ def _conflict(reading: Reading, rows: list[int]) -> str:
     return f"{reading.place(rows[0])} [{', '.join(labels[rows[0]])}] and {example(reading, other)}"
 
 
-def empty_documents(reading: Reading, terms: TermCounts, _: TermRules) -> Iterator[Finding]:
+def empty_documents(reading: Reading, terms: TermCounts) -> Iterator[Finding]:
     wordless = np.flatnonzero(np.diff(terms.matrix.indptr) == 0).tolist()
     blank = [entry for entry in reading.skipped if entry.reason == NO_TEXT]
     sentences = [
@@ -87,7 +86,7 @@ def empty_documents(reading: Reading, terms: TermCounts, _: TermRules) -> Iterat
         yield Finding("empty-documents", " ".join(sentences), counts, shown[:EXAMPLES])
 
 
-def small_classes(reading: Reading, terms: TermCounts, _: TermRules) -> Iterator[Finding]:
+def small_classes(reading: Reading, terms: TermCounts) -> Iterator[Finding]:
     corpus = reading.corpus
     distinct: dict[tuple[str, str], set[int]] = defaultdict(set)
     groups = corpus.groups or [""] * len(corpus)
@@ -110,7 +109,7 @@ def small_classes(reading: Reading, terms: TermCounts, _: TermRules) -> Iterator
         )
 
 
-def odd_labels(reading: Reading, _terms: TermCounts, _: TermRules) -> Iterator[Finding]:
+def odd_labels(reading: Reading, _: TermCounts) -> Iterator[Finding]:
     """Labels that look like several in one, or like two spellings of one."""
     classes = reading.corpus.classes
     joined = [
@@ -154,17 +153,17 @@ def odd_labels(reading: Reading, _terms: TermCounts, _: TermRules) -> Iterator[F
         )
 
 
-def unseen_labels(reading: Reading, _terms: TermCounts, _: TermRules) -> Iterator[Finding]:
+def unseen_labels(reading: Reading, _: TermCounts) -> Iterator[Finding]:
     """Parts of a split that name their classes differently, such as 0 and 1 against neg and pos."""
     corpus = reading.corpus
     sizes: dict[str, Counter[str]] = defaultdict(Counter)
-    for (part, labels), count in Counter(
-        zip(corpus.parts or (), corpus.labels, strict=False)
-    ).items():
+    rows = Counter(zip(corpus.parts or (), corpus.labels, strict=False))
+    for (part, labels), count in rows.items():
         sizes[part].update(dict.fromkeys(labels, count))
-    trained = sizes.pop("train", None)
-    for part, own in sorted(sizes.items()) if trained else ():
-        unseen = [label for label, _count in own.most_common() if label not in (trained or ())]
+    if not (trained := sizes.pop("train", None)):
+        return
+    for part, own in sorted(sizes.items()):
+        unseen = [label for label, _count in own.most_common() if label not in trained]
         if 2 * (uses := sum(own[label] for label in unseen)) > own.total():
             yield Finding(
                 "unseen-labels",
@@ -176,7 +175,7 @@ def unseen_labels(reading: Reading, _terms: TermCounts, _: TermRules) -> Iterato
             )
 
 
-def garbled_text(reading: Reading, _terms: TermCounts, _: TermRules) -> Iterator[Finding]:
+def garbled_text(reading: Reading, _: TermCounts) -> Iterator[Finding]:
     checked = reading.corpus.texts or ()
     found = [
         text[max(0, match.start() - 20) :]

@@ -28,12 +28,11 @@ _CODE = re.compile(r"[^\W\d]+\d+|_*(label|class)_\w+")
 _Mark = tuple[str, int, str]  # the kind of place, the position there, the word or line
 
 
-def in_text(reading: Reading, terms: TermCounts, rules: TermRules) -> Iterator[Finding]:
-    corpus = reading.corpus
+def in_text(reading: Reading, terms: TermCounts) -> Iterator[Finding]:
+    corpus, rules = reading.corpus, terms.rules
     sample = Sample(corpus, terms)
     counts = terms.matrix[sample.rows]
-    has = csr_array((np.ones(counts.nnz, np.int32), counts.indices, counts.indptr), counts.shape)
-    words = _single_words(sample, counts, has, terms.vocabulary)
+    words = _single_words(sample, counts, terms.vocabulary)
     tests = [words]
     leak: list[Sign] = []
     if corpus.texts is not None:
@@ -56,8 +55,8 @@ def in_text(reading: Reading, terms: TermCounts, rules: TermRules) -> Iterator[F
         yield _finding("easy-class", message, words, sample)
 
 
-def in_headers(reading: Reading, terms: TermCounts, rules: TermRules) -> Iterator[Finding]:
-    corpus = reading.corpus
+def in_headers(reading: Reading, terms: TermCounts) -> Iterator[Finding]:
+    corpus, rules = reading.corpus, terms.rules
     if corpus.texts is None:
         return
     sample = Sample(corpus, terms)
@@ -105,10 +104,9 @@ def _finding(kind: str, message: str, signs: Sequence[Sign], sample: Sample) -> 
     )
 
 
-def _single_words(
-    sample: Sample, counts: csr_array, has: csr_array, vocabulary: Sequence[str]
-) -> list[Sign]:
+def _single_words(sample: Sample, counts: csr_array, vocabulary: Sequence[str]) -> list[Sign]:
     """Words said about once in each document. "The" marks English, but is said again and again."""
+    has = csr_array((np.ones(counts.nnz, np.int32), counts.indices, counts.indptr), counts.shape)
     uses = np.bincount(counts.indices, counts.data, counts.shape[1])
     return [
         Sign(label, repr(vocabulary[column]), documents)
@@ -143,12 +141,10 @@ def _class_names(
 def _marks(text: str) -> set[_Mark]:
     start, end = text[:_EDGE], text[-_EDGE:]
     lines = (line.strip() for line in [*start.split("\n")[:12], *end.split("\n")[-4:]])
+    first, last = _WORD.findall(start[:_LINE]), _WORD.findall(end[-_LINE:])[::-1]
     return {
-        *(("start", k, word) for k, word in enumerate(_WORD.findall(start[:_LINE])[:_EDGE_WORDS])),
-        *(
-            ("end", k, word)
-            for k, word in enumerate(_WORD.findall(end[-_LINE:])[::-1][:_EDGE_WORDS])
-        ),
+        *(("start", k, word) for k, word in enumerate(first[:_EDGE_WORDS])),
+        *(("end", k, word) for k, word in enumerate(last[:_EDGE_WORDS])),
         *(("line", 0, line) for line in lines if 0 < len(line) <= _LINE),
     }
 

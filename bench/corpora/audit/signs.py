@@ -32,10 +32,9 @@ class Sample:
         size = max(_SAMPLE, _SAMPLE_PER_CLASS * len(corpus.classes))
         self.rows = np.argsort(terms.fingerprints, kind="stable")[:: max(1, len(corpus) // size)]
         self.labels = [corpus.labels[row] for row in self.rows]
-        members, names = incidence(self.labels)
+        members, self.classes = incidence(self.labels)
         self.members = csr_array(members.T)  # classes by documents
-        self.classes: list[str] = names
-        self.sizes = dict(zip(names, np.diff(self.members.indptr).tolist(), strict=True))
+        self.sizes = dict(zip(self.classes, np.diff(self.members.indptr).tolist(), strict=True))
 
     def signs(
         self, has: csr_array, recall: float, precision: float

@@ -87,7 +87,7 @@ def _from_paths(paths: Sequence[Path], options: ReadOptions) -> SourceTables:
     tables, unpaired = line_pairs.read(files)
     source = SourceTables(name, tables)
     lists = [file for file in unpaired if is_list_of_names(file)] if len(files) > 1 else []
-    others = [file for file in unpaired if not any(file is other for other in lists)]
+    others = [file for file in unpaired if file not in lists]
     data = [] if tables else _data_files(others) if len(others) > 1 else others
     read = {file.path for file in data}
     if any(file.suffix == ".arff" for file in data):

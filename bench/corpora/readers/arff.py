@@ -38,10 +38,8 @@ def read(file: File, options: ReadOptions) -> list[RawTable]:
     for position in described:
         name, kind = attributes[position]
         unlisted = kind[0] if isinstance(kind, list) else "" if kind == "STRING" else 0
-        cells = [to_cell(row.get(position, unlisted)) for row in rows]
-        columns[f"label.{name}" if position in listed and not options.label_column else name] = (
-            cells
-        )
+        title = f"label.{name}" if position in listed and not options.label_column else name
+        columns[title] = [to_cell(row.get(position, unlisted)) for row in rows]
     table = RawTable(file.name, columns, range(1, len(rows) + 1), "instance")
     if weights:
         table.notes.append("The weights of instances are ignored.")

@@ -83,9 +83,8 @@ def _load(file: File) -> Any:
         limits.check_bytes(size, file.name)
         if size <= limits.KEPT_WHILE_MEASURING:
             kept.append(batch)
-    return pa.Table.from_batches(
-        kept if size <= limits.KEPT_WHILE_MEASURING else _open(file)[1], schema
-    )
+    is_all_kept = size <= limits.KEPT_WHILE_MEASURING
+    return pa.Table.from_batches(kept if is_all_kept else _open(file)[1], schema)
 
 
 def _open(file: File) -> tuple[Any, Iterator[Any]]:
@@ -145,9 +144,8 @@ def _cells(column: Any) -> list[RawCell]:
         cells: list[RawCell] = []
         for chunk in column.chunks:
             values = [*_cells(chunk.dictionary), ""]
-            cells += map(
-                values.__getitem__, chunk.indices.cast(pa.int64()).fill_null(-1).to_pylist()
-            )
+            codes = chunk.indices.cast(pa.int64()).fill_null(-1).to_pylist()
+            cells += map(values.__getitem__, codes)
         return cells
     if pa.types.is_string(column.type) or pa.types.is_large_string(column.type):
         return [value or "" for value in column.to_pylist()]

@@ -13,14 +13,13 @@ _FRAME = re.compile(rb"\x28\xb5\x2f\xfd|\x04\x22\x4d\x18")  # of zstd, of LZ4
 def size_as_text(array: Any) -> int:
     kind = array.type
     if pa.types.is_dictionary(kind):
-        return array.indices.nbytes + int(
-            pc.sum(_sizes(array.dictionary).take(array.indices)).as_py() or 0
-        )
+        sizes = _sizes(array.dictionary).take(array.indices)
+        return array.indices.nbytes + pc.sum(sizes, min_count=0).as_py()
     if pa.types.is_run_end_encoded(kind):
         runs = np.diff(array.run_ends.to_numpy(), prepend=0)
         return int(runs @ _sizes(array.values).to_numpy().astype(float))
     if pa.types.is_string_view(kind) or pa.types.is_binary_view(kind):
-        return int(pc.sum(_sizes(array)).as_py() or 0)
+        return pc.sum(_sizes(array), min_count=0).as_py()
     if pa.types.is_struct(kind):
         return sum(map(size_as_text, array.flatten()))
     if hasattr(kind, "value_type"):

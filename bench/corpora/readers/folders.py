@@ -27,24 +27,20 @@ def read(files: Sequence[File], name: str) -> RawTable | None:
     if split_depth is None and _is_split_level(folders, depth + 1):
         split_depth = depth + 1
 
-    def step(level: int) -> list[RawCell]:
+    def step(level: int) -> list[str]:
         return [path[level] if level < len(path) else "" for path in folders]
 
-    labels = [
-        "" if str(label).lower() in names.UNLABELLED_NAMES else label for label in step(depth)
-    ]
+    labels = ["" if label.lower() in names.UNLABELLED_NAMES else label for label in step(depth)]
     wanted = [row for row, label in enumerate(labels) if label]
     texts = _texts({row: files[row] for row in wanted if _is_plain(files[row])})
     columns: dict[str, list[RawCell]] = {
         "text": [texts.get(row, "") for row in range(len(files))],
-        "folder": labels,
+        "folder": [*labels],
     }
     if split_depth is not None:  # a file outside the parts has no label either, so it is skipped
-        columns["split"] = [
-            names.part_mentioned(str(part)) or "train" for part in step(split_depth)
-        ]
+        columns["split"] = [names.part_mentioned(part) or "train" for part in step(split_depth)]
     if split_depth != depth + 1 and any(below := step(depth + 1)):
-        columns["subfolder"] = below
+        columns["subfolder"] = [*below]
     return RawTable(
         name,
         columns,
@@ -79,9 +75,8 @@ def _is_plain(file: File) -> bool:
         return False
     start = file.data[:1000]
     controls = len(start) - len(start.translate(None, _CONTROL_BYTES))
-    is_wide = start.startswith(_BYTE_ORDER_MARKS) or (file.given_encoding or "").lower().startswith(
-        "utf"
-    )
+    given = (file.given_encoding or "").lower()
+    is_wide = start.startswith(_BYTE_ORDER_MARKS) or given.startswith("utf")
     return is_wide or controls <= max(2, len(start) / 12)
 
 

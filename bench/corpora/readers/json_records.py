@@ -15,7 +15,7 @@ from textgauge.bench.errors import TextgaugeError
 
 SUFFIXES = (".json", ".jsonl", ".ndjson")
 _OPENING = re.compile(r'(\[\s*)?\{\s*"[^"\n]*"\s*:')
-_SPACE = re.compile(r"[\s\ufeff]*")
+_VALUE_START = re.compile(r"[^\s\ufeff]")
 # Numbers stay as they are written: the labels 1.1 and 1.10 are two classes.
 _DECODER = json.JSONDecoder(
     parse_float=str, parse_int=str, parse_constant=lambda _: None, strict=False
@@ -53,20 +53,15 @@ def _lines(file: File) -> Iterator[tuple[int, Any]]:
 
 def _values(text: str, name: str, line: int | None = None) -> Iterator[Any]:
     position = 0
-    while (position := _after_space(text, position)) < len(text):
+    while found := _VALUE_START.search(text, position):
         try:
-            value, position = _DECODER.raw_decode(text, position)
+            value, position = _DECODER.raw_decode(text, found.start())
         except json.JSONDecodeError as error:
             raise TextgaugeError(
                 f"{name}, line {line or error.lineno}, column {error.colno}: this is not valid "
                 f"JSON ({error.msg}). Mend it there, or export the file again."
             ) from error
         yield value
-
-
-def _after_space(text: str, position: int) -> int:
-    space = _SPACE.match(text, position)
-    return space.end() if space else position
 
 
 def _tables(name: str, value: Any, options: ReadOptions, depth: int = 0) -> list[RawTable]:

@@ -14,7 +14,7 @@ _LABEL = re.compile(r"[\w+-][\w +/&-]{0,39}")
 _CODE = re.compile(r"[-+]?\d+|[A-Z]{2,}(?::\w+)?|\w+_\w+")  # 1, SPAM, NUM:date, card_lost
 
 
-def read(file: File, header: bool | None, cut: Cut | None = None) -> RawTable:
+def read(file: File, header: bool | None, cut: Cut | None) -> RawTable:
     """Without a `cut`, the class can only be the name of the file."""
     numbers, rows = [], []
     for number, line in enumerate(file.lines(), 1):
@@ -35,7 +35,7 @@ def find_cut(file: File) -> Cut | None:
     """How the label is set off from the text, if nearly all lines agree."""
     sample = [text for line in spread([*file.lines()], 500) if (text := line.strip())]
     for mark in _MARKS:
-        if cut := cut_at(mark, sample):
+        if cut := _cut_at(mark, sample):
             return cut
     rows = [row for row in map(after_first_word, sample) if len(row) == 2]
     # The first word of plain prose repeats too, so a label must look unlike one.
@@ -48,7 +48,7 @@ def find_cut(file: File) -> Cut | None:
     return after_first_word if _are_labels(codes, len(sample)) else None
 
 
-def cut_at(mark: str, sample: Sequence[str]) -> Cut | None:
+def _cut_at(mark: str, sample: Sequence[str]) -> Cut | None:
     """A cut at the last or the first `mark`, if that sets off a label. The text may have more."""
     cuts: list[tuple[Cut, int]] = [
         (lambda line: line.rsplit(mark, 1), -1),

@@ -114,16 +114,14 @@ def _from_pair(documents: Any, labels: Any) -> RawTable:
             "labels, for each document."
         )
     label = "label" if "label" in columns else None
-    table = RawTable("The corpus", columns, range(rows), label=label, format="texts and labels")
     if not is_matrix:
         columns["text"] = _cells(_series(documents))
-        limits.check_text(columns["text"], table.name)
-        return table
+        return RawTable("The corpus", columns, range(rows), label=label, format="texts and labels")
+    table = RawTable("The corpus", columns, range(rows), label=label, format="matrix")
     try:
         table.matrix = sparse.csr_array(documents, dtype=np.float64)
     except (ValueError, TypeError) as error:
         raise TextgaugeError(f"The matrix is not numeric ({error}). Give counts.") from error
-    table.format = "matrix"
     if isinstance(documents, pd.DataFrame):
         table.feature_names = unique_names(map(str, documents.columns))
     return table

@@ -23,28 +23,28 @@ def combine(tables: Sequence[RawTable], options: ReadOptions) -> tuple[RawTable,
     steps = _own_steps(tables)
     unlabelled = [any(names.mentions(s, names.UNLABELLED_NAMES) for s in own) for own in steps]
     if any(unlabelled) and not all(unlabelled):
-        whole, roles = combine(
-            [t for t, no in zip(tables, unlabelled, strict=True) if not no], options
-        )
+        labelled = [table for table, no in zip(tables, unlabelled, strict=True) if not no]
+        whole, roles = combine(labelled, options)
         left = quoted([table.name for table in compress(tables, unlabelled)], 6)
         whole.notes.append(f"Left out, as unlabelled: {left}.")
         return whole, roles
-    parts = [next(filter(None, map(names.part_mentioned, own)), None) for own in steps]
+    mentioned = [next(filter(None, map(names.part_mentioned, own)), None) for own in steps]
     _add_columns_from_names(tables, steps)
     main, roles = _main_table(tables, _without_split_to_come(options, tables))
-    kept, left_out = [], []
-    for table, part in zip(tables, parts, strict=True):
+    kept, parts, left_out = [], [], []
+    for table, part in zip(tables, mentioned, strict=True):
         if _fits(table, main, roles):
-            kept.append((table, part))
+            kept.append(table)
+            parts.append(part)
         else:
             left_out.append(table.name)
-    are_annotators = roles.id and not any(parts) and len({t.format for t, _ in kept}) == 1
+    are_annotators = roles.id and not any(mentioned) and len({t.format for t in kept}) == 1
     if not are_annotators:  # who each label the same documents, in a file of their own
-        _refuse_copies([table for table, _ in kept], roles)
-    _add_split(kept)
-    whole = stack([table for table, _ in kept], main)
+        _refuse_copies(kept, roles)
+    _add_split(kept, parts)
+    whole = stack(kept, main)
     if len(kept) > 1:
-        whole.notes.append(f"Read as one corpus: {quoted([table.name for table, _ in kept], 6)}.")
+        whole.notes.append(f"Read as one corpus: {quoted([table.name for table in kept], 6)}.")
     if left_out:
         whole.notes.append(f"Left out, for lack of the text column: {quoted(left_out, 6)}.")
     chosen = ReadOptions(roles.text, roles.labels[0], options.split_column, NO_COLUMN, options.by)
@@ -89,9 +89,8 @@ def _add_columns_from_names(tables: Sequence[RawTable], steps: list[list[str]]) 
 
 def _without_parts(name: str) -> str:
     """`train_pos` and `test_pos` are both `pos`."""
-    return re.sub(r"[^\W\d_]+", lambda w: "" if names.part_named(w[0]) else w[0], name).strip(
-        "/._- "
-    )
+    rest = re.sub(r"[^\W\d_]+", lambda word: "" if names.part_named(word[0]) else word[0], name)
+    return rest.strip("/._- ")
 
 
 def _main_table(tables: Sequence[RawTable], options: ReadOptions) -> tuple[RawTable, Roles]:
@@ -114,13 +113,9 @@ def _shape(table: RawTable) -> tuple[object, ...]:
     return columns, table.matrix is None, tuple(table.feature_names or ())
 
 
-def _alike(table: RawTable, main: RawTable) -> bool:
-    return _shape(table) == _shape(main)
-
-
 def _fits(table: RawTable, main: RawTable, roles: Roles) -> bool:
     """Whether a table is part of the corpus. One that might be, but differs, is refused."""
-    if _alike(table, main):
+    if _shape(table) == _shape(main):
         return True
     own = {name.casefold() for name in table.columns}
     if table.named and roles.text and own >= {name.casefold() for name in roles.text}:
@@ -158,13 +153,13 @@ def _refuse_copies(tables: Sequence[RawTable], roles: Roles) -> None:
             )
 
 
-def _add_split(kept: Sequence[tuple[RawTable, str | None]]) -> None:
-    if len({part for _, part in kept} - {None}) < 2:
+def _add_split(tables: Sequence[RawTable], parts: Sequence[str | None]) -> None:
+    if len(set(parts) - {None}) < 2:
         return
-    if others := [table.name for table, part in kept if part is None]:
+    if others := [table.name for table, part in zip(tables, parts, strict=True) if part is None]:
         raise TextgaugeError(
             f"Beside the training and test files there is also {quoted(others)}, which may hold "
             "the same documents again. Give either the files of the split or the others."
         )
-    for table, part in kept:
+    for table, part in zip(tables, parts, strict=True):
         table.columns.setdefault("split", [part or ""] * len(table))

@@ -5,7 +5,7 @@ import csv
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from textgauge.bench.corpora import limits
 from textgauge.bench.corpora.options import ReadOptions
@@ -18,7 +18,7 @@ from textgauge.bench.errors import Message, Option, TextgaugeError
 
 # The share of the pieces that must also turn up in other cells for a mark to be a separator.
 # A comma needs more, because it is at home in names such as "Arts, Culture".
-SEPARATORS = {"|": 0.0, ";": 0.0, ",": 0.5, "#": 0.5, "\n": 0.5}
+_SEPARATORS = {"|": 0.0, ";": 0.0, ",": 0.5, "#": 0.5, "\n": 0.5, " ": 0.5}
 _LIST = re.compile(r"""\[\s*(?:['"\d-].*)?\]|[({]\s*['"].*[)}]""", re.S)
 _LABEL_STUDIO_CELL = re.compile(r'\{"choices":\s*(\[.*\])\}', re.S)
 _LIST_ITEM = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^\s,]++""")
@@ -32,7 +32,7 @@ def read_labels(
     table: RawTable,
     columns: Sequence[str],
     options: ReadOptions,
-    names: Sequence[Mapping[str, str]] = (),
+    names: Sequence[Mapping[str, str]],
 ) -> tuple[list[Labels | None], list[str]]:
     """Each row's labels, and notes on what was made of the cells.
 
@@ -75,8 +75,7 @@ def read_labels(
         spelling = _one_spelling(Counter({k: n for k, n in sizes.items() if k not in marks}), notes)
     limits.check_classes(len(sizes), f"Column {columns[0]!r} of {table.name}")
     if names:
-        name_of = _namer(set(spelling.values()), names, table.name)
-        spelling = {label: name_of(number) for label, number in spelling.items()}
+        spelling = _named(spelling, names, table.name)
     final = {
         cell: None
         if cell in unlabelled
@@ -174,12 +173,12 @@ def _separator(parsed: dict[RawCell, Labels], column: str, options: ReadOptions)
     cells = set(parsed.values())
     if _are_decimals(cells):
         return None
-    for mark, needed in {**SEPARATORS, " ": 0.5}.items():
+    is_plural = is_named(column, ANY_LABEL_NAME) and words_of(column)[0].endswith("s")
+    for mark, needed in _SEPARATORS.items():
         rows = [set(_split(items, mark)) for items in cells]
         seen = Counter(piece for row in rows for piece in row)
         pieces = [piece for row in rows if len(row) > 1 for piece in row]
         # "very good" and "very bad" share a word too, so a space needs much more to go on.
-        is_plural = is_named(column, ANY_LABEL_NAME) and words_of(column)[0].endswith("s")
         if mark == " " and not (is_plural and 2 * len(seen) <= len(cells)):
             continue
         if sum(seen[piece] > 1 for piece in pieces) > needed * len(pieces):
@@ -209,14 +208,15 @@ def _plain_form(label: str) -> str:
     return plain if len(plain) == 1 else re.sub(r"(?<=[^\W\d]{2})\.$", "", plain.casefold())
 
 
-def _namer(
-    labels: set[str], names: Sequence[Mapping[str, str]], source: str
-) -> Callable[[str], str]:
+def _named(
+    spelling: dict[str, str], names: Sequence[Mapping[str, str]], source: str
+) -> dict[str, str]:
+    labels = set(spelling.values())
     if labels <= set(names[0].values()):
-        return str
+        return spelling
     for name_of in names:
         if labels <= name_of.keys():
-            return name_of.__getitem__
+            return {label: name_of[number] for label, number in spelling.items()}
     unknown = min(labels - names[0].keys())
     raise TextgaugeError(
         f"The file of label names has {len(names[0]):,} lines, and none for the label {unknown!r} "

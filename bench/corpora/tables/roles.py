@@ -16,13 +16,14 @@ from textgauge.bench.wording import quoted
 SORT_INTO_FOLDERS = "Sort the files into a folder for each of two or more classes."
 _LABEL_GROUPS = ("cats.", "label.", "labels.")  # an object of scores, as spaCy writes it
 _HALF_MARK = re.compile(r"\d+|(?<![a-z])(?:[ab]|pair)(?![a-z])|[\W_]")  # text_a, sentence2
+_NOT_TEXT = names.ANY_LABEL_NAME | names.ID_NAMES | names.ASIDE_NAMES | names.TITLE_NAMES
 _DOMINANT = 3  # times the bulk of the next column, for a column to be the text by size alone
 
 
 class ColumnError(TextgaugeError):
     """The roles are not clear. `columns` are those to choose from."""
 
-    def __init__(self, *parts: str | Option, columns: Iterable[str] = ()) -> None:
+    def __init__(self, *parts: str | Option, columns: Iterable[str]) -> None:
         super().__init__(*parts)
         self.columns = list(columns)
 
@@ -112,11 +113,9 @@ class _Finder:
 
     def _could_be_half(self, name: str) -> bool:
         column = self.columns[name]
-        other = names.ANY_LABEL_NAME | names.ID_NAMES | names.ASIDE_NAMES | names.TITLE_NAMES
-        other |= names.REMARK_NAMES | names.METADATA_NAMES
         is_named_so = is_named(name, names.PAIR_NAMES | names.ANY_TEXT_NAME)
         return (
-            not mentions(name, other)
+            not mentions(name, _NOT_TEXT | names.REMARK_NAMES | names.METADATA_NAMES)
             and column.filled >= 0.9
             and (column.has_phrases if is_named_so else column.is_prose and column.words >= 4)
         )
@@ -172,20 +171,16 @@ class _Finder:
         return self._take(*titles, *bodies)
 
     def _named_text(self) -> list[str]:
-        def mentions_text(name: str, column: ColumnProfile) -> bool:
-            other = names.ANY_LABEL_NAME | names.ID_NAMES | names.ASIDE_NAMES | names.TITLE_NAMES
-            text = names.TEXT_NAMES[0] | names.TEXT_NAMES[1]
-            return mentions(name, text) and not mentions(name, other) and column.is_prose
+        sure, likely = names.TEXT_NAMES
 
-        return self._free(lambda name, _: is_named(name, names.TEXT_NAMES[0])) or self._dominant(
-            self._free(
-                lambda name, column: (
-                    (is_named(name, names.TEXT_NAMES[1]) and column.has_phrases)
-                    or mentions_text(name, column)
-                )
-            ),
-            prefer=names.TEXT_NAMES[0],
-        )
+        def could_be_text(name: str, column: ColumnProfile) -> bool:
+            if is_named(name, likely) and column.has_phrases:
+                return True
+            speaks_of_text = mentions(name, sure | likely) and not mentions(name, _NOT_TEXT)
+            return speaks_of_text and column.is_prose
+
+        found = self._free(lambda name, _: is_named(name, sure))
+        return found or self._dominant(self._free(could_be_text), prefer=sure)
 
     def _unnamed_text(self, titles: list[str]) -> list[str]:
         free = self._free(
@@ -297,9 +292,8 @@ class _Finder:
             and (self.columns[name].repeats or len(self.columns[name].sample) < 20)
         ]
         # A file that is still being labelled has few; but a fuller column is the likelier one.
-        return [
-            name for name in found if self.columns[name].filled >= 0.5 or name in flags
-        ] or found
+        full = [name for name in found if self.columns[name].filled >= 0.5 or name in flags]
+        return full or found
 
     def _in_words(self, label: str, usable: list[str]) -> str:
         """For numbered labels, a column that has the same classes by name."""
@@ -327,5 +321,5 @@ class _Finder:
         self.taken.update(chosen)
         return chosen
 
-    def _error(self, message: str | Option, *rest: str | Option) -> ColumnError:
-        return ColumnError(f"{self.table.name} ", message, *rest, columns=self.columns)
+    def _error(self, *parts: str | Option) -> ColumnError:
+        return ColumnError(f"{self.table.name} ", *parts, columns=self.columns)

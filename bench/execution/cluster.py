@@ -40,9 +40,8 @@ def run_on_cluster(
         finished: SimpleQueue[Any] = SimpleQueue()
         try:
             while left:
-                for future in islice(
-                    waiting, max(0, _UNITS_AHEAD * workers.threads() - len(running))
-                ):
+                room = _UNITS_AHEAD * workers.threads() - len(running)
+                for future in islice(waiting, max(0, room)):
                     running.add(future)
                     future.add_done_callback(finished.put)
                 try:

@@ -86,7 +86,13 @@ class Study:
     ) -> Generator[list[Run], None, None]:
         """Yield runs as they finish, problem by problem. Close the generator to stop."""
         batches = run_units(run_unit, self.units(keys), jobs, scheduler, Dataset.release)
-        return self._noting_caps(batches)
+        with closing(batches):
+            for runs in batches:
+                for solver in runs[0].capped:
+                    if solver not in self.capped:
+                        _log.warning(_cap_message(solver, [runs[0].key.problem]))
+                    self.capped.setdefault(solver, set()).add(runs[0].key.problem)
+                yield runs
 
     def units(self, keys: Iterable[RunKey]) -> list[tuple[Dataset, Unit]]:
         """The work, in the order in which to start it."""
@@ -107,17 +113,6 @@ class Study:
                 work += [first, *held_back] if same else [*held_back, first]
                 held_back = rest
         return work + held_back
-
-    def _noting_caps(
-        self, batches: Generator[list[Run], None, None]
-    ) -> Generator[list[Run], None, None]:
-        with closing(batches):
-            for runs in batches:
-                for solver in runs[0].capped:
-                    if solver not in self.capped:
-                        _log.warning(_cap_message(solver, [runs[0].key.problem]))
-                    self.capped.setdefault(solver, set()).add(runs[0].key.problem)
-                yield runs
 
     def findings(self) -> list[Finding]:
         """What went amiss in the runs so far, to keep beside the audit's findings."""

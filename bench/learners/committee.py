@@ -60,10 +60,8 @@ class Committee:
     def curve(self) -> Curve:
         sizes, erred = self._trial.label_counts(), np.flatnonzero(self.coefficients)
         so_far = self.coefficients[erred, None] * (erred[:, None] < sizes)
-        judge = self._trial.judge
-        return judge.curve(
-            sizes, judge.scores(Models(self.documents[erred], so_far, float(BIAS_SQUARED)))
-        )
+        models = Models(self.documents[erred], so_far, float(BIAS_SQUARED))
+        return self._trial.judge.curve(sizes, self._trial.judge.scores(models))
 
 
 def random_curve(trial: Trial) -> Curve:

@@ -123,9 +123,8 @@ def judge_sampled(trial: Trial, runs: Sequence[Sampled]) -> list[Curve]:
     labels, points = last.coefficients.shape
     coefficients = np.zeros((len(runs) * labels, len(runs) * points), np.float32)
     for k, run in enumerate(runs):
-        coefficients[k * labels : (k + 1) * labels, k * points : (k + 1) * points] = (
-            run.coefficients
-        )
+        top, left = k * labels, k * points
+        coefficients[top : top + labels, left : left + points] = run.coefficients
     # The scale applies to the training documents and to the one being scored.
     first = last.accepted_at + (len(runs) - 1) * points
     scaling = Scaling(last.accepted, first, 1.0, FEEDBACK_SCALE**2)

@@ -13,7 +13,7 @@ def carrier(pooled: float, without_each: NDArray) -> int | None:
     if len(without_each) < FEWEST_CORPORA:
         return None
     kept = np.nan_to_num(divide(without_each * np.sign(pooled), np.abs(pooled)), nan=np.inf)
-    return int(kept.argmin()) if kept.min(initial=1) < 0.5 else None
+    return int(kept.argmin()) if kept.min() < 0.5 else None
 
 
 def pearson_without_each(x: NDArray, y: NDArray, corpora: Groups) -> NDArray:

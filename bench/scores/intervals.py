@@ -23,8 +23,8 @@ class Estimate(NamedTuple):
     def map(self, rising: Callable[[NDArray], NDArray]) -> "Estimate":
         return Estimate(*map(rising, self))
 
-    def clip(self, lowest: float = 0.0, highest: float = 1.0) -> "Estimate":
-        return self.map(lambda values: np.clip(values, lowest, highest))
+    def clip(self) -> "Estimate":
+        return self.map(lambda values: np.clip(values, 0.0, 1.0))
 
 
 def mean_interval(splits: Groups, rows: NDArray) -> Estimate:

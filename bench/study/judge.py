@@ -18,7 +18,7 @@ from textgauge.bench.kernels.lanes import LANES, aligned_zeros
 from textgauge.bench.kernels.narrowing import ranked_copy
 from textgauge.bench.kernels.rows import Floats, Indices
 from textgauge.bench.study.dataset import Dataset
-from textgauge.bench.study.problems import Mask
+from textgauge.bench.study.documents import Mask
 from textgauge.bench.study.results import Curve
 
 _CHANCE_WORK = 100_000  # documents placed at random; a large part needs few draws

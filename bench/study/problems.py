@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from textgauge.bench.study.documents import Mask, own_parts
 from textgauge.bench.study.results import Problem
+from textgauge.bench.wording import counted
 
 if TYPE_CHECKING:
     from textgauge.bench.study.dataset import Dataset
@@ -65,8 +66,7 @@ def find_problems(
 def _too_few(distinct: list[int]) -> str | None:
     for side, count in zip(("positive", "negative"), distinct, strict=True):
         if count < MIN_DISTINCT:
-            plural = "" if count == 1 else "s"
-            return f"{count} distinct {side} document{plural}; needs {MIN_DISTINCT}"
+            return f"{counted(count, f'distinct {side} document')}; needs {MIN_DISTINCT}"
     return None
 
 

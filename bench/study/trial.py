@@ -46,4 +46,4 @@ def doublings(last: int) -> Indices:
 
 def batch_ends(last: int) -> Indices:
     """Bednár's steps: every 1 to 100, every 10 to 200, every 50 to 1,000, then every 200."""
-    return up_to(np.r_[2:100, 100:200:10, 200:1000:50, 1000 : max(last, 1000) : 200], last)
+    return up_to(np.r_[2:100, 100:200:10, 200:1000:50, 1000:last:200], last)

@@ -86,9 +86,7 @@ def _cached(model: str, revision: str, weights: list[str]) -> Path | None:
 def _download(
     model: str, revision: str, needed: Callable[[], list[str]], size: str, announce: Announce
 ) -> Path:
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = (
-        "1"  # for the hub's own downloader, which is not Python
-    )
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # for the hub's downloader, which is not Python
     import huggingface_hub as hub
     from huggingface_hub.utils import disable_progress_bars, httpx
 

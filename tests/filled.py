@@ -4,16 +4,14 @@ with `from tests.filled import filled` a test gets it as a fixture, in its own d
 python -m tests.filled FOLDER [CORPORA]  fills a folder, and clones it up to CORPORA
 """
 
-import shutil
 import sys
-from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from tests.kept import copy_of
 from tests.scoring import score_with
 from tests.synthetic import topic_frame
 from textgauge.bench.corpora.options import ReadOptions
@@ -128,18 +126,8 @@ def clone(registry, corpora=100, problems=50, splits=10):
     return registry
 
 
-@cache
-def _template():
-    folder = TemporaryDirectory()
-    fill(Registry(folder.name))
-    return folder
-
-
 def copy_filled(home):
-    """A filled registry in `home`. The scoring is done once in a process."""
-    home.mkdir(parents=True, exist_ok=True)
-    shutil.copy(Registry(_template().name).path, home)
-    return Registry(home)
+    return copy_of(fill, home)
 
 
 @pytest.fixture

@@ -4,22 +4,17 @@ plain, subtle and noise rise in difficulty. subtle has embeddings, which help. p
 whole task alone, and 60 documents. old has per-class results alone.
 """
 
-from functools import cache
-from tempfile import TemporaryDirectory
-
 import numpy as np
 import pytest
 
 from tests.filled import score_frame
+from tests.kept import copy_of
 from tests.synthetic import topic_frame
-from textgauge.registry.db.database import Registry
 from textgauge.registry.queries import Results
 
 
-@cache
-def _folder():
-    folder = TemporaryDirectory()
-    registry, methods = Registry(folder.name), "check,committee-active,committee-ig"
+def _fill(registry):
+    methods = "check,committee-active,committee-ig"
 
     def corpus(signal, seed):
         return topic_frame(1150, 3, length=12, signal=signal, seed=seed)
@@ -34,12 +29,11 @@ def _folder():
     score_frame(registry, "noise", corpus(0, 3), methods="task")
     score_frame(registry, "pilot", topic_frame(60, 3, signal=0, seed=4), methods="task")
     score_frame(registry, "old", topic_frame(150, 3, signal=0.4), methods="committee-active")
-    return folder
 
 
 @pytest.fixture(scope="session")
-def whole():
+def whole(tmp_path_factory):
     """No test may change it."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TEXTGAUGE_REFERENCE", "off")
-        return Results(Registry(_folder().name))
+        return Results(copy_of(_fill, tmp_path_factory.mktemp("whole")))

@@ -1,4 +1,8 @@
+import pytest
+
 from tests.registry import crowd, kills
+
+pytestmark = pytest.mark.slow
 
 
 def test_killed_scoring_resumes_to_the_same_numbers(tmp_path):

@@ -16,6 +16,7 @@ from textgauge.registry.scoring.request import ScoreRequest
 QUICK = {"splits": 2, "methods": ["committee-active"], "progress": False, "embeddings": "none"}
 
 
+@pytest.mark.slow
 def test_a_path_a_frame_and_lists_give_the_same_problems(topics, tmp_path, capsys):
     frame = topic_frame()
     sources = [topics], [frame], [list(frame["text"]), list(frame["label"])]
@@ -38,6 +39,7 @@ def test_a_sparse_matrix_is_scored_with_its_labels():
     assert list(from_counts["positives"]) == [100] * 3
 
 
+@pytest.mark.slow
 def test_unnamed_frames_do_not_clash():
     for seed in (0, 1, 0):
         textgauge.score(topic_frame(seed=seed), **QUICK)
@@ -79,6 +81,7 @@ def test_an_error_names_its_cure_as_the_caller_would_write_it(command, topics):
     assert "with --name, " in refusal and "with --replace." in refusal
 
 
+@pytest.mark.slow
 def test_frames_follow_the_view():
     textgauge.score(topic_frame(), name="topics", splits=2, progress=False)
     strict, lenient = (textgauge.problems("topics", threshold=share) for share in (0.95, 0.7))
@@ -90,6 +93,7 @@ def test_frames_follow_the_view():
     assert textgauge.export("problems", columns="problem").count("class") == 3
 
 
+@pytest.mark.slow
 def test_results_are_shared_renamed_and_deleted(tmp_path):
     mine = textgauge.score(topic_frame(), name="topics", **QUICK)
     textgauge.write_bundle("topics", tmp_path / "topics.zip")

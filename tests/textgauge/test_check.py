@@ -101,6 +101,7 @@ def test_labels_are_lists_only_where_a_document_has_several():
     assert clean.documents.empty and list(clean.documents) == list(report.documents)
 
 
+@pytest.mark.slow
 def test_score_mentions_the_check_that_the_command_makes(command, noisy):
     report = textgauge.check(noisy, embeddings="none", progress=False)
     arguments = "score", noisy, "--methods", "check", *ON_WORDS
@@ -149,6 +150,7 @@ def test_compare_warns_of_gains_from_dropping_and_merging(command):
     assert "only from merging classes" in caution
 
 
+@pytest.mark.slow
 def test_compare_says_what_is_missing(command, noisy):
     score("plain", FRAME, methods="task")
     assert "or with --methods check" in command("compare", "plain", "plain").err

@@ -25,6 +25,7 @@ def run(*words):
     return CliRunner().invoke(app, ["export", *words], catch_exceptions=False)
 
 
+@pytest.mark.slow
 def test_json_on_standard_output_has_the_frames_numbers(results):
     command = [sys.executable, "-m", "textgauge", "export", "problems", "--corpus", AWKWARD_CORPUS]
     done = subprocess.run([*command, "--format", "json"], capture_output=True, check=True)

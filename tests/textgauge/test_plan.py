@@ -10,31 +10,27 @@ import pytest
 
 import textgauge
 from tests.filled import score_frame
+from tests.kept import copy_of
 from tests.synthetic import topic_frame
 from textgauge.dashboard.report.sentences.plan import describe_plan
-from textgauge.registry.db.database import Registry
 from textgauge.registry.queries.question import Question
 
 
-@pytest.fixture(scope="module")
-def scored(tmp_path_factory):
-    registry, pilot = Registry(tmp_path_factory.mktemp("plans")), topic_frame(300, 4, signal=0.12)
+def pilots(registry):
+    pilot = topic_frame(300, 4, signal=0.12)
     hints = np.eye(4)[pilot["label"].factorize()[0]]
     hints += np.random.default_rng(0).normal(0, 0.35, hints.shape)
     sites = pd.concat([pilot[:150].assign(site="north"), pilot[150:].assign(site="south")])
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("TEXTGAUGE_REFERENCE", "off")
-        score_frame(registry, "pilot", pilot, methods="task,committee-random")
-        score_frame(registry, "hinted", pilot.iloc[1:], methods="task", embeddings=hints[1:])
-        score_frame(registry, "sites", sites, methods="task", by="site")
-        score_frame(registry, "noise", topic_frame(200, 2, signal=0), methods="task")
-        score_frame(registry, "tiny", pilot[:80], methods="task")
-    return registry.home
+    score_frame(registry, "pilot", pilot, methods="task,committee-random")
+    score_frame(registry, "hinted", pilot.iloc[1:], methods="task", embeddings=hints[1:])
+    score_frame(registry, "sites", sites, methods="task", by="site")
+    score_frame(registry, "noise", topic_frame(200, 2, signal=0), methods="task")
+    score_frame(registry, "tiny", pilot[:80], methods="task")
 
 
 @pytest.fixture
-def plan(command, scored, monkeypatch):
-    monkeypatch.setenv("TEXTGAUGE_HOME", str(scored))
+def plan(command, home):
+    copy_of(pilots, home)
     return lambda *arguments: command("plan", *arguments)
 
 
@@ -56,6 +52,7 @@ def test_a_target_within_reach_has_its_labels_their_range_and_their_cost(plan):
     assert out.index("Within reach") < out.index("do not add these rows") < out.index("class3")
 
 
+@pytest.mark.slow
 def test_a_budget_gives_the_f1_that_it_was_asked_for(plan):
     needed = textgauge.forecast("pilot", round(last_f1("pilot") + 0.06, 2)).iloc[0]
     bought = textgauge.forecast("pilot", budget=int(needed["total_labels"])).iloc[0]
@@ -87,6 +84,7 @@ def test_a_pilot_under_100_documents_is_too_small(plan):
     assert textgauge.task("tiny")["difficulty"].isna().all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("corpus", ["pilot", "hinted", "sites", "noise", "tiny"])
 def test_a_higher_target_never_needs_fewer_labels_and_every_answer_has_words(plan, corpus):
     results = textgauge.results()
@@ -97,6 +95,7 @@ def test_a_higher_target_never_needs_fewer_labels_and_every_answer_has_words(pla
         assert not re.search(r"\bnan\b|<NA>|None", str(describe_plan(rows)))
 
 
+@pytest.mark.slow
 def test_a_small_corpus_takes_its_difficulty_from_the_forecast(plan):
     for corpus in ("pilot", "sites"):
         row, points = textgauge.task(corpus).iloc[0], textgauge.task_curves(corpus)
@@ -106,6 +105,7 @@ def test_a_small_corpus_takes_its_difficulty_from_the_forecast(plan):
     assert list(ahead.index) == [256, 512, 1024, 2048]
 
 
+@pytest.mark.slow
 def test_the_exports_take_the_question(plan, command):
     options = ["--corpus", "pilot", "--target", 0.7]
     whole, each = (

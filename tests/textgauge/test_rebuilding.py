@@ -35,6 +35,7 @@ def rebuild(command, tmp_path, monkeypatch):
     return lambda *options: command("rebuild", tmp_path, tmp_path / "scratch", *options)
 
 
+@pytest.mark.slow
 def test_a_rebuild_resumes_and_packs_only_finished_work(rebuild, tmp_path, home, monkeypatch):
     def shipped():
         with monkeypatch.context() as patch:

@@ -8,6 +8,8 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import textgauge
+from tests.kept import copy_of
+from tests.registry.stored import score
 from tests.synthetic import topic_frame
 from textgauge.bench.execution.plan import Study
 from textgauge.dashboard.report.sentences import roughly
@@ -19,6 +21,7 @@ def files_of(home):
     return {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
 
 
+@pytest.mark.slow
 def test_the_summary_gives_labels_needed_and_the_rank_per_class(command, topics, tmp_path):
     topic_frame(signal=0.6).to_csv(tmp_path / "plain.csv", index=False)
     command("score", tmp_path / "plain.csv", *QUICK)
@@ -34,6 +37,7 @@ def test_the_summary_gives_labels_needed_and_the_rank_per_class(command, topics,
     assert (row["language"], row["domain"], row["splits"]) == ("Made-up", "tests", 10)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("methods", ["svm-full", "committee-ig", "svm-random", "feedback"])
 def test_any_method_alone_has_a_summary_and_a_plan(command, topics, methods):
     scored = command("score", topics, "--splits", 1, "--methods", methods)
@@ -44,23 +48,27 @@ def test_any_method_alone_has_a_summary_and_a_plan(command, topics, methods):
     assert not re.search(r"\bnan\b|<NA>|None", scored.out + planned.out)
 
 
+@pytest.mark.slow
 def test_a_second_run_does_only_what_is_missing(command, topics):
     assert "12 runs." in command("score", topics, *QUICK).err
     assert "all 12 runs are stored already" in command("score", topics, *QUICK).err
     assert "18 runs, of which 12" in command("score", topics, *QUICK, "--splits", 3).err
 
 
+@pytest.mark.slow
 def test_documents_that_are_stored_under_another_name_say_so(command, topics):
     assert "stored as" not in command("score", topics, *QUICK, "--name", "first").out
     assert "already stored as 'first'" in command("score", topics, *QUICK).out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cached", [False, True])
 def test_only_the_first_run_says_that_it_compiles(command, topics, monkeypatch, cached):
     monkeypatch.setattr("textgauge.bench.kernels.compiling.is_cached", lambda: cached)
     assert ("compiling" in command("score", topics, *QUICK).err) != cached
 
 
+@pytest.mark.slow
 def test_a_terminal_gets_a_bar_with_the_time_left(command, topics, monkeypatch):
     monkeypatch.setattr("textgauge.registry.scoring.progress._SECONDS_FOR_A_PACE", 0)
     for name, value in {"TTY_COMPATIBLE": "1", "TTY_INTERACTIVE": "1", "TERM": "xterm"}.items():
@@ -69,6 +77,7 @@ def test_a_terminal_gets_a_bar_with_the_time_left(command, topics, monkeypatch):
     assert re.search(r"100%.*so far.*\d:\d\d:\d\d.* left", result.err)
 
 
+@pytest.mark.slow
 def test_a_log_gets_lines_with_the_time_left(command, topics, monkeypatch):
     monkeypatch.setattr("textgauge.progress._SECONDS_BETWEEN_LINES", 0)
     monkeypatch.setattr("textgauge.registry.scoring.progress._SECONDS_FOR_A_PACE", 0)
@@ -88,7 +97,7 @@ THREE_CLASSES = topic_frame().to_csv(index=False)
         ("", [], "empty|no rows", "Give|Check"),
         (ONE_CLASS, [], "one class", "Add|label"),
         (THREE_CLASSES, ["--label-column", "topic"], "topic", "label"),
-        (THREE_CLASSES, ["--name", "topics"], "in use", "--replace"),
+        (THREE_CLASSES, ["--name", "a"], "in use", "--replace"),
         (THREE_CLASSES, ["--methods", "svm"], "no method 'svm'", "svm-active"),
         (THREE_CLASSES, ["--protocol", "bednar"], "own training and test", "split column"),
         (THREE_CLASSES, ["--stop-words", "absent.txt"], "absent.txt", "english, none"),
@@ -99,7 +108,7 @@ THREE_CLASSES = topic_frame().to_csv(index=False)
 def test_a_mistake_gets_cause_and_cure_and_changes_nothing(
     command, home, tmp_path, content, options, cause, cure
 ):
-    textgauge.score(topic_frame(60, seed=1), name="topics", methods="task", progress=False)
+    copy_of(score, home).revision()  # which leaves the locks
     before, path = files_of(home), tmp_path / "mistake.csv"
     if content is not None:
         path.write_text(content)
@@ -122,6 +131,7 @@ def test_a_catalog_name_is_read_from_the_folder_with_its_credits(command, tmp_pa
     assert "Burnage" in stored["details"]["bibtex"]
 
 
+@pytest.mark.slow
 def test_the_stored_command_reproduces_the_results(command, tmp_path, monkeypatch):
     path, stop_list = tmp_path / "it's $HOME.csv", tmp_path / "stop list.txt"
     frame = topic_frame().rename(columns={"label": "my label"})
@@ -150,6 +160,7 @@ def test_labels_stay_text_on_the_terminal(command, tmp_path):
         assert "\x1b" not in out
 
 
+@pytest.mark.slow
 def test_an_interrupted_run_keeps_what_had_finished(command, topics, monkeypatch):
     def interrupted(study, keys, *arguments, run=Study.run):
         yield from run(study, keys[:4], *arguments)
@@ -161,6 +172,7 @@ def test_an_interrupted_run_keeps_what_had_finished(command, topics, monkeypatch
     assert "12 runs, of which 4" in command("score", topics, *QUICK).err
 
 
+@pytest.mark.slow
 def test_ctrl_c_ends_the_process_without_a_traceback(topics):
     arguments = [sys.executable, "-m", "textgauge", "score", topics, "--splits", "200"]
     with subprocess.Popen(
@@ -176,6 +188,7 @@ def test_ctrl_c_ends_the_process_without_a_traceback(topics):
     assert "same command" in err and "Traceback" not in err
 
 
+@pytest.mark.slow
 def test_the_plan_gives_labels_or_says_out_of_reach(command, tmp_path):
     topic_frame(signal=0.08).to_csv(tmp_path / "faint.csv", index=False)
     command("score", tmp_path / "faint.csv", "--splits", 5)
@@ -187,6 +200,7 @@ def test_the_plan_gives_labels_or_says_out_of_reach(command, tmp_path):
     assert "faint" in command("plan", "feint").err
 
 
+@pytest.mark.slow
 def test_the_demo_scores_the_sample_and_opens_its_page(command, monkeypatch):
     opened = []
     monkeypatch.setattr(

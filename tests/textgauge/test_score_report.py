@@ -34,6 +34,7 @@ def stop_before_classes(monkeypatch):
     monkeypatch.setattr(runner, "_score_classes", stop)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("easy", "stop_before_classes")
 def test_the_rank_is_printed_before_the_per_class_runs(command, hard):
     result = command("score", hard)
@@ -41,11 +42,13 @@ def test_the_rank_is_printed_before_the_per_class_runs(command, hard):
     assert result.err.count("To add embeddings") == 1 and "--embeddings" in result.err
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("easy", "stop_before_classes")
 def test_the_rank_of_a_corpus_that_is_being_replaced_is_not_taken_for_the_new_one(command, hard):
     assert "difficulty" not in command("score", hard, "--name", "easy", "--replace").out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("methods", ["task", "task,committee-active", "check"])
 @pytest.mark.parametrize("name", ["topics", "second"])
 @pytest.mark.parametrize("before", ["check", "committee-active"])
@@ -58,6 +61,7 @@ def test_the_rank_is_printed_whatever_is_stored_already(command, topics, before,
     assert result.out.count(f"{name}: ") == 1
 
 
+@pytest.mark.slow
 def test_later_stages_add_to_the_summary_and_repeat_nothing(command, topics, tmp_path):
     np.save(tmp_path / "vectors.npy", np.random.default_rng(0).normal(size=(300, 8)))
     options = ["--embeddings", tmp_path / "vectors.npy", "--splits", 1]
@@ -70,6 +74,7 @@ def test_later_stages_add_to_the_summary_and_repeat_nothing(command, topics, tmp
     assert stages[1:] == ["Scoring the whole task with embeddings", "Scoring each class"]
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("easy")
 def test_json_is_all_that_is_printed_and_agrees_with_the_frames(command, hard):
     printed = command("score", hard, "--methods", "task", "--json").out
@@ -89,6 +94,7 @@ def test_a_pilot_with_no_class_of_ten_is_scored(command, tmp_path):
     assert "class2" in command(*result.out.split("Every class:")[1].split("\n")[0].split()[1:]).out
 
 
+@pytest.mark.slow
 def test_python_gets_the_usual_columns_and_notices_in_its_own_terms(topics, capsys):
     classes = textgauge.score(topics, methods="task")
     assert classes.empty and {"problem", "labels_needed", "verdict"} <= set(classes)

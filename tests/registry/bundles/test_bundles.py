@@ -6,6 +6,7 @@ import zipfile
 
 import pytest
 
+from tests.kept import copy_of
 from tests.registry.stored import (
     SECRET,
     files_holding,
@@ -80,6 +81,7 @@ def test_results_arrive_unchanged_and_importing_twice_changes_nothing(sender, bu
         assert (registry.path.read_bytes(), registry.revision()) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("words", "allowed"), [(False, True), (True, False), (True, True)])
 def test_words_travel_only_if_asked_for_and_allowed(sender, bundle, tmp_path, words, allowed):
     secret_frame().to_csv(source := tmp_path / "private.csv", index=False)
@@ -106,6 +108,7 @@ def test_commands_lose_their_folders(command, shared):
     assert shlex.split(_without_folders(command)) == shlex.split(shared)
 
 
+@pytest.mark.slow
 def test_a_later_bundle_adds_its_splits_and_words(sender, bundle):
     score(sender, methods="feedback", splits=1)
     import_bundle(Registry(), bundle(), name="theirs")
@@ -116,6 +119,7 @@ def test_a_later_bundle_adds_its_splits_and_words(sender, bundle):
     assert query(Registry(), words) == query(sender, words)
 
 
+@pytest.mark.slow
 def test_a_name_in_use_refuses_the_whole_bundle(sender, bundle):
     score(sender, "free", seed=2)
     score(sender)
@@ -126,6 +130,7 @@ def test_a_name_in_use_refuses_the_whole_bundle(sender, bundle):
     assert import_bundle(Registry(), bundle(), name="b") == ["b"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("mine", "imported"), [(["a"], ["theirs", "b"]), (["a", "b"], ["a (theirs)", "b (theirs)"])]
 )
@@ -152,6 +157,7 @@ def test_stop_words_travel_only_with_words_and_the_protocol_stays_the_same(sende
     assert query(receiver, "FROM protocols") == query(sender, "FROM protocols")
 
 
+@pytest.mark.slow
 def test_the_complete_studies_can_be_bundled_without_the_partly_scored(sender):
     score(sender)
     for name, options in (("a", {"protocol": "madani"}), ("b", {"seed": 1})):
@@ -166,7 +172,7 @@ def test_the_complete_studies_can_be_bundled_without_the_partly_scored(sender):
 
 
 def test_a_partly_scored_corpus_is_not_bundled(sender, bundle):
-    score(sender)
+    copy_of(score, sender.home)
     with sender.write() as db:
         db.execute("UPDATE studies SET complete = false")
     with pytest.raises(TextgaugeError, match="only partly scored"):
@@ -174,7 +180,7 @@ def test_a_partly_scored_corpus_is_not_bundled(sender, bundle):
 
 
 def test_damaged_bytes_are_refused_or_harmless(sender, bundle):
-    score(sender)
+    copy_of(score, sender.home)
     path, rng, refused = bundle(), random.Random(0), 0
     whole, expected = path.read_bytes(), read_archive(path)
     for _ in range(150):
@@ -185,6 +191,11 @@ def test_damaged_bytes_are_refused_or_harmless(sender, bundle):
         except TextgaugeError:
             refused += 1
     assert refused > 130
+
+
+def a_and_b(registry):
+    score(registry, splits=1)
+    score(registry, "b", seed=1)
 
 
 @pytest.mark.parametrize(
@@ -208,8 +219,7 @@ def test_damaged_bytes_are_refused_or_harmless(sender, bundle):
     ],
 )
 def test_a_bundle_with_one_unsound_part_is_refused_whole(sender, bundle, change):
-    score(sender, splits=1)
-    score(sender, "b", seed=1)
+    copy_of(a_and_b, sender.home)
     with pytest.raises(TextgaugeError, match=r"damaged|newer release"):
         import_bundle(Registry(), rewritten(bundle("a", "b"), change))
     assert not studies(Registry())
@@ -217,7 +227,7 @@ def test_a_bundle_with_one_unsound_part_is_refused_whole(sender, bundle, change)
 
 @pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_VALUES"])
 def test_a_bundle_past_a_limit_is_refused(sender, bundle, monkeypatch, limit):
-    score(sender)
+    copy_of(score, sender.home)
     monkeypatch.setattr(archive, limit, 100)
     with pytest.raises(TextgaugeError, match="past the limit"):
         import_bundle(Registry(), bundle())

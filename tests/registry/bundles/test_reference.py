@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from tests.kept import copy_of
 from tests.registry.stored import numbers, python, query, score, studies
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.study.protocols import PROTOCOLS
@@ -10,11 +11,13 @@ from textgauge.registry.db.database import Registry
 from textgauge.registry.store.corpora import delete_corpus
 
 
+def to_ship(maker):
+    score(maker, "shipped")
+
+
 @pytest.fixture
 def maker(tmp_path):
-    maker = Registry(tmp_path / "maker")
-    score(maker, "shipped")
-    return maker
+    return copy_of(to_ship, tmp_path / "maker")
 
 
 @pytest.fixture
@@ -40,6 +43,7 @@ def test_the_pack_loads_on_first_use_and_is_the_same_each_time_it_is_made(maker,
         delete_corpus(Registry(), "shipped")
 
 
+@pytest.mark.slow
 def test_an_upgrade_refreshes_the_pack_and_leaves_the_users_results(maker, ship, monkeypatch):
     ship()
     score(Registry(), "mine", seed=1)
@@ -53,6 +57,7 @@ def test_an_upgrade_refreshes_the_pack_and_leaves_the_users_results(maker, ship,
     assert len(query(Registry(), "FROM stored_curves")) == len(mine)
 
 
+@pytest.mark.slow
 def test_a_process_gets_its_pack_back_after_another_left_it_out(ship):
     ship()
     assert studies(Registry())

@@ -84,6 +84,7 @@ def test_the_revision_changes_with_results_only():
     assert registry.revision() != first
 
 
+@pytest.mark.slow
 def test_threads_of_one_process_take_turns():
     with Registry().write() as db:
         db.execute("CREATE TABLE counter AS SELECT 0 AS n")

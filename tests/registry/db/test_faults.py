@@ -6,6 +6,7 @@ from pathlib import Path
 import duckdb
 import pytest
 
+from tests.kept import copy_of
 from tests.registry.stored import files_of_at_most, notebook, numbers, python, query, score, studies
 from textgauge.bench.errors import TextgaugeError
 from textgauge.registry.db import database
@@ -13,10 +14,8 @@ from textgauge.registry.db.database import Registry
 
 
 @pytest.fixture
-def registry():
-    registry = Registry()
-    score(registry)
-    return registry
+def registry(home):
+    return copy_of(score, home)
 
 
 def test_a_missing_folder_is_made_for_its_owner_alone(tmp_path):
@@ -80,6 +79,7 @@ def test_another_programs_database_is_left_alone(home):
         studies(Registry())
 
 
+@pytest.mark.slow
 def test_a_notebook_that_holds_the_file_is_named_and_waited_for(registry, monkeypatch):
     with notebook(registry) as other:
         with monkeypatch.context() as impatient:
@@ -90,6 +90,7 @@ def test_a_notebook_that_holds_the_file_is_named_and_waited_for(registry, monkey
         assert list(studies(registry)) == ["a"]
 
 
+@pytest.mark.slow
 def test_a_reading_notebook_lets_others_read_and_results_wait_for_it(registry):
     with notebook(registry, read_only=True) as other:
 

@@ -84,6 +84,7 @@ def test_its_jobs_run(written, monkeypatch):
     assert studies(registry)["grouped"]["content_hash"] != replaced["content_hash"]
 
 
+@pytest.mark.slow
 def test_its_bundle_is_imported_whole(written):
     assert import_bundle(Registry(), written / "bundle.zip") == NAMES
     assert_frames_are_as_released(Registry(), written)

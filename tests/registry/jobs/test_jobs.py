@@ -48,6 +48,7 @@ def states(registry):
     return {job.name: job.state for job in list_jobs(registry)}
 
 
+@pytest.mark.slow
 def test_a_detached_worker_scores_its_own_copy_and_then_removes_it(registry, source, tmp_path):
     submit(registry, source)
     source.unlink()
@@ -61,6 +62,7 @@ def test_a_detached_worker_scores_its_own_copy_and_then_removes_it(registry, sou
     assert numbers(registry) == numbers(Registry(tmp_path / "direct"))
 
 
+@pytest.mark.slow
 def test_a_running_job_shows_progress_and_stops_when_its_corpus_is_deleted(registry, source):
     submit(registry, source, methods="committee-active,feedback", splits=1000)
     worker.ensure_worker(registry)
@@ -85,6 +87,7 @@ def test_files_keep_their_folders_and_options_reach_the_reader(registry, tmp_pat
     assert '"text_columns": ["text", "other"]' in studies(registry)["a"]["reading"]
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("inline")
 def test_a_job_keeps_the_vectors_that_it_was_given(registry, source):
     vectors = np.random.default_rng(0).normal(size=(120, 8))
@@ -93,6 +96,7 @@ def test_a_job_keeps_the_vectors_that_it_was_given(registry, source):
     assert Results(registry).task("a")["embedding"].iloc[-1].startswith("vectors@")
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("inline")
 def test_a_job_that_is_done_still_says_what_it_left_out(registry, source):
     submit(registry, source, methods="task", embeddings="default")
@@ -134,6 +138,7 @@ def test_a_job_that_runs_out_of_memory_says_so(registry, source, monkeypatch):
     assert "Memory ran out" in list_jobs(registry)[0].error
 
 
+@pytest.mark.slow
 def test_a_job_that_keeps_being_killed_fails_and_the_next_one_runs(registry, source, monkeypatch):
     die = "import os, signal; os.kill(os.getpid(), signal.SIGKILL)"  # as when memory runs out
     monkeypatch.setattr(worker, "_PYTHON", [sys.executable, "-c", die])
@@ -152,6 +157,7 @@ def test_a_job_that_keeps_being_killed_fails_and_the_next_one_runs(registry, sou
     assert "memory" in list_jobs(registry)[1].error
 
 
+@pytest.mark.slow
 def test_a_job_that_gets_further_each_time_is_not_given_up(registry, source):
     job_id = submit(registry, source)
     for splits in range(1, worker.MAX_ATTEMPTS + 2):
@@ -159,6 +165,7 @@ def test_a_job_that_gets_further_each_time_is_not_given_up(registry, source):
         score(registry, splits=splits)
 
 
+@pytest.mark.slow
 def test_a_waiting_job_says_what_holds_the_worker_up(registry, source, monkeypatch):
     monkeypatch.setattr(database, "PATIENCE", 0.1)
     submit(registry, source)
@@ -168,6 +175,7 @@ def test_a_waiting_job_says_what_holds_the_worker_up(registry, source, monkeypat
     assert job.state == "queued" and "Close its connection" in job.error
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("inline")
 @pytest.mark.parametrize("cancelled", [False, True])
 def test_renaming_saves_a_corpus_from_the_job_that_was_to_replace_it(registry, source, cancelled):
@@ -182,6 +190,7 @@ def test_renaming_saves_a_corpus_from_the_job_that_was_to_replace_it(registry, s
     assert numbers(registry, "a-keep") == kept
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("inline")
 def test_a_job_replaces_no_corpus_that_took_the_name_later(registry, source):
     score(registry, seed=1)
@@ -192,6 +201,7 @@ def test_a_job_replaces_no_corpus_that_took_the_name_later(registry, source):
     assert "in use" in list_jobs(registry)[0].error and numbers(registry) == later
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("inline")
 def test_a_corpus_renamed_while_its_job_starts_does_not_come_back(registry, source, monkeypatch):
     score(registry, splits=1)

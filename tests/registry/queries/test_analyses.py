@@ -102,6 +102,7 @@ def test_correlations_are_over_learnable_problems(results):
     assert "does not vary" in results.correlation("documents", "I_pc")["note"][1:].str.cat()
 
 
+@pytest.mark.slow
 def test_content_under_a_second_name_counts_once(filled):
     before = Results(filled).correlation("I_pc", "F_pc")
     score_frame(filled, "twin", topic_frame(400, 4, signal=0.15, seed=1))
@@ -111,6 +112,7 @@ def test_content_under_a_second_name_counts_once(filled):
     assert results.with_view(corpora=["twin"]).correlation("I_pc", "F_pc")["n"][0] == 4
 
 
+@pytest.mark.slow
 def test_each_pair_of_methods_is_correlated_once(results):
     for frame, pairs in ((results.correlations(), 6 * 2 * 3 + 12), (results.rank_agreement(), 64)):
         pooled = frame.query("scope == 'pooled'")

@@ -22,9 +22,16 @@ FRAMES = {
 pytestmark = pytest.mark.filterwarnings("error")
 
 
+@pytest.fixture(scope="module")
+def nothing(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TEXTGAUGE_REFERENCE", "off")
+        return Results(Registry(tmp_path_factory.mktemp("empty")))
+
+
 @pytest.mark.parametrize("name", FRAMES)
-def test_a_frame_is_well_formed_and_has_the_same_columns_when_empty(results, name):
-    frame, empty = (getattr(r, name)(*FRAMES[name]) for r in (results, Results(Registry())))
+def test_a_frame_is_well_formed_and_has_the_same_columns_when_empty(results, nothing, name):
+    frame, empty = (getattr(r, name)(*FRAMES[name]) for r in (results, nothing))
     assert len(frame) > 0
     assert len(empty) == 0 or name == "correlation"
     assert list(empty) == list(frame)

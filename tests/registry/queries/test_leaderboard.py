@@ -74,6 +74,7 @@ def test_labels_without_signal_get_no_rank_and_do_not_look_easy(results):
     assert results.problems("shuffled")[list(MEASURES)].isna().all(axis=None)
 
 
+@pytest.mark.slow
 def test_a_threshold_that_guessing_reaches_is_not_reached_by_guessing():
     score_frame(Registry(), "coin", topic_frame(500, 2, signal=0.1), methods="committee-active")
     threshold = 0.7
@@ -103,6 +104,7 @@ def test_the_corrected_view_shows_the_corrected_columns(results):
     assert row(results.with_view(threshold=0.8), "hard")["n_i"] < row(results, "hard")["n_i"]
 
 
+@pytest.mark.slow
 def test_a_half_scored_corpus_is_never_ranked(filled):
     def interrupt(progress):
         if progress.stage == "classes" and progress.done > progress.total / 2:
@@ -174,6 +176,7 @@ def test_the_columns_of_a_matrix_do_not_pass_for_words():
         assert re.fullmatch(r"(feature \d+,)+", ",".join(words) + ",")
 
 
+@pytest.mark.slow
 def test_dense_vectors_are_not_ranked_or_correlated_among_texts(filled):
     before = Results(filled).correlation("support_vectors", "I_pc")["n"][0]
     with filled.write() as db:
@@ -186,6 +189,7 @@ def test_dense_vectors_are_not_ranked_or_correlated_among_texts(filled):
     assert results.correlation("support_vectors", "I_pc")["n"][0] == before - 3
 
 
+@pytest.mark.slow
 def test_the_svm_alone_gives_best_f1_and_no_rank():
     score_frame(Registry(), "bare", topic_frame(150, 3, signal=0.4), methods="svm-full")
     corpus = row(Results(Registry()), "bare")

@@ -28,6 +28,7 @@ RELEASED_COLUMNS = {
 }
 
 
+@pytest.mark.slow
 def test_the_default_ranks_by_difficulty_and_keeps_the_per_class_columns(whole):
     board = whole.leaderboard()
     ranked = board[board["ranked"]]
@@ -39,12 +40,14 @@ def test_the_default_ranks_by_difficulty_and_keeps_the_per_class_columns(whole):
     assert list(board) == list(whole.per_class().leaderboard())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("measure", TASK_MEASURES[1:])
 def test_by_f1_the_highest_is_the_easiest(whole, measure):
     ranked = whole.with_view(measure=measure).task_ranking().query("ranked")
     assert ranked[measure].is_monotonic_decreasing and ranked["corpus"][0] == "plain"
 
 
+@pytest.mark.slow
 def test_a_corpus_without_a_whole_task_keeps_its_rank_per_class_and_says_how_to_get_one(whole):
     old = whole.leaderboard().set_index("corpus").loc["old"]
     per_class = whole.with_view(measure="labels_needed").leaderboard().set_index("corpus")
@@ -57,6 +60,7 @@ def test_a_corpus_without_a_whole_task_keeps_its_rank_per_class_and_says_how_to_
     assert "score its documents again" in alone.leaderboard()["note"][0]
 
 
+@pytest.mark.slow
 def test_the_other_model_ranks_only_the_corpora_that_have_it(whole):
     board = whole.with_view(model="words+embeddings").task_ranking().set_index("corpus")
     assert list(board.query("ranked").index) == ["subtle"]
@@ -64,6 +68,7 @@ def test_the_other_model_ranks_only_the_corpora_that_have_it(whole):
     assert board.loc["subtle", "difficulty"] < whole.task("subtle")["difficulty"][0]
 
 
+@pytest.mark.slow
 def test_embeddings_of_different_models_are_not_ranked_together(whole):
     studies = whole.corpora().query("corpus != 'old'").assign(outdated="")
     task = whole.task().query("model == 'words'").assign(model="words+embeddings")
@@ -80,6 +85,7 @@ def test_the_task_alone_gives_a_row_and_no_problems():
     assert results.problems().empty
 
 
+@pytest.mark.slow
 def test_embedding_gains_are_the_differences_between_the_models(whole):
     (gain,) = whole.embedding_gains().to_dict("records")
     words, both = whole.task("subtle")["f1_100"]

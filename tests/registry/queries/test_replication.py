@@ -64,12 +64,14 @@ def test_every_claim_is_measured_with_the_figures_of_the_other_frames(named):
     )
 
 
+@pytest.mark.slow
 def test_other_corpora_move_no_claim(named):
     before = Results(named).replication()
     score_frame(named, "one more", topic_frame(200, 4, signal=0.2, seed=30))
     assert Results(named).replication().equals(before)
 
 
+@pytest.mark.slow
 def test_the_papers_protocol_decides_and_shipped_results_come_first(named):
     frame = topic_frame(240, 3, signal=0.35)
     score_frame(named, "reuters10", frame, protocol=PROTOCOLS["madani"], methods="committee-active")

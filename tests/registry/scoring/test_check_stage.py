@@ -37,6 +37,7 @@ def _files_with(text, folder):
     return [p for p in folder.rglob("*") if p.is_file() and text.encode() in p.read_bytes()]
 
 
+@pytest.mark.slow
 def test_scoring_keeps_short_excerpts_of_the_suspects_until_the_corpus_is_deleted(home):
     registry = Registry()
     suspects = scored(registry)["top_suspects"]
@@ -62,6 +63,7 @@ def test_a_bundle_holds_the_numbers_and_nothing_of_single_documents(tmp_path):
     assert (imported["bits"], imported["overlaps"]) == (own["bits"], own["overlaps"])
 
 
+@pytest.mark.slow
 def test_the_check_is_a_default_method_that_the_task_alone_leaves_out():
     registry = Registry()
     score_with(registry, read_corpus(FRAME), name="noisy", methods="task")
@@ -71,6 +73,7 @@ def test_the_check_is_a_default_method_that_the_task_alone_leaves_out():
     assert "check" in choose_methods(STANDARD)
 
 
+@pytest.mark.slow
 def test_shipped_results_hold_no_excerpt(tmp_path, monkeypatch):
     registry, path = Registry(), tmp_path / "pack.zip"
     own = scored(registry)
@@ -84,6 +87,7 @@ def test_shipped_results_hold_no_excerpt(tmp_path, monkeypatch):
         shipped.compare("noisy", "noisy")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["noisy", "second name"])
 def test_places_follow_the_file_that_was_scored_last(name):
     registry = Registry()
@@ -92,6 +96,7 @@ def test_places_follow_the_file_that_was_scored_last(name):
     assert {301 - each["row"] for each in suspects[:15]} == FLIPPED
 
 
+@pytest.mark.slow
 def test_a_check_is_made_again_for_new_embeddings_only():
     registry, vectors = Registry(), class_vectors(FRAME["label"], 0.1)
     steps = ("none", "none", vectors, vectors, "none")

@@ -2,17 +2,16 @@
 
 import pytest
 
+from tests.kept import copy_of
 from tests.registry.stored import interrupt, numbers, query, reading, score, studies
 from textgauge.bench.errors import TextgaugeError
-from textgauge.registry.db.database import Registry
 from textgauge.registry.scoring import recording
 from textgauge.registry.store.corpora import delete_corpus, rename_corpus
 
 
 @pytest.fixture
-def registry():
-    score(Registry())
-    return Registry()
+def registry(home):
+    return copy_of(score, home)
 
 
 def at_the_start(action):
@@ -41,6 +40,7 @@ def test_the_old_corpus_stays_until_the_new_one_is_complete(registry):
     assert len(query(registry, "FROM corpora")) == 1 and len(numbers(registry)) == 12
 
 
+@pytest.mark.slow
 def test_no_early_rank_is_announced_while_the_name_shows_the_old_corpus(registry):
     new, replacing = [], []
     score(registry, "b", seed=1, methods="task", on_progress=new.append)
@@ -68,6 +68,7 @@ def test_a_replacement_that_is_rolled_back_keeps_the_backups(registry, monkeypat
     assert not backup.exists()
 
 
+@pytest.mark.slow
 def test_an_unfinished_replacement_gives_way_to_the_next_and_goes_with_a_deletion(registry):
     begin_replacing(registry, seed=1)
     begin_replacing(registry, seed=2)

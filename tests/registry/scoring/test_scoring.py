@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from tests.kept import copy_of
 from tests.registry.stored import (
     frame,
     interrupt,
@@ -68,6 +69,7 @@ def test_a_solver_at_its_limit_stays_on_record_while_its_runs_do(registry, monke
         assert studies(registry)["a"]["audit"].count("solver-limit") == 1
 
 
+@pytest.mark.slow
 def test_scoring_again_does_only_what_is_missing(registry, tmp_path):
     seen = []
     score(registry)
@@ -109,6 +111,7 @@ def test_an_unfinished_addition_leaves_a_complete_study_as_it_was(registry):
     assert (numbers(registry), studies(registry)) == before
 
 
+@pytest.mark.slow
 def test_interrupted_scorings_with_different_methods_show_the_last_and_lose_neither(
     registry, tmp_path
 ):
@@ -163,6 +166,7 @@ def test_starts_on_an_own_split_count_as_repetitions(registry):
     assert found == [{"split": 0, "repetition": start} for start in range(3)]
 
 
+@pytest.mark.slow
 def test_a_name_in_use_is_replaced_only_on_request(registry):
     score(registry)
     before = numbers(registry)
@@ -174,6 +178,7 @@ def test_a_name_in_use_is_replaced_only_on_request(registry):
     assert len(query(registry, "FROM stored_runs")) == 12
 
 
+@pytest.mark.slow
 def test_known_content_keeps_its_name_and_is_never_trained_twice(registry):
     score(registry, "first", details={"language": "Klingon"})
     assert score(registry, None) == "first"
@@ -197,8 +202,8 @@ def test_known_content_keeps_its_name_and_is_never_trained_twice(registry):
         {"name": "a (reference)"},
     ],
 )
-def test_a_mistake_leaves_the_file_as_it_was(registry, mistake):
-    score(registry)
+def test_a_mistake_leaves_the_file_as_it_was(home, mistake):
+    registry = copy_of(score, home)
     before = registry.path.read_bytes(), registry.revision()
     with pytest.raises(TextgaugeError):
         score(registry, seed=1, replace=True, **mistake)
@@ -217,6 +222,7 @@ def once_stored(registry, action):
     return on_progress
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("eager")
 def test_a_corpus_deleted_while_it_is_scored_stays_deleted(registry):
     with pytest.raises(TextgaugeError, match="deleted while it was being scored"):
@@ -231,6 +237,7 @@ def test_a_corpus_renamed_while_it_is_scored_ends_under_the_new_name(registry):
     assert list(studies(registry)) == ["b"] and len(numbers(registry, "b")) == 12
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("eager")
 def test_the_same_corpus_scored_twice_at_once_is_stored_once(registry):
     score(registry, on_progress=once_stored(registry, lambda: score(registry)))

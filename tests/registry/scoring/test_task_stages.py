@@ -60,6 +60,7 @@ def test_it_runs_first_and_can_be_read_before_anything_else_is_stored(registry):
     assert studies(registry)["a"]["complete"] and len(Results(registry).problems()) == 3
 
 
+@pytest.mark.slow
 def test_alone_it_runs_nothing_else_and_nothing_twice(registry):
     task(registry)
     assert studies(registry)["a"]["methods"] == ["task"] and not query(registry, "FROM runs")
@@ -68,6 +69,7 @@ def test_alone_it_runs_nothing_else_and_nothing_twice(registry):
     assert scores.loc["a"].equals(scores.loc["twin"])
 
 
+@pytest.mark.slow
 def test_it_resumes_after_ctrl_c(registry):
     def stop(progress):
         if progress.stored_models:
@@ -79,6 +81,7 @@ def test_it_resumes_after_ctrl_c(registry):
     assert set(Results(registry).task_curves()["selection"]) == {"random", "active"}
 
 
+@pytest.mark.slow
 def test_a_pilot_with_no_class_of_ten_is_scored_and_told_why_there_is_no_more(registry):
     seen, pilot = [], read_corpus(topic_frame(48, 6, signal=0.6))
     score_with(registry, pilot, name="pilot", on_progress=seen.append)
@@ -90,6 +93,7 @@ def test_a_pilot_with_no_class_of_ten_is_scored_and_told_why_there_is_no_more(re
         score_with(registry, read_corpus(topic_frame(8, 4)), name="less")
 
 
+@pytest.mark.slow
 def test_a_grouped_corpus_is_the_mean_of_its_groups_and_waits_for_all(registry):
     groups = {"x": topic_frame(60, 2, seed=1), "y": topic_frame(150, 4, seed=2)}
     for name, rows in groups.items():
@@ -109,6 +113,7 @@ def test_a_grouped_corpus_is_the_mean_of_its_groups_and_waits_for_all(registry):
     assert curve["labels"].tolist() == [16, 32, 94]
 
 
+@pytest.mark.slow
 def test_the_own_split_is_reported_only_when_every_document_took_part(registry):
     rows = read_corpus(frame().assign(split=["train", "train", "test"] * 40))
     score_with(registry, rows, name="a", methods="task", embeddings=Letters(), embed_limit=60)
@@ -129,6 +134,7 @@ def test_classes_and_confusions_agree_with_the_curve(registry):
     )
 
 
+@pytest.mark.slow
 def test_the_embeddings_last_asked_for_are_the_ones_shown(registry, tmp_path):
     np.save(path := tmp_path / "mine.npy", VECTORS)
     shown = []
@@ -140,6 +146,7 @@ def test_the_embeddings_last_asked_for_are_the_ones_shown(registry, tmp_path):
     assert shown[0][1] > 0.97 and shown[1][0].startswith("Letters@")
 
 
+@pytest.mark.slow
 def test_texts_are_embedded_once_in_private_and_go_with_their_corpus(registry):
     task(registry, embeddings=(model := Letters()), embed_limit=80)
     task(registry, embeddings=model)
@@ -153,6 +160,7 @@ def test_texts_are_embedded_once_in_private_and_go_with_their_corpus(registry):
     assert not query(registry, "FROM stored_task_runs")
 
 
+@pytest.mark.slow
 def test_offline_it_ends_on_words_and_says_how_to_add_the_rest(registry):
     [notice] = task(registry, embeddings="default")[-1].notices
     assert "HF_HUB_OFFLINE" in notice and "score the corpus again" in notice
@@ -160,12 +168,14 @@ def test_offline_it_ends_on_words_and_says_how_to_add_the_rest(registry):
     assert studies(registry)["a"]["complete"]
 
 
+@pytest.mark.slow
 def test_a_dense_matrix_is_scored_as_embeddings(registry):
     score_with(registry, read_corpus((VECTORS, list(frame()["label"]))), name="a", methods="task")
     [row] = Results(registry).task().to_dict("records")
     assert row["model"] == "embeddings" and row["f1_all"] > 0.97
 
 
+@pytest.mark.slow
 def test_bundles_carry_it_and_later_embeddings_are_news(registry, tmp_path):
     other, path = Registry(tmp_path / "other"), tmp_path / "a.zip"
     for embeddings, news in (("none", ["a"]), ("none", []), (VECTORS, ["a"])):
@@ -175,6 +185,7 @@ def test_bundles_carry_it_and_later_embeddings_are_news(registry, tmp_path):
         assert Results(other).task_curves().equals(Results(registry).task_curves())
 
 
+@pytest.mark.slow
 def test_a_bundle_with_impossible_counts_is_refused(registry, tmp_path):
     task(registry)
     with registry.write() as db:

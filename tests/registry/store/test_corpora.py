@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from tests.kept import copy_of
 from tests.registry.stored import (
     SECRET,
     files_holding,
@@ -26,11 +27,14 @@ from textgauge.registry.store.corpora import (
 )
 
 
-@pytest.fixture
-def registry():
-    registry = Registry()
+def kept_and_private(registry):
     score(registry, "kept")
     score_with(registry, read_corpus(secret_frame()), name="private", splits=1)
+
+
+@pytest.fixture
+def registry(home):
+    registry = copy_of(kept_and_private, home)
     assert files_holding(registry, SECRET) == ["registry.duckdb"]
     return registry
 

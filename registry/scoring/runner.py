@@ -64,7 +64,7 @@ def score_corpus(
         ProtocolRecord.of(protocol),
         [asdict(finding) for finding in findings],
         any(finding.kind == LABEL_LEAK for finding in findings),
-        _method_records(methods, _usual_version, request, command),
+        [_method_record(name, request, command) for name in methods],
         problem_table([]),
     )
     recording = Recording(registry, record, claim, command)
@@ -81,15 +81,14 @@ def score_corpus(
         if TASK in methods:
             embedder = choose_embedder(request.embeddings, reading, tracker.announce)
             stages = TaskStages(corpus, request, recording, tracker)
-            tasks, embedded = stages.score_words(), None
-            if embedder and not corpus.holds_embeddings:
-                cache = StoredVectors(registry, corpus.content_hash)
-                embedded = stages.score_embeddings(embedder, cache)
+            tasks = stages.score_words()
+            cache = StoredVectors(registry, corpus.content_hash)
+            embedded = stages.score_embeddings(embedder, cache)
             if CHECK in methods:
                 store_check(reading, request, tasks, embedded, recording, tracker)
             del tasks  # the classes need the memory
         if per_class(methods):
-            _score_classes(corpus, methods, request, command, recording, tracker)
+            _score_classes(corpus, record.methods, request, recording, tracker)
         recording.finish()
         autosave.wait_until_saved()  # inside the block, whose end tries again after a Ctrl-C here
     return recording.name
@@ -97,9 +96,8 @@ def score_corpus(
 
 def _score_classes(
     corpus: Corpus,
-    methods: Sequence[str],
+    shown: Sequence[MethodRecord],
     request: ScoreRequest,
-    command: str | None,
     recording: Recording,
     tracker: Tracker,
 ) -> None:
@@ -107,20 +105,19 @@ def _score_classes(
     from textgauge.bench.execution.plan import Study
     from textgauge.bench.kernels.compiling import is_cached
 
-    compiling = not is_cached()
+    compiling, methods = not is_cached(), [each.method for each in shown]
     try:
         study = Study(corpus, request.chosen_protocol)
     except TextgaugeError as error:
         if TASK not in methods:
             raise
-        done = [name for name in methods if not METHODS[name].per_class]
-        recording.restate(methods=_method_records(done, _usual_version, request, command))
+        recording.restate(methods=[each for each in shown if not METHODS[each.method].per_class])
         tracker.say(
             Message("The whole task is scored, but not each class by itself. ", error.message)
         )
         return
     recording.restate(
-        methods=_method_records(methods, study.version, request, command),
+        methods=[replace(each, version=study.version(each.method)) for each in shown],
         problems=problem_table(study.problems),
     )
     planned = study.plan(methods, request.chosen_splits)
@@ -134,19 +131,11 @@ def _score_classes(
         recording.restate(audit=[asdict(each) for each in (*tracker.progress.findings, *found)])
 
 
-def _usual_version(method: str) -> int:
-    return METHODS[method].version
-
-
-def _method_records(
-    methods: Sequence[str],
-    version: Callable[[str], int],
-    request: ScoreRequest,
-    command: str | None,
-) -> list[MethodRecord]:
+def _method_record(name: str, request: ScoreRequest, command: str | None) -> MethodRecord:
     """The whole task has its own folds, and counts as one split."""
-    splits = dict.fromkeys(per_class(methods), request.chosen_splits)
-    return [MethodRecord(name, version(name), splits.get(name, 1), command) for name in methods]
+    method = METHODS[name]
+    splits = request.chosen_splits if method.per_class else 1
+    return MethodRecord(name, method.version, splits, command)
 
 
 def _claim(registry: Registry, reading: Reading, request: ScoreRequest) -> Claim:

@@ -21,6 +21,11 @@ from textgauge.registry.scoring.recording import Recording
 from textgauge.registry.scoring.request import ScoreRequest
 from textgauge.registry.store.task_rows import TABLE, RowKey, as_row
 
+_WORDS_ALONE = (
+    "The whole task is scored on words alone. To add embeddings, score the corpus again when the "
+    "hub can be reached, or give vectors of your own to"
+)
+
 
 @dataclass(frozen=True)
 class TaskStages:
@@ -35,25 +40,14 @@ class TaskStages:
         self._score("words", tasks, EMBEDDINGS if self.corpus.holds_embeddings else WORDS, "", 0)
         return tasks
 
-    def score_embeddings(self, embedder: Embedder, cache: VectorCache) -> Embedded | None:
-        """Without the default model, scoring goes on and a notice says how to add the rest."""
+    def score_embeddings(self, embedder: Embedder | None, cache: VectorCache) -> Embedded | None:
         request = self.request
-        try:
-            embedded = embed_corpus(
-                self.corpus,
-                request.chosen_protocol,
-                embedder,
-                limit=request.embed_limit,
-                cache=cache,
-                jobs=request.jobs or usable_cores(),
-                on_progress=self.tracker.count_embedded,
-            )
-        except ModelUnavailableError as error:
-            self.tracker.say(_without_embeddings(error))
+        embedded = embed_texts(self.corpus, request, embedder, cache, self.tracker, _WORDS_ALONE)
+        if embedded is None:
             return None
         tasks = build_tasks(self.corpus, request.chosen_protocol, embedded)
         if tasks:
-            self._score("embeddings", tasks, BOTH, embedder.name, len(embedded.rows))
+            self._score("embeddings", tasks, BOTH, embedded.name, len(embedded.rows))
         else:
             cause = f"The {len(embedded.rows):,} embedded documents hold too few of any class."
             self.tracker.say(
@@ -102,19 +96,35 @@ class TaskStages:
             self.tracker.change(stored_models=(*progress.stored_models, model))
 
 
+def embed_texts(
+    corpus: Corpus,
+    request: ScoreRequest,
+    embedder: Embedder | None,
+    cache: VectorCache,
+    tracker: Tracker,
+    advice: str,
+) -> Embedded | None:
+    """Without the default model work goes on, and a notice gives `advice` and then the option."""
+    if embedder is None or corpus.holds_embeddings:
+        return None
+    try:
+        return embed_corpus(
+            corpus,
+            request.chosen_protocol,
+            embedder,
+            limit=request.embed_limit,
+            cache=cache,
+            jobs=request.jobs or usable_cores(),
+            on_progress=tracker.count_embedded,
+        )
+    except ModelUnavailableError as error:
+        tracker.say(Message(error.message, f" {advice} ", Option("embeddings"), "."))
+        return None
+
+
 def _edition(stored: set[RowKey], model: str, embedding: str, sample: int) -> int:
     """That of the model's latest runs if they used these same embeddings, and else the next."""
     latest = max((key for key in stored if key[:2] == (model, VERSION)), default=None)
     if latest is None:
         return 1
     return latest.edition + ((latest.embedding, latest.sample) != (embedding, sample))
-
-
-def _without_embeddings(error: ModelUnavailableError) -> Message:
-    return Message(
-        error.message,
-        " The whole task is scored on words alone. To add embeddings, score the corpus again "
-        "when the hub can be reached, or give vectors of your own to ",
-        Option("embeddings"),
-        ".",
-    )

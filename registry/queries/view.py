@@ -24,7 +24,7 @@ FEATURE_METHODS = tuple(name for name, method in METHODS.items() if method.kind 
 
 @dataclass(frozen=True)
 class View:
-    protocol: str = setting("standard", "Results compare only within one protocol.", "NAME")
+    protocol: str = setting("standard", "The protocol whose results to use.", "NAME")
     measure: str = setting(
         "difficulty",
         "What ranks go by: difficulty, f1_100, f1_1000 or f1_all for the whole task, or a measure "

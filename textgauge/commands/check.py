@@ -9,14 +9,11 @@ from typer import Argument, Exit, Option
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.errors import TextgaugeError
 from textgauge.commands.export import print_export
-from textgauge.commands.flags import with_flags
-from textgauge.commands.score import Corpora, Jobs, Sources
+from textgauge.commands.flags import AsJson, with_flags
+from textgauge.commands.score import Corpora, Sources
+from textgauge.registry.queries import View
 from textgauge.registry.scoring.request import ScoreRequest
 
-_EMBEDDINGS = (
-    "Sentence embeddings, which find more: default, none, an ONNX model's hub name or folder, or "
-    "a .npy file with a row for each document."
-)
 _FORMAT = "Give the table of documents as csv, json or xlsx. Default: by the file's name, else csv."
 _OUTPUT = "The file to write that table to. It cannot be the corpus itself."
 _JSON = "Print the whole report as JSON: the estimate, the overlaps and the documents."
@@ -30,11 +27,7 @@ def check(
     format: Annotated[str | None, Option("--format", metavar="NAME", help=_FORMAT)] = None,
     output: Annotated[Path | None, Option("--output", "-o", metavar="FILE", help=_OUTPUT)] = None,
     as_json: Annotated[bool, Option("--json", help=_JSON)] = False,
-    embeddings: Annotated[str, Option(metavar="MODEL", help=_EMBEDDINGS)] = "default",
-    embed_limit: Annotated[
-        int, Option(min=1, metavar="N", help="Embed at most this many documents.")
-    ] = ScoreRequest.embed_limit,
-    jobs: Jobs = None,
+    request: Annotated[ScoreRequest, "embeddings", "embed_limit", "jobs"],
     options: ReadOptions,
     corpora: Corpora = None,
 ) -> None:
@@ -57,8 +50,7 @@ def check(
     prints_table = bool(format or every) and not (output or as_json)
     registry, chosen = Registry(), check_format(format, output)
     if output:
-        check_output(registry, output, input_paths(sources, options, corpora, embeddings))
-    request = ScoreRequest(embeddings=embeddings, embed_limit=embed_limit, jobs=jobs)
+        check_output(registry, output, input_paths(sources, options, corpora, request.embeddings))
     reading = read_source(sources, options, corpora).reading
     console = Console(stderr=prints_table)
     if not as_json:
@@ -79,16 +71,16 @@ def check(
         print("\nTo rank every document by the chance that its label is wrong, add --all.")
 
 
+@with_flags
 def compare(
     old: Annotated[str, Argument(metavar="OLD", help="The name of a scored corpus.")],
     new: Annotated[str, Argument(metavar="NEW", help="The name of its later version.")],
-    as_json: Annotated[bool, Option("--json", help="Print JSON, for programs.")] = False,
+    *,
+    as_json: AsJson = False,
     fail_if_worse: Annotated[
         bool, Option("--fail-if-worse", help="Exit with status 1 if NEW is clearly worse.")
     ] = False,
-    protocol: Annotated[
-        str, Option(metavar="NAME", help="The protocol whose results to use.")
-    ] = "standard",
+    view: Annotated[View, "protocol"],
 ) -> None:
     """Show whether a change to a corpus helped: F1, difficulty and the classes that moved."""
     from rich.console import Console
@@ -96,9 +88,9 @@ def compare(
     from textgauge.bench.task.check.comparing import WORSE
     from textgauge.check_report import print_versions, versions_as_json
     from textgauge.registry.db.database import Registry
-    from textgauge.registry.queries import Results, View
+    from textgauge.registry.queries import Results
 
-    results = Results(Registry(), View(protocol=protocol))
+    results = Results(Registry(), view)
     for name in (old, new):
         if name not in results.titles() and Path(name).is_file():
             raise TextgaugeError(

@@ -8,17 +8,18 @@ from typer import Option
 
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.commands.dashboard import Browser, Port
+from textgauge.commands.flags import with_flags
 from textgauge.commands.score import resumable
 from textgauge.registry.scoring.request import ScoreRequest
 
 
+@with_flags
 def demo(
+    *,
     port: Port = None,
     browser: Browser = True,
     dashboard: Annotated[bool, Option(help="Serve the dashboard afterwards.")] = True,
-    embeddings: Annotated[
-        str, Option(metavar="MODEL", help="As for `score`; none downloads nothing.")
-    ] = "default",
+    request: Annotated[ScoreRequest, "embeddings"],
 ) -> None:
     """Score a sample (SciPy's docstrings), then open the dashboard."""
     with resumable():
@@ -33,10 +34,7 @@ def demo(
         content = reading.corpus.content_hash
         if name_holder(Registry(), SAMPLE_NAME) not in (None, content):  # from another SciPy
             reading = replace(reading, name=f"{SAMPLE_NAME}-{content[:6]}")
-        name = score_and_report(
-            Source(reading, sample_details(), [], ReadOptions()),
-            ScoreRequest(embeddings=embeddings),
-        )
+        name = score_and_report(Source(reading, sample_details(), [], ReadOptions()), request)
     if dashboard:
         from textgauge.dashboard.server.launch import serve
 

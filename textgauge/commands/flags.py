@@ -4,35 +4,43 @@ import inspect
 from collections.abc import Callable
 from dataclasses import Field, fields, is_dataclass
 from functools import wraps
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args, get_origin
 
 import typer
 
 from textgauge.bench.errors import Option
 from textgauge.bench.settings import keyword_of
 
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+
 _KEYWORD = inspect.Parameter.KEYWORD_ONLY
 _PLAIN_TYPES = (bool, bool | None, int, int | None, float, float | None)
 
 
 def with_flags(command: Callable[..., None]) -> Callable[..., None]:
-    """In place of each parameter that is a dataclass, gives a command a flag for each field."""
+    """In place of each parameter that is a dataclass, gives a command a flag for each field.
+
+    `Annotated[ScoreRequest, "jobs"]` gives flags for the named fields only.
+    """
     own = inspect.signature(command, eval_str=True).parameters
-    groups: dict[str, Any] = {
-        name: p.annotation for name, p in own.items() if is_dataclass(p.annotation)
-    }
+    groups: dict[str, tuple[Any, list[Field[Any]]]] = {}
+    for name, parameter in own.items():
+        kind = parameter.annotation
+        group, *only = get_args(kind) if get_origin(kind) is Annotated else [kind]
+        if is_dataclass(group):
+            groups[name] = group, [f for f in fields(group) if not only or f.name in only]
 
     @wraps(command)
     def gathering(**arguments: Any) -> None:
-        for name, group in groups.items():
-            given = {field.name: arguments.pop(field.name) for field in fields(group)}
+        for name, (group, offered) in groups.items():
+            given = {field.name: arguments.pop(field.name) for field in offered}
             arguments[name] = group(**{k: _frozen(v) for k, v in given.items() if v is not None})
         command(**arguments)
 
     parameters: list[inspect.Parameter] = []
     for name, parameter in own.items():
         if name in groups:
-            parameters += map(_parameter, fields(groups[name]))
+            parameters += map(_parameter, groups[name][1])
         else:
             parameters.append(parameter.replace(kind=_KEYWORD))
     gathering.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]

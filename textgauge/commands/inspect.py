@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from textgauge.bench.corpora.options import ReadOptions
-from textgauge.commands.flags import with_flags
+from textgauge.commands.flags import AsJson, with_flags
 
 Paths = Annotated[
     list[Path],
@@ -21,11 +21,7 @@ Paths = Annotated[
 
 
 @with_flags
-def inspect(
-    paths: Paths,
-    options: ReadOptions,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")] = False,
-) -> None:
+def inspect(paths: Paths, options: ReadOptions, as_json: AsJson = False) -> None:
     """Show how a corpus is read, and audit it. Scores and stores nothing."""
     from textgauge.bench.corpora.reading import read_corpus
 

@@ -6,14 +6,18 @@ from typing import Annotated
 from typer import Argument, Option
 
 from textgauge.bench.errors import TextgaugeError
-from textgauge.commands.score import Jobs, resumable
+from textgauge.commands.flags import with_flags
+from textgauge.commands.score import resumable
+from textgauge.registry.scoring.request import ScoreRequest
 
 
+@with_flags
 def rebuild(
     corpora: Annotated[Path, Argument(metavar="CORPORA", help="The folder of corpora.")],
     scratch: Annotated[
         Path, Argument(metavar="SCRATCH", help="A folder for the work; the same one resumes it.")
     ],
+    *,
     output: Annotated[
         Path | None,
         Option(metavar="FILE", help="The pack to write. Default: SCRATCH/reference.zip."),
@@ -28,7 +32,7 @@ def rebuild(
     pack_only: Annotated[
         bool, Option("--pack-only", help="Score nothing; pack what has finished so far.")
     ] = False,
-    jobs: Jobs = None,
+    request: Annotated[ScoreRequest, "jobs"],
 ) -> None:
     """Compute the results that ship with textgauge, and pack them.
 
@@ -46,7 +50,8 @@ def rebuild(
                 "Name another folder for the work."
             )
         if not pack_only:
-            run_steps(shipped_steps(corpus or (), protocol or (), methods), corpora, registry, jobs)
+            steps = shipped_steps(corpus or (), protocol or (), methods)
+            run_steps(steps, corpora, registry, request.jobs)
         output = output or scratch / "reference.zip"
         try:
             studies = pack(registry, path=output)

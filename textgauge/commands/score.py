@@ -13,7 +13,7 @@ from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.settings import arguments_for
 from textgauge.bench.study.protocols import STANDARD
 from textgauge.bench.task.results import TASK
-from textgauge.commands.flags import with_flags
+from textgauge.commands.flags import AsJson, with_flags
 from textgauge.registry.scoring.request import ScoreRequest
 
 INTERRUPTED = 130  # the shell's status for Ctrl-C
@@ -25,7 +25,6 @@ Sources = Annotated[
         help="A file, folder or archive; several, such as train.csv test.csv; or a catalog name.",
     ),
 ]
-Jobs = Annotated[int | None, Option(min=1, metavar="N", help="Cores to use. Default: all.")]
 _CORPORA = "A folder with local copies of the catalog's corpora. Default: $TEXTGAUGE_CORPORA."
 Corpora = Annotated[Path | None, Option(metavar="FOLDER", help=_CORPORA)]
 
@@ -36,7 +35,7 @@ def score(
     request: ScoreRequest,
     options: ReadOptions,
     corpora: Corpora = None,
-    as_json: Annotated[bool, Option("--json", help="Print JSON, for programs.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Measure how hard a corpus is, store the results and rank it.
 

@@ -131,6 +131,14 @@ def test_a_catalog_name_is_read_from_the_folder_with_its_credits(command, tmp_pa
     assert "Burnage" in stored["details"]["bibtex"]
 
 
+def test_the_hint_on_wrong_labels_reads_the_same_local_copy(command, tmp_path):
+    topic_frame(90).to_parquet(tmp_path / "bnc.parquet")
+    [hint] = re.findall(
+        "textgauge (check .*)", command("score", "bnc", "--corpora", tmp_path, *QUICK).out
+    )
+    assert command(*shlex.split(hint)).status == 0
+
+
 @pytest.mark.slow
 def test_the_stored_command_reproduces_the_results(command, tmp_path, monkeypatch):
     path, stop_list = tmp_path / "it's $HOME.csv", tmp_path / "stop list.txt"

@@ -52,7 +52,9 @@ def score(
         if as_json:
             print(score_to_json(source, request))
         else:
-            _print_next_steps(score_and_report(source, request), request, sources, options)
+            name = score_and_report(source, request)
+            folder = ["--corpora", str(corpora)] if corpora else []
+            _print_next_steps(name, request, [*sources, *arguments_for(options), *folder])
 
 
 @contextmanager
@@ -64,9 +66,8 @@ def resumable() -> Iterator[None]:
         raise Exit(INTERRUPTED) from None
 
 
-def _print_next_steps(
-    name: str, request: ScoreRequest, sources: list[str], options: ReadOptions
-) -> None:
+def _print_next_steps(name: str, request: ScoreRequest, reading: list[str]) -> None:
+    """`reading` holds the arguments that read the corpus again."""
     from textgauge.terminal import print_line
 
     protocol = request.chosen_protocol
@@ -76,7 +77,7 @@ def _print_next_steps(
         "Browse it:": ["dashboard"],
         "Every class:": ["export", table, "--corpus", name, *chosen],
         "Plan a budget:": ["plan", name, "--target", "0.85", *chosen],
-        "Wrong labels:": ["check", *sources, *arguments_for(options)],
+        "Wrong labels:": ["check", *reading],
     }
     for purpose, words in steps.items():
         print_line(f"{purpose:<16}textgauge {shlex.join(words)}")

@@ -21,8 +21,9 @@ from textgauge.dashboard.report.sentences.check import (
 from textgauge.dashboard.report.table import Table
 from textgauge.dashboard.report.tables.check import changes_table, class_changes_table
 from textgauge.registry.queries.checks import CheckReport
+from textgauge.registry.queries.frames import json_rows
 from textgauge.summary import print_sentences
-from textgauge.terminal import literal, print_table
+from textgauge.terminal import literal, print_table, say
 
 if TYPE_CHECKING:
     from textgauge.registry.queries.versions import VersionReport
@@ -42,23 +43,22 @@ def print_check(report: CheckReport, console: Console, *, suspects: bool = True)
         )
         console.print(f"\n{more}, with the chance that the label is wrong:", highlight=False)
         for document in shown.to_dict("records"):
-            _print_document(
-                document, f"{format_value('score', document['score']):>4}  ", "suggested", console
-            )
+            chance = format_value("score", document["score"])
+            _print_document(document, f"{chance:>4}  ", "suggested", console)
     _print_overlaps(report, console)
 
 
 def check_as_json(report: CheckReport) -> str:
     frames = {
-        name: records(getattr(report, name)) for name in ("overlaps", "examples", "documents")
+        name: json_rows(getattr(report, name)) for name in ("overlaps", "examples", "documents")
     }
     return json.dumps(report.summary | frames, indent=2)
 
 
 def print_versions(report: "VersionReport", console: Console) -> None:
     headline, *rest = describe_versions(report)
-    console.print(literal(headline, console, "bold"))
-    console.print(literal(" ".join(rest), console))
+    say(console, headline, style="bold")
+    say(console, " ".join(rest))
     _print(changes_table(report), {"figure": "", "change": "Change [95%]"}, console)
     classes = class_changes_table(report)
     changed = classes.frame[classes.frame["moved"] | classes.frame["edit"].notna()]
@@ -70,19 +70,13 @@ def print_versions(report: "VersionReport", console: Console) -> None:
             console.print(f"{counted(more, 'more is', 'more are')} listed by --json.", style="dim")
     else:
         console.print("No single class moved clearly.")
-    for caution in version_cautions(report):
-        console.print(literal(caution, console, "yellow"))
+    say(console, *version_cautions(report), style="yellow")
 
 
 def versions_as_json(report: "VersionReport") -> str:
-    [summary] = records(pd.DataFrame([report.summary]))
-    rest = {"cautions": version_cautions(report), "classes": records(report.classes)}
+    [summary] = json_rows(pd.DataFrame([report.summary]))
+    rest = {"cautions": version_cautions(report), "classes": json_rows(report.classes)}
     return json.dumps(summary | rest, indent=2)
-
-
-def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
-    """A missing number becomes null."""
-    return list(json.loads(frame.to_json(orient="records", double_precision=15)))
 
 
 def _print_overlaps(report: CheckReport, console: Console) -> None:
@@ -90,7 +84,7 @@ def _print_overlaps(report: CheckReport, console: Console) -> None:
     if overlaps.empty:
         return
     console.print()
-    console.print(literal(" ".join(describe_overlap(overlaps)), console))
+    say(console, " ".join(describe_overlap(overlaps)))
     if overlaps["f1_merged"].notna().any() or len(overlaps) > 1:
         titles = {
             "group": "Subset",
@@ -113,7 +107,7 @@ def _print_document(document: Mapping[str, Any], lead: str, verb: str, console: 
     place += [] if is_missing(document["id"]) else [f"id {excerpt(document['id'])}"]
     labels = f"labelled “{label}”" if label else "no label"
     line = f"{lead}{', '.join(filter(None, place))}: {labels}, {verb} "
-    console.print(literal(line + (f"“{other}”" if other else "no label"), console))
+    say(console, line + (f"“{other}”" if other else "no label"))
     if not is_missing(document["text"]):
         text = literal(excerpt(document["text"], _EXCERPT_LENGTH), console, "dim")
         console.print(Padding.indent(text, len(lead)))

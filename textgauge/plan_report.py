@@ -15,7 +15,8 @@ from textgauge.dashboard.report.sentences.plan import (
     target_in_words,
 )
 from textgauge.registry.queries import Results
-from textgauge.terminal import literal, print_table
+from textgauge.registry.queries.frames import json_rows
+from textgauge.terminal import print_table, say
 
 _NO_WHOLE_TASK = (
     "There is no plan for the whole task, which has not been scored. To get one, score the corpus "
@@ -30,10 +31,9 @@ def print_plan(results: Results, name: str, console: Console) -> None:
         console.print(_NO_WHOLE_TASK)
     else:
         answer, details, small_print = describe_plan(plan)
-        console.print(literal(answer, console, "bold"))
-        for detail in details:
-            console.print(literal(detail, console))
-        console.print(literal(small_print, console, "dim"))
+        say(console, answer, style="bold")
+        say(console, *details)
+        say(console, small_print, style="dim")
     if not question.budget:
         _print_classes(results.plan(question.f1, name), name, console)
 
@@ -41,20 +41,16 @@ def print_plan(results: Results, name: str, console: Console) -> None:
 def plan_as_json(results: Results, name: str) -> str:
     """The best model's row, and beside it the answer in words, every model and every class."""
     plan, question = results.forecast(name), results.question
-    models = _records(plan)
+    models = json_rows(plan)
     return json.dumps(
         {
             **(models[0] if models else dict.fromkeys(plan.columns) | {"corpus": name}),
             "answer": describe_plan(plan).answer if models else _NO_WHOLE_TASK,
             "models": models,
-            "classes": [] if question.budget else _records(results.plan(question.f1, name)),
+            "classes": [] if question.budget else json_rows(results.plan(question.f1, name)),
         },
         indent=2,
     )
-
-
-def _records(frame: pd.DataFrame) -> list[dict[str, Any]]:
-    return list(json.loads(frame.to_json(orient="records")))
 
 
 def _print_classes(plan: pd.DataFrame, name: str, console: Console) -> None:
@@ -70,13 +66,13 @@ def _print_classes(plan: pd.DataFrame, name: str, console: Console) -> None:
     target = target_in_words(plan["target"].iloc[0])
     heading = f"{name}, class by class: labels for an F1 of {target}"
     console.print()
-    console.print(literal(f"{heading}, with 95% intervals", console, "bold"))
+    say(console, f"{heading}, with 95% intervals", style="bold")
     console.print(NOT_TO_BE_ADDED)
     print_table(["Problem", *(METHODS[method].title for method in methods)], rows, console)
     for note, problems in plan[plan["labels"].notna()].groupby("note")["problem"].unique().items():
         if note:
             some = "All" if len(problems) == plan["problem"].nunique() else ", ".join(problems)
-            console.print(literal(f"{some}: {note}", console, "dim"))
+            say(console, f"{some}: {note}", style="dim")
 
 
 def _answer(row: Mapping[str, Any] | None) -> str:

@@ -50,18 +50,18 @@ def score_to_json(source: Source, request: ScoreRequest) -> str:
     """The corpus's row of the ranking by difficulty, with its frames, its reading and its audit."""
     last = score_source(Registry(), source, request)
 
-    from textgauge.check_report import records
+    from textgauge.registry.queries.frames import json_rows
 
     results = _results(request).for_corpus(last.name)
     ranking = results.task_ranking()
-    [place] = records(ranking[ranking["corpus"] == last.name])
+    [place] = json_rows(ranking[ranking["corpus"] == last.name])
     check = results.check(last.name)
     frames = ("task", "task_curves", "task_classes", "problems")
     report = place | {
         "protocol": request.chosen_protocol.name,
         "corpora_ranked": int(ranking["ranked"].sum()),
-        **{frame: records(getattr(results, frame)(last.name)) for frame in frames},
-        "check": check and check.summary | {"overlaps": records(check.overlaps)},
+        **{frame: json_rows(getattr(results, frame)(last.name)) for frame in frames},
+        "check": check and check.summary | {"overlaps": json_rows(check.overlaps)},
         "reading": source.reading.summary(),
         "findings": [asdict(finding) for finding in last.findings],
         "notices": last.notices,

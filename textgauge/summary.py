@@ -1,6 +1,6 @@
 """A corpus's results in words and small tables, for the terminal."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import pandas as pd
@@ -19,7 +19,7 @@ from textgauge.dashboard.report.sentences import describe_classes, describe_task
 from textgauge.dashboard.report.sentences.check import describe_check, describe_overlap
 from textgauge.dashboard.report.tables.whole_task import of_the_model
 from textgauge.registry.queries import Results
-from textgauge.terminal import literal, print_table
+from textgauge.terminal import print_table, say
 
 MAX_ROWS = 10
 _PER_CLASS = {  # headings that fit 80 columns
@@ -40,13 +40,12 @@ def print_summary(
     Per-class frames are read only if the corpus has such results.
     """
     whole, each = describe_task(results, name), describe_classes(results, name)
+    has_task = len(results.task(name)) > 0
     if said:
-        for sentence in whole:
-            if sentence not in said:
-                console.print(literal(sentence, console))
-    elif len(results.task(name)):
+        say(console, *(sentence for sentence in whole if sentence not in said))
+    elif has_task:
         print_sentences(name, whole, console)
-    if len(results.task(name)):
+    if has_task:
         _print_classes(of_the_model(results.task_classes(name), results), console)
     if check := results.check(name):
         found = [*describe_check(check.summary), *describe_overlap(check.overlaps)]
@@ -54,16 +53,15 @@ def print_summary(
     if each:
         print_sentences(f"{name}, per class", each, console)
         _print_problems(results.for_corpus(name).problems(name), console)
-    if results.task(name).empty:
+    if not has_task:
         print_sentences(name, whole, console)
 
 
 def print_sentences(subject: str, sentences: list[str], console: Console) -> None:
     headline, *rest = sentences
     console.print()
-    console.print(literal(f"{subject}: {headline}", console, "bold"))
-    for sentence in rest:
-        console.print(literal(sentence, console))
+    say(console, f"{subject}: {headline}", style="bold")
+    say(console, *rest)
 
 
 def _print_classes(classes: pd.DataFrame, console: Console) -> None:
@@ -77,13 +75,9 @@ def _print_classes(classes: pd.DataFrame, console: Console) -> None:
         ]
         for row in judged.head(MAX_ROWS).to_dict("records")
     )
-    print_table(
-        ["Hardest class first", "Documents", "F1", "Most often taken for"],
-        rows,
-        console,
-        texts=(0, 3),
-    )
-    _print_notes(_more(len(judged), "class is", "classes are"), console)
+    titles = ["Hardest class first", "Documents", "F1", "Most often taken for"]
+    print_table(titles, rows, console, texts=(0, 3))
+    _print_more(len(judged), "class is", "classes are", console)
 
 
 def _print_problems(problems: pd.DataFrame, console: Console) -> None:
@@ -99,19 +93,17 @@ def _print_problems(problems: pd.DataFrame, console: Console) -> None:
     ]
     cells = [[_cell(row, column) for column in columns] for row in shown.to_dict("records")]
     rows = ([name, *row] for name, row in zip(names, cells, strict=True))
-    print_table(
-        ["Each class by itself,\nmost labels first", *map(_PER_CLASS.__getitem__, columns)],
-        rows,
-        console,
-    )
-    notes = _more(len(scored), "problem is", "problems are")
+    titles = ["Each class by itself,\nmost labels first", *(_PER_CLASS[c] for c in columns)]
+    print_table(titles, rows, console)
+    _print_more(len(scored), "problem is", "problems are", console)
+    notes = []
     if any(cell.startswith(">=") for row in cells for cell in row):
         notes.append(">= marks a lower bound: the curve was still rising.")
     notes += [
         f"{m.words.capitalize()}: {m.reason}." for m in MARKS if any(m in own for own in marks)
     ]
     notes += [f"{c}: {describe(c).definition}" for c in ("I_pc", "F_pc") if c in columns]
-    _print_notes(notes, console)
+    say(console, *notes, style="dim")
 
 
 def _cell(row: Mapping[str, Any], column: str) -> str:
@@ -119,12 +111,7 @@ def _cell(row: Mapping[str, Any], column: str) -> str:
     return words.replace("at least ", ">=").replace("no clear effect", "unclear")
 
 
-def _more(count: int, one: str, many: str) -> list[str]:
-    return [f"{counted(count - MAX_ROWS, f'more {one}', f'more {many}')} not shown."] * (
-        count > MAX_ROWS
-    )
-
-
-def _print_notes(notes: Iterable[str], console: Console) -> None:
-    for note in notes:
-        console.print(literal(note, console, "dim"))
+def _print_more(count: int, one: str, many: str, console: Console) -> None:
+    if count > MAX_ROWS:
+        more = counted(count - MAX_ROWS, f"more {one}", f"more {many}")
+        say(console, f"{more} not shown.", style="dim")

@@ -15,10 +15,14 @@ def literal(text: str, console: Console, style: str = "") -> Text:
     return Text(shown.encode(console.encoding, "replace").decode(console.encoding), style)
 
 
+def say(console: Console, *paragraphs: str, style: str = "") -> None:
+    for paragraph in paragraphs:
+        console.print(literal(paragraph, console, style))
+
+
 def print_line(text: str) -> None:
     """Literal and unwrapped, so that it can be copied."""
-    console = Console(soft_wrap=True)
-    console.print(literal(text, console))
+    say(Console(soft_wrap=True), text)
 
 
 def print_table(

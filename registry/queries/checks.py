@@ -7,10 +7,7 @@ from typing import Any
 import pandas as pd
 
 from textgauge.registry.queries.arrays import Stored, remembered
-from textgauge.registry.queries.frames import objects
-from textgauge.registry.queries.task import typed_frame
-
-Row = dict[str, Any]
+from textgauge.registry.queries.frames import Row, objects, typed_frame
 
 SUMMARY_COLUMNS = {
     "corpus": "str",
@@ -73,9 +70,8 @@ def check_summaries(stored: Stored) -> pd.DataFrame:
 
 
 def check_overlaps(stored: Stored) -> pd.DataFrame:
-    return typed_frame(
-        [row for each in _numbers(stored) for row in _overlaps(each)], OVERLAP_COLUMNS
-    )
+    rows = [row for each in _numbers(stored) for row in _overlaps(each)]
+    return typed_frame(rows, OVERLAP_COLUMNS)
 
 
 def stored_report(stored: Stored) -> CheckReport | None:
@@ -119,7 +115,7 @@ def _overlaps(check: Mapping[str, Any]) -> list[Row]:
 
 def _documents(documents: Sequence[Row], multi_label: bool) -> pd.DataFrame:
     """Labels are lists only in a multi-label corpus."""
-    frame = typed_frame(list(documents), DOCUMENT_COLUMNS)
+    frame = typed_frame(documents, DOCUMENT_COLUMNS)
     for column in ("label", "suggested"):
         labels = [document.get(column) for document in documents]
         joined = [", ".join(each) if each else None for each in labels]

@@ -90,13 +90,13 @@ def feedback(stored: Stored, scores: pd.DataFrame) -> pd.DataFrame:
     return frame.sort_values("feedback_gain", ascending=False, kind="stable")[COLUMNS]
 
 
-def feedback_means(scores: pd.DataFrame, *keys: str) -> pd.DataFrame:
+def feedback_means(scores: pd.DataFrame, key: str) -> pd.DataFrame:
     """Means over learnable problems. The speed-up is that of the mean profiles."""
     scores = scores[scores["feedback_gain"].notna()]
-    groups = groups_of(scores, *keys)
+    groups = groups_of(scores, key)
     chosen = averaged(scores, groups)
     means = Means(scores, groups, chosen)
-    columns = {name: groups.first(scores[name].array) for name in (*keys, "complete")}
+    columns = {name: groups.first(scores[name].array) for name in (key, "complete")}
     for name in ("feedback_gain", "p_al", "p_ifs", *_AT_12_AND_32):
         columns |= means.estimate(name)
     speed = ratio(estimate_of(columns, "p_ifs"), estimate_of(columns, "p_al"))

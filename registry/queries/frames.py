@@ -1,5 +1,6 @@
 """Small helpers that all frames use."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -10,6 +11,8 @@ from numpy.typing import NDArray
 from textgauge.bench.scores.groups import Groups
 from textgauge.bench.scores.intervals import MIN_SPLITS, Estimate
 from textgauge.bench.scores.ranks import ranks
+
+Row = dict[str, Any]
 
 ENDS = ("", "_low", "_high")
 RANK_COLUMNS = ("rank", "rank_low", "rank_high", "tied")
@@ -22,6 +25,11 @@ def with_ends(*names: str) -> list[str]:
 
 def columns_of(name: str, estimate: Estimate) -> dict[str, NDArray]:
     return dict(zip(with_ends(name), estimate, strict=True))
+
+
+def cells_of(name: str, estimate: Estimate) -> dict[str, float]:
+    """`columns_of` for a single row."""
+    return dict(zip(with_ends(name), map(float, estimate), strict=True))
 
 
 def estimate_of(frame: pd.DataFrame | pd.Series | Mapping[str, NDArray], name: str) -> Estimate:
@@ -65,6 +73,16 @@ def named_features(words: list[str], is_matrix: bool) -> list[str]:
 def stacked(frames: Iterable[pd.DataFrame], columns: Sequence[str]) -> pd.DataFrame:
     filled = [frame[list(columns)] for frame in frames]
     return pd.concat(filled, ignore_index=True) if filled else pd.DataFrame(columns=columns)
+
+
+def typed_frame(rows: Sequence[Row], columns: dict[str, str]) -> pd.DataFrame:
+    """With the same columns and types whether or not there are rows."""
+    return pd.DataFrame(rows, columns=list(columns)).astype(columns)
+
+
+def json_rows(frame: pd.DataFrame) -> list[Row]:
+    """A missing number becomes null."""
+    return list(json.loads(frame.to_json(orient="records", double_precision=15)))
 
 
 def objects(values: Iterable[object]) -> pd.Series:

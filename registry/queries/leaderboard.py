@@ -26,49 +26,24 @@ from textgauge.registry.queries.view import COUNTS, INSTANCE_MEASURES, MEASURES,
 
 _STANDING = ("complete", "label_leak", "holds_embeddings")
 _FLAGS = (
-    "provisional",
-    "approximate",
-    "above_chance",
-    "goal_raised",
-    "has_instance",
-    "has_feature",
+    *("provisional", "approximate", "above_chance", "goal_raised"),
+    *("has_instance", "has_feature"),
 )
+_FACTS = ["corpus", "title", "origin", "language", "domain", "documents", "classes"]
 _SCORE_COLUMNS = [
     *("features", "pool", "splits", "learnable_problems", "scored_problems", "all_problems"),
-    *(
-        "complete",
-        "provisional",
-        "approximate",
-        *with_ends("max_f1"),
-        "max_f1_sd",
-        "max_f1_all",
-        "ceiling",
-        "goal_raised",
-    ),
+    *("complete", "provisional", "approximate", *with_ends("max_f1"), "max_f1_sd", "max_f1_all"),
+    *("ceiling", "goal_raised"),
     *(column for m in MEASURES for column in (*with_ends(m), f"{m}_sd", f"{m}_at_least")),
     *(*CORRECTED_COLUMNS, "labels_per_feature", "support_vectors", "note"),
 ]
-LEADERBOARD_COLUMNS = [
-    *(
-        *RANK_COLUMNS,
-        "ranked",
-        "corpus",
-        "title",
-        "origin",
-        "language",
-        "domain",
-        "documents",
-        "classes",
-    ),
-    *_SCORE_COLUMNS,
-]
+LEADERBOARD_COLUMNS = [*RANK_COLUMNS, "ranked", *_FACTS, *_SCORE_COLUMNS]
 GROUP_COLUMNS = ["corpus", "group", "documents", *_SCORE_COLUMNS]
 
 
 def leaderboard(scores: pd.DataFrame, studies: pd.DataFrame, view: View) -> pd.DataFrame:
     means = _means(scores, ["corpus"]).drop(columns=["documents", *_STANDING])
-    facts = ["corpus", "title", "origin", "language", "domain", "documents", "classes", "outdated"]
-    frame = _for_every_study(means, studies[[*facts, *_STANDING]])
+    frame = _for_every_study(means, studies[[*_FACTS, "outdated", *_STANDING]])
     reasons = _reasons(frame, view)
     outdated = frame["outdated"].map(", ".join).astype("str")
     note = notes(

@@ -35,28 +35,10 @@ MEASURE_COLUMNS = [column for m in MEASURES for column in (*with_ends(m), f"{m}_
 CORRECTED_COLUMNS = [f"{m}_corrected{flag}" for m in MEASURES for flag in ("", "_at_least")]
 GAIN_COLUMNS = [*with_ends("feedback_gain"), "verdict"]
 PROBLEM_COLUMNS = [
-    *(
-        "corpus",
-        "title",
-        "origin",
-        "problem",
-        "group",
-        "label",
-        *RANK_COLUMNS,
-        "documents",
-        "features",
-    ),
-    *("positives", "negatives", "pool", "splits", "scored", "learnable", "provisional"),
-    *(
-        "approximate",
-        "holds_embeddings",
-        *with_ends("max_f1"),
-        "chance",
-        "ceiling",
-        "goal_raised",
-        *MEASURE_COLUMNS,
-    ),
-    *(*CORRECTED_COLUMNS, "labels_per_feature", *PROXIES, *GAIN_COLUMNS),
+    *("corpus", "title", "origin", "problem", "group", "label", *RANK_COLUMNS, "documents"),
+    *("features", "positives", "negatives", "pool", "splits", "scored", "learnable", "provisional"),
+    *("approximate", "holds_embeddings", *with_ends("max_f1"), "chance", "ceiling", "goal_raised"),
+    *(*MEASURE_COLUMNS, *CORRECTED_COLUMNS, "labels_per_feature", *PROXIES, *GAIN_COLUMNS),
     *("top_words", "note"),
 ]
 

@@ -29,7 +29,7 @@ from textgauge.registry.queries.planner import plan
 from textgauge.registry.queries.problems import PROBLEM_COLUMNS, problem_scores, ranked_problems
 from textgauge.registry.queries.question import Question
 from textgauge.registry.queries.replication import replication
-from textgauge.registry.queries.task import stored_task_scores, task_curves
+from textgauge.registry.queries.task import task_curves, task_scores
 from textgauge.registry.queries.task_classes import task_classes, task_confusions
 from textgauge.registry.queries.task_plan import task_outlooks, task_plan
 from textgauge.registry.queries.task_runs import ScoredTask, scored_tasks
@@ -74,7 +74,7 @@ class Results:
         self.question = Question()  # what `forecast` answers
         self._everything = _everything or Stored(registry, studies.visible_studies(registry))
         self._studies = studies.kept_studies(self._everything.studies, view)
-        self._stored = only(self._everything, "protocol", view.protocol)
+        self._stored = self._protocol = only(self._everything, "protocol", view.protocol)
         if len(self._studies) == 1 < len(self._stored.studies):
             self._stored = only(self._stored, "corpus", self._studies["corpus"].iloc[0])
         self.view = studies.with_methods(view, self.methods())
@@ -117,12 +117,12 @@ class Results:
 
     def titles(self) -> dict[str, str]:
         """What people call each corpus of the protocol, by its name."""
-        every = only(self._everything, "protocol", self.view.protocol).studies
+        every = self._protocol.studies
         return dict(zip(every["corpus"], every["title"], strict=True))
 
     def titled(self, frame: pd.DataFrame) -> pd.DataFrame:
         """Any frame that names corpora, with their `title` and `origin`."""
-        every = only(self._everything, "protocol", self.view.protocol).studies.set_index("corpus")
+        every = self._protocol.studies.set_index("corpus")
         missing = [name for name in ("title", "origin") if "corpus" in frame and name not in frame]
         return frame.assign(**{name: frame["corpus"].map(every[name]) for name in missing})
 
@@ -167,9 +167,8 @@ class Results:
         kept = set(part._studies["corpus"])
         return [scored for scored in scored_tasks(part._stored) if scored.corpus in kept]
 
-    @_computed_once
     def task(self, corpus: str | None = None) -> pd.DataFrame:
-        return self._alone(corpus)._of(stored_task_scores)
+        return self._alone(corpus)._of(task_scores)
 
     @_computed_once
     def task_curves(self, corpus: str | None = None) -> pd.DataFrame:
@@ -201,7 +200,7 @@ class Results:
 
     def comparable(self) -> list[str]:
         """The corpora of the protocol that `compare` takes, whatever the filters."""
-        return checks.comparable(only(self._everything, "protocol", self.view.protocol))
+        return checks.comparable(self._protocol)
 
     def groups(self, corpus: str | None = None) -> pd.DataFrame:
         return leaderboard.group_scores(self._alone(corpus)._scores(), self.view.per_class)

@@ -18,18 +18,9 @@ from textgauge.registry.queries.frames import objects
 from textgauge.registry.queries.view import FEATURE_METHODS, INSTANCE_METHODS, View
 
 CORPUS_COLUMNS = [
-    *(
-        "corpus",
-        "title",
-        "origin",
-        "documents",
-        "classes",
-        "multi_label",
-        "features",
-        "group_column",
-    ),
-    *("language", "domain", "label_leak", "complete", "splits", "methods", "command"),
-    *("task_kind", "holds_embeddings", "content_hash", "details", "reading", "audit"),
+    *("corpus", "title", "origin", "documents", "classes", "multi_label", "features"),
+    *("group_column", "language", "domain", "label_leak", "complete", "splits", "methods"),
+    *("command", "task_kind", "holds_embeddings", "content_hash", "details", "reading", "audit"),
 ]
 
 

@@ -1,7 +1,6 @@
 """The whole task's scores and curves. A grouped corpus is the mean of its groups."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +10,7 @@ from textgauge.bench.task import scores
 from textgauge.bench.task.forecast.outlook import expected_f1, is_too_small
 from textgauge.bench.task.results import RANDOM, TaskRun
 from textgauge.registry.queries.arrays import Stored, remembered
-from textgauge.registry.queries.frames import with_ends
+from textgauge.registry.queries.frames import Row, cells_of, typed_frame, with_ends
 from textgauge.registry.queries.task_runs import ScoredTask, scored_tasks
 
 _TEXT, _REAL, _WHOLE = "str", "float64", "int64"
@@ -32,32 +31,20 @@ CURVE_COLUMNS = {
 }
 _UNKNOWN = Estimate(*np.full(3, np.nan))
 
-Measure = Callable[[TaskRun], Estimate]
-
-
-def task_scores(tasks: Sequence[ScoredTask]) -> pd.DataFrame:
-    return typed_frame([_scores(task) for task in tasks], TASK_COLUMNS)
-
 
 @remembered
-def stored_task_scores(stored: Stored) -> pd.DataFrame:
+def task_scores(stored: Stored) -> pd.DataFrame:
     """No setting changes them, so every view of these studies shares one frame."""
-    return task_scores(scored_tasks(stored))
+    return typed_frame([_scores(task) for task in scored_tasks(stored)], TASK_COLUMNS)
 
 
 def task_curves(tasks: Sequence[ScoredTask]) -> pd.DataFrame:
     return typed_frame([point for task in tasks for point in _points(task)], CURVE_COLUMNS)
 
 
-def typed_frame(rows: list[dict[str, Any]], columns: dict[str, str]) -> pd.DataFrame:
-    """With the same columns and types whether or not there are rows."""
-    return pd.DataFrame(rows, columns=list(columns)).astype(columns)
-
-
-def _scores(task: ScoredTask) -> dict[str, Any]:
+def _scores(task: ScoredTask) -> Row:
     runs = task.random
     curves = [scores.macro_f1(run) for run in runs]
-    chance = float(np.mean([scores.chance(run) for run in runs]))
     at_100, at_1000 = (
         scores.mean_of_groups([_at(*group, labels) for group in zip(runs, curves, strict=True)])
         for labels in (100, scores.DIFFICULTY_LABELS)
@@ -69,25 +56,23 @@ def _scores(task: ScoredTask) -> dict[str, Any]:
     return {
         "corpus": task.corpus,
         "model": task.model,
-        "chance": chance,
-        **estimate_columns("difficulty", scores.difficulty(at_1000, chance)),
-        **estimate_columns("f1_100", at_100),
-        **estimate_columns("f1_1000", at_1000),
-        **estimate_columns(
-            "f1_all", scores.mean_of_groups([_point(curve, -1) for curve in curves])
-        ),
+        "chance": task.chance,
+        **cells_of("difficulty", scores.difficulty(at_1000, task.chance)),
+        **cells_of("f1_100", at_100),
+        **cells_of("f1_1000", at_1000),
+        **cells_of("f1_all", scores.mean_of_groups([_point(curve, -1) for curve in curves])),
         "micro_f1_all": _at_the_end(runs, scores.micro_f1).value,
         "f1_official": official.value,
         "forecast": forecast,
         "labels_all": _mean_pool(runs),
         "documents": sum(run.documents for run in runs),
         "classes": len({name for run in runs for name in run.classes}),
-        "classes_left_out": len({name for run in runs for name in run.left_out}),
+        "classes_left_out": task.classes_left_out,
         "embedding": runs[0].key.embedding or None,
     }
 
 
-def _points(task: ScoredTask) -> Iterator[dict[str, Any]]:
+def _points(task: ScoredTask) -> Iterator[Row]:
     """The numbers of labels that all groups have, and last the mean of their whole pools."""
     for runs in filter(None, (task.random, task.active)):
         common = min(len(run.sizes) for run in runs) - 1
@@ -102,7 +87,7 @@ def _points(task: ScoredTask) -> Iterator[dict[str, Any]]:
                 "model": task.model,
                 "selection": runs[0].key.selection,
                 "labels": labels,
-                **estimate_columns("macro_f1", _point(macro, point)),
+                **cells_of("macro_f1", _point(macro, point)),
                 "micro_f1": micro.value[point],
                 "forecast": False,
             }
@@ -110,7 +95,7 @@ def _points(task: ScoredTask) -> Iterator[dict[str, Any]]:
             yield from _forecast_points(task)
 
 
-def _forecast_points(task: ScoredTask) -> Iterator[dict[str, Any]]:
+def _forecast_points(task: ScoredTask) -> Iterator[Row]:
     """At the powers of two past the pool."""
     outlook = task.outlook
     for point, labels in enumerate(map(int, outlook.labels)):
@@ -120,7 +105,7 @@ def _forecast_points(task: ScoredTask) -> Iterator[dict[str, Any]]:
                 "model": task.model,
                 "selection": RANDOM,
                 "labels": labels,
-                **estimate_columns("macro_f1", _point(outlook.f1, point)),
+                **cells_of("macro_f1", _point(outlook.f1, point)),
                 "forecast": True,
             }
 
@@ -130,7 +115,7 @@ def _at(run: TaskRun, curve: Estimate, labels: int) -> Estimate:
     return _point(curve, sizes.index(labels)) if labels in sizes else _UNKNOWN
 
 
-def _at_the_end(runs: Sequence[TaskRun], measure: Measure) -> Estimate:
+def _at_the_end(runs: Sequence[TaskRun], measure: Callable[[TaskRun], Estimate]) -> Estimate:
     return scores.mean_of_groups([_point(measure(run), -1) for run in runs])
 
 
@@ -140,7 +125,3 @@ def _mean_pool(runs: Sequence[TaskRun]) -> int:
 
 def _point(curve: Estimate, point: int | list[int]) -> Estimate:
     return curve.map(lambda values: values[point])
-
-
-def estimate_columns(name: str, estimate: Estimate) -> dict[str, float]:
-    return dict(zip(with_ends(name), map(float, estimate), strict=True))

@@ -1,7 +1,6 @@
 """Each class under the whole task's classifier, trained on all labels: its F1 and its mistakes."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,8 +8,7 @@ import pandas as pd
 from textgauge.bench.task import scores
 from textgauge.bench.task.results import TaskRun
 from textgauge.bench.task.task import MIN_DISTINCT
-from textgauge.registry.queries.frames import with_ends
-from textgauge.registry.queries.task import typed_frame
+from textgauge.registry.queries.frames import Row, typed_frame, with_ends
 from textgauge.registry.queries.task_runs import ScoredTask
 
 _PLACE = dict.fromkeys(["corpus", "model", "group", "label"], "str")
@@ -38,11 +36,11 @@ def task_confusions(tasks: Sequence[ScoredTask]) -> pd.DataFrame:
     return typed_frame(rows, CONFUSION_COLUMNS)
 
 
-def _place(task: ScoredTask, run: TaskRun) -> dict[str, Any]:
+def _place(task: ScoredTask, run: TaskRun) -> Row:
     return {"corpus": task.corpus, "model": task.model, "group": run.key.group or None}
 
 
-def _classes(run: TaskRun) -> Iterator[dict[str, Any]]:
+def _classes(run: TaskRun) -> Iterator[Row]:
     f1 = np.array(scores.class_f1(run))[:, -1].T
     hits, alarms = run.true_positives[-1].sum(axis=0), run.false_positives[-1].sum(axis=0)
     commonest = {row["label"]: row for row in reversed(list(_confusions(run)))}
@@ -59,7 +57,7 @@ def _classes(run: TaskRun) -> Iterator[dict[str, Any]]:
     yield from ({"label": label, "note": _LEFT_OUT} for label in run.left_out)
 
 
-def _confusions(run: TaskRun) -> Iterator[dict[str, Any]]:
+def _confusions(run: TaskRun) -> Iterator[Row]:
     most_first = np.argsort(-run.confusions[:, 2], kind="stable")
     for label, taken_for, documents in run.confusions[most_first].tolist():
         yield {

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,9 +12,8 @@ from textgauge.bench.task import scores
 from textgauge.bench.task.forecast.outlook import Outlook
 from textgauge.bench.task.forecast.saving import active_saving
 from textgauge.bench.wording import first_few
-from textgauge.registry.queries.frames import with_ends
+from textgauge.registry.queries.frames import Row, cells_of, typed_frame, with_ends
 from textgauge.registry.queries.question import Question
-from textgauge.registry.queries.task import estimate_columns, typed_frame
 from textgauge.registry.queries.task_runs import ScoredTask
 
 REACHED, WITHIN_REACH, UNLIKELY = "reached", "within reach", "unlikely"
@@ -60,7 +58,7 @@ def task_outlooks(tasks: Sequence[ScoredTask]) -> pd.DataFrame:
     """Each model's curve over random labels: measured, and forecast at each doubling."""
     rows = [
         {"corpus": task.corpus, "model": task.model, "labels": labels}
-        | estimate_columns("macro_f1", Estimate(*f1))
+        | cells_of("macro_f1", Estimate(*f1))
         | {"forecast": labels > task.outlook.pool}
         for task in tasks
         for labels, *f1 in zip(task.outlook.labels, *task.outlook.f1, strict=True)
@@ -71,14 +69,13 @@ def task_outlooks(tasks: Sequence[ScoredTask]) -> pd.DataFrame:
     return typed_frame(rows, OUTLOOK_COLUMNS)
 
 
-def _row(task: ScoredTask, question: Question) -> dict[str, Any]:
+def _row(task: ScoredTask, question: Question) -> Row:
     outlook, groups = task.outlook, len(task.random)
     labelled = round(task.documents / groups)
-    chance = float(np.mean([scores.chance(run) for run in task.random]))
     if question.budget:
         outcome, total, at = _for_budget(outlook, question.budget)
     else:
-        outcome, total, at = _for_target(outlook, question.f1, chance, labelled)
+        outcome, total, at = _for_target(outlook, question.f1, task.chance, labelled)
     more = total.map(lambda labels: np.maximum(labels - labelled, 0))
     price = np.nan if question.price is None else question.price * groups
     row = {
@@ -89,22 +86,22 @@ def _row(task: ScoredTask, question: Question) -> dict[str, Any]:
         "budget": question.budget,
         "outcome": outcome,
         "labelled": labelled,
-        **estimate_columns("total_labels", total),
-        **estimate_columns("more_labels", more),
-        **estimate_columns("cost", more.map(lambda labels: np.round(labels * price, 2))),
+        **cells_of("total_labels", total),
+        **cells_of("more_labels", more),
+        **cells_of("cost", more.map(lambda labels: np.round(labels * price, 2))),
         "forecast": at > outlook.pool,
         "expected_at": round(at),
-        **estimate_columns("expected_f1", outlook.f1_at(at)),
+        **cells_of("expected_f1", outlook.f1_at(at)),
         "last_rise": float(outlook.f1_at(at).value - outlook.f1_at(at / 2).value),
         "labels_all": outlook.pool,
         "f1_all": float(outlook.f1_at(outlook.pool).value),
-        "chance": chance,
+        "chance": task.chance,
         "groups": groups,
         "weakest_classes": None if question.budget else _weakest_classes(task, question.f1),
-        "classes_left_out": len({name for run in task.random for name in run.left_out}),
+        "classes_left_out": task.classes_left_out,
     }
     if saving := active_saving(task.random, task.active, outlook):
-        row |= estimate_columns("active_worth", saving.factor)
+        row |= cells_of("active_worth", saving.factor)
         row["active_from"], row["active_to"] = saving.labels
     return row
 

@@ -4,6 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
+from textgauge.bench.task import scores
 from textgauge.bench.task.forecast.outlook import Outlook, outlook
 from textgauge.bench.task.results import ACTIVE, MODELS, OFFICIAL, RANDOM, TaskRun
 from textgauge.registry.queries.arrays import Stored, remembered
@@ -25,28 +28,27 @@ class ScoredTask:
     def outlook(self) -> Outlook:
         return outlook(self.random)
 
+    @property
+    def chance(self) -> float:
+        return float(np.mean([scores.chance(run) for run in self.random]))
+
+    @property
+    def classes_left_out(self) -> int:
+        return len({name for run in self.random for name in run.left_out})
+
 
 @remembered
 def scored_tasks(stored: Stored) -> list[ScoredTask]:
     """In order of corpus and then of model."""
-    studies = stored.studies
-    names = dict(zip(studies["study_id"].tolist(), studies["corpus"], strict=True))
-    documents = dict(zip(studies["corpus"], studies["documents"].tolist(), strict=True))
-    query = f"FROM task_runs WHERE study_id IN ({', '.join(map(str, names)) or 'NULL'})"
-    with stored.registry.read() as db:
-        rows = db.sql(query).to_arrow_table()
-    runs: dict[tuple[str, int], dict[str, list[TaskRun]]] = defaultdict(lambda: defaultdict(list))
+    rows = stored.fetch("FROM task_runs WHERE {studies}")
+    runs: dict[tuple[int, str], dict[str, list[TaskRun]]] = defaultdict(lambda: defaultdict(list))
     found = zip(rows["study_id"].to_pylist(), as_runs(rows), strict=True)
     for study_id, run in sorted(found, key=lambda pair: pair[1].key.group):
-        runs[names[study_id], MODELS.index(run.key.model)][run.key.selection].append(run)
+        runs[study_id, run.key.model][run.key.selection].append(run)
+    studies = stored.studies[["corpus", "study_id", "documents"]].itertuples(index=False)
     return [
-        ScoredTask(
-            corpus,
-            MODELS[model],
-            documents[corpus],
-            curves[RANDOM],
-            curves[ACTIVE],
-            curves[OFFICIAL],
-        )
-        for (corpus, model), curves in sorted(runs.items())
+        ScoredTask(corpus, model, documents, curves[RANDOM], curves[ACTIVE], curves[OFFICIAL])
+        for corpus, study_id, documents in sorted(studies)
+        for model in MODELS
+        if (curves := runs.get((study_id, model)))
     ]

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from math import hypot, isnan
-from typing import Any
 
 import pandas as pd
 
@@ -13,11 +12,8 @@ from textgauge.bench.task.check.matching import CommonClass
 from textgauge.bench.task.check.predictions import Predictions
 from textgauge.bench.task.results import BOTH
 from textgauge.registry.queries.arrays import Stored
-from textgauge.registry.queries.frames import with_ends
-from textgauge.registry.queries.task import task_scores, typed_frame
-from textgauge.registry.queries.task_runs import scored_tasks
-
-Row = dict[str, Any]
+from textgauge.registry.queries.frames import Row, typed_frame, with_ends
+from textgauge.registry.queries.task import task_scores
 
 MERGED, SPLIT, REGROUPED, REMOVED = "merged", "split", "regrouped", "removed"
 CLASS_COLUMNS = {
@@ -95,10 +91,7 @@ def _predictions(stored: Stored) -> Predictions:
 
 def _unpaired_difficulty(old: Stored, new: Stored) -> Change:
     """Where a version is too small to measure it, so that the bands of forecasts have to do."""
-    before, after = (
-        task_scores([task for task in scored_tasks(each) if task.model != BOTH]).iloc[0]
-        for each in (old, new)
-    )
+    before, after = (task_scores(each).query(f"model != {BOTH!r}").iloc[0] for each in (old, new))
     (a, a_low, a_high), (b, b_low, b_high) = (
         map(float, row[with_ends("difficulty")]) for row in (before, after)
     )

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from math import nan
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from textgauge.registry.queries.arrays import Stored
 from textgauge.registry.queries.correlations import Variable
@@ -89,19 +89,12 @@ def _difficulty() -> Iterator[Claim]:
         text = f"The corpora come in the paper's order by {measure}: Spearman's r"
         order = partial(figures.order_of_corpora, measure)
         yield Claim("Table 3", text, nan, order, SAME_ORDER, "Stand-ins count as the originals.")
-    for text, share, measured in (
-        (
-            "TechTC-100 is the easiest corpus: share of the six measures",
-            1,
-            partial(figures.easier, "techtc100", paper_corpora()),
-        ),
-        (
-            "Reuters is easier than 20 Newsgroups: share of the six measures",
-            1,
-            partial(figures.easier, "reuters10", _NEWS),
-        ),
+    for words, corpus, others in (
+        ("TechTC-100 is the easiest corpus", "techtc100", paper_corpora()),
+        ("Reuters is easier than 20 Newsgroups", "reuters10", _NEWS),
     ):
-        yield Claim("Section 5.2", text, share, measured, MOST)
+        easier = partial(figures.easier, corpus, others)
+        yield Claim("Section 5.2", f"{words}: share of the six measures", 1, easier, MOST)
     text = "In Reuters, acq has a higher F_pc than wheat: difference"
     yield Claim("Section 5.2", text, nan, figures.acq_less_wheat, above(0))
     text = "I_pc tends to be higher than F_pc: share of corpora"
@@ -126,9 +119,7 @@ def _difficulty() -> Iterator[Claim]:
 
 
 def _feedback() -> Iterator[Claim]:
-    def claim(text: str, *rest: Any) -> Claim:
-        return Claim("Section 6.1", text, *rest)
-
+    claim = partial(Claim, "Section 6.1")
     for averaging, speed_up in (
         ("ratio of the mean speeds", figures.speed_up_of_means),
         ("mean of each problem's ratio", figures.mean_of_speed_ups),
@@ -190,13 +181,11 @@ def _corpus_figures() -> Iterator[Claim]:
         "f1_32_without": ("F1 at 32 labels without feedback", 0.05),
         "f1_12_with": ("F1 at 12 labels with feedback", 0.05),
     }
+    as_for_tdt3 = "f1_32_without", "f1_12_with"
     rows = published().dropna(subset="our_corpus").query("not stand_in and measure in @compared")
     for row in rows.to_dict("records"):
         words, tolerance = compared[row["measure"]]
-        repeated = row["corpus"] == "20 Newsgroups" and row["measure"] in (
-            "f1_32_without",
-            "f1_12_with",
-        )
+        repeated = row["corpus"] == "20 Newsgroups" and row["measure"] in as_for_tdt3
         yield Claim(
             row["source"],
             f"{row['corpus']}: {words}",

@@ -45,10 +45,6 @@ class Measurement(NamedTuple):
     note: str = ""
     carried_by: str | None = None  # the corpus without which a pooled figure falls to under half
 
-    @property
-    def estimate(self) -> Estimate:
-        return Estimate(*np.array(self[:3]))
-
 
 def figure(
     estimate: Estimate, n: int, corpora: Sequence[str], at_least: bool = False

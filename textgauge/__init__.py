@@ -6,6 +6,7 @@ from textgauge.api.frames import (
     correlations,
     curves,
     feedback,
+    forecast,
     leaderboard,
     plan,
     problems,
@@ -16,7 +17,6 @@ from textgauge.api.frames import (
     task_curves,
 )
 from textgauge.api.managing import delete, import_bundle, rename, write_bundle
-from textgauge.api.planning import forecast
 from textgauge.api.scoring import inspect, score
 from textgauge.bench.errors import TextgaugeError
 

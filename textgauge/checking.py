@@ -11,7 +11,7 @@ from textgauge.bench.task.building import tasks_on_words
 from textgauge.bench.task.check.checking import check_labels
 from textgauge.dashboard.report.formats import FORMATS, render
 from textgauge.dashboard.report.tables.check import documents_table
-from textgauge.exporting import Export, table_format
+from textgauge.exporting import Export, choose_format, ending_of
 from textgauge.progress import showing_progress
 from textgauge.registry.db.database import Registry
 from textgauge.registry.queries.checks import CheckReport
@@ -52,7 +52,7 @@ def check_reading(
 
 
 def check_format(format: str | None, output: Path | None) -> str:
-    return table_format("The check", format, output, CHECK_FORMATS)
+    return choose_format("The check", format, ending_of(output), CHECK_FORMATS)
 
 
 def documents_file(report: CheckReport, format: str) -> Export:

@@ -29,7 +29,7 @@ def make_export(
 
     if output:
         check_output(results.registry, output)
-    ending = _ending(output)
+    ending = ending_of(output)
     # A table and a figure may share a name, and then the format tells which is meant.
     if name in TABLES and not _is_figure(name, (file.format or ending).lower()):
         made = _table(results, name, file.format, ending, table)
@@ -37,25 +37,16 @@ def make_export(
         from textgauge.dashboard.report.kit import build_kit
 
         _refuse_table_choices(name, table)
-        _choose(name, file.format, ending, ["zip"])
+        choose_format(name, file.format, ending, ["zip"])
         made = Export(build_kit(results), text=False)
     else:
         made = _figure(results, name, file, ending, table)
     if output:
-        from textgauge.registry.db.outputs import write_output
-
         write_output(results.registry, output, made.content)
     return made
 
 
-def table_format(
-    name: str, format: str | None, output: Path | None, offered: Collection[str]
-) -> str:
-    """One of the formats `offered`, whose names must also be their files' endings."""
-    return _choose(name, format, _ending(output), offered)
-
-
-def _ending(output: Path | None) -> str:
+def ending_of(output: Path | None) -> str:
     return output.suffix.lower().removeprefix(".") if output else ""
 
 
@@ -74,7 +65,7 @@ def _table(
     from textgauge.dashboard.report.tables import TABLES, why_empty
 
     by_ending = {entry.extension: key for key, entry in FORMATS.items()}
-    format = _choose(name, format, by_ending.get(ending, ending), ["csv", *FORMATS])
+    format = choose_format(name, format, by_ending.get(ending, ending), ["csv", *FORMATS])
     table = TABLES[name](results).arrange(**vars(choices))
     warning = why_empty(results, name) if table.frame.empty else ""
     return Export(render(table, format), FORMATS[format].text, warning)
@@ -92,14 +83,14 @@ def _figure(
             f"Tables: {', '.join(TABLES)}. Figures: {', '.join(FIGURES)}. Everything: {KIT}."
         )
     _refuse_table_choices(name, choices)
-    format = _choose(name, file.format, ending, FIGURE_FORMATS)
+    format = choose_format(name, file.format, ending, FIGURE_FORMATS)
     chart = FIGURES[name].build(results)
     if chart is None:
         raise TextgaugeError(why_empty(results, name))
     return Export(render_figure(chart, format, file.width), text=format == "svg")
 
 
-def _choose(name: str, format: str | None, implied: str, offered: Collection[str]) -> str:
+def choose_format(name: str, format: str | None, implied: str, offered: Collection[str]) -> str:
     """The format asked for, else the one that the file's name implies, else the first."""
     format = (format or (next(iter(offered)) if implied in _NEUTRAL_ENDINGS else implied)).lower()
     if format not in offered:

@@ -49,12 +49,8 @@ def input_paths(
     named = [*sources, options.label_names, *others]
     words = [os.fspath(each) for each in named if isinstance(each, str | os.PathLike)]
     paths = [Path(os.path.expanduser(word)) for word in words]  # noqa: PTH111
-    if (
-        len(sources) == 1
-        and words
-        and words[0] in catalog()
-        and (copies := _corpora_folder(folder))
-    ):
+    copies = _corpora_folder(folder)
+    if copies and len(sources) == 1 and words and words[0] in catalog():
         from textgauge.bench.corpora.catalog.getting import local_copy
 
         paths += local_copy(catalog()[words[0]], Path(copies).expanduser())

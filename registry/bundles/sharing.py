@@ -24,17 +24,13 @@ def shareable(db: DuckDBPyConnection, study_id: int, *, words: bool) -> WholeStu
         methods=[replace(m, command=_without_folders(m.command)) for m in study.methods],
     )
     sources = [replace(s, command=_without_folders(s.command)) for s in batch.provenance]
-    checks = check_rows.without_documents(batch.tables[check_rows.TABLE])
-    batch = Batch({**batch.tables, check_rows.TABLE: checks}, sources)
+    tables = dict(batch.tables)
+    tables[check_rows.TABLE] = _emptied(tables[check_rows.TABLE], **check_rows.PRIVATE)
     if not (words and corpus.details.get("publish_words", True)):
-        study = replace(
-            study,
-            protocol=study.protocol.without_stop_words(),
-            problems=_emptied(study.problems, "top_words"),
-        )
-        runs = _emptied(batch.tables["runs"], "accepted_words")
-        batch = replace(batch, tables={**batch.tables, "runs": runs})
-    return WholeStudy(study, batch)
+        problems = _emptied(study.problems, top_words=[])
+        study = replace(study, protocol=study.protocol.without_stop_words(), problems=problems)
+        tables["runs"] = _emptied(tables["runs"], accepted_words=[])
+    return WholeStudy(study, Batch(tables, sources))
 
 
 def _without_places(reading: dict[str, Any]) -> dict[str, Any]:
@@ -47,6 +43,8 @@ def _without_folders(command: str | None) -> str | None:
     return command and shlex.join(_FOLDERS.sub(r"\1", word) for word in shlex.split(command))
 
 
-def _emptied(table: pa.Table, column: str) -> pa.Table:
-    empty = pa.array([[]] * table.num_rows, table[column].type)
-    return table.set_column(table.column_names.index(column), column, empty)
+def _emptied(table: pa.Table, **blanks: Any) -> pa.Table:
+    for column, blank in blanks.items():
+        cells = pa.array([blank] * len(table), table[column].type)
+        table = table.set_column(table.column_names.index(column), column, cells)
+    return table

@@ -10,11 +10,7 @@ import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
 from textgauge.bench.errors import Option, TextgaugeError
-from textgauge.registry.bundles.archive import (
-    archive_bytes,
-    damaged_bundle,
-    read_archive,
-)
+from textgauge.registry.bundles.archive import archive_bytes, damaged_bundle, read_archive
 from textgauge.registry.bundles.sharing import shareable
 from textgauge.registry.db.database import Registry
 from textgauge.registry.db.outputs import write_output

@@ -89,7 +89,7 @@ class Registry:
         if not self._is_prepared():
             with self.read():
                 pass
-        with faults.explaining_faults(self.path):
+        with self.explaining_faults():
             token = self.home / "revision"
             return token.read_text() if token.exists() else ""
 

@@ -19,7 +19,7 @@ from textgauge.registry.db import connections, faults, files, sql
 _DUE, _FILES = "scrub", "scrub files"  # keys in the table `meta`
 
 
-def request(db: DuckDBPyConnection, home: Path, doomed: Iterable[Path] = ()) -> None:
+def request(db: DuckDBPyConnection, home: Path, doomed: Iterable[Path]) -> None:
     """Record that the file is to be copied, and these parts of the data folder removed."""
     names = [*_doomed(db), *(str(path.relative_to(home)) for path in doomed)]
     sql.set_meta(db, _DUE, "due")

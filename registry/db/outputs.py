@@ -7,6 +7,7 @@ from pathlib import Path
 
 from textgauge.bench.errors import TextgaugeError
 from textgauge.registry.bundles.reference import pack_path
+from textgauge.registry.db.connections import log_of
 from textgauge.registry.db.database import FILE_NAME, FOLDER_PARTS, Registry
 from textgauge.registry.db.files import replacing
 
@@ -42,13 +43,10 @@ def check_output(registry: Registry, path: Path, inputs: Iterable[Path] = ()) ->
         )
     for given in inputs:
         if any(_same(given, place) for place in places):
-            where = (
-                f"is in the folder {given}, which"
-                if given.is_dir()
-                else f"is the file {given}, which"
-            )
+            where = "in the folder" if given.is_dir() else "the file"
             raise TextgaugeError(
-                f"{path} {where} is being read. Nothing was written. Name a file elsewhere."
+                f"{path} is {where} {given}, which is being read. "
+                "Nothing was written. Name a file elsewhere."
             )
 
 
@@ -56,7 +54,7 @@ def _own(registry: Registry) -> list[Path]:
     code = Path(__file__).resolve().parents[1]
     return [
         registry.path,
-        Path(f"{registry.path}.wal"),
+        log_of(registry.path),
         *(registry.home / part for part in FOLDER_PARTS),
         *(code.with_name(part) for part in ("bench", "registry", "dashboard")),
         Path(__file__).parents[2],

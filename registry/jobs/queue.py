@@ -97,16 +97,15 @@ def submit_job(
     name = names.check_name(request.name or "")
     stored = request.for_a_job() | {"details": details, "command": command}
     job_id = secrets.token_hex(8)
+    folder = JobFolder(registry, job_id)
     with registry.read():  # makes the data folder, or says why it cannot
         pass
     try:
         with registry.explaining_faults(), registry.lock("uploads"):
             private_folder(registry.uploads)
-            stored |= _take_files(JobFolder(registry, job_id), paths, options or ReadOptions())
+            stored |= _take_files(folder, paths, options or ReadOptions())
             if not isinstance(request.embeddings, str):
-                stored["embeddings"] = _take_vectors(
-                    JobFolder(registry, job_id), request.embeddings
-                )
+                stored["embeddings"] = _take_vectors(folder, request.embeddings)
             with registry.write(changes_results=False) as db:
                 claim = claim_name(db, name, replace=request.replace)
                 replaces = find_destination(db, claim, content_hash).replaces
@@ -121,7 +120,7 @@ def submit_job(
                     [job_id, name, request.chosen_protocol.name, json.dumps(stored), replaces],
                 )
     except BaseException:
-        shutil.rmtree(registry.uploads / job_id, ignore_errors=True)
+        shutil.rmtree(folder.path, ignore_errors=True)
         raise
     return job_id
 

@@ -1,5 +1,6 @@
 """One scoring's record in the registry: what it finds stored, and what it adds."""
 
+import json
 import platform
 import secrets
 import threading
@@ -177,8 +178,9 @@ class Recording:
     def _with_old_limits(self, db: DuckDBPyConnection, corpus_id: int) -> StudyRecord:
         """The audit is made anew, but a solver's limit holds as long as its runs are reused."""
         study = self._study
-        study_id = loading.find_study(db, corpus_id, study.protocol.key)
-        old = loading.load_study(db, study_id).audit if study_id else []
+        query = "SELECT audit FROM studies WHERE corpus_id = ? AND protocol_key = ?"
+        found = records(db, query, corpus_id, study.protocol.key)
+        old = json.loads(found[0]["audit"]) if found else []
         limits = [each for each in old if each["kind"] == SOLVER_LIMIT and each not in study.audit]
         return replace(study, audit=[*study.audit, *limits])
 

@@ -6,7 +6,7 @@ import pyarrow as pa
 
 TABLE = "label_checks"
 # What tells of single documents. It stays in the registry that it was computed in.
-_PRIVATE = {"top_suspects": [], "examples": [], "predictions": b"", "places": ""}
+PRIVATE = {"top_suspects": [], "examples": [], "predictions": b"", "places": ""}
 
 _TEXT, _WHOLE, _REAL = pa.string(), pa.int32(), pa.float64()
 
@@ -46,10 +46,3 @@ SCHEMA = pa.schema(
         "predictions": pa.binary(),
     }
 )
-
-
-def without_documents(rows: pa.Table) -> pa.Table:
-    for name, empty in _PRIVATE.items():
-        nothing = pa.array([empty] * len(rows), rows[name].type)
-        rows = rows.set_column(rows.column_names.index(name), name, nothing)
-    return rows

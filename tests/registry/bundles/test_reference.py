@@ -22,8 +22,8 @@ def maker(tmp_path):
 
 @pytest.fixture
 def ship(maker, tmp_path, monkeypatch):
-    def ship(*names):
-        pack(maker, names or None, tmp_path / "pack.zip")
+    def ship():
+        pack(maker, tmp_path / "pack.zip")
         monkeypatch.setenv("TEXTGAUGE_REFERENCE", str(tmp_path / "pack.zip"))
         return tmp_path / "pack.zip"
 
@@ -49,7 +49,8 @@ def test_an_upgrade_refreshes_the_pack_and_leaves_the_users_results(maker, ship,
     score(Registry(), "mine", seed=1)
     mine, revision = numbers(Registry(), "mine"), Registry().revision()
     score(maker, "newer", seed=2)
-    ship("newer")
+    delete_corpus(maker, "shipped")
+    ship()
     assert Registry().revision() != revision
     assert origins(Registry()) == {"mine": "own", "newer": "reference"}
     monkeypatch.setenv("TEXTGAUGE_REFERENCE", "off")

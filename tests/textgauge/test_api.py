@@ -73,6 +73,7 @@ def test_the_typed_choices_keep_up_with_the_options():
     assert all(offered[field.name].default == field.default for field in fields(ScoreRequest))
 
 
+@pytest.mark.slow
 def test_an_error_names_its_cure_as_the_caller_would_write_it(command, topics):
     textgauge.score(topic_frame(seed=1), name="topics", **QUICK)
     with pytest.raises(textgauge.TextgaugeError, match=r"with name=, .* with replace=True\."):

@@ -48,6 +48,7 @@ def test_the_table_points_into_the_users_file(command, noisy):
     assert len(report["documents"]) == report["suspects"] == 15
 
 
+@pytest.mark.slow
 def test_text_stays_text_in_a_spreadsheet_and_on_a_terminal(command, noisy, tmp_path):
     risky = FRAME.assign(text="=1+1 \x1b[2J[red] " + FRAME["text"], label="@" + FRAME["label"])
     risky.to_csv(noisy, index=False)

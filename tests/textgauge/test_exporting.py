@@ -50,6 +50,7 @@ def test_the_default_is_csv():
     assert len(list(csv.DictReader(io.StringIO(run("leaderboard").stdout)))) == 8
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "file", "start"),
     [

@@ -28,6 +28,7 @@ def test_a_corpus_is_listed_renamed_bundled_deleted_and_imported(tmp_path):
     assert numbers(Registry(), "c") == expected
 
 
+@pytest.mark.slow
 def test_a_bundle_that_cannot_be_written_or_found_is_explained(tmp_path):
     score(Registry())
     for output in (tmp_path / "no folder" / "a.zip", tmp_path, "."):

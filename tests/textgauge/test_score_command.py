@@ -122,6 +122,7 @@ def test_a_mistyped_catalog_name_gets_a_suggestion(command):
     assert "Did you mean 20newsgroups?" in command("score", "20_newsgroups").err
 
 
+@pytest.mark.slow
 def test_a_catalog_name_is_read_from_the_folder_with_its_credits(command, tmp_path, monkeypatch):
     topic_frame().to_parquet(tmp_path / "bnc.parquet")
     monkeypatch.setenv("TEXTGAUGE_CORPORA", str(tmp_path))
@@ -159,6 +160,7 @@ def test_the_stored_command_reproduces_the_results(command, tmp_path, monkeypatc
         assert "class0" in command(*shlex.split(hint)).out
 
 
+@pytest.mark.slow
 def test_labels_stay_text_on_the_terminal(command, tmp_path):
     names = {"class0": "[bold]x[/red]", "class1": "a\x1b[2Jb", "class2": ":smile:"}
     topic_frame().replace(names).to_parquet(tmp_path / "odd.parquet")

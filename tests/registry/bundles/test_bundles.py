@@ -144,6 +144,7 @@ def test_the_advice_on_names_in_use_works_for_several_corpora(sender, bundle, mi
     assert import_bundle(Registry(), bundle("a", "b"), name="theirs") == imported
 
 
+@pytest.mark.slow
 def test_stop_words_travel_only_with_words_and_the_protocol_stays_the_same(sender, bundle):
     score(sender, stop_words=[SECRET, "other"])
     path, receiver = bundle(), Registry()
@@ -198,6 +199,7 @@ def a_and_b(registry):
     score(registry, "b", seed=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "change",
     [

@@ -74,6 +74,7 @@ def test_the_users_name_wins_a_clash(ship):
     assert origins(Registry()) == {"shipped": "own", "shipped (reference)": "reference"}
 
 
+@pytest.mark.slow
 def test_shipped_content_is_really_scored_and_then_shown_once(maker, ship):
     score(maker, "shipped", protocol=PROTOCOLS["madani"])
     ship()

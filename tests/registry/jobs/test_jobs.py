@@ -75,6 +75,7 @@ def test_a_running_job_shows_progress_and_stops_when_its_corpus_is_deleted(regis
     assert not list(registry.uploads.iterdir())
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("inline")
 def test_files_keep_their_folders_and_options_reach_the_reader(registry, tmp_path):
     for part, rows in (("train", frame()[:80]), ("test", frame()[80:])):
@@ -118,6 +119,7 @@ def test_a_failed_job_says_why_and_does_not_block_the_queue(registry, source, tm
     assert states(registry) == {"a": "done"} and not list(registry.uploads.iterdir())
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("inline")
 def test_a_cancelled_job_is_passed_over_until_it_is_retried(registry, source):
     job_id = submit(registry, source)

@@ -43,6 +43,7 @@ def test_a_frame_is_well_formed_and_has_the_same_columns_when_empty(results, not
         assert frame[flag].dtype == bool
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("corrected", [False, True])
 @pytest.mark.parametrize("protocol", ["standard", "bednar"])
 def test_a_missing_number_has_a_reason(results, protocol, corrected):

@@ -133,6 +133,7 @@ def test_a_label_leak_is_listed_apart_with_its_scores(filled):
     assert corpus["labels_needed"] > 2
 
 
+@pytest.mark.slow
 def test_results_of_an_earlier_version_are_shown_and_say_so(filled):
     before = row(Results(filled), "easy")
     with filled.write() as db:

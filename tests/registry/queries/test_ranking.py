@@ -78,6 +78,7 @@ def test_embeddings_of_different_models_are_not_ranked_together(whole):
     assert board.loc["subtle", "ranked"]
 
 
+@pytest.mark.slow
 def test_the_task_alone_gives_a_row_and_no_problems():
     score_frame(Registry(), "pilot", topic_frame(24, 4, signal=0.5), methods="task")
     results = Results(Registry())

@@ -96,6 +96,7 @@ def test_a_corpus_that_takes_the_name_meanwhile_is_not_replaced(registry):
 SECOND_SCORINGS = [{"splits": 3}, {"protocol": "madani"}]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [*SECOND_SCORINGS, {"seed": 1, "replace": True}])
 def test_a_corpus_deleted_before_the_first_commit_stays_deleted(registry, options):
     delete = at_the_start(lambda: delete_corpus(registry, "a"))

@@ -102,6 +102,7 @@ def test_ctrl_c_keeps_what_finished_and_marks_the_study_incomplete(registry):
     assert studies(registry)["a"]["complete"]
 
 
+@pytest.mark.slow
 def test_an_unfinished_addition_leaves_a_complete_study_as_it_was(registry):
     score(registry)
     before = numbers(registry), studies(registry)

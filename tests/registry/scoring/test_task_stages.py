@@ -122,6 +122,7 @@ def test_the_own_split_is_reported_only_when_every_document_took_part(registry):
     assert scores["documents"].tolist() == [120, 60]
 
 
+@pytest.mark.slow
 def test_classes_and_confusions_agree_with_the_curve(registry):
     rows = pd.concat([frame(), pd.DataFrame({"text": ["one", "two"], "label": "rare"})])
     score_with(registry, read_corpus(rows), name="a", methods="task")

@@ -80,6 +80,7 @@ def test_a_deletion_that_was_cut_off_is_finished_by_the_next_command(registry):
     assert query(registry, "FROM meta WHERE key LIKE 'scrub%'") == []
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("cut_off")
 def test_a_deletion_that_cannot_be_finished_is_reported_until_it_can(registry, caplog):
     with files_of_at_most(20_000):
@@ -100,6 +101,7 @@ def test_a_linked_registry_stays_a_link_and_its_target_loses_the_words(registry,
     assert list(studies(Registry())) == ["kept"]
 
 
+@pytest.mark.slow
 def test_a_cache_goes_with_the_last_corpus_of_its_content(registry):
     score(registry, "twin")
     caches = {

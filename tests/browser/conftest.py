@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -7,6 +9,15 @@ from tests.conftest import need
 from tests.filled import copy_filled, score_frame
 from tests.serving import Dashboard
 from tests.synthetic import topic_frame
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m selects by these marks
+def pytest_collection_modifyitems(items):
+    """Every test in this folder is a slow browser test."""
+    for item in items:
+        if item.path.is_relative_to(Path(__file__).parent):
+            item.add_marker("browser")
+            item.add_marker("slow")
 
 
 # Playwright keeps an event loop running, which would break later tests that start their own.

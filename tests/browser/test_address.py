@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import (
@@ -16,8 +15,6 @@ from tests.browser.driving import (
     settle,
     visit,
 )
-
-pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 
 def history_length(page):

@@ -15,8 +15,6 @@ from tests.browser.driving import (
 )
 from tests.browser.names import MARKUP, ODD_CORPUS
 
-pytestmark = [pytest.mark.browser, pytest.mark.slow]
-
 # The contrast ratio of WCAG 2 between an element's text and the page.
 CONTRAST = """element => {
     const channels = colour => colour.match(/[\\d.]+/g).map(Number);

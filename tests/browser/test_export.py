@@ -4,7 +4,6 @@ import csv
 import re
 import zipfile
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import (
@@ -21,8 +20,6 @@ from tests.serving import Dashboard
 from tests.synthetic import topic_frame
 from textgauge.registry.bundles.transfer import import_bundle
 from textgauge.registry.db.database import Registry
-
-pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 
 def rows_of(path):

@@ -1,11 +1,7 @@
 """The address is kept by a script of our own, so a second browser checks it."""
 
-import pytest
-
 from tests.browser.firefox import FIREFOX, firefox_tab
 from tests.conftest import need
-
-pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 ADDRESS = "location.pathname + location.search"
 HEADING = "document.querySelector('h1').textContent"

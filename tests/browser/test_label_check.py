@@ -1,5 +1,4 @@
 import pandas as pd
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import choose, column, download, settle, visit
@@ -8,8 +7,6 @@ from tests.checking import flipped
 from tests.filled import score_frame
 from tests.synthetic import topic_frame
 from textgauge.registry.db.database import Registry
-
-pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 
 def test_reading_the_suspects_and_comparing_the_mended_corpus(page, dashboard):

@@ -1,11 +1,8 @@
 import csv
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import download, settle, visit
-
-pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 
 def test_a_budget_and_a_price_reach_the_answer_the_chart_and_the_downloads(page, url):

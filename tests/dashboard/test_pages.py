@@ -43,7 +43,11 @@ def test_an_empty_registry_says_so(name):
     assert "No corpus has been scored yet" in draw(name)
 
 
-@pytest.mark.parametrize("settings", [{}, {"protocol": "bednar"}], ids=["standard", "bednar"])
+@pytest.mark.parametrize(
+    "settings",
+    [{}, pytest.param({"protocol": "bednar"}, marks=pytest.mark.slow)],
+    ids=["standard", "bednar"],
+)
 @pytest.mark.parametrize(("name", "address"), PLACES, ids=str)
 def test_every_tab_is_drawn_in_words(filled, name, address, settings):
     assert "No corpus has been scored yet" not in draw(name, **address, **settings)
@@ -53,6 +57,7 @@ def test_a_corpus_that_cannot_be_learnt_is_explained(filled):
     assert "It is not ranked" in draw("corpus", corpus="shuffled", tab="Overview", corrected="true")
 
 
+@pytest.mark.slow
 def test_a_grouped_corpus_and_one_without_intervals_are_drawn(filled):
     assert "typical class" in draw("corpus", corpus="grouped", tab="Overview")
     assert "too few splits for a verdict" in draw("problem", of="quick")
@@ -64,6 +69,7 @@ def test_each_kind_of_problem_is_explained(filled):
     assert "Asking about words" in draw("problem", of=AWKWARD_CORPUS, problem=AWKWARD_LABELS[-1])
 
 
+@pytest.mark.slow
 def test_the_planner_says_when_a_target_is_out_of_reach(filled):
     assert "Out of reach" in draw("problem", of="shuffled", target="0.95")
     assert "Out of reach" not in draw("problem", of="easy", target="0.5")
@@ -79,6 +85,7 @@ def test_the_method_page_shows_the_manual_and_its_links_stay_within_the_dashboar
     )
 
 
+@pytest.mark.slow
 def test_the_whole_task_leads_and_a_corpus_without_it_says_how_to_get_one(whole, monkeypatch):
     monkeypatch.setenv("TEXTGAUGE_HOME", str(whole.registry.home))
     assert "Only per-class results are stored for old" in draw("leaderboard")

@@ -1,6 +1,5 @@
 import pytest
 
-from tests.whole_tasks import whole  # noqa: F401
 from textgauge.registry.queries import Results
 
 

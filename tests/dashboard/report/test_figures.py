@@ -21,6 +21,7 @@ def texts(chart, columns=2):
     return ["".join(text.itertext()) for text in svg.iterfind(".//{*}text")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FIGURES)
 def test_every_figure_is_valid_and_fits_a_column(scored, whole, name):
     protocol = "bednar" if name.startswith("active-random") else "standard"

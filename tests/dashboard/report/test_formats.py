@@ -145,6 +145,7 @@ def test_latex_shows_awkward_names_and_marks(tmp_path):
     assert "Provisional" in text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", ["10pt", "12pt"])
 def test_latex_fits_the_page_with_any_names_and_columns(tmp_path, options):
     rng = random.Random(options)
@@ -170,6 +171,7 @@ def test_each_part_of_a_wide_table_tells_its_rows_apart():
     assert all(b"\n6 & same" in part for part in parts)
 
 
+@pytest.mark.slow
 def test_latex_fits_two_columns(tmp_path):
     narrow = problem_table().arrange(columns=["problem", "labels_needed", "I_pc"], label="narrow")
     sources = [render(table, "latex") for table in (narrow, problem_table())]
@@ -178,6 +180,7 @@ def test_latex_fits_two_columns(tmp_path):
     assert compile_tables(tmp_path, sources, "twocolumn").count("[draft]") == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("columns", ["onecolumn", "twocolumn"])
 def test_a_long_table_leaves_the_papers_columns_as_they_were(tmp_path, columns):
     long = render(problem_table([f"row{k}" for k in range(90)]), "latex")

@@ -41,6 +41,7 @@ def test_the_whole_kit_compiles(home, tmp_path):
     assert all(source.with_suffix(".csv").stat().st_size for source in sources)
 
 
+@pytest.mark.slow
 def test_the_kit_has_the_users_corpus_in_detail_among_the_others(home):
     with copy_filled(home).write() as db:
         db.execute("UPDATE corpora SET origin = 'reference' WHERE name <> 'rising'")
@@ -51,6 +52,7 @@ def test_the_kit_has_the_users_corpus_in_detail_among_the_others(home):
     assert corpora == [{"easy", "hard", "rising"}, {"rising"}, {"rising"}]
 
 
+@pytest.mark.slow
 def test_the_paragraph_tells_only_what_ran(results):
     def paragraph(protocol=None, **changes):
         return paragraph_of(results.with_view(**changes), protocol)
@@ -71,6 +73,7 @@ def test_the_paragraph_tells_only_what_ran(results):
     assert not any(words in own_split for words in ("90/10", "F_{pc}", "feedback"))
 
 
+@pytest.mark.slow
 def test_the_paragraph_gives_the_constants_that_the_methods_use(results):
     paragraph = paragraph_of(results)
     for words in (

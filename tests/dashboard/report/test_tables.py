@@ -23,13 +23,16 @@ def test_every_table_comes_in_every_format_with_every_column(results, whole, nam
     assert not cells & {"nan", "None", r"\<NA\>", "True", "False"}
 
 
+@pytest.mark.slow
 def test_an_empty_registry_gives_empty_tables():
     results = Results(Registry())
     for name in TABLES.keys() - {"replication"}:
-        files = {format: render(TABLES[name](results), format) for format in FORMATS}
+        table = TABLES[name](results)
+        files = {format: render(table, format) for format in FORMATS}
         assert json.loads(files["json"]) == []
 
 
+@pytest.mark.slow
 def test_every_table_compiles_within_the_text_width(results, tmp_path):
     tables = [recipe(results).arrange(top=45) for recipe in TABLES.values()]
     widest = [

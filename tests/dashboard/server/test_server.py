@@ -91,6 +91,7 @@ def test_an_address_that_is_not_ours_is_named(monkeypatch):
         server.listen("typo", None)
 
 
+@pytest.mark.slow
 def test_it_opens_the_browser_and_stops_quietly_on_ctrl_c(home):
     with Dashboard(home, "--browser", BROWSER="echo opened %s") as dashboard:
         assert "Ctrl-C" in dashboard.process.stdout.readline()

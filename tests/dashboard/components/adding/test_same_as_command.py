@@ -39,6 +39,7 @@ def from_page(path, chosen):
     return preview.obstacle or (preview.reading.corpus.content_hash, preview.reading.notes)
 
 
+@pytest.mark.slow
 def test_each_reported_file_is_read_alike(shared):
     cases = json.loads((shared / "faults/expected.json").read_text())
     on_page, by_path = {}, {}

@@ -1,8 +1,10 @@
 """A table's values as the text that people read, for the screen, Markdown and LaTeX alike."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, NamedTuple
 
+from textgauge.dashboard.report.choices import SPREADS
 from textgauge.dashboard.report.columns import describe, format_column, format_value, is_missing
 from textgauge.dashboard.report.glossary import SELF_EVIDENT, ColumnMeaning
 from textgauge.dashboard.report.marks import MARKS, in_words, own_rows, row_marks
@@ -113,6 +115,7 @@ def notes(table: Table) -> dict[str, list[str]]:
 
 
 def _cells(table: Table, name: str) -> list[Cell]:
+    """Equal values share one cell: the raw curves have millions of values, and few that differ."""
     frame, entry = table.frame, describe(name)
 
     def values(column: str, default: Any = None) -> list[Any]:
@@ -121,41 +124,32 @@ def _cells(table: Table, name: str) -> list[Cell]:
     if name in ("top_words", "ask_about"):
         return [Cell(format_value(name, words[:SHOWN_WORDS])) for words in values(name)]
     if name == "corpus":
-        rows = zip(format_column(frame, name), own_rows(frame), strict=True)
-        return [Cell(title, own=own) for title, own in rows]
+        title_cell = cache(lambda title, own: Cell(title, own=own))
+        return list(map(title_cell, format_column(frame, name), own_rows(frame)))
     if entry.digits is None:
-        return [Cell(format_value(name, value)) for value in values(name)]
+        return list(map(cache(Cell), (format_value(name, value) for value in values(name))))
+
+    @cache
+    def number_cell(value: Any, at_least: bool, usual_digits: int, *ends: Any) -> Cell:
+        digits = table.digits if usual_digits and table.digits is not None else int(usual_digits)
+        number = MISSING
+        if not is_missing(value):
+            number = (f"{AT_LEAST} " if at_least else "") + format_value(name, value, digits=digits)
+        return Cell(number, _spread(name, ends, digits))
 
     # A table of unlike figures says row by row how many digits each has.
     usual = values("digits", entry.digits) if entry.digits else [0] * len(frame)
-    places = [table.digits if own and table.digits is not None else int(own) for own in usual]
-    texts = [
-        MISSING
-        if is_missing(value)
-        else (f"{AT_LEAST} " if flagged else "") + format_value(name, value, digits=digits)
-        for value, flagged, digits in zip(
-            values(name), values(f"{name}_at_least"), places, strict=True
-        )
-    ]
-    spreads = [""] * len(frame)
-    if table.spreads.get(name) == "sd":
+    ends = [values(name + ending) for ending in SPREADS[table.spreads.get(name, "none")]]
+    return list(map(number_cell, values(name), values(f"{name}_at_least"), usual, *ends))
+
+
+def _spread(name: str, ends: tuple[Any, ...], digits: int) -> str:
+    """A standard deviation in parentheses, or an interval's two ends in brackets."""
+    if not ends or any(map(is_missing, ends)):
+        return ""
+    if len(ends) == 1:
         sd = f"{name}_sd"
-        own_digits = describe(sd).style == "factor"
-        spreads = [
-            ""
-            if is_missing(value)
-            else f"({format_value(sd, value, digits=None if own_digits else digits)})"
-            for value, digits in zip(values(sd), places, strict=True)
-        ]
-    elif table.spreads.get(name) == "interval":
-        ends = zip(values(f"{name}_low"), values(f"{name}_high"), places, strict=True)
-        spreads = [
-            "" if is_missing(low) or is_missing(high) else _interval(name, low, high, digits)
-            for low, high, digits in ends
-        ]
-    return list(map(Cell, texts, spreads))
-
-
-def _interval(name: str, low: float, high: float, digits: int) -> str:
-    between = "–" if digits == 0 and low >= 0 else ", "  # counts have commas of their own
-    return f"[{between.join(format_value(name, end, digits=digits) for end in (low, high))}]"
+        is_factor = describe(sd).style == "factor"  # which has digits of its own
+        return f"({format_value(sd, ends[0], digits=None if is_factor else digits)})"
+    between = "–" if digits == 0 and ends[0] >= 0 else ", "  # counts have commas of their own
+    return f"[{between.join(format_value(name, end, digits=digits) for end in ends)}]"

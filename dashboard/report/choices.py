@@ -7,7 +7,7 @@ from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.settings import setting
 
 FIGURE_FORMATS = ("pdf", "svg", "png")
-SPREADS = {"none": "", "sd": "_sd", "interval": "_low"}  # and the column that each one needs
+SPREADS = {"none": (), "sd": ("_sd",), "interval": ("_low", "_high")}  # and its columns' endings
 MAX_DIGITS = 10
 
 

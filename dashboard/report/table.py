@@ -25,7 +25,7 @@ class Table:
     caption: str
     frame: pd.DataFrame
     columns: tuple[str, ...]
-    spreads: Mapping[str, str] = field(default_factory=dict)  # column: "sd" or "interval"
+    spreads: Mapping[str, str] = field(default_factory=dict)  # column: a key of SPREADS
     spanners: Mapping[str, str] = field(default_factory=dict)  # column: heading above its own
     meanings: Mapping[str, str] = field(default_factory=dict)  # column: its definition here
     digits: int | None = None  # in place of the glossary's; counts stay whole
@@ -60,9 +60,11 @@ class Table:
             frame = frame[[c for c in dict.fromkeys([*wanted, *_ALWAYS_KEPT]) if c in frame]]
         spreads = self.spreads
         if chosen.spread:
-            ending = SPREADS[chosen.spread]
-            means = [name for name in shown if ending and name + ending in frame and name != "rank"]
-            spreads = dict.fromkeys(means, chosen.spread)
+            spreads = {
+                name: chosen.spread
+                for name in shown
+                if name != "rank" and all(name + end in frame for end in SPREADS[chosen.spread])
+            }
         return replace(
             self,
             frame=frame.iloc[: chosen.top],

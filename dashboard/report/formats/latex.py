@@ -56,15 +56,16 @@ def _distinguished(column: ShownColumn) -> ShownColumn:
     """With code points after names that would look alike once transliterated."""
     if column.numeric:
         return column
-    spellings = Counter(map(transliterate, {cell.value for cell in column.cells}))
+    distinct = set(column.cells)
+    spellings = Counter(map(transliterate, {cell.value for cell in distinct}))
 
     def text(name: str) -> str:
         if spellings[transliterate(name)] > 1 and transliterate(name) != name:
             name += f" ({' '.join(f'U+{ord(c):04X}' for c in name if not c.isascii())})"
         return name if len(name) <= LONGEST_TEXT else f"{name[:LONGEST_TEXT]}…"
 
-    cells = [cell._replace(value=text(cell.value)) for cell in column.cells]
-    return replace(column, cells=cells)
+    changed = {cell: cell._replace(value=text(cell.value)) for cell in distinct}
+    return replace(column, cells=[changed[cell] for cell in column.cells])
 
 
 def _under_spanner(column: ShownColumn, table: Table) -> ShownColumn:

@@ -21,11 +21,12 @@ def to_markdown(table: Table) -> bytes:
     columns = []
     for column in shown:
         header = column.entry.symbol or column.entry.title
-        cells = [str(cell) if column.numeric else _text(cell) for cell in column.cells]
-        width = max(3, len(header), *map(len, cells))
+        texts = {cell: str(cell) if column.numeric else _text(cell) for cell in set(column.cells)}
+        width = max(3, len(header), *map(len, texts.values()))
         pad = str.rjust if column.numeric else str.ljust
         rule = "-" * (width - 1) + (":" if column.numeric else "-")
-        columns.append([pad(text, width) for text in (header, rule, *cells)])
+        padded = {cell: pad(text, width) for cell, text in texts.items()}
+        columns.append([pad(header, width), rule, *(padded[cell] for cell in column.cells)])
     rows = "\n".join(f"| {' | '.join(row)} |" for row in zip(*columns, strict=True))
     parts = (
         _escape(full_caption(table, shown)),

@@ -1,34 +1,28 @@
 """The table of pages, and the ways from one to another."""
 
 from importlib import import_module
-from typing import NamedTuple, NoReturn
+from typing import NoReturn
 
 import streamlit as st
 
 from textgauge.dashboard import address
 
-
-class PageEntry(NamedTuple):
-    title: str
-    icon: str
-
-
-# Each page is the module of its name in dashboard.views.
+# Each page is the module of its name in dashboard.views. Here are its title and icon.
 SECTIONS = {
     "": {
-        "leaderboard": PageEntry("Leaderboard", "leaderboard"),
-        "corpus": PageEntry("Corpus", "library_books"),
-        "problem": PageEntry("Problem", "show_chart"),
-        "add_corpus": PageEntry("Add a corpus", "upload"),
-        "export": PageEntry("Export", "download"),
-        "method": PageEntry("Method", "menu_book"),
+        "leaderboard": ("Leaderboard", "leaderboard"),
+        "corpus": ("Corpus", "library_books"),
+        "problem": ("Problem", "show_chart"),
+        "add_corpus": ("Add a corpus", "upload"),
+        "export": ("Export", "download"),
+        "method": ("Method", "menu_book"),
     },
     "Findings": {
-        "findings": PageEntry("Across corpora", "insights"),
-        "instances_features": PageEntry("Instances and features", "scatter_plot"),
-        "support_vectors": PageEntry("Support vectors", "straighten"),
-        "feedback": PageEntry("Feature feedback", "thumbs_up_down"),
-        "replication": PageEntry("Replication", "fact_check"),
+        "findings": ("Across corpora", "insights"),
+        "instances_features": ("Instances and features", "scatter_plot"),
+        "support_vectors": ("Support vectors", "straighten"),
+        "feedback": ("Feature feedback", "thumbs_up_down"),
+        "replication": ("Replication", "fact_check"),
     },
 }
 PAGES = {name: entry for section in SECTIONS.values() for name, entry in section.items()}
@@ -36,10 +30,11 @@ PAGES = {name: entry for section in SECTIONS.values() for name, entry in section
 
 def page(name: str) -> st.Page:
     """The page at `/name`. Its module is imported when it is first shown."""
+    title, icon = PAGES[name]
     return st.Page(
         lambda: import_module(f"textgauge.dashboard.views.{name}").show(),
-        title=PAGES[name].title,
-        icon=f":material/{PAGES[name].icon}:",
+        title=title,
+        icon=f":material/{icon}:",
         url_path=name.replace("_", "-"),
         default=name == "leaderboard",
     )

@@ -8,8 +8,7 @@ from textgauge.dashboard.components import controls, widgets
 from textgauge.dashboard.components.grid import show_table
 from textgauge.dashboard.components.text import escape
 from textgauge.dashboard.report.charts.forecast import backtest_points
-from textgauge.dashboard.report.columns import format_value
-from textgauge.dashboard.report.sentences.plan import Row
+from textgauge.dashboard.report.columns import Row, format_value
 from textgauge.dashboard.report.table import Table
 from textgauge.dashboard.report.tables.backtest import backtest_table
 from textgauge.registry.queries import Results
@@ -21,22 +20,18 @@ def show_backtest(results: Results) -> None:
     st.subheader("How far can the planner's forecast be trusted?", anchor=False)
     headline = backtest_table("headline")
     widgets.show_sentences(
-        [
-            "Pilots of 250, 500 and 1,000 documents were drawn from the shipped corpora. From each "
-            "pilot alone, macro F1 was forecast for 8 times as many labels, by a fit that had seen "
-            "neither that corpus nor its relatives. The usual way is to fit a power law to the "
-            "pilot's curve.",
-            *map(_describe_errors, headline.frame.to_dict("records")),
-        ]
+        "Pilots of 250, 500 and 1,000 documents were drawn from the shipped corpora. From each "
+        "pilot alone, macro F1 was forecast for 8 times as many labels, by a fit that had seen "
+        "neither that corpus nor its relatives. The usual way is to fit a power law to the "
+        "pilot's curve.",
+        *map(_describe_errors, headline.frame.to_dict("records")),
     )
     _show(headline)
     _show_points(results)
     st.subheader("The labels that a target takes", anchor=False)
     widgets.show_sentences(
-        [
-            "Where a curve is flat, a small error in F1 is a large one in labels. So read a plan's "
-            "range, and not only its middle."
-        ]
+        "Where a curve is flat, a small error in F1 is a large one in labels. So read a plan's "
+        "range, and not only its middle."
     )
     _show(backtest_table("targets"))
     st.subheader("By kind of corpus", anchor=False)

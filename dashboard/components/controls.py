@@ -6,6 +6,7 @@ option's key, never its wording, and leaves a default out.
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar
 from uuid import uuid4
 
@@ -57,8 +58,9 @@ def segments(
         default=chosen,
         required=True,
         format_func=wording.__getitem__,
+        wrap=True,
         **_bind(name, chosen, default),
-        **{"wrap": True, **look},
+        **look,
     )
     return chosen
 
@@ -102,7 +104,7 @@ def several(
     return chosen or list(default)
 
 
-def pills(label: str, name: str, options: Options, **look: Any) -> list[str]:
+def pills(label: str, name: str, options: Options) -> list[str]:
     """Any number of a few options, all in sight."""
     wording = _worded(options)
     chosen = _many(label, name, wording)
@@ -112,8 +114,8 @@ def pills(label: str, name: str, options: Options, **look: Any) -> list[str]:
         selection_mode="multi",
         default=chosen,
         format_func=wording.__getitem__,
+        wrap=True,
         **_bind(name, chosen, []),
-        **{"wrap": True, **look},
     )
     return chosen
 
@@ -131,22 +133,16 @@ def toggle(label: str, name: str, **look: Any) -> bool:
 def slider(
     label: str, name: str, low: Number, high: Number, default: Number, step: Number, **look: Any
 ) -> Number:
-    given = _number(label, name, low, high, type(default))
+    given = _number(label, name, low, high)
     value = default if given is None else given
     st.slider(label, low, high, value, step, **_bind(name, value, default), **look)
     return value
 
 
-def whole_number(label: str, name: str, low: int, high: int, **look: Any) -> int | None:
-    """None if the box is left empty."""
+def number(label: str, name: str, low: Number, high: Number, **look: Any) -> Number | None:
+    """A whole number if the bounds are whole. None if the box is left empty."""
     text(label, name, **look)  # Streamlit's number box cannot be emptied once it has a default
-    return _number(label, name, low, high, int)
-
-
-def number(label: str, name: str, low: float, high: float, **look: Any) -> float | None:
-    """None if the box is left empty."""
-    text(label, name, **look)
-    return _number(label, name, low, high, float)
+    return _number(label, name, low, high)
 
 
 def text(label: str, name: str, **look: Any) -> str:
@@ -179,8 +175,7 @@ def _bind(
 
 
 def _widget_keys() -> dict[str, str]:
-    keys: dict[str, str] = st.session_state.setdefault("widget_keys", {})
-    return keys
+    return st.session_state.setdefault("widget_keys", {})
 
 
 def _was_emptied(name: str) -> bool:
@@ -228,14 +223,13 @@ def _many(label: str, name: str, wording: Mapping[str, str]) -> list[str]:
     return list(dict.fromkeys(key for key in found.values() if key is not None))
 
 
-def _number(label: str, name: str, low: Number, high: Number, kind: type[Number]) -> Number | None:
+def _number(label: str, name: str, low: Number, high: Number) -> Number | None:
     if not (word := _last(name).strip()):
         return None
-    try:
+    kind = type(low)
+    with suppress(ValueError):
         if low <= (number := kind(word)) <= high:
             return number
-    except ValueError:
-        pass
     wanted = f"a {'whole ' if kind is int else ''}number from {low:,} to {high:,}"
     address.refuse(name, f"{label}: “{word}” is not {wanted}, so it is ignored.")
     return None

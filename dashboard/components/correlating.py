@@ -19,16 +19,16 @@ _STRENGTHS = {0.7: "strongly", 0.4: "moderately", 0.0: "weakly"}  # by the least
 _CHARTED_AT_ONCE = 40  # corpora; a longer chart scrolls, and slows every redraw
 
 
-def show_scatter(results: Results, x: str, y: str, name: str) -> bool:
-    """False if no problem has both measures."""
+def show_correlation(results: Results, x: str, y: str, name: str, remark: str = "") -> None:
+    """`name` is that of the figure, and `remark` stands below it."""
     problems = plotted(_problems(results, y), x, y)
     if problems.empty:
         st.info(
             "No learnable problem here has both measures. Choose other methods or another "
             "protocol under Settings."
         )
-        return False
-    widgets.show_sentences(describe_correlation(results.correlation(x, y)))
+        return
+    widgets.show_sentences(*describe_correlation(results.correlation(x, y)))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         titles, plotted_corpora = widgets.corpus_options(results), set(problems["corpus"])
         highlights = controls.several(
@@ -46,7 +46,9 @@ def show_scatter(results: Results, x: str, y: str, name: str) -> bool:
         "Each point is a learnable problem, which is a class that can be learnt well. Click one "
         "to open it. Hollow points are lower bounds.",
     )
-    return True
+    if remark:
+        st.caption(remark)
+    _show_by_corpus(results, x, y)
 
 
 def _problems(results: Results, y: str) -> pd.DataFrame:
@@ -61,7 +63,7 @@ def _chart(
     return scatter(problems, fits, x, y, highlights or None, fit_each=fit_each)
 
 
-def show_by_corpus(results: Results, x: str, y: str) -> None:
+def _show_by_corpus(results: Results, x: str, y: str) -> None:
     fits = results.correlation(x, y)
     st.subheader("In each corpus")
     st.caption(
@@ -69,8 +71,7 @@ def show_by_corpus(results: Results, x: str, y: str) -> None:
         "the correlation within each corpus that has four or more learnable problems."
     )
     # Three points give no interval, and a bare point would look the surest of all.
-    each = fits[(fits["scope"] == "corpus") & (fits["n"] > 3)]
-    each = results.titled(each)
+    each = results.titled(fits[(fits["scope"] == "corpus") & (fits["n"] > 3)])
     overall = fits[fits["scope"] != "corpus"].assign(name=["All problems", "Within corpora"])
     each = each.assign(name=each["title"]).sort_values("pearson", ascending=False)
     frame = pd.concat([overall, each], ignore_index=True)
@@ -94,9 +95,7 @@ def describe_correlation(fits: pd.DataFrame) -> list[str]:
     relation = f"rise together, {strength}" if r > 0 else f"move in opposite ways, {strength}"
     if not interval or pooled["pearson_low"] <= 0 <= pooled["pearson_high"]:
         relation = "show no clear relation"
-    figures = f"r = {format_cell(pooled, 'pearson')}" + (
-        f", 95% interval {interval}" if interval else ""
-    )
+    figures = f"r = {format_cell(pooled, 'pearson')}" + (interval and f", 95% interval {interval}")
     sentences = [
         f"Over {format_cell(pooled, 'n')} learnable problems the two {relation} ({figures})."
     ]

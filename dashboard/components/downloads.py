@@ -25,14 +25,14 @@ _ICON = ":material/download:"
 _MENU: dict[str, Any] = {"icon": _ICON, "type": "tertiary"}
 
 
-def download_button(label: str, make: Callable[[], bytes], file_name: str, **look: Any) -> None:
-    if st.button(label, **{"type": "primary", "icon": _ICON, **look}):
+def download_button(label: str, make: Callable[[], bytes], file_name: str) -> None:
+    if st.button(label, type="primary", icon=_ICON):
         _send(make, file_name)
 
 
-def table_menu(table: Table, *, key: str) -> None:
+def table_menu(table: Table) -> None:
     titles = {format.title: name for name, format in FORMATS.items()}
-    if title := st.menu_button("Download table", list(titles), key=f"{key}-menu", **_MENU):
+    if title := st.menu_button("Download table", list(titles), key=f"{table.name}-menu", **_MENU):
         format = titles[title]
         _send(partial(render, table, format), f"{table.name}.{FORMATS[format].extension}")
 

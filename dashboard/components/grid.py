@@ -14,11 +14,9 @@ from textgauge.dashboard.components.downloads import table_menu
 from textgauge.dashboard.components.text import escape
 from textgauge.dashboard.navigation import link_to
 from textgauge.dashboard.report.cells import (
-    OWN,
     Cell,
     ShownColumn,
     definitions,
-    has_own,
     legend,
     marked_columns,
     notes,
@@ -35,7 +33,6 @@ SLIM_COLUMNS = 9  # up to so many fit a laptop's screen, so their headings can s
 def show_table(
     table: Table,
     *,
-    key: str | None = None,
     first: int = FIRST_ROWS,
     bar: str | None = None,
     link: Callable[..., str] | None = link_to,
@@ -45,7 +42,7 @@ def show_table(
     Rows after the `first` are shown on request. `bar` is a column to draw as bars too. `link` gives
     the address of a corpus or of its problem.
     """
-    key = key or table.name
+    key = table.name
     table = _sorted(table, f"sort-{key}")
     place, count = st.container(), len(table.frame)
     with st.container(horizontal=True, horizontal_alignment="right", key=f"tools-{key}"):
@@ -53,7 +50,7 @@ def show_table(
         if count > first:
             label = f"Show all {count:,} rows" if count <= MAX_ROWS else f"Show {MAX_ROWS:,} rows"
             most = MAX_ROWS if controls.toggle(label, f"all-{key}") else first
-        table_menu(table, key=key)
+        table_menu(table)
     with place:
         draw_table(table, most=most, sort=f"sort-{key}", bar=bar, link=link, key_in=beside_tools)
 
@@ -90,8 +87,7 @@ def draw_table(
         f"<thead><tr>{''.join(headings)}</tr></thead><tbody>{rows}</tbody></table></div>"
     )
     cut = [f"These are the first {most:,} of {len(table.frame):,} rows."]
-    signs = legend(columns) + [OWN] * has_own(columns)
-    if sentences := cut * (len(table.frame) > most) + signs:
+    if sentences := cut * (len(table.frame) > most) + legend(columns):
         st.caption(escape(" ".join(sentences)))
     with key_in or st.container():
         _show_key(shown, columns)

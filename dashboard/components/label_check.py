@@ -34,21 +34,20 @@ def show_label_check(results: Results, corpus: str) -> None:
         widgets.not_scored("results of the label check", CHECK)
         return
     widgets.show_metrics(report.summary, ("estimated_wrong", "suspects", "bits", "label_bits"))
-    widgets.show_sentences(describe_check(report.summary))
+    widgets.show_sentences(*describe_check(report.summary))
     if report.summary["suspects"]:
         st.subheader("Labels worth a second look", anchor=False)
         _show_suspects(report)
     if len(report.overlaps):
         st.subheader("Classes that overlap", anchor=False)
-        widgets.show_sentences(describe_overlap(report.overlaps))
+        widgets.show_sentences(*describe_overlap(report.overlaps))
         show_table(TABLES["overlaps"](state.alone(results, corpus)))
         if len(report.examples) and access.shows_text():
             examples = report.examples.rename(columns={"suggested": "taken_for"})
-            table = documents_table(report.examples, "examples")
-            columns = ("taken_for" if name == "suggested" else name for name in table.columns)
+            table = documents_table(report.examples, "examples").without("score")
+            columns = tuple("taken_for" if name == "suggested" else name for name in table.columns)
             with st.expander("Documents that were taken for the other class"):
-                shown = tuple(name for name in columns if name != "score")
-                draw_table(replace(table, frame=examples, columns=shown))
+                draw_table(replace(table, frame=examples, columns=columns))
 
 
 def _show_suspects(report: CheckReport) -> None:
@@ -91,7 +90,7 @@ def show_versions(results: Results, corpus: str) -> None:
     headline, *rest = describe_versions(report)
     _ALERTS.get(report.verdict, st.info)(f"**{escape(headline)}** {escape(' '.join(rest))}")
     for caution in version_cautions(report):
-        st.markdown(escape(caution), width=widgets.TEXT_WIDTH)
+        widgets.show_sentences(caution)
     show_table(changes_table(report))
     st.subheader("Each class", anchor=False)
     st.caption("Classes that were edited or that moved clearly come first.")

@@ -1,6 +1,6 @@
 """Learning curves on the pages of a corpus and of a problem."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import pandas as pd
@@ -49,13 +49,12 @@ def show_overlay(results: Results, points: Mapping[str, pd.DataFrame]) -> None:
             widgets.show_chart(chart, f"overlay-over-{axis}", caption)
 
 
-def _panels(results: Results, points: pd.DataFrame) -> list[tuple[str, Any, Any]]:
+def _panels(results: Results, points: pd.DataFrame) -> Iterator[tuple[str, Any, Any]]:
     methods = {"labels": results.view.instance_method, "features": results.view.feature_method}
     axes = [axis for axis in methods if axis in points["axis"].array]
     if not axes:
         widgets.not_scored("learning curves", "default")
-        return []
-    places = st.columns(len(axes), gap="large")
-    for axis, place in zip(axes, places, strict=True):
+        return
+    for axis, place in zip(axes, st.columns(len(axes), gap="large"), strict=True):
         place.subheader(_HEADINGS[axis], anchor=False)
-    return [(axis, methods[axis], place) for axis, place in zip(axes, places, strict=True)]
+        yield axis, methods[axis], place

@@ -44,7 +44,7 @@ def show_planner(results: Results, corpus: str, problem: str | None = None) -> N
 
 def _with_budget_and_price(target: float) -> Question:
     look: dict[str, Any] = {"placeholder": "Optional", "width": 190}
-    budget = controls.whole_number("Or a budget, labels in all", "budget", 1, MAX_BUDGET, **look)
+    budget = controls.number("Or a budget, labels in all", "budget", 1, MAX_BUDGET, **look)
     price = controls.number("Price of one label", "price", 0.0, _MAX_PRICE, **look)
     return Question(None if budget else target, budget, price)
 
@@ -55,12 +55,11 @@ def _show_whole_task(results: Results) -> None:
     with st.container(border=True):
         st.markdown(f"**{escape(answer)}**", width=widgets.TEXT_WIDTH)
         for detail in details:
-            st.markdown(escape(detail), width=widgets.TEXT_WIDTH)
+            widgets.show_sentences(detail)
     widgets.show_chart(
         plan_curves(results.forecast_curves(), plan), "forecast", escape(small_print)
     )
-    table = TABLES["forecast"](results)
-    show_table(replace(table, columns=table.columns[1:]))
+    show_table(TABLES["forecast"](results).without("corpus"))
 
 
 def _show_classes(results: Results, problem: str | None) -> None:

@@ -1,6 +1,7 @@
 """One classifier for all of a corpus's classes: its scores, its curves and its mistakes."""
 
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -36,7 +37,11 @@ def show_whole_task(results: Results, corpus: str) -> None:
     with words:
         st.subheader("In short", anchor=False)
         st.markdown("\n".join(f"- {escape(line)}" for line in describe_task(results, corpus)))
-    _classes(state.alone(results, corpus))
+    alone = state.alone(results, corpus)
+    _classes(alone, "classes", "Each class", "Hardest first", first=_FIRST_CLASSES, bar="f1")
+    _classes(
+        alone, "confusions", "What is confused", "Commonest mistakes first", first=_FIRST_CONFUSIONS
+    )
 
 
 def _curves(results: Results, corpus: str, chance: float) -> None:
@@ -63,21 +68,10 @@ def _curves(results: Results, corpus: str, chance: float) -> None:
         widgets.show_chart(chart, "task-curves", caption)
 
 
-def _classes(alone: Results) -> None:
-    sees = "" if alone.view.model == WORDS else ", with words and embeddings"
-    for name, heading, words, first, bar in (
-        (
-            "classes",
-            "Each class",
-            "Hardest first",
-            _FIRST_CLASSES,
-            "f1",
-        ),
-        ("confusions", "What is confused", "Commonest mistakes first", _FIRST_CONFUSIONS, None),
-    ):
-        table = TABLES[name](alone)
-        if len(table.frame):
-            st.subheader(heading, anchor=False)
-            st.caption(f"{words}. The classifier was trained on all labels{sees}.")
-            columns = tuple(column for column in table.columns if column != "corpus")
-            show_table(replace(table, columns=columns, digits=2), first=first, bar=bar)
+def _classes(alone: Results, name: str, heading: str, order: str, **look: Any) -> None:
+    table = TABLES[name](alone)
+    if len(table.frame):
+        sees = "" if alone.view.model == WORDS else ", with words and embeddings"
+        st.subheader(heading, anchor=False)
+        st.caption(f"{order}. The classifier was trained on all labels{sees}.")
+        show_table(replace(table.without("corpus"), digits=2), **look)

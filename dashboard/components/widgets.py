@@ -1,6 +1,6 @@
 """The parts that the browsing pages are built from."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import pandas as pd
@@ -14,6 +14,7 @@ from textgauge.dashboard.navigation import open_corpus, page
 from textgauge.dashboard.report.charts import style
 from textgauge.dashboard.report.charts.drawing import specify
 from textgauge.dashboard.report.columns import (
+    Row,
     describe,
     format_cell,
     format_column,
@@ -110,28 +111,26 @@ def define(column: str) -> str:
     return f"**{escape(describe(column).label)}:** {escape(describe(column).definition)}"
 
 
-def show_metrics(row: Mapping[str, Any], columns: Iterable[str]) -> None:
+def show_metrics(row: Row, columns: Iterable[str]) -> None:
     """Each value under its plain name, with its interval, and its definition one hover away."""
     with st.container(horizontal=True):
         for name in columns:
-            if not is_missing(row[name]):
-                column, interval = describe(name), format_interval(row, name)
-                if len(set(interval.split(" to "))) == 1:  # "3 to 3" says nothing
-                    interval = ""
-                is_forecast = bool(row.get("forecast")) and name in _FORECAST_SCORES
-                st.metric(
-                    _CARD_TITLES.get(name, column.title) + " (forecast)" * is_forecast,
-                    format_cell(row, name).replace("at least", "≥"),
-                    delta_description=f"{80 if is_forecast else 95}%: {interval}"
-                    if interval
-                    else None,
-                    help=escape(column.definition),
-                    border=True,
-                    height="stretch",
-                )
+            if is_missing(row[name]):
+                continue
+            column, interval = describe(name), format_interval(row, name)
+            is_forecast = bool(row.get("forecast")) and name in _FORECAST_SCORES
+            is_wide = len(set(interval.split(" to "))) > 1  # "3 to 3" says nothing
+            st.metric(
+                _CARD_TITLES.get(name, column.title) + " (forecast)" * is_forecast,
+                format_cell(row, name).replace("at least", "≥"),
+                delta_description=f"{80 if is_forecast else 95}%: {interval}" if is_wide else None,
+                help=escape(column.definition),
+                border=True,
+                height="stretch",
+            )
 
 
-def show_sentences(sentences: Sequence[str]) -> None:
+def show_sentences(*sentences: str) -> None:
     st.markdown(escape(" ".join(sentences)), width=TEXT_WIDTH)
 
 
@@ -162,12 +161,8 @@ def show_chart(
 
 
 def search_box(name: str, hint: str) -> str:
-    look: dict[str, Any] = {
-        "icon": ":material/search:",
-        "live": True,
-        "width": settings.FILTER_WIDTH,
-    }
-    return controls.text("Search", name, placeholder=hint, **look)
+    icon, width = ":material/search:", settings.FILTER_WIDTH
+    return controls.text("Search", name, placeholder=hint, icon=icon, live=True, width=width)
 
 
 def matching(frame: pd.DataFrame, columns: Sequence[str], typed: str) -> pd.DataFrame:

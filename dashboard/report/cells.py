@@ -13,13 +13,8 @@ from textgauge.dashboard.report.table import Table
 MISSING = "–"
 AT_LEAST = "≥"
 SHOWN_WORDS = 5  # of a list of words; the formats for programs have them all
-OWN = "Corpora in bold were added to those that come with textgauge."
-_NAMING = (
-    "problem",
-    "label",
-    "group",
-    "corpus",
-)  # the first of these that is shown carries a row's marks
+_OWN = "Corpora in bold were added to those that come with textgauge."
+_NAMING = ("problem", "label", "group", "corpus")  # the first that is shown carries a row's marks
 _IDENTIFYING = (
     *("scope", "corpus", "model", "group", "problem", "label", "learner", "method", "average"),
     *("x", "y", "x_method", "y_method", "tasks", "claim"),
@@ -77,23 +72,21 @@ def definitions(columns: list[ShownColumn]) -> list[str]:
     ]
 
 
-def has_own(columns: list[ShownColumn]) -> bool:
-    return any(cell.own for column in columns for cell in column.cells)
-
-
 def legend(columns: list[ShownColumn]) -> list[str]:
     """A sentence for each sign and mark that appears in the columns."""
-    numbers = [cell for column in columns if column.numeric for cell in column.cells]
+    numbers = {cell for column in columns if column.numeric for cell in column.cells}
+    cells = numbers.union(*(column.cells for column in columns if not column.numeric))
     starts = {cell.value[:1] for cell in numbers} | {cell.spread[:1] for cell in numbers}
-    marks = " ".join({cell.marks for column in columns for cell in column.cells})
+    marks = " ".join({cell.marks for cell in cells})
     meanings = {
         "(": "Standard deviations are in parentheses.",
         "[": "95% intervals are in brackets.",
         AT_LEAST: f"{AT_LEAST} marks a lower bound, from a curve that was still rising.",
         MISSING: "A dash means that there is no value.",
     }
-    signs = [sentence for start, sentence in meanings.items() if start in starts]
-    return signs + [f"{m.words.capitalize()}: {m.reason}." for m in MARKS if m.words in marks]
+    sentences = [sentence for start, sentence in meanings.items() if start in starts]
+    sentences += [f"{m.words.capitalize()}: {m.reason}." for m in MARKS if m.words in marks]
+    return sentences + [_OWN] * any(cell.own for cell in cells)
 
 
 def notes(table: Table) -> dict[str, list[str]]:

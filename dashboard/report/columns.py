@@ -13,6 +13,8 @@ from textgauge.bench.task.results import BOTH, EMBEDDINGS, WORDS
 from textgauge.dashboard.report.glossary import GLOSSARY, ColumnMeaning
 from textgauge.registry.queries.correlations import LOG
 
+Row = Mapping[str, Any]  # of a frame
+
 NOT_DEFINED = "not defined"
 COMPANIONS = ("_low", "_high", "_sd", "_at_least")  # endings of columns that qualify another
 SYMBOLS = {column.symbol: column.latex for column in GLOSSARY.values() if "_" in column.symbol}
@@ -43,9 +45,6 @@ def describe(name: str) -> ColumnMeaning:
     """The glossary's entry for a column, or for one derived from it, such as `I_pc_low`."""
     if name in GLOSSARY:
         return GLOSSARY[name]
-    if name.startswith(LOG):
-        count = describe(name.removeprefix(LOG))
-        return ColumnMeaning(f"Log {count.title.lower()}", "Its logarithm to base 2.", 2)
     ending = next((end for end in (*COMPANIONS, "_corrected") if name.endswith(end)), None)
     if ending is None:
         raise KeyError(f"The glossary has no column {name!r}.")
@@ -79,11 +78,9 @@ def is_missing(value: Any) -> bool:
     return value is None or value is pd.NA or (isinstance(value, float) and value != value)
 
 
-def format_value(
-    name: str, value: Any, *, at_least: bool = False, digits: int | None = None
-) -> str:
-    """One value of a column in words: "0.35", "at least 1,400", "yes", "not defined"."""
-    return _formatter(name, digits)(value, at_least)
+def format_value(name: str, value: Any, *, digits: int | None = None) -> str:
+    """One value of a column in words: "0.35", "1,400", "yes", "not defined"."""
+    return _formatter(name, digits)(value, False)
 
 
 def format_column(frame: pd.DataFrame, name: str) -> list[str]:
@@ -94,12 +91,12 @@ def format_column(frame: pd.DataFrame, name: str) -> list[str]:
     return list(map(_formatter(name, None), frame[name].tolist(), bounds))
 
 
-def format_cell(row: Mapping[str, Any] | pd.Series, name: str) -> str:
-    """A row's value, marked if the row says that it is a lower bound."""
-    return format_value(name, row[name], at_least=bool(row.get(f"{name}_at_least", False)))
+def format_cell(row: Row, name: str) -> str:
+    """A row's value, such as "at least 1,400" if the row says that it is a lower bound."""
+    return _formatter(name, None)(row[name], bool(row.get(f"{name}_at_least", False)))
 
 
-def format_interval(row: Mapping[str, Any] | pd.Series, name: str) -> str:
+def format_interval(row: Row, name: str) -> str:
     """The value's 95% interval, such as "310 to 520", or "" if it has none."""
     ends = [row.get(f"{name}_low"), row.get(f"{name}_high")]
     return "" if any(map(is_missing, ends)) else " to ".join(format_value(name, e) for e in ends)

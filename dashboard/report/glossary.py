@@ -56,7 +56,38 @@ _NAMES = {
     "class_note": ColumnMeaning("Notes per class", "Why a per-class value is missing or should be read with care."),
     "note": ColumnMeaning("Notes", "Why a value is missing or should be read with care."),
 }
-_FLAGS = {
+_MEASURES = {
+    "labels_needed": ColumnMeaning("Labels needed", "The labels with which one class, learnt by itself, comes near the F1 that all labels give: to 95% of it, unless another threshold is set.", 0),
+    "I_pc": ColumnMeaning("Instance profile", "How far a class's F1 stays below its final value as labels are added, from 0 (easy) to 1.", 2, "I_pc", "$I_{pc}$"),
+    "n_i": ColumnMeaning("Label doublings", "How often the labels must double to reach the threshold.", 1, "n_i", "$n_i$"),
+    "C_i": ColumnMeaning("Instance complexity", "The instance profile times the label doublings.", 2, "C_i", "$C_i$"),
+    "features_needed": ColumnMeaning("Features needed", "The words with which one class, learnt by itself, comes near the F1 that all words give: to 95% of it, unless another threshold is set.", 0),
+    "F_pc": ColumnMeaning("Feature profile", "How far a class's F1 stays below its final value as words are added, from 0 (easy) to 1.", 2, "F_pc", "$F_{pc}$"),
+    "n_f": ColumnMeaning("Feature doublings", "How often the features must double to reach the threshold.", 1, "n_f", "$n_f$"),
+    "C_f": ColumnMeaning("Feature complexity", "The feature profile times the feature doublings.", 2, "C_f", "$C_f$"),
+    "labels_per_feature": ColumnMeaning("Labels per feature", "Labels needed over features needed.", 1),
+    "support_vectors": ColumnMeaning("Support vectors", "Training documents on which the full SVM rests.", 0),
+    "outlier_count": ColumnMeaning("Outlier count", "Features whose information gain is over 3 standard deviations above the mean.", 0),
+    "fisher_ratio": ColumnMeaning("Fisher ratio", "How well the best single feature parts the classes.", 2),
+    "distance": ColumnMeaning("Distance", "How far apart two corpora's scores are.", 2),
+}
+_FEEDBACK = {
+    "feedback_gain": ColumnMeaning("Feedback gain", "How much faster F1 rises when the labeller also marks words.", 3),
+    "feedback_gain_max_f1": ColumnMeaning("Gain in best F1", "The feedback gain, measured in best F1.", 3),
+    "verdict": ColumnMeaning("Feedback", "Whether feedback clearly changes F1, by more than 0.02."),
+    "speed_up": ColumnMeaning("Speed-up", "The feedback gain over the speed without feedback.", 0, style="percent"),
+    "p_al": ColumnMeaning("Speed without feedback", "Mean F1 at 2 to 32 labels over the SVM's best F1.", 3, "p_al", "$p_{al}$"),
+    "p_ifs": ColumnMeaning("Speed with feedback", "Mean F1 at 2 to 32 labels, with feedback, over the SVM's best F1.", 3, "p_ifs", "$p_{ifs}$"),
+    "f1_12_without": ColumnMeaning("F1 at 12 labels", "F1 after 12 actively chosen documents.", 3),
+    "f1_32_without": ColumnMeaning("F1 at 32 labels", "F1 after 32 actively chosen documents.", 3),
+    "f1_12_with": ColumnMeaning("F1 at 12 with feedback", "F1 after 12 documents with feature feedback.", 3),
+    "f1_32_with": ColumnMeaning("F1 at 32 with feedback", "F1 after 32 documents with feature feedback.", 3),
+    "helps": ColumnMeaning("Helps", "Problems on which feedback clearly helps.", 0),
+    "hurts": ColumnMeaning("Hurts", "Problems on which feedback clearly hurts.", 0),
+    "ask_about": ColumnMeaning("Words to ask about", "Words that the simulated labeller accepted most, as signs for the class or against it."),
+}
+GLOSSARY = _NAMES | _MEASURES | _FEEDBACK | {
+    # Flags
     "tied": ColumnMeaning("Tied", "Its 95% interval overlaps that of another, so their order is not certain."),
     "ranked": ColumnMeaning("Ranked", "Has a place in the ranking. If not, the notes say why."),
     "scored": ColumnMeaning("Scored", "Has enough distinct positives and negatives to be scored."),
@@ -70,8 +101,7 @@ _FLAGS = {
     "goal_raised": ColumnMeaning("Goal raised", "Guessing comes near the threshold, so a higher F1 had to be reached."),
     "possible_ranks": ColumnMeaning("Possible ranks", "The ranks that are too close to tell apart, going by the 95% intervals."),
     "reached": ColumnMeaning("Reached", "The curve reaches the target."),
-}
-_SIZES = {
+    # Ranks and sizes
     "rank": ColumnMeaning("Rank", "The place by score, where 1 is the easiest.", 0),
     "rank_low": ColumnMeaning("Lowest possible rank", "One plus the number whose 95% interval lies wholly below.", 0),
     "rank_high": ColumnMeaning("Highest possible rank", "The number whose 95% interval does not lie wholly above.", 0),
@@ -90,8 +120,7 @@ _SIZES = {
     "all_problems": ColumnMeaning("All problems", "Each class against the rest is one problem. Two classes make a single problem.", 0),
     "size": ColumnMeaning("Size", "The number of labels or features at this point of the curve.", 0),
     "count": ColumnMeaning("Count", "High-scoring held-out documents of the other class.", 0),
-}
-_WHOLE_TASK = {
+    # The whole task
     "difficulty": ColumnMeaning("Difficulty", "How much is still wrong after 1,000 random labels, from 0 (no mistakes) to 1 (no better than guessing): (1 − macro F1) / (1 − chance).", 2),
     "f1_100": ColumnMeaning("F1 at 100 labels", "Macro F1 of one classifier for all classes, trained on 100 random documents.", 2),
     "f1_1000": ColumnMeaning("F1 at 1,000 labels", "Macro F1 of one classifier for all classes, trained on 1,000 random documents.", 2),
@@ -105,23 +134,7 @@ _WHOLE_TASK = {
     "recall": ColumnMeaning("Recall", "Of the class's documents, the share that were found.", 2),
     "taken_for": ColumnMeaning("Taken for", "The class in which the classifier wrongly put its documents."),
     "class_rank": ColumnMeaning("Rank per class", "The place by a per-class measure, labels needed unless another was chosen.", 0),
-}
-_MEASURES = {
-    "labels_needed": ColumnMeaning("Labels needed", "The labels with which one class, learnt by itself, comes near the F1 that all labels give: to 95% of it, unless another threshold is set.", 0),
-    "I_pc": ColumnMeaning("Instance profile", "How far a class's F1 stays below its final value as labels are added, from 0 (easy) to 1.", 2, "I_pc", "$I_{pc}$"),
-    "n_i": ColumnMeaning("Label doublings", "How often the labels must double to reach the threshold.", 1, "n_i", "$n_i$"),
-    "C_i": ColumnMeaning("Instance complexity", "The instance profile times the label doublings.", 2, "C_i", "$C_i$"),
-    "features_needed": ColumnMeaning("Features needed", "The words with which one class, learnt by itself, comes near the F1 that all words give: to 95% of it, unless another threshold is set.", 0),
-    "F_pc": ColumnMeaning("Feature profile", "How far a class's F1 stays below its final value as words are added, from 0 (easy) to 1.", 2, "F_pc", "$F_{pc}$"),
-    "n_f": ColumnMeaning("Feature doublings", "How often the features must double to reach the threshold.", 1, "n_f", "$n_f$"),
-    "C_f": ColumnMeaning("Feature complexity", "The feature profile times the feature doublings.", 2, "C_f", "$C_f$"),
-    "labels_per_feature": ColumnMeaning("Labels per feature", "Labels needed over features needed.", 1),
-    "support_vectors": ColumnMeaning("Support vectors", "Training documents on which the full SVM rests.", 0),
-    "outlier_count": ColumnMeaning("Outlier count", "Features whose information gain is over 3 standard deviations above the mean.", 0),
-    "fisher_ratio": ColumnMeaning("Fisher ratio", "How well the best single feature parts the classes.", 2),
-    "distance": ColumnMeaning("Distance", "How far apart two corpora's scores are.", 2),
-}
-_PERFORMANCE = {
+    # Performance
     "max_f1": ColumnMeaning("Best F1", "The F1 of one class on held-out documents, at the best decision threshold.", 3, "MaxF1", "MaxF1"),
     "max_f1_all": ColumnMeaning("Best F1 per class", "An SVM's F1 on one class with all labels, at the best decision threshold, as a mean over all scored problems.", 3),
     "f1": ColumnMeaning("F1", "F1 at the learner's own threshold.", 3),
@@ -140,23 +153,7 @@ _PERFORMANCE = {
     "random_f1": ColumnMeaning("Random F1", "F1 with as many labels chosen at random.", 3),
     "random_labels": ColumnMeaning("Random labels to match", "Random labels that give the same F1.", 0),
     "saving": ColumnMeaning("Saving", "Random labels to match over active labels.", 1, style="factor"),
-}
-_FEEDBACK = {
-    "feedback_gain": ColumnMeaning("Feedback gain", "How much faster F1 rises when the labeller also marks words.", 3),
-    "feedback_gain_max_f1": ColumnMeaning("Gain in best F1", "The feedback gain, measured in best F1.", 3),
-    "verdict": ColumnMeaning("Feedback", "Whether feedback clearly changes F1, by more than 0.02."),
-    "speed_up": ColumnMeaning("Speed-up", "The feedback gain over the speed without feedback.", 0, style="percent"),
-    "p_al": ColumnMeaning("Speed without feedback", "Mean F1 at 2 to 32 labels over the SVM's best F1.", 3, "p_al", "$p_{al}$"),
-    "p_ifs": ColumnMeaning("Speed with feedback", "Mean F1 at 2 to 32 labels, with feedback, over the SVM's best F1.", 3, "p_ifs", "$p_{ifs}$"),
-    "f1_12_without": ColumnMeaning("F1 at 12 labels", "F1 after 12 actively chosen documents.", 3),
-    "f1_32_without": ColumnMeaning("F1 at 32 labels", "F1 after 32 actively chosen documents.", 3),
-    "f1_12_with": ColumnMeaning("F1 at 12 with feedback", "F1 after 12 documents with feature feedback.", 3),
-    "f1_32_with": ColumnMeaning("F1 at 32 with feedback", "F1 after 32 documents with feature feedback.", 3),
-    "helps": ColumnMeaning("Helps", "Problems on which feedback clearly helps.", 0),
-    "hurts": ColumnMeaning("Hurts", "Problems on which feedback clearly hurts.", 0),
-    "ask_about": ColumnMeaning("Words to ask about", "Words that the simulated labeller accepted most, as signs for the class or against it."),
-}
-_CORRELATIONS = {
+    # Correlations
     "analysis": ColumnMeaning("Analysis", "The question that the correlation answers."),
     "comparison": ColumnMeaning("Comparison", "Rows with the same number rest on the same problems, and only they compare.", 0),
     "x": ColumnMeaning("Measure", "The first of the two measures."),
@@ -175,8 +172,7 @@ _CORRELATIONS = {
     "carried_by": ColumnMeaning("Carried by", "The corpus without which a pooled figure falls to under half, if there is one."),
     "pearson_without": ColumnMeaning("Without it", "Pearson's correlation without the corpus that carries it.", 2),
     "lower_bounds": ColumnMeaning("Lower bounds", "Problems for which either measure is a lower bound.", 0),
-}
-_FINDINGS = {
+    # Findings across corpora
     "tasks": ColumnMeaning("Tasks", "The corpora whose problems are pooled."),
     "corpus_count": ColumnMeaning("Corpora", "The number of corpora behind the figure.", 0),
     "words_f1_100": ColumnMeaning("Words at 100", "Macro F1 from words alone, at 100 random labels.", 2),
@@ -185,8 +181,7 @@ _FINDINGS = {
     "both_f1_1000": ColumnMeaning("Both at 1,000", "Macro F1 from words and embeddings, at 1,000 random labels.", 2),
     "gain_100": ColumnMeaning("Gain at 100 labels", "The rise in macro F1 at 100 random labels when sentence embeddings join the words.", 2),
     "gain_1000": ColumnMeaning("Gain at 1,000 labels", "The rise in macro F1 at 1,000 random labels when sentence embeddings join the words.", 2),
-}
-_REPLICATION = {
+    # The replication
     "paper": ColumnMeaning("Paper", "The publication that makes the claim."),
     "source": ColumnMeaning("Where", "Its section, table or figure."),
     "claim": ColumnMeaning("Claim", "What the paper reports."),
@@ -202,8 +197,7 @@ _REPLICATION = {
     "measure": ColumnMeaning("Measure", "What was measured."),
     "value": ColumnMeaning("Value", "The paper's figure.", 2),
     "sd": ColumnMeaning("Deviation", "The paper's standard deviation.", 2),
-}
-_PLANS = {
+    # Plans
     "best": ColumnMeaning("Best", "The model that needs the fewest labels, or else gives the highest F1."),
     "target_f1": ColumnMeaning("Target", "The macro F1 to be reached.", 2),
     "budget": ColumnMeaning("Budget", "The labels in all that were asked about.", 0),
@@ -222,8 +216,7 @@ _PLANS = {
     "active_to": ColumnMeaning("Active choice to", "The most labels at which its worth was measured.", 0),
     "groups": ColumnMeaning("Subsets", "The parts of the corpus that are scored by themselves. Labels are those of each.", 0),
     "weakest_classes": ColumnMeaning("Weakest classes", "The classes furthest under the target, with their F1 so far."),
-}
-_BACKTEST = {
+    # The forecast's backtest
     "kind": ColumnMeaning("Kind of corpus", "By its labels: two classes, 3 to 10, more, or several for a document."),
     "pilot": ColumnMeaning("Pilot", "The labelled documents that the forecast saw.", 0),
     "multiple": ColumnMeaning("Times the pilot", "The labels forecast for, over the pilot's.", 0),
@@ -245,8 +238,7 @@ _BACKTEST = {
     "called_unlikely": ColumnMeaning("Called unlikely", "How often the target was wrongly called unlikely. This counts as missing the factor of 2.", 0, style="percent"),
     "over_chance": ColumnMeaning("Mean over chance", "The forecast macro F1 less that of guessing, as a mean.", 3),
     "most_over_chance": ColumnMeaning("Most over chance", "The same for the highest forecast.", 3),
-}
-_CHECK = {
+    # The label check, and versions
     "row": ColumnMeaning("Row", "The document's place among the data rows of its file, from 1.", 0),
     "id": ColumnMeaning("Id", "The document's id in the file."),
     "file": ColumnMeaning("File", "The file that holds the document, where there are several."),
@@ -281,22 +273,6 @@ _CHECK = {
     "moved": ColumnMeaning("Moved", "Its F1 changed by 0.02 or more, and the interval excludes 0."),
 }
 # fmt: on
-
-GLOSSARY = {
-    **_NAMES,
-    **_FLAGS,
-    **_SIZES,
-    **_WHOLE_TASK,
-    **_MEASURES,
-    **_PERFORMANCE,
-    **_FEEDBACK,
-    **_CORRELATIONS,
-    **_FINDINGS,
-    **_REPLICATION,
-    **_PLANS,
-    **_BACKTEST,
-    **_CHECK,
-}
 
 PER_CLASS = frozenset({*_MEASURES, *_FEEDBACK, "max_f1", "max_f1_all", "ceiling", "f1", "labels"})
 SELF_EVIDENT = frozenset({  # need no definition in a caption

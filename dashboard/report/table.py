@@ -7,12 +7,10 @@ from typing import Any
 import pandas as pd
 
 from textgauge.bench.errors import TextgaugeError
-from textgauge.dashboard.report.choices import MAX_DIGITS, SPREADS, TableChoices
+from textgauge.dashboard.report.choices import SPREADS, TableChoices
 from textgauge.dashboard.report.columns import COMPANIONS, describe
 from textgauge.dashboard.report.glossary import ColumnMeaning
 from textgauge.dashboard.report.marks import MARKS
-
-__all__ = ["MAX_DIGITS", "Table"]
 
 _ALWAYS_KEPT = ("tied", "digits", "origin", *(mark.column for mark in MARKS))
 
@@ -40,6 +38,10 @@ class Table:
     def on_offer(self) -> list[str]:
         """The columns to choose from. Their intervals, deviations and bounds follow them."""
         return [name for name in self.frame.columns if not name.endswith(COMPANIONS)]
+
+    def without(self, *columns: str) -> "Table":
+        """With these columns hidden from people. Programs still get them."""
+        return replace(self, columns=tuple(name for name in self.columns if name not in columns))
 
     def arrange(self, **choices: Any) -> "Table":
         """The table with a user's `TableChoices` applied. Marks survive any choice of columns."""

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 import streamlit as st
 
@@ -17,13 +16,11 @@ from textgauge.dashboard.components.text import escape
 from textgauge.dashboard.components.whole_task import show_whole_task
 from textgauge.dashboard.report.captions import describe_setting
 from textgauge.dashboard.report.charts import curves, rows
-from textgauge.dashboard.report.columns import format_value
+from textgauge.dashboard.report.columns import Row, format_value
 from textgauge.dashboard.report.sentences import describe_classes, describe_task
 from textgauge.dashboard.report.tables import TABLES
 from textgauge.dashboard.server import access
 from textgauge.registry.queries import MEASURES, Results
-
-Facts = dict[str, Any]  # a row of `Results.corpora`
 
 CHARTED_PROBLEMS = 30
 _ADDRESS = re.compile(r"https?://[^\s<>]+")
@@ -47,9 +44,8 @@ _PROBLEM_COLUMNS = (
 
 
 def show() -> None:
-    if (
-        opened := widgets.open_corpus_page("Corpus", "corpus", resets=["overlay", "compare", "old"])
-    ) is None:
+    opened = widgets.open_corpus_page("Corpus", "corpus", resets=["overlay", "compare", "old"])
+    if opened is None:
         return
     results, corpus, _ = opened
     facts = _facts(results, corpus)
@@ -63,12 +59,11 @@ def show() -> None:
         PARTS[key][1](results, corpus)
 
 
-def _facts(results: Results, corpus: str) -> Facts:
-    facts: Facts = results.corpora().set_index("corpus", drop=False).loc[corpus].to_dict()
-    return facts
+def _facts(results: Results, corpus: str) -> Row:
+    return results.corpora().set_index("corpus").loc[corpus].to_dict()
 
 
-def _in_brief(facts: Facts) -> list[str]:
+def _in_brief(facts: Row) -> list[str]:
     kind = format_value("task_kind", facts["task_kind"])
     words = [
         f"{facts['documents']:,} documents",
@@ -83,7 +78,7 @@ def _in_brief(facts: Facts) -> list[str]:
 def _per_class(results: Results, name: str) -> None:
     if results.task(name).empty:
         st.info(escape(" ".join(describe_task(results, name))))
-    widgets.show_sentences(describe_classes(results, name))
+    widgets.show_sentences(*describe_classes(results, name))
     for row in state.alone(results, name).class_ranking().to_dict("records"):
         widgets.show_metrics(
             row, ("labels_needed", "features_needed", "max_f1_all", "I_pc", "F_pc")
@@ -104,13 +99,11 @@ def _per_class(results: Results, name: str) -> None:
         learning.show_curves(results, results.corpus_curves(name))
     if format_value("group_column", _facts(results, name)["group_column"]):
         st.subheader("By subset", anchor=False)
-        table = TABLES["subsets"](state.alone(results, name))
-        show_table(replace(table, columns=table.columns[1:]))
+        show_table(TABLES["subsets"](state.alone(results, name)).without("corpus"))
 
 
 def _problems(results: Results, corpus: str) -> None:
-    alone = state.alone(results, corpus)
-    table = TABLES["problems"](alone)
+    table = TABLES["problems"](state.alone(results, corpus))
     if table.frame.empty:
         widgets.not_scored("results for single classes", "default")
         return
@@ -148,7 +141,7 @@ def _micro_macro(results: Results, corpus: str) -> None:
             widgets.show_chart(curves.micro_macro(frame), f"micro-macro-{learner}", caption)
     table = TABLES["active-random"](state.alone(results, corpus))
     if len(table.frame):
-        show_table(replace(table, columns=table.columns[1:]))
+        show_table(table.without("corpus"))
 
 
 def _audit(results: Results, corpus: str) -> None:

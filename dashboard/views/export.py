@@ -13,11 +13,13 @@ from textgauge.dashboard.components.downloads import FIGURE_WIDTHS, download_but
 from textgauge.dashboard.components.grid import draw_table
 from textgauge.dashboard.components.text import escape
 from textgauge.dashboard.report.cells import full_caption, shown_columns
+from textgauge.dashboard.report.choices import FIGURE_FORMATS, MAX_DIGITS
 from textgauge.dashboard.report.columns import describe
+from textgauge.dashboard.report.figures import FIGURES, render_figure
 from textgauge.dashboard.report.formats import FORMATS, render
 from textgauge.dashboard.report.kit import build_kit
 from textgauge.dashboard.report.kit.commands import export_command
-from textgauge.dashboard.report.table import MAX_DIGITS, Table
+from textgauge.dashboard.report.table import Table
 from textgauge.dashboard.report.tables import TABLES, why_empty
 from textgauge.dashboard.server import access
 from textgauge.registry.queries import MEASURES, TASK_MEASURES, Results
@@ -85,8 +87,8 @@ def _choices(table: Table) -> dict[str, Any]:
     choices: dict[str, Any] = {"columns": [] if tuple(columns) == table.columns else columns}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         choices["sort"] = controls.select("Order by", "order", {"": _USUAL, **labels}) or None
-        choices["top"] = controls.whole_number("Number of rows", "top", 1, 10**7, placeholder="All")
-        choices["digits"] = controls.whole_number(
+        choices["top"] = controls.number("Number of rows", "top", 1, 10**7, placeholder="All")
+        choices["digits"] = controls.number(
             "Decimal places", "digits", 0, MAX_DIGITS, placeholder=_USUAL
         )
         choices["spread"] = controls.select("Beside each mean", "spread", _SPREADS) or None
@@ -103,28 +105,24 @@ def _choices(table: Table) -> dict[str, Any]:
 
 
 def _figures(results: Results) -> None:
-    from textgauge.dashboard.report import figures
-
-    titles = {name: kind.title for name, kind in figures.FIGURES.items()}
+    titles = {name: kind.title for name, kind in FIGURES.items()}
     name = controls.select("Figure", "figure", titles)
-    chart = state.remembered(figures.FIGURES[name].build, results)
+    chart = state.remembered(FIGURES[name].build, results)
     if chart is None:
         st.info(escape(why_empty(results, name)))
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         widths = {str(columns): words for columns, words in FIGURE_WIDTHS.items()}
         width = int(controls.segments("Width", "width", widths, "2"))
-        format = controls.segments("Format", "kind", {key: key.upper() for key in figures.FORMATS})
-        make = partial(figures.render_figure, chart, format, width)
+        format = controls.segments("Format", "kind", {key: key.upper() for key in FIGURE_FORMATS})
+        make = partial(render_figure, chart, format, width)
         download_button(f"Download {format.upper()}", make, f"{name}.{format}")
     st.image(state.remembered(_picture, results, name, width), width=430 * width)
-    st.caption(escape(figures.FIGURES[name].full_caption(results)))
+    st.caption(escape(FIGURES[name].full_caption(results)))
     _command(name, results, width=width, output=f"{name}.{format}")
 
 
 def _picture(results: Results, name: str, width: int) -> bytes:
-    from textgauge.dashboard.report.figures import FIGURES, render_figure
-
     chart = state.remembered(FIGURES[name].build, results)
     assert chart is not None
     return render_figure(chart, "png", width)

@@ -67,5 +67,4 @@ def _complexity(results: Results) -> None:
         "Madani et al. found that feedback helps most where few words matter (their Figure 8). "
         "The verdicts here rest on the measured gain alone."
     )
-    if correlating.show_scatter(results, "C_f", "feedback_gain", "feedback-gain"):
-        correlating.show_by_corpus(results, "C_f", "feedback_gain")
+    correlating.show_correlation(results, "C_f", "feedback_gain", "feedback-gain")

@@ -14,14 +14,13 @@ from textgauge.dashboard.components.text import escape
 from textgauge.dashboard.components.verdicts import badge
 from textgauge.dashboard.report.captions import PRETRAINED
 from textgauge.dashboard.report.charts import findings
-from textgauge.dashboard.report.columns import describe, format_cell, is_missing
+from textgauge.dashboard.report.columns import Row, describe, format_cell, is_missing
 from textgauge.dashboard.report.figures import FIGURES
 from textgauge.dashboard.report.sentences.findings import (
     RELATIONS,
     describe_agreement,
     describe_gains,
 )
-from textgauge.dashboard.report.sentences.place import Row
 from textgauge.dashboard.report.tables import TABLES
 from textgauge.registry.queries import Results
 from textgauge.registry.queries.findings import MIN_PROBLEMS
@@ -57,7 +56,7 @@ def _difficulties(results: Results) -> None:
         widgets.not_scored("corpora with both kinds of score", "default")
         return
     widgets.show_sentences(
-        describe_agreement(results.difficulty_agreement(), results.two_difficulties())
+        *describe_agreement(results.difficulty_agreement(), results.two_difficulties())
     )
     st.caption(
         "The two ask different questions. **Difficulty** says how far one classifier for all "
@@ -81,7 +80,7 @@ def _embeddings(results: Results) -> None:
     if table.frame.empty:
         st.info("No corpus here has been scored with embeddings.")
         return
-    widgets.show_sentences(describe_gains(table.frame))
+    widgets.show_sentences(*describe_gains(table.frame))
     st.caption(
         f"The default model knows English, and reads the first {MAX_TOKENS} tokens of a text. "
         + PRETRAINED,
@@ -103,12 +102,10 @@ def _relations(results: Results) -> None:
         widgets.not_scored("curves over both labels and features", "default")
         return
     widgets.show_sentences(
-        [
-            "Madani et al. studied English texts sorted by topic. Here each of their relations is "
-            "measured again for each kind of task, over the classes that can be learnt well. The "
-            "verdict goes by the correlation r over all such classes together. The figure within "
-            "corpora compares each class only with those of its own corpus."
-        ]
+        "Madani et al. studied English texts sorted by topic. Here each of their relations is "
+        "measured again for each kind of task, over the classes that can be learnt well. The "
+        "verdict goes by the correlation r over all such classes together. The figure within "
+        "corpora compares each class only with those of its own corpus."
     )
     pairs = table.frame["x"] + "-" + table.frame["y"]
     st.table(_overview(table.frame, pairs), border="horizontal", hide_index=True)
@@ -126,8 +123,7 @@ def _relations(results: Results) -> None:
     st.caption("  \n".join(widgets.define(frame[side].iloc[0]) for side in "xy"))
     caption = "The number of learnable problems is in parentheses."
     widgets.show_chart(findings.relation(frame), "relations", caption)
-    columns = tuple(column for column in table.columns if column not in ("x", "y"))
-    show_table(replace(table, frame=frame, columns=columns))
+    show_table(replace(table.without("x", "y"), frame=frame))
 
 
 def _overview(relations: pd.DataFrame, pairs: pd.Series) -> pd.DataFrame:

@@ -22,8 +22,7 @@ def show() -> None:
             _across_methods(results)
             return
         st.caption("  \n".join(map(widgets.define, reversed(PAIRS[name]))))
-        if correlating.show_scatter(results, *PAIRS[name], "instances-features"):
-            correlating.show_by_corpus(results, *PAIRS[name])
+        correlating.show_correlation(results, *PAIRS[name], "instances-features")
 
 
 def _across_methods(results: Results) -> None:

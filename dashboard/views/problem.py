@@ -1,7 +1,6 @@
 """Problem: one class against the rest, with its curves, its words and its rivals."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -13,11 +12,10 @@ from textgauge.dashboard.components.planner import show_planner
 from textgauge.dashboard.components.text import escape
 from textgauge.dashboard.navigation import link_to
 from textgauge.dashboard.report.charts import curves
+from textgauge.dashboard.report.columns import Row
 from textgauge.dashboard.report.sentences import describe_feedback, describe_problem
 from textgauge.dashboard.report.table import Table
 from textgauge.registry.queries import Results
-
-Row = dict[str, Any]  # of `Results.problems`
 
 
 def show() -> None:
@@ -39,7 +37,7 @@ def show() -> None:
         f"One class of [{escape(results.titles()[corpus])}]({link_to(corpus, tab='Problems')}), "
         f"told apart from the rest: {row['positives']:,} documents against {row['negatives']:,}."
     )
-    widgets.show_sentences(describe_problem(results, row))
+    widgets.show_sentences(*describe_problem(results, row))
     if not row["scored"]:
         return
     widgets.show_metrics(row, ("labels_needed", "features_needed", "max_f1", "I_pc", "F_pc"))
@@ -101,7 +99,7 @@ def _feedback(results: Results, row: Row) -> None:
     st.subheader("With feature feedback", anchor=False)
     gains = state.alone(results, row["corpus"]).feedback()
     gain = gains[gains["problem"] == row["problem"]].to_dict("records")[0]
-    widgets.show_sentences([describe_feedback(gain)])
+    widgets.show_sentences(describe_feedback(gain))
     widgets.show_chart(curves.curves(curves.by_curve(points), "f1"), "feedback-curves")
     if len(gain["ask_about"]):
         st.caption("Words to ask the labeller about. Each speaks for the class or against it.")

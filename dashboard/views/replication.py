@@ -41,7 +41,7 @@ def show() -> None:
         st.subheader(escape(paper), anchor=False)
         rows = [_row(claim, in_full) for _, claim in its_claims.iterrows()]
         st.table(pd.DataFrame(rows), border="horizontal", hide_index=True)
-    table_menu(replace(table, frame=table.frame.loc[shown.index]), key="replication")
+    table_menu(replace(table, frame=table.frame.loc[shown.index]))
 
 
 def _row(claim: pd.Series, in_full: bool) -> dict[str, str]:

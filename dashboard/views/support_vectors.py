@@ -26,9 +26,8 @@ def show() -> None:
     figure_name = x.replace("_", "-")
     if counts and controls.toggle("Counts on a log scale", "log"):
         x, y = (LOG + name if name in counts else name for name in (x, y))
-    if correlating.show_scatter(results, x, y, figure_name):
-        st.caption(
-            "All corpora count here. Madani et al. pool only 20 Newsgroups and Reuters, and so "
-            "does the Replication page, which therefore gives another r."
-        )
-        correlating.show_by_corpus(results, x, y)
+    remark = (
+        "All corpora count here. Madani et al. pool only 20 Newsgroups and Reuters, and so does "
+        "the Replication page, which therefore gives another r."
+    )
+    correlating.show_correlation(results, x, y, figure_name, remark)

@@ -53,10 +53,8 @@ def check(draft: Draft, preview: Preview) -> None:
 
 def _summary(reading: Reading) -> None:
     corpus = reading.corpus
-    documents, classes = (
-        counted(len(corpus), "document"),
-        counted(len(corpus.classes), "class", "classes"),
-    )
+    documents = counted(len(corpus), "document")
+    classes = counted(len(corpus.classes), "class", "classes")
     several = ", some with several labels" if corpus.multi_label else ""
     st.markdown(f"**{documents}** in **{classes}**{several}.")
     parts = [f"{count:,} {part}" for part, count in Counter(corpus.parts or ()).items()]

@@ -6,6 +6,8 @@ import streamlit as st
 from textgauge.dashboard import state
 from textgauge.dashboard.components import widgets
 from textgauge.dashboard.components.grid import draw_table
+from textgauge.dashboard.report.charts import rows, task
+from textgauge.dashboard.report.sentences import describe_corpus, describe_task
 from textgauge.dashboard.report.table import Table
 from textgauge.registry.jobs.queue import Job
 from textgauge.registry.queries import Results
@@ -23,17 +25,14 @@ def results_of(job: Job) -> Results | None:
 
 def show_rank(results: Results, job: Job) -> None:
     """By the whole task if it was scored, and else per class."""
-    from textgauge.dashboard.report.charts import task
-    from textgauge.dashboard.report.sentences import describe_corpus, describe_task
-
     scores = results.task(job.name)
     if scores.empty:
         per_class = results.for_corpus(job.name).per_class()
-        widgets.show_sentences(describe_corpus(results, job.name))
+        widgets.show_sentences(*describe_corpus(results, job.name))
         metrics = ["labels_needed", "features_needed", "max_f1_all"]
         _show_place(per_class.leaderboard(), per_class.view.measure, metrics, job)
         return
-    widgets.show_sentences(describe_task(results, job.name))
+    widgets.show_sentences(*describe_task(results, job.name))
     metrics = ["difficulty", "f1_100", "f1_1000", "f1_all"]
     _show_place(results.task_ranking(), "difficulty", metrics, job)
     curves = task.task_curves(results.task_curves(job.name), scores["chance"].iloc[0])
@@ -42,8 +41,6 @@ def show_rank(results: Results, job: Job) -> None:
 
 
 def _show_place(board: pd.DataFrame, measure: str, metrics: list[str], job: Job) -> None:
-    from textgauge.dashboard.report.charts import rows
-
     position = list(board["corpus"]).index(job.name)
     row = board.to_dict("records")[position]
     widgets.show_metrics(row, metrics)

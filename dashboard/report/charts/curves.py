@@ -13,6 +13,7 @@ from textgauge.dashboard.report.columns import describe, format_value
 AXIS_TITLES = {"labels": "Labelled documents", "features": "Features kept"}
 SHARE_TITLE = "Share of the final F1"
 HEIGHT = 290
+SIZE, VALUE = field("size", "quantitative"), field("value", "quantitative")  # on the curves' axes
 # Where a level's words stand. Curves over labels start low, and those over features end high.
 _LEFT, _RIGHT = {"align": "left", "x": 4}, {"align": "right", "x": "width"}
 _ABOVE, _BELOW = {"baseline": "bottom", "dy": -3}, {"baseline": "top", "dy": 4}
@@ -25,7 +26,6 @@ def curves(
     axis: str = "labels",
     colours: Sequence[str] = PALETTE,
     target: tuple[float, str] | None = None,
-    title: str | None = None,
     level_on_right: bool = False,
     span: tuple[float, float] | None = None,
 ) -> Chart | None:
@@ -46,7 +46,7 @@ def curves(
     )
     data, tooltip = style.with_tooltips(data, frame, ["size", value, "forecast"])
     tooltip = {"Curve": "series", AXIS_TITLES[axis]: tooltip.pop(describe("size").label), **tooltip}
-    x, y = _axes(data, value, axis, title)
+    x, y = _axes(data, value, axis)
     if span:
         y["scale"]["domain"], y["axis"]["format"] = list(span), ".2f"
     points, lines = (style.series_channels(names, colours, lines=kind) for kind in (False, True))
@@ -116,14 +116,8 @@ def mean_among_problems(
     data = frame[["problem"]].assign(
         size=frame["size"].astype(float), value=frame["share"].astype(float)
     )
-    thin = layer(
-        data,
-        "line",
-        {"color": MUTED, "strokeWidth": 0.8, "opacity": 0.7},
-        x=field("size", "quantitative"),
-        y=field("value", "quantitative"),
-        detail=field("problem"),
-    )
+    look = {"color": MUTED, "strokeWidth": 0.8, "opacity": 0.7}
+    thin = layer(data, "line", look, x=SIZE, y=VALUE, detail=field("problem"))
     return style.finish([thin, *chart.layer], HEIGHT, chart.description)
 
 
@@ -131,12 +125,12 @@ def threshold_words(threshold: float) -> str:
     return f"{threshold * 100:g}% of the final F1"
 
 
-def _axes(data: pd.DataFrame, value: str, axis: str, title: str | None) -> tuple[dict, dict]:
+def _axes(data: pd.DataFrame, value: str, axis: str) -> tuple[dict, dict]:
     x = style.log_quantity("size", f"{AXIS_TITLES[axis]}, log scale", data["size"])
     share = value == "share"
     y = style.quantity(
         "value",
-        title or (SHARE_TITLE if share else describe(value).label),
+        SHARE_TITLE if share else describe(value).label,
         axis={"format": ".0%" if share else ".1f"},
         domain=[0, 1.08 if share else 1],
         nice=False,
@@ -146,9 +140,9 @@ def _axes(data: pd.DataFrame, value: str, axis: str, title: str | None) -> tuple
 
 
 def _level(level: float, words: str, on_right: bool) -> list[alt.Chart]:
-    data, y = pd.DataFrame({"value": [level], "words": [words]}), field("value", "quantitative")
+    data = pd.DataFrame({"value": [level], "words": [words]})
     place = (_RIGHT if on_right else _LEFT) | (_BELOW if on_right and level > 0.1 else _ABOVE)
     return [
-        layer(data, "rule", {"color": INK, "opacity": 0.6, "strokeDash": [3, 3]}, y=y),
-        layer(data, "text", {**place, "color": INK, "fontSize": 11}, y=y, text=field("words")),
+        layer(data, "rule", {"color": INK, "opacity": 0.6, "strokeDash": [3, 3]}, y=VALUE),
+        layer(data, "text", {**place, "color": INK, "fontSize": 11}, y=VALUE, text=field("words")),
     ]

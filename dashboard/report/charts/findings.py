@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from textgauge.dashboard.report.charts import rows, style
-from textgauge.dashboard.report.charts.style import INK, Chart, as_is, field, layer
+from textgauge.dashboard.report.charts.style import INK, Chart, field, layer
 from textgauge.dashboard.report.columns import describe, format_cell, format_interval
 from textgauge.dashboard.report.marks import own_rows
 
@@ -31,11 +31,6 @@ def two_difficulties(frame: pd.DataFrame, agreement: pd.DataFrame) -> Chart | No
         "x": style.log_quantity("x", "Labels needed per class, log scale", data["x"]),
         "y": style.quantity("y", "Difficulty of the whole task", domain=[0, 1], padding=8),
     }
-    paint = {
-        "fill": as_is("colour"),
-        "stroke": as_is("colour"),
-        "fillOpacity": as_is("solid", "quantitative"),
-    }
     dot = {"size": 60, "opacity": 0.9, "strokeWidth": 1.4, "cursor": "pointer"}
     name = {
         "align": {"expr": "datum.on_left ? 'right' : 'left'"},
@@ -46,7 +41,7 @@ def two_difficulties(frame: pd.DataFrame, agreement: pd.DataFrame) -> Chart | No
         "limit": 150,
     }
     layers = [
-        style.clickable(layer(data, "point", dot, tooltip=tooltip, **axes, **paint)),
+        style.clickable(layer(data, "point", dot, tooltip=tooltip, **axes, **style.PAINTED)),
         layer(_worth_naming(data), "text", name, text=field("title"), **axes),
     ]
     chart = style.finish(layers, 380, "Difficulty against labels needed per class")

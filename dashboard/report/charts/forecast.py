@@ -1,25 +1,22 @@
 """A plan's curves with its answer, and the forecast's backtest."""
 
 import math
-from collections.abc import Mapping
-from typing import Any
 
 import altair as alt
 import pandas as pd
 
-from textgauge.dashboard.report.charts import curves, style
+from textgauge.dashboard.report.charts import style
+from textgauge.dashboard.report.charts.curves import SIZE, VALUE, curves
 from textgauge.dashboard.report.charts.style import INK, MUTED, Chart, field, layer
-from textgauge.dashboard.report.columns import format_column, is_missing
+from textgauge.dashboard.report.columns import Row, format_column, is_missing
 from textgauge.dashboard.report.sentences.plan import range_in_words, target_in_words
-
-_X, _Y = field("size", "quantitative"), field("value", "quantitative")
 
 
 def plan_curves(points: pd.DataFrame, plan: pd.DataFrame) -> Chart | None:
     """One corpus's rows of `Results.forecast_curves` and of `Results.forecast`."""
     best = plan.to_dict("records")[0]
     target = best["target_f1"]
-    chart = curves.curves(
+    chart = curves(
         points.assign(series=format_column(points, "model"), size=points["labels"]),
         "macro_f1",
         target=None if is_missing(target) else (target, f"target {target_in_words(target)}"),
@@ -66,13 +63,13 @@ def _divide(pool: int) -> list[alt.Chart]:
     data = pd.DataFrame({"size": [float(pool)]})
     words = {"y": "height", "dy": -4, "baseline": "bottom", "color": MUTED, "fontSize": 11}
     return [
-        layer(data, "rule", {"color": MUTED, "opacity": 0.7}, x=_X),
-        layer(data, "text", {**words, "text": "measured", "align": "right", "dx": -5}, x=_X),
-        layer(data, "text", {**words, "text": "forecast", "align": "left", "dx": 5}, x=_X),
+        layer(data, "rule", {"color": MUTED, "opacity": 0.7}, x=SIZE),
+        layer(data, "text", {**words, "text": "measured", "align": "right", "dx": -5}, x=SIZE),
+        layer(data, "text", {**words, "text": "forecast", "align": "left", "dx": 5}, x=SIZE),
     ]
 
 
-def _answer(best: Mapping[str, Any], labels: pd.Series, furthest: int) -> list[alt.Chart]:
+def _answer(best: Row, labels: pd.Series, furthest: int) -> list[alt.Chart]:
     """A mark with a bar for its range: along the labels for a target, along F1 for a budget."""
     size = float(best["expected_at"])
     if is_missing(best["target_f1"]):
@@ -90,7 +87,7 @@ def _answer(best: Mapping[str, Any], labels: pd.Series, furthest: int) -> list[a
     look |= {"align": "right", "dx": -6} if on_the_right else {"align": "left", "dx": 6}
     dot = {"color": INK, "filled": True, "shape": "diamond", "size": 130, "opacity": 1}
     return [
-        layer(pd.DataFrame(bar), "line", {"color": INK, "strokeWidth": 2.5}, x=_X, y=_Y),
-        layer(mark, "point", dot, {"Answer": "words", "Range": "range"}, x=_X, y=_Y),
-        layer(mark, "text", look, x=_X, y=_Y, text=field("words")),
+        layer(pd.DataFrame(bar), "line", {"color": INK, "strokeWidth": 2.5}, x=SIZE, y=VALUE),
+        layer(mark, "point", dot, {"Answer": "words", "Range": "range"}, x=SIZE, y=VALUE),
+        layer(mark, "text", look, x=SIZE, y=VALUE, text=field("words")),
     ]

@@ -8,16 +8,7 @@ import numpy as np
 import pandas as pd
 
 from textgauge.dashboard.report.charts import style
-from textgauge.dashboard.report.charts.style import (
-    INK,
-    MUTED,
-    UNITS,
-    Chart,
-    Tooltip,
-    as_is,
-    field,
-    layer,
-)
+from textgauge.dashboard.report.charts.style import INK, MUTED, UNITS, Chart, as_is, field, layer
 from textgauge.dashboard.report.columns import describe, format_column, format_interval
 from textgauge.dashboard.report.marks import in_words, own_rows, row_marks
 from textgauge.registry.queries.view import COUNTS
@@ -35,8 +26,7 @@ def intervals(frame: pd.DataFrame, column: str, *, title: str | None = None) -> 
         return None
     value = frame[column].astype(float)
     bound = frame.get(f"{column}_at_least", False)
-    data = _rows(frame).assign(
-        marks=[in_words(marks) for marks in row_marks(frame, [column])],
+    data = _rows(frame, column).assign(
         value=value,
         low=frame[f"{column}_low"].astype(float).fillna(value),
         high=frame[f"{column}_high"].astype(float).fillna(value),
@@ -56,30 +46,13 @@ def intervals(frame: pd.DataFrame, column: str, *, title: str | None = None) -> 
         x = style.quantity("value", title, axis={"orient": "top"})
     labels_width = 7 * int(data["label"].str.len().max()) + 14
     x["scale"]["range"] = [8, {"expr": f"width - {labels_width}"}]
-    y, colour = _ROW, as_is("colour")
-    start, end = {**x, "field": "low"}, {"field": "high"}
+    dot = {"size": 75, "opacity": 1, "strokeWidth": 1.5, "cursor": "pointer"}
     layers = [
-        _bands(data, tooltip),
-        _names(data, tooltip),
-        layer(data, "rule", {"strokeWidth": 2}, x=start, x2=end, y=y, color=colour),
-        layer(
-            data,
-            "point",
-            {"size": 75, "opacity": 1, "strokeWidth": 1.5, "cursor": "pointer"},
-            x=x,
-            y=y,
-            fill=colour,
-            stroke=colour,
-            fillOpacity=as_is("solid", "quantitative"),
-            shape=as_is("shape"),
-            tooltip=tooltip,
-        ),
-        layer(data, "text", _VALUE_LABEL, y=y, text=field("label"), tooltip=tooltip),
-        *_marks(data, x, y),
+        layer(data, "rule", {"strokeWidth": 2}, color=as_is("colour"), **_low_to_high(x)),
+        layer(data, "point", dot, tooltip, x=x, y=_ROW, shape=as_is("shape"), **style.PAINTED),
+        layer(data, "text", _VALUE_LABEL, tooltip, y=_ROW, text=field("label")),
     ]
-    if data["low"].min() < 0:
-        layers.append(style.zero_line("x"))
-    return _finish(layers, data, f"{title}, with 95% intervals")
+    return _finish(layers, data, x, tooltip, f"{title}, with 95% intervals")
 
 
 def side_by_side(
@@ -92,31 +65,21 @@ def side_by_side(
     if frame.empty:
         return None
     values = frame[list(series)].astype(float)
-    data = _rows(frame).assign(
-        marks=[in_words(marks) for marks in row_marks(frame, [about])],
-        low=values.min(axis=1),
-        high=values.max(axis=1),
-    )
+    data = _rows(frame, about).assign(low=values.min(axis=1), high=values.max(axis=1))
     data, tooltip = style.with_tooltips(data, frame, UNITS)
     for column, name in series.items():
         data[column] = values[column].round(3)
         tooltip[name] = column
     points = pd.concat(data.assign(series=n, value=values[column]) for column, n in series.items())
-    x, y = style.quantity("value", title, axis={"orient": "top"}), _ROW
+    x = style.quantity("value", title, axis={"orient": "top"})
     x["scale"]["range"] = [8, {"expr": "width - 12"}]
-    start, end = {**x, "field": "low"}, {"field": "high"}
     channels = style.series_channels(list(series.values()), indent=170)
     dot = {"filled": True, "size": 75, "opacity": 1}
     layers = [
-        _bands(data, tooltip),
-        _names(data, tooltip),
-        layer(data, "rule", {"color": MUTED, "opacity": 0.6}, x=start, x2=end, y=y),
-        layer(points.dropna(subset="value"), "point", dot, x=x, y=y, tooltip=tooltip, **channels),
-        *_marks(data, x, y),
+        layer(data, "rule", {"color": MUTED, "opacity": 0.6}, **_low_to_high(x)),
+        layer(points.dropna(subset="value"), "point", dot, tooltip, x=x, y=_ROW, **channels),
     ]
-    if data["low"].min() < 0:
-        layers.append(style.zero_line("x"))
-    return _finish(layers, data, f"{title}: {', '.join(series.values())}")
+    return _finish(layers, data, x, tooltip, f"{title}: {', '.join(series.values())}")
 
 
 def with_ranks_in_names(board: pd.DataFrame) -> pd.DataFrame:
@@ -124,23 +87,34 @@ def with_ranks_in_names(board: pd.DataFrame) -> pd.DataFrame:
     return board.assign(name=ranks.where(board["ranked"], "") + board["title"])
 
 
-def _finish(layers: list[alt.Chart], data: pd.DataFrame, description: str) -> Chart | None:
+def _low_to_high(x: dict[str, Any]) -> dict[str, Any]:
+    return {"x": {**x, "field": "low"}, "x2": {"field": "high"}, "y": _ROW}
+
+
+def _finish(
+    values: list[alt.Chart], data: pd.DataFrame, x: dict, tooltip: style.Tooltip, description: str
+) -> Chart | None:
+    """The layers of `values`, with each row's stripe, name and marks."""
+    layers = [_bands(data, tooltip), _names(data, tooltip), *values, *_marks(data, x)]
+    if data["low"].min() < 0:
+        layers.append(style.zero_line("x"))
     chart = style.finish(layers, ROW_HEIGHT * len(data), description)
     return style.noted(chart, "Bold: not shipped with textgauge") if data["own"].any() else chart
 
 
-def _rows(frame: pd.DataFrame) -> pd.DataFrame:
-    """What names each row: the frame's own `name`, else its problem or corpus."""
+def _rows(frame: pd.DataFrame, about: str) -> pd.DataFrame:
+    """Each row's own `name`, else its problem or corpus, and the marks that bear on `about`."""
     naming = next(column for column in ("name", "problem", "corpus") if column in frame)
     names = frame["name"] if naming == "name" else format_column(frame, naming)
     return frame[[unit for unit in UNITS if unit in frame]].assign(
         row=np.arange(len(frame)),  # names may repeat
         name=names,
         own=own_rows(frame),
+        marks=[in_words(marks) for marks in row_marks(frame, [about])],
     )
 
 
-def _marks(data: pd.DataFrame, x: dict[str, Any], y: dict[str, Any]) -> list[alt.Chart]:
+def _marks(data: pd.DataFrame, x: dict[str, Any]) -> list[alt.Chart]:
     """Each row's marks in words, on the side of its points that has more room."""
     low, high = data["low"], data["high"]
     if x["scale"].get("type") == "log":
@@ -150,21 +124,15 @@ def _marks(data: pd.DataFrame, x: dict[str, Any], y: dict[str, Any]) -> list[alt
         first = min(low.min(), 0)
     room_after = high.max() - high >= low - first
     sides = (("high", room_after, "left", 10), ("low", ~room_after, "right", -10))
-    return [
-        layer(
-            marked,
-            "text",
-            {**_MARK_LABEL, "align": align, "dx": shift},
-            x={**x, "field": end},
-            y=y,
-            text=field("marks"),
-        )
-        for end, rows, align, shift in sides
-        if len(marked := data[rows & (data["marks"] != "")])
-    ]
+    layers = []
+    for end, rows, align, shift in sides:
+        if len(marked := data[rows & (data["marks"] != "")]):
+            look, at_end = {**_MARK_LABEL, "align": align, "dx": shift}, {**x, "field": end}
+            layers.append(layer(marked, "text", look, x=at_end, y=_ROW, text=field("marks")))
+    return layers
 
 
-def _names(data: pd.DataFrame, tooltip: Tooltip) -> alt.Chart:
+def _names(data: pd.DataFrame, tooltip: style.Tooltip) -> alt.Chart:
     """As marks, since the labels of an axis take no clicks."""
     look = {
         "x": 0,
@@ -179,7 +147,7 @@ def _names(data: pd.DataFrame, tooltip: Tooltip) -> alt.Chart:
     return layer(data, "text", look, y=_ROW, text=field("name"), tooltip=tooltip)
 
 
-def _bands(data: pd.DataFrame, tooltip: Tooltip) -> alt.Chart:
+def _bands(data: pd.DataFrame, tooltip: style.Tooltip) -> alt.Chart:
     """A stripe behind each row, to guide the eye and take clicks. The user's own are darker."""
     opacity = {"expr": "datum.own ? 0.3 : datum.row % 2 * 0.08"}
     look = {"color": MUTED, "cursor": "pointer", "opacity": opacity}

@@ -144,6 +144,14 @@ def as_is(name: str, kind: str = "nominal") -> dict[str, Any]:
     return {**field(name, kind), "scale": None}
 
 
+# Points in the column `colour`, which are hollow where `solid` is 0.
+PAINTED = {
+    "fill": as_is("colour"),
+    "stroke": as_is("colour"),
+    "fillOpacity": as_is("solid", "quantitative"),
+}
+
+
 def zero_line(axis: str) -> alt.Chart:
     return layer(
         pd.DataFrame({"zero": [0]}), "rule", {"color": MUTED}, None, **{axis: {"datum": 0}}

@@ -32,12 +32,16 @@ class FigureKind:
         return f"{self.caption} {describe_setting(results, methods=False)}"
 
 
+def scored_with(results: Results, *methods: str | None) -> pd.DataFrame:
+    """The rows of `Results.corpora` that have all these methods."""
+    corpora = results.corpora()
+    return corpora.loc[[set(methods) <= set(has) for has in corpora["methods"]]]
+
+
 def featured(results: Results, *methods: str | None) -> str | None:
     """For a figure of one corpus: a paper's own if there is one, else that of most classes."""
-    corpora = results.corpora()
-    able = corpora.loc[[set(methods) <= set(has) for has in corpora["methods"]], "corpus"]
-    by_size = corpora.loc[able.index].sort_values("classes", ascending=False, kind="stable")
-    names = list(by_size["corpus"])
+    able = scored_with(results, *methods).sort_values("classes", ascending=False, kind="stable")
+    names = list(able["corpus"])
     return next((name for name in (*FEATURED_CORPORA[:2], *names) if name in names), None)
 
 

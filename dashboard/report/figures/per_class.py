@@ -9,7 +9,7 @@ from textgauge.dashboard.report.charts import curves, rows
 from textgauge.dashboard.report.charts.scatter import plotted, scatter
 from textgauge.dashboard.report.charts.style import FEATURED_CORPORA, Chart
 from textgauge.dashboard.report.columns import describe
-from textgauge.dashboard.report.figures.kind import FigureKind, featured, of_corpus
+from textgauge.dashboard.report.figures.kind import FigureKind, featured, of_corpus, scored_with
 from textgauge.registry.queries import Results
 from textgauge.registry.queries.view import FEATURE_METHODS
 
@@ -68,8 +68,7 @@ def _scatter_figure(title: str, caption: str, x: str, y: str) -> FigureKind:
 
 def _by_feature_method(results: Results, *, by_problem: bool) -> pd.DataFrame:
     """F_pc under each way of choosing features, for the corpora that have them all."""
-    corpora = results.corpora()
-    able = corpora.loc[[set(FEATURE_METHODS) <= set(has) for has in corpora["methods"]], "corpus"]
+    able = scored_with(results, *FEATURE_METHODS)["corpus"]
     if able.empty:
         return pd.DataFrame()
     if by_problem and able.isin(FEATURED_CORPORA[:2]).any():

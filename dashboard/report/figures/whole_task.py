@@ -10,22 +10,17 @@ from textgauge.dashboard.report.figures.kind import FigureKind, featured, of_cor
 from textgauge.dashboard.report.tables.whole_task import of_the_model
 from textgauge.registry.queries import TASK_MEASURES, Results
 
-_TASK_TITLES = {"difficulty": "Difficulty, from 0 (easy) to 1"}
-
 
 def _ranked(results: Results) -> pd.DataFrame:
-    return (
-        results.task_ranking() if results.view.measure in TASK_MEASURES else results.leaderboard()
-    )
+    is_of_task = results.view.measure in TASK_MEASURES
+    return results.task_ranking() if is_of_task else results.leaderboard()
 
 
 def _ranking(board: pd.DataFrame, results: Results) -> Chart | None:
     measure = results.view.measure
-    title = (
-        _TASK_TITLES.get(measure)
-        if measure in TASK_MEASURES
-        else f"{describe(measure).label}, per class"
-    )
+    title = describe(measure).label + ", per class" * (measure not in TASK_MEASURES)
+    if measure == "difficulty":
+        title += ", from 0 (easy) to 1"
     return rows.intervals(rows.with_ranks_in_names(board), measure, title=title)
 
 
@@ -34,12 +29,9 @@ def _task_points(results: Results) -> pd.DataFrame:
     if 1 < len(results.corpora()) <= len(PALETTE):
         points = of_the_model(task.worth_drawing(results.task_curves()), results)
         return results.titled(points[points["selection"] == RANDOM])
-    corpus = featured(results, TASK)
-    return (
-        results.titled(task.worth_drawing(results.task_curves(corpus)))
-        if corpus
-        else pd.DataFrame()
-    )
+    if (corpus := featured(results, TASK)) is None:
+        return pd.DataFrame()
+    return results.titled(task.worth_drawing(results.task_curves(corpus)))
 
 
 def _draw_task(points: pd.DataFrame, results: Results) -> Chart | None:

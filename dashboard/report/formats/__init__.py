@@ -13,19 +13,17 @@ from textgauge.dashboard.report.table import Table
 class Format(NamedTuple):
     title: str
     extension: str
-    mime: str
     write: Callable[[Table], bytes]
     text: bool = True
 
 
-_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 FORMATS = {
-    "latex": Format("LaTeX", "tex", "application/x-tex", to_latex),
-    "markdown": Format("Markdown", "md", "text/markdown", to_markdown),
-    "csv": Format("CSV", "csv", "text/csv", to_csv),
-    "xlsx": Format("Excel", "xlsx", _XLSX, to_xlsx, text=False),
-    "json": Format("JSON", "json", "application/json", to_json),
-    "parquet": Format("Parquet", "parquet", "application/vnd.apache.parquet", to_parquet, False),
+    "latex": Format("LaTeX", "tex", to_latex),
+    "markdown": Format("Markdown", "md", to_markdown),
+    "csv": Format("CSV", "csv", to_csv),
+    "xlsx": Format("Excel", "xlsx", to_xlsx, text=False),
+    "json": Format("JSON", "json", to_json),
+    "parquet": Format("Parquet", "parquet", to_parquet, text=False),
 }
 
 

@@ -46,15 +46,13 @@ def _arrow(table: Table) -> pa.Table:
 def flat(table: Table) -> pa.Table:
     """With each list of words as one text, for formats whose cells hold one value."""
     data = _arrow(table)
-    columns = [
-        pc.binary_join(column.cast(pa.list_(pa.string())), ", ")
-        if pa.types.is_list(column.type)
-        else column.cast(pa.string())
-        if pa.types.is_dictionary(column.type)
-        else column
-        for column in data.columns
-    ]
-    return pa.table(columns, names=data.column_names)
+    return pa.table([_flat(column) for column in data.columns], names=data.column_names)
+
+
+def _flat(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    if pa.types.is_list(column.type):
+        return pc.binary_join(column.cast(pa.list_(pa.string())), ", ")
+    return column.cast(pa.string()) if pa.types.is_dictionary(column.type) else column
 
 
 def is_text(column: pa.ChunkedArray) -> bool:

@@ -9,15 +9,7 @@ from collections import Counter
 from dataclasses import replace
 from itertools import groupby
 
-from textgauge.dashboard.report.cells import (
-    OWN,
-    Cell,
-    ShownColumn,
-    full_caption,
-    has_own,
-    legend,
-    marked_columns,
-)
+from textgauge.dashboard.report.cells import Cell, ShownColumn, full_caption, legend, marked_columns
 from textgauge.dashboard.report.formats.tex_columns import CENTRED, Typeset, typeset
 from textgauge.dashboard.report.formats.tex_text import escape, escape_prose, transliterate, width
 from textgauge.dashboard.report.glossary import ColumnMeaning
@@ -44,7 +36,7 @@ _IDENTIFYING = ("rank", "corpus", "model", "group", "problem", "label", "claim")
 
 
 def to_latex(table: Table) -> bytes:
-    columns = [_under_spanner(_distinguished(column), table) for column in marked_columns(table)]
+    columns = [_distinguished(column) for column in marked_columns(table)]
     panels = _panels(columns)
     parts = [_panel(table, panel, number, len(panels)) for number, panel in enumerate(panels, 1)]
     source = "\n".join(parts)
@@ -66,15 +58,6 @@ def _distinguished(column: ShownColumn) -> ShownColumn:
 
     changed = {cell: cell._replace(value=text(cell.value)) for cell in distinct}
     return replace(column, cells=[changed[cell] for cell in column.cells])
-
-
-def _under_spanner(column: ShownColumn, table: Table) -> ShownColumn:
-    """Under the heading "Problems", "All problems" needs to say only "All"."""
-    heading = table.spanners.get(column.name)
-    if not heading or sum(table.spanners.get(name) == heading for name in table.columns) < 2:
-        return column
-    title = column.entry.title.removesuffix(f" {heading.lower()}")
-    return replace(column, entry=replace(column.entry, title=title))
 
 
 def _panels(columns: list[ShownColumn]) -> list[list[ShownColumn]]:
@@ -101,7 +84,7 @@ def _panel(table: Table, shown: list[ShownColumn], number: int, panels: int) -> 
     numbers = {c.name: typeset(c, 0) for c in shown if c.numeric}
     for limit, enough in TEXT_LIMITS.items():
         columns = [numbers.get(c.name) or typeset(c, limit) for c in shown]
-        ems = sum(column.width + GAP for column in columns) - GAP
+        ems = _ems(columns)
         if ems <= enough:
             break
     part = f" Part {number} of {panels}." if panels > 1 else ""
@@ -118,14 +101,14 @@ def _panel(table: Table, shown: list[ShownColumn], number: int, panels: int) -> 
     headers[-1] = headers[-1].replace(CENTRED, r"\multicolumn{1}{c@{}}")
     head = [r"\toprule", *_spanners(table, columns), _row(headers), r"\midrule"]
     rows = [_row(cells) for cells in zip(*(column.cells for column in columns), strict=True)]
-    notes = [
-        rf"\multicolumn{{{len(columns)}}}{{@{{}}l@{{}}}}"
-        rf"{{\makebox[0pt][l]{{\parbox[t]{{{max(0.9 * ems, 12):.1f}em}}"
-        rf"{{\raggedright\strut {text}\strut}}}}}} \\"
-        for text in [escape(" ".join(_legend(shown)))]
-        if text
-    ]
-    foot = [r"\bottomrule", *([r"\addlinespace[2pt]"] if notes else []), *notes]
+    foot = [r"\bottomrule"]
+    if note := escape(" ".join(_legend(shown))):
+        foot += [
+            r"\addlinespace[2pt]",
+            rf"\multicolumn{{{len(columns)}}}{{@{{}}l@{{}}}}"
+            rf"{{\makebox[0pt][l]{{\parbox[t]{{{max(0.9 * ems, 12):.1f}em}}"
+            rf"{{\raggedright\strut {note}\strut}}}}}} \\",
+        ]
     if sum(map(max, zip(*(column.lines for column in columns), strict=True))) > FLOAT_LINES:
         lines = [
             r"\begingroup", _LEAVE_TWO_COLUMNS, *size, r"\setlength{\LTcapwidth}{\linewidth}",
@@ -143,14 +126,14 @@ def _panel(table: Table, shown: list[ShownColumn], number: int, panels: int) -> 
     return "\n".join(lines) + "\n"
 
 
+def _ems(columns: list[Typeset]) -> float:
+    return sum(column.width + GAP for column in columns) - GAP
+
+
 def _legend(columns: list[ShownColumn]) -> list[str]:
     names = {cell.value for column in columns if not column.numeric for cell in column.cells}
     respelled = any(c.isalpha() and transliterate(c) != c for name in names for c in name)
-    return (
-        legend(columns)
-        + [OWN] * has_own(columns)
-        + ["Other scripts are transliterated."] * respelled
-    )
+    return legend(columns) + ["Other scripts are transliterated."] * respelled
 
 
 def _row(cells: list[str] | tuple[str, ...]) -> str:
@@ -162,11 +145,7 @@ def _spanners(table: Table, columns: list[Typeset]) -> list[str]:
     for heading, members in groupby(columns, lambda column: table.spanners.get(column.name)):
         group = list(members)
         span = len(group)
-        if (
-            heading
-            and span > 1
-            and width(heading) <= sum(column.width + GAP for column in group) - GAP
-        ):
+        if heading and span > 1 and width(heading) <= _ems(group):
             last = group[-1] is columns[-1]
             cells.append(rf"\multicolumn{{{span}}}{{c{'@{}' * last}}}{{{escape(heading)}}}")
             rules.append(rf"\cmidrule({'l' if last else 'lr'}){{{first}-{first + span - 1}}}")

@@ -2,14 +2,7 @@
 
 import re
 
-from textgauge.dashboard.report.cells import (
-    OWN,
-    Cell,
-    full_caption,
-    has_own,
-    legend,
-    marked_columns,
-)
+from textgauge.dashboard.report.cells import Cell, full_caption, legend, marked_columns
 from textgauge.dashboard.report.table import Table
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])")
@@ -28,11 +21,7 @@ def to_markdown(table: Table) -> bytes:
         padded = {cell: pad(text, width) for cell, text in texts.items()}
         columns.append([pad(header, width), rule, *(padded[cell] for cell in column.cells)])
     rows = "\n".join(f"| {' | '.join(row)} |" for row in zip(*columns, strict=True))
-    parts = (
-        _escape(full_caption(table, shown)),
-        rows,
-        " ".join(legend(shown) + [OWN] * has_own(shown)),
-    )
+    parts = _escape(full_caption(table, shown)), rows, " ".join(legend(shown))
     return ("\n\n".join(filter(None, parts)) + "\n").encode()
 
 

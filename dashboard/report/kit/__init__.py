@@ -3,7 +3,7 @@
 import io
 import zipfile
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -16,9 +16,7 @@ from textgauge.dashboard.report.kit.commands import reproduce_script
 from textgauge.dashboard.report.kit.methods import methods_paragraph
 from textgauge.dashboard.report.table import Table
 from textgauge.dashboard.report.tables import TABLES, why_empty
-
-if TYPE_CHECKING:
-    from textgauge.registry.queries import Results
+from textgauge.registry.queries import Results
 
 MAX_IN_DETAIL = 10  # corpora; a row for each class of more would fill dozens of pages
 _PROVENANCE = ("model", "embedding", "forecast")  # bear on the methods, whether shown or not
@@ -51,7 +49,7 @@ class _Exhibit(NamedTuple):
     files: dict[str, bytes]
 
 
-def build_kit(results: "Results", *, paths: bool = True) -> bytes:
+def build_kit(results: Results, *, paths: bool = True) -> bytes:
     """The user's own corpora in detail, among all the others.
 
     It has per-class results only if those corpora do. Without `paths`, the commands that name the
@@ -89,7 +87,7 @@ def build_kit(results: "Results", *, paths: bool = True) -> bytes:
     return output.getvalue()
 
 
-def _tables(results: "Results", focus: "Results") -> Iterator[_Exhibit]:
+def _tables(results: Results, focus: Results) -> Iterator[_Exhibit]:
     has_classes = not per_class_corpora(focus).empty
     for name, kind in TABLES.items():
         if not kind.in_kit or not (kind.whole_task or has_classes):
@@ -106,7 +104,7 @@ def _tables(results: "Results", focus: "Results") -> Iterator[_Exhibit]:
             yield _Exhibit(table.frame.filter([*table.columns, *_PROVENANCE]), files)
 
 
-def _figures(results: "Results", focus: "Results") -> Iterator[_Exhibit]:
+def _figures(results: Results, focus: Results) -> Iterator[_Exhibit]:
     from textgauge.dashboard.report.figures import FIGURES, render_figure
 
     has_classes = not per_class_corpora(focus).empty

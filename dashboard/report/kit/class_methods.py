@@ -1,7 +1,5 @@
 """The methods text for each class against the rest, in LaTeX."""
 
-from typing import TYPE_CHECKING
-
 import pandas as pd
 
 from textgauge.bench.methods import FULL, METHODS
@@ -11,9 +9,7 @@ from textgauge.bench.study.problems import MIN_DISTINCT, PROVISIONAL_BELOW
 from textgauge.bench.study.protocols import Protocol
 from textgauge.dashboard.report.captions import count_splits
 from textgauge.dashboard.report.formats.tex_text import escape
-
-if TYPE_CHECKING:
-    from textgauge.registry.queries import Results, View
+from textgauge.registry.queries import Results, View
 
 _GOAL = (
     f"The crossing also had to beat chance by {MIN_MARGIN:.2f}, or by half of the ceiling's lead "
@@ -22,9 +18,7 @@ _GOAL = (
 _METHOD_COLUMNS = ("method", "x_method", "y_method")
 
 
-def class_sentences(
-    results: "Results", protocol: Protocol, frames: list[pd.DataFrame]
-) -> list[str]:
+def class_sentences(results: Results, protocol: Protocol, frames: list[pd.DataFrame]) -> list[str]:
     """Nothing, if the frames hold no per-class results."""
     used = _used_methods(results.view, frames) & set(results.methods())
     if not used:
@@ -47,7 +41,7 @@ def class_sentences(
     return sentences
 
 
-def _used_methods(view: "View", frames: list[pd.DataFrame]) -> set[str | None]:
+def _used_methods(view: View, frames: list[pd.DataFrame]) -> set[str | None]:
     used: set[str | None] = set()
     for frame in frames:
         used.update(*(frame[column] for column in _METHOD_COLUMNS if column in frame))
@@ -94,7 +88,7 @@ def _curve(name: str) -> str:
     return escape(method.description) + cites
 
 
-def _measures(view: "View", used: set[str | None]) -> list[str]:
+def _measures(view: View, used: set[str | None]) -> list[str]:
     axes = [
         ("labels", view.instance_method, "$I_{pc}$", "$n_i$", "$C_i$"),
         ("features", view.feature_method, "$F_{pc}$", "$n_f$", "$C_f$"),
@@ -121,7 +115,7 @@ def _measures(view: "View", used: set[str | None]) -> list[str]:
     return sentences
 
 
-def _other_methods(view: "View", used: set[str | None]) -> list[str]:
+def _other_methods(view: View, used: set[str | None]) -> list[str]:
     described = {view.instance_method, view.feature_method, FULL, "feedback"}
     others = [_curve(method) for method in METHODS if method in used - described]
     sentences = [f"Where stated, curves come from {'; '.join(others)}."] if others else []

@@ -2,18 +2,16 @@
 
 import shlex
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
 from textgauge.bench.errors import Option
 from textgauge.bench.settings import arguments_for
-
-if TYPE_CHECKING:
-    from textgauge.registry.queries import Results, View
+from textgauge.registry.queries import Results, View
 
 
-def export_command(name: str, view: "View", **options: Any) -> str:
+def export_command(name: str, view: View, **options: Any) -> str:
     """`textgauge export` with the view's departures from the defaults, and the options."""
     flags = [
         word
@@ -25,7 +23,7 @@ def export_command(name: str, view: "View", **options: Any) -> str:
     return shlex.join(["textgauge", "export", name, *arguments_for(view), *flags])
 
 
-def reproduce_script(results: "Results", *, paths: bool) -> str:
+def reproduce_script(results: Results, *, paths: bool) -> str:
     """A shell script that scores the kit's corpora and makes the kit again."""
     corpora = results.corpora()
     view = results.with_view(corpora=tuple(corpora["corpus"])).view

@@ -1,8 +1,6 @@
 """A paper's methods paragraph in LaTeX, written from the settings stored with the results."""
 
-from collections.abc import Iterable
 from importlib.metadata import version
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -12,9 +10,7 @@ from textgauge.dashboard.report.formats.tex_text import escape, escape_breakable
 from textgauge.dashboard.report.kit.citations import corpus_entries
 from textgauge.dashboard.report.kit.class_methods import class_sentences
 from textgauge.dashboard.report.kit.task_methods import task_sentences
-
-if TYPE_CHECKING:
-    from textgauge.registry.queries import Results
+from textgauge.registry.queries import Results
 
 _TOKENS = {
     "unicode": "case-folded runs of letters, marks and digits (characters and character pairs in "
@@ -24,9 +20,8 @@ _TOKENS = {
 }
 
 
-def methods_paragraph(results: "Results", protocol: Protocol, shown: Iterable[pd.DataFrame]) -> str:
+def methods_paragraph(results: Results, protocol: Protocol, frames: list[pd.DataFrame]) -> str:
     """One sentence a line. It describes only what is behind the frames that the kit shows."""
-    frames = list(shown)
     parts = [
         [_corpora(results.corpora(), protocol), *_terms(protocol)],
         task_sentences(results, frames),

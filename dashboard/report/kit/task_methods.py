@@ -1,7 +1,5 @@
 """The methods text for the whole task, in LaTeX."""
 
-from typing import TYPE_CHECKING
-
 import pandas as pd
 
 from textgauge.bench.task.folds import FOLDS
@@ -11,9 +9,7 @@ from textgauge.bench.task.task import MIN_DISTINCT
 from textgauge.bench.wording import listed
 from textgauge.dashboard.report.captions import PRETRAINED
 from textgauge.dashboard.report.formats.tex_text import escape_breakable
-
-if TYPE_CHECKING:
-    from textgauge.registry.queries import Results
+from textgauge.registry.queries import Results
 
 _ALWAYS = (
     "For the whole task, we trained one classifier for all classes on one set of labelled "
@@ -47,7 +43,7 @@ _FORECAST = (
 )
 
 
-def task_sentences(results: "Results", frames: list[pd.DataFrame]) -> list[str]:
+def task_sentences(results: Results, frames: list[pd.DataFrame]) -> list[str]:
     """Nothing, if the frames hold no results of the whole task."""
     of_task = [frame for frame in frames if "model" in frame and frame["model"].notna().any()]
     if not of_task:

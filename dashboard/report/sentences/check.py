@@ -1,17 +1,15 @@
 """What the label check found, and how two versions of a corpus differ, in plain words."""
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from textgauge.bench.wording import counted, first_few, listed
-from textgauge.dashboard.report.columns import is_missing
+from textgauge.dashboard.report.columns import Row, is_missing
 
 if TYPE_CHECKING:
     from textgauge.registry.queries.versions import VersionReport
 
-Row = Mapping[str, Any]
 
 TELLING_FROM = 0.5  # of the labels' bits, under which the texts expose only some wrong labels
 _HEADLINES = {

@@ -4,8 +4,8 @@ import pandas as pd
 
 from textgauge.bench.methods import METHODS, per_class
 from textgauge.bench.wording import counted
-from textgauge.dashboard.report.columns import describe, is_missing
-from textgauge.dashboard.report.sentences.place import Row, among_others, describe_place
+from textgauge.dashboard.report.columns import Row, describe, is_missing
+from textgauge.dashboard.report.sentences.place import among_others, describe_place
 from textgauge.registry.queries import Results
 
 Units = tuple[str, str]  # "class" and "classes"
@@ -149,8 +149,6 @@ def _resembles(similar: pd.DataFrame) -> str:
     alike = list(similar.loc[similar["distance"] <= ALIKE_WITHIN, "title"][:MAX_SIMILAR])
     if alike:
         return f"Per class it most resembles {'; '.join(alike)}."
-    return (
-        f"No other corpus is much like it; the nearest is {similar['title'].iloc[0]}."
-        if len(similar)
-        else ""
-    )
+    if similar.empty:
+        return ""
+    return f"No other corpus is much like it; the nearest is {similar['title'].iloc[0]}."

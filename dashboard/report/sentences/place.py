@@ -1,13 +1,9 @@
 """Where a corpus stands in a ranking."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import pandas as pd
 
+from textgauge.dashboard.report.columns import Row
 from textgauge.registry.queries import Results
-
-Row = Mapping[str, Any]
 
 
 def among_others(results: Results, name: str) -> Results:

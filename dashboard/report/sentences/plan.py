@@ -1,17 +1,14 @@
 """A plan for the whole task in words, the same in the terminal and on the page."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from textgauge.bench.task.forecast.outlook import MIN_DOCUMENTS
 from textgauge.bench.wording import counted
-from textgauge.dashboard.report.columns import format_cell, format_value, is_missing
+from textgauge.dashboard.report.columns import Row, format_cell, format_value, is_missing
 from textgauge.registry.queries import task_plan as outcomes
-
-Row = Mapping[str, Any]
 
 NOT_TO_BE_ADDED = (
     "Each class is learnt by itself here, from words, with labels of its own and its best decision "
@@ -173,8 +170,7 @@ def _active_choice(row: Row) -> str:
         f"at {stretch} labels, one was worth {_ranged(row, 'active_worth', 'random ones', '.1f')}"
     )
     if row["active_worth_low"] <= 1:
-        clear = row["active_worth_high"] < _WORTHWHILE
-        if clear:
+        if row["active_worth_high"] < _WORTHWHILE:
             return f"{start} saved nothing: {worth}."
         return f"{start} saved nothing that stands out from the noise so far: {worth}."
     saved = f"{start} saved {1 - 1 / row['active_worth']:.0%}: {worth}."

@@ -6,8 +6,8 @@ from textgauge.bench.task.results import ACTIVE, BOTH, EMBEDDINGS, RANDOM, WORDS
 from textgauge.bench.task.scores import DIFFICULTY_LABELS
 from textgauge.bench.wording import counted, first_few, listed
 from textgauge.dashboard.report.captions import PRETRAINED
-from textgauge.dashboard.report.columns import describe, is_missing
-from textgauge.dashboard.report.sentences.place import Row, among_others, describe_place
+from textgauge.dashboard.report.columns import Row, describe, is_missing
+from textgauge.dashboard.report.sentences.place import among_others, describe_place
 from textgauge.registry.queries import TASK_MEASURES, Results
 
 ALIKE_WITHIN = 0.05  # of difficulty

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -10,10 +9,7 @@ from textgauge.bench.task.results import BOTH
 from textgauge.dashboard.report.captions import PRETRAINED, describe_setting, describe_task_setting
 from textgauge.dashboard.report.columns import format_value
 from textgauge.dashboard.report.table import Table
-from textgauge.registry.queries import MEASURES
-
-if TYPE_CHECKING:
-    from textgauge.registry.queries import Results
+from textgauge.registry.queries import MEASURES, Results
 
 _SAMPLED = "Of a large corpus only a sample is embedded, so that model has fewer labels in all."
 
@@ -23,7 +19,7 @@ class TableKind:
     name: str
     title: str
     caption: str
-    frame: Callable[["Results"], pd.DataFrame]
+    frame: Callable[[Results], pd.DataFrame]
     columns: tuple[str, ...]
     spreads: Mapping[str, str] = field(default_factory=dict)
     spanners: Mapping[str, str] = field(default_factory=dict)
@@ -35,7 +31,7 @@ class TableKind:
     titled: bool = True  # with each corpus's title and origin
     per_class: "TableKind | None" = None  # takes its place when the view ranks per class
 
-    def __call__(self, results: "Results") -> Table:
+    def __call__(self, results: Results) -> Table:
         if self.per_class and results.view.measure in MEASURES:
             return self.per_class(results)
         results = results if self.whole_task else results.per_class()
@@ -53,7 +49,7 @@ class TableKind:
             self.name, caption, frame, tuple(columns), self.spreads, self.spanners, self.meanings
         )
 
-    def _caption(self, frame: pd.DataFrame, results: "Results") -> str:
+    def _caption(self, frame: pd.DataFrame, results: Results) -> str:
         if "protocol" in frame:  # each row has its own
             return self.caption
         sentences = [self.caption.format(measure=format_value("measure", results.view.measure))]

@@ -1,13 +1,9 @@
 """The tables of each class against the rest, which between them cover those of both papers."""
 
-from typing import TYPE_CHECKING
-
 import pandas as pd
 
 from textgauge.dashboard.report.tables.kind import TableKind, intervals, with_possible_ranks
-
-if TYPE_CHECKING:
-    from textgauge.registry.queries import Results
+from textgauge.registry.queries import Results
 
 _INSTANCES, _FEATURES = ("I_pc", "n_i", "C_i"), ("F_pc", "n_f", "C_f")
 _SIX = (*_INSTANCES, *_FEATURES)
@@ -16,18 +12,18 @@ _PAIR = ["analysis", "x_method", "y_method", "x", "y"]
 _AT_12_AND_32 = ("f1_12_without", "f1_32_without", "f1_12_with")
 
 
-def _with_standing(frame: pd.DataFrame, results: "Results") -> pd.DataFrame:
+def _with_standing(frame: pd.DataFrame, results: Results) -> pd.DataFrame:
     """With the marks that each corpus has on the leaderboard."""
     marks = [name for name in ("ranked", "provisional", "complete") if name not in frame]
     return frame.merge(results.leaderboard()[["corpus", *marks]], on="corpus", how="left")
 
 
-def _method_correlations(results: "Results") -> pd.DataFrame:
+def _method_correlations(results: Results) -> pd.DataFrame:
     frame = _pooled(results.method_correlations())
     return frame if frame["comparison"].nunique() > 1 else frame.assign(comparison=float("nan"))
 
 
-def _groups(results: "Results") -> pd.DataFrame:
+def _groups(results: Results) -> pd.DataFrame:
     """Each grouped corpus's subsets, then the corpus as a whole; short breakdowns first."""
     groups, board = _with_standing(results.groups(), results), results.leaderboard()
     wholes = board[board["corpus"].isin(groups["corpus"])].assign(group="all subsets")
@@ -46,17 +42,17 @@ def _pooled(correlations: pd.DataFrame) -> pd.DataFrame:
 
 
 # fmt: off
+CLASS_LEADERBOARD = TableKind(
+    "leaderboard", "Leaderboard",
+    "Corpora from easiest to hardest by {measure} per class. A problem is one class against "
+    "the rest. The measures are means over the learnable problems alone, geometric for "
+    "labels and features needed.",
+    lambda results: with_possible_ranks(results.leaderboard()),
+    ("rank", "corpus", "labels_needed", "features_needed", "max_f1_all", "learnable_problems",
+     "all_problems", "possible_ranks"),
+    intervals("labels_needed"),
+)
 PER_CLASS_TABLES = (
-    TableKind(
-        "leaderboard", "Leaderboard",
-        "Corpora from easiest to hardest by {measure} per class. A problem is one class against "
-        "the rest. The measures are means over the learnable problems alone, geometric for "
-        "labels and features needed.",
-        lambda results: with_possible_ranks(results.leaderboard()),
-        ("rank", "corpus", "labels_needed", "features_needed", "max_f1_all", "learnable_problems",
-         "all_problems", "possible_ranks"),
-        intervals("labels_needed"),
-    ),
     TableKind(
         "problems", "Problems, per class",
         "What each problem needs: one class, learnt by itself against the rest.",

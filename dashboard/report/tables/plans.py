@@ -9,12 +9,11 @@ from textgauge.dashboard.report.tables.kind import TableKind, intervals
 def _with_ranges(plan: pd.DataFrame) -> pd.DataFrame:
     """In words, since a range may have no upper end, and is an 80% band where it is forecast."""
     rows = plan.to_dict("records")
-    return plan.assign(
-        **{
-            f"{name}_range": pd.array([range_in_words(r, name, form) or None for r in rows], "str")
-            for name, form in (("total_labels", ","), ("expected_f1", ".2f"))
-        }
-    )
+    ranges = {
+        f"{name}_range": pd.array([range_in_words(row, name, form) or None for row in rows], "str")
+        for name, form in (("total_labels", ","), ("expected_f1", ".2f"))
+    }
+    return plan.assign(**ranges)
 
 
 # fmt: off

@@ -1,20 +1,17 @@
 """The tables of the whole task: one classifier for all classes."""
 
-from typing import TYPE_CHECKING
-
 import pandas as pd
 
 from textgauge.bench.task.results import EMBEDDINGS
 from textgauge.dashboard.report.tables.kind import TableKind, intervals, with_possible_ranks
-
-if TYPE_CHECKING:
-    from textgauge.registry.queries import Results
+from textgauge.dashboard.report.tables.per_class import CLASS_LEADERBOARD
+from textgauge.registry.queries import Results
 
 _F1 = ("f1_100", "f1_1000", "f1_all")
 _SHARE = "The share of the class's documents that were taken for the other."
 
 
-def of_the_model(frame: pd.DataFrame, results: "Results") -> pd.DataFrame:
+def of_the_model(frame: pd.DataFrame, results: Results) -> pd.DataFrame:
     """The rows of the view's model. Dense vectors have only their own."""
     return frame[frame["model"].isin([results.view.model, EMBEDDINGS])]
 
@@ -27,7 +24,7 @@ WHOLE_TASK_TABLES = (
         lambda results: with_possible_ranks(results.leaderboard()),
         ("rank", "corpus", "difficulty", *_F1, "labels_all", "chance", "possible_ranks"),
         intervals("difficulty"),
-        whole_task=True,
+        whole_task=True, per_class=CLASS_LEADERBOARD,
     ),
     TableKind(
         "task", "The whole task, under each model",

@@ -12,7 +12,7 @@ def script(rows):
     from tests.dashboard.report.made_up import problem_table
     from textgauge.dashboard.components.grid import show_table
 
-    show_table(problem_table([f"<b>{row:03}" for row in range(rows)]), key="it")
+    show_table(problem_table([f"<b>{row:03}" for row in range(rows)]))
 
 
 def names_drawn(rows, **address):
@@ -26,8 +26,8 @@ def names_drawn(rows, **address):
 def test_a_long_table_is_sorted_whole_and_then_cut():
     rows = FIRST_ROWS + 5
     assert names_drawn(rows) == list(range(FIRST_ROWS))
-    assert names_drawn(rows, **{"sort-it": "-problem"}) == list(range(rows - 1, 4, -1))
-    assert names_drawn(rows, **{"all-it": "true"}) == list(range(rows))
+    assert names_drawn(rows, **{"sort-problems": "-problem"}) == list(range(rows - 1, 4, -1))
+    assert names_drawn(rows, **{"all-problems": "true"}) == list(range(rows))
 
 
 def test_notes_name_their_rows_unless_they_are_about_all():

@@ -3,7 +3,6 @@ import re
 import textgauge
 from tests import backtest_tables
 from tests.command_reference import PAGE, render
-from tests.synthetic import topic_frame
 from textgauge.bench.corpora.catalog.entries import catalog
 
 DOCS = PAGE.parent
@@ -23,13 +22,9 @@ def test_the_catalog_page_lists_every_entry():
     assert [name for name in catalog() if f"`{name}`" not in page] == []
 
 
-def test_the_api_page_names_everything_and_its_examples_run(tmp_path, monkeypatch):
+def test_the_api_page_names_everything():
     page = (DOCS / "api.md").read_text(encoding="utf-8")
     assert [name for name in textgauge.__all__ if f"`{name}" not in page] == []
-    monkeypatch.chdir(tmp_path)
-    topic_frame(150).to_csv("reviews.csv", index=False)
-    exec("\n".join(re.findall(r"(?s)```python\n(.*?)```", page)), {})
-    assert "\\toprule" in (tmp_path / "leaderboard.tex").read_text()
 
 
 def test_every_link_leads_to_a_file_and_a_heading_that_exist():

@@ -1,9 +1,11 @@
 """The whole task's learning curves, one fold at a time."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from textgauge.bench.study.documents import own_parts
 from textgauge.bench.task import folds
@@ -13,6 +15,7 @@ from textgauge.bench.task.judging import (
     Judgement,
     commonest_mistakes,
     judge,
+    mistakes,
     pooled,
     scores_in_blocks,
 )
@@ -23,8 +26,7 @@ from textgauge.bench.task.task import Task
 FIRST_LABELS = 16
 ROUND_NUMBERS = (100, 1000)
 ACTIVE_UP_TO = 4096
-# With few documents to judge, the luck of one draw of labels would show. These points pool several.
-SMALL_CORPUS, REDRAWN_POINTS, DRAWS = 2000, (100, 128, 256, 512), 4
+REPEATED_FROM = 100  # labels: from here on, a small corpus's random curve pools all its deals
 _LONGEST_BATCH = 0.6  # as a share of the labels so far
 
 
@@ -35,6 +37,11 @@ class Fold(NamedTuple):
     number: int
 
 
+class JudgedFold(NamedTuple):
+    points: list[Judgement]
+    mistakes: sparse.csr_array  # at the last point, in the first deal
+
+
 def selections(groups: Sequence[Task], whole: bool = True) -> list[str]:
     """The curves to run. An F1 on the corpus's own test part needs the `whole` corpus."""
     has_own_split = whole and all(len(_official_split(task)[1]) for task in groups)
@@ -42,50 +49,51 @@ def selections(groups: Sequence[Task], whole: bool = True) -> list[str]:
 
 
 def fold_numbers(task: Task, selection: str) -> list[int]:
-    if selection == OFFICIAL:
-        return [0]
-    return np.unique(folds.fold_of(task.documents.fingerprints, task.seed)).tolist()
+    return [0] if selection == OFFICIAL else task.fold_numbers
 
 
 def label_counts(task: Task, selection: str) -> list[int]:
     """16, 32, 64 and so on, with 100 and 1,000, and last the whole pool (its mean over folds)."""
     if selection == OFFICIAL:
         return [len(_official_split(task)[0])]
-    pool = round(len(task) * (1 - 1 / len(fold_numbers(task, selection))))
+    pool = round(len(task) * (1 - 1 / len(task.fold_numbers)))
     last = min(pool, ACTIVE_UP_TO) if selection == ACTIVE else pool
     doublings = [FIRST_LABELS << step for step in range(last.bit_length())]
     return [*sorted(size for size in (*doublings, *ROUND_NUMBERS) if size < last), last]
 
 
-def run_fold(task: Task, fold: Fold) -> list[Judgement]:
-    """The held-out counts at each point of the curve."""
+def run_fold(task: Task, fold: Fold) -> JudgedFold:
     selection = fold.key.selection
     pool, held_out = _official_split(task) if selection == OFFICIAL else task.split(fold.number)
     sizes = label_counts(task, selection)
     if selection == RANDOM or sizes[-1] < ACTIVE_UP_TO:
         sizes[-1] = len(pool)
     learn: Callable[..., Iterator[Classifier]] = _actively if selection == ACTIVE else _in_order
-    judged = []
+    points = []
     for classifier in learn(task, pool, sizes):
-        judged.append(judge(classifier, task, held_out))
+        points.append(judge(classifier, task, held_out))
     if selection == RANDOM and fold.key.model != BOTH:
         remember_fold(task, fold.number, classifier, held_out)
-    if selection == RANDOM and len(task) <= SMALL_CORPUS:
-        for point, size in enumerate(sizes[:-1]):
-            if size in REDRAWN_POINTS:
-                draws = (task.split(fold.number, draw)[0][:size] for draw in range(1, DRAWS))
-                again = [judge(task.learner().fit(rows), task, held_out) for rows in draws]
-                judged[point] = pooled([judged[point], *again])
-    return judged
+    if selection != OFFICIAL:
+        # The active curve repeats only its last point, where it must meet the random curve.
+        repeated = [size for size in sizes[:-1] if size >= REPEATED_FROM and selection == RANDOM]
+        last = slice(-1 - len(repeated), None)
+        again = [_repeat(task, fold.number, deal, repeated) for deal in range(1, len(task.deals))]
+        points[last] = map(pooled, zip(points[last], *again, strict=True))
+    return JudgedFold(points, mistakes(classifier, task, held_out))
 
 
-def join_folds(task: Task, key: TaskKey, judged: Sequence[list[Judgement]]) -> TaskRun:
+def join_folds(task: Task, key: TaskKey, judged: Sequence[JudgedFold]) -> TaskRun:
     """`judged` holds what `run_fold` gave for each of the `fold_numbers`, in that order."""
-    counts = np.array([[point.counts for point in fold] for fold in judged]).transpose(2, 1, 0, 3)
+    counts = reduce(np.add, (np.stack([p.counts for p in fold.points], axis=1) for fold in judged))
+    if key.selection == OFFICIAL:
+        counts = counts.sum(axis=2, keepdims=True, dtype=np.int32)
+    else:
+        counts = counts[:, :, task.fold_numbers]
     class_sizes = np.bincount(task.labels.indices, minlength=len(task.classes)).astype(np.int32)
     shares = class_sizes / len(task)
     held_out = len(_official_split(task)[1]) if key.selection == OFFICIAL else len(task)
-    errors = np.sum([[point.squared_error for point in fold] for fold in judged], axis=0)
+    errors = np.sum([[point.squared_error for point in fold.points] for fold in judged], axis=0)
     return TaskRun(
         key,
         len(task),
@@ -96,7 +104,7 @@ def join_folds(task: Task, key: TaskKey, judged: Sequence[list[Judgement]]) -> T
         np.array(label_counts(task, key.selection), np.int32),
         *counts,
         squared_error=errors / (held_out * (shares * (1 - shares)).sum()),  # type: ignore[misc]
-        confusions=commonest_mistakes([fold[-1] for fold in judged]),
+        confusions=commonest_mistakes([fold.mistakes for fold in judged]),
     )
 
 
@@ -104,6 +112,12 @@ def run_curve(task: Task, key: TaskKey) -> TaskRun:
     """A whole curve on this thread, for experiments and tests."""
     numbers = fold_numbers(task, key.selection)
     return join_folds(task, key, [run_fold(task, Fold(key, number)) for number in numbers])
+
+
+def _repeat(task: Task, fold: int, deal: int, sizes: list[int]) -> list[Judgement]:
+    """The fold of another deal, at these numbers of random labels and with its whole pool."""
+    pool, held_out = task.split(fold, deal)
+    return [judge(each, task, held_out) for each in _in_order(task, pool, [*sizes, len(pool)])]
 
 
 def _in_order(task: Task, pool: Indices, sizes: list[int]) -> Iterator[Classifier]:

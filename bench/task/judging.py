@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from textgauge.bench.task.features import Features, Floats, Indices
+from textgauge.bench.task.folds import FOLDS
 from textgauge.bench.task.learner import Classifier
 from textgauge.bench.task.task import Task
 
@@ -16,28 +17,33 @@ _SCORES_AT_ONCE = 4_000_000
 
 
 class Judgement(NamedTuple):
-    counts: NDArray[np.int32]  # true positives, false positives and false negatives, by class
+    # True positives, false positives and false negatives, by fold and class. A document counts in
+    # its fold of the first deal, so that no document is in the counts of two folds.
+    counts: NDArray[np.int32]
     squared_error: float
-    mistakes: sparse.csr_array  # documents of a class (row) that were taken for another (column)
 
 
 def judge(classifier: Classifier, task: Task, held_out: Indices) -> Judgement:
-    classes = len(task.classes)
-    counts, error = np.zeros((3, classes), np.int32), 0.0
-    mistakes = sparse.csr_array((classes, classes), dtype=np.int32)
+    counts, error = np.zeros((3, FOLDS, len(task.classes)), np.int32), 0.0
     for rows, scores in scores_in_blocks(classifier, task.features, held_out):
         truth, chosen = task.labels[rows].toarray(), classifier.decide(scores)
-        wrong, missed = chosen & ~truth, truth & ~chosen
-        counts += np.count_nonzero([truth & chosen, wrong, missed], axis=1)
+        outcome, row, label = np.nonzero([truth & chosen, chosen & ~truth, truth & ~chosen])
+        np.add.at(counts, (outcome, task.deals[0][rows[row]], label), 1)
         error += float(np.square(np.clip((scores + 1) / 2, 0, 1) - truth).sum())
-        mistakes += sparse.csr_array(missed.T, dtype=np.int32) @ sparse.csr_array(wrong)
-    return Judgement(counts, error, mistakes)
+    return Judgement(counts, error)
 
 
-def pooled(draws: Sequence[Judgement]) -> Judgement:
-    """Several classifiers on the same held-out documents, with their counts added up."""
-    counts, errors, mistakes = zip(*draws, strict=True)
-    return Judgement(np.sum(counts, 0, np.int32), float(np.mean(errors)), sum(mistakes))
+def pooled(deals: Sequence[Judgement]) -> Judgement:
+    counts, errors = zip(*deals, strict=True)
+    return Judgement(np.sum(counts, 0, np.int32), float(np.mean(errors)))
+
+
+def mistakes(classifier: Classifier, task: Task, held_out: Indices) -> sparse.csr_array:
+    """How many documents of a class (row) were taken for another (column)."""
+    blocks = scores_in_blocks(classifier, task.features, held_out)
+    chosen = sparse.vstack([sparse.csr_array(classifier.decide(scores)) for _, scores in blocks])
+    truth = task.labels[held_out]
+    return (truth > chosen).T.astype(np.int32) @ (chosen > truth)
 
 
 def scores_in_blocks(
@@ -50,11 +56,9 @@ def scores_in_blocks(
         yield block, classifier.scores(features.take(block))
 
 
-def commonest_mistakes(judgements: Sequence[Judgement]) -> NDArray[np.int32]:
+def commonest_mistakes(of_folds: Sequence[sparse.csr_array]) -> NDArray[np.int32]:
     """Rows of (class, taken for, documents) over all folds, the most frequent first in a class."""
-    total = sum(
-        (judgement.mistakes for judgement in judgements[1:]), judgements[0].mistakes
-    ).tocoo()
+    total = sparse.coo_array(sum(of_folds))
     rows = np.column_stack([total.row, total.col, total.data]).astype(np.int32)
     rows = rows[np.lexsort((rows[:, 1], -rows[:, 2], rows[:, 0]))]
     place = np.arange(len(rows)) - np.searchsorted(rows[:, 0], rows[:, 0])

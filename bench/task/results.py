@@ -10,7 +10,7 @@ if TYPE_CHECKING:  # `--help` needs the names below, and must not wait for NumPy
     from numpy.typing import NDArray
 
 TASK = "task"  # the method's name
-VERSION = 1  # raise it whenever the numbers change
+VERSION = 2  # raise it whenever the numbers change
 
 WORDS, BOTH = "words", "words+embeddings"
 EMBEDDINGS = "embeddings"  # of a corpus that comes as a dense matrix, and so has no words
@@ -42,10 +42,11 @@ class TaskRun:
     left_out: tuple[str, ...]  # classes with too few distinct documents
     sizes: NDArray[np.int32]  # labels at each point; the random curve ends with the whole pool
     # Counts on held-out documents, by point, fold and class. Some points of a small corpus add up
-    # several draws of labels; the last never does.
+    # several deals, in each of which every document is judged once.
     true_positives: NDArray[np.int32]
     false_positives: NDArray[np.int32]
     false_negatives: NDArray[np.int32]
     squared_error: NDArray[np.float64]  # of the held-out scores at each point; guessing gives 1
-    # At the last point, each class's most frequent mistakes: rows of (class, taken for, documents).
+    # Each class's most frequent mistakes at the last point, in the first deal: rows of (class,
+    # taken for, documents).
     confusions: NDArray[np.int32]

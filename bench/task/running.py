@@ -5,8 +5,7 @@ from collections.abc import Generator, Sequence
 from contextlib import closing
 
 from textgauge.bench.execution.units import run_units
-from textgauge.bench.task.curves import Fold, fold_numbers, join_folds, run_fold
-from textgauge.bench.task.judging import Judgement
+from textgauge.bench.task.curves import Fold, JudgedFold, fold_numbers, join_folds, run_fold
 from textgauge.bench.task.results import TaskKey, TaskRun
 from textgauge.bench.task.task import Task
 
@@ -18,7 +17,7 @@ def run_curves(
     numbers = {key: fold_numbers(task, key.selection) for task, key in curves}
     tasks = {key: task for task, key in curves}
     work = [(task, Fold(key, number)) for task, key in curves for number in numbers[key]]
-    judged: dict[TaskKey, dict[int, list[Judgement]]] = defaultdict(dict)
+    judged: dict[TaskKey, dict[int, JudgedFold]] = defaultdict(dict)
     with closing(run_units(_named_fold, work, jobs, scheduler)) as finished:
         for (key, number), points in finished:
             judged[key][number] = points
@@ -28,5 +27,5 @@ def run_curves(
                 yield join_folds(tasks[key], key, [*map(judged.pop(key).__getitem__, numbers[key])])
 
 
-def _named_fold(task: Task, fold: Fold) -> tuple[Fold, list[Judgement]]:
+def _named_fold(task: Task, fold: Fold) -> tuple[Fold, JudgedFold]:
     return fold, run_fold(task, fold)

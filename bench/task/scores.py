@@ -1,6 +1,6 @@
 """Every number of the whole task, from the stored counts.
 
-Counts are summed over folds before F1 is taken, so each document is judged once. Intervals are
+Counts are summed over folds before F1 is taken, so every document counts alike. Intervals are
 95%, by the jackknife over folds.
 """
 
@@ -50,6 +50,13 @@ def micro_f1(run: TaskRun) -> Estimate:
 def class_f1(run: TaskRun) -> Estimate:
     """By point and class."""
     return _over_folds(run, plain_f1)
+
+
+def counts_per_deal(run: TaskRun) -> NDArray:
+    """True positives, false positives and false negatives as documents, by point and class."""
+    counts = np.sum([run.true_positives, run.false_positives, run.false_negatives], axis=2)
+    deals = (counts[0] + counts[2]).sum(axis=1, keepdims=True) / run.class_sizes.sum()
+    return counts / deals
 
 
 def mean_of_groups(groups: Sequence[Estimate]) -> Estimate:

@@ -1,6 +1,7 @@
 """A task: the documents of one corpus or group, with all their classes, under one model."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,9 @@ from textgauge.bench.task.features import Features, Indices
 from textgauge.bench.task.learner import Learner
 
 MIN_DISTINCT = 3  # documents that a class needs
+# Among few documents, one changed decision would show in F1. So a small corpus is dealt into folds
+# several times: as often as it can be without judging more than so many documents in all.
+DEALS, MOST_DECISIONS = (2, 4, 8), 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,10 +34,21 @@ class Task:
     def learner(self) -> Learner:
         return Learner(self.features, self.labels, self.multi_label)
 
-    def split(self, fold: int, draw: int = 0) -> tuple[Indices, Indices]:
+    @cached_property
+    def deals(self) -> list[Indices]:
+        """Each document's fold, in each deal. Every deal fills the same folds as the first."""
+        count = max((n for n in DEALS if n * len(self) <= MOST_DECISIONS), default=1)
+        deals = [folds.fold_of(self.documents.fingerprints, self.seed, n) for n in range(count)]
+        return [deal for deal in deals if np.array_equal(np.unique(deal), np.unique(deals[0]))]
+
+    @property
+    def fold_numbers(self) -> list[int]:
+        return np.unique(self.deals[0]).tolist()
+
+    def split(self, fold: int, deal: int = 0) -> tuple[Indices, Indices]:
         """The fold's pool, in the order of labelling, and its held-out documents."""
-        held_out = folds.fold_of(self.documents.fingerprints, self.seed) == fold
-        order = self.order(fold + draw * folds.FOLDS)
+        held_out = self.deals[deal] == fold
+        order = self.order(fold + deal * folds.FOLDS)
         return order[~held_out[order]], np.flatnonzero(held_out)
 
     def order(self, number: int = 0) -> Indices:

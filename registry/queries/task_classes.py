@@ -42,7 +42,7 @@ def _place(task: ScoredTask, run: TaskRun) -> Row:
 
 def _classes(run: TaskRun) -> Iterator[Row]:
     f1 = np.array(scores.class_f1(run))[:, -1].T
-    hits, alarms = run.true_positives[-1].sum(axis=0), run.false_positives[-1].sum(axis=0)
+    hits, alarms, _ = scores.counts_per_deal(run)[:, -1]
     commonest = {row["label"]: row for row in reversed(list(_confusions(run)))}
     for k in np.argsort(f1[:, 0], kind="stable"):
         chosen = hits[k] + alarms[k]

@@ -1,8 +1,8 @@
 """Whether the whole task's numbers can be trusted, on the shipped corpora.
 
-    python -m tests.speed.task_accuracy peers SCRATCH     against scikit-learn's classifiers
-    python -m tests.speed.task_accuracy samples           a sample, and flipped or shuffled labels
-    python -m tests.speed.task_accuracy deletion          one row less
+    python -m tests.speed.task_accuracy peers SCRATCH         against scikit-learn's classifiers
+    python -m tests.speed.task_accuracy samples               samples, flipped or shuffled labels
+    python -m tests.speed.task_accuracy deletion [--seed N]   one row less
 
 SCRATCH is the folder of `textgauge rebuild`, whose cached vectors spare embedding again.
 """
@@ -93,7 +93,7 @@ def beside(task, x, peer):
 
 
 def peers(options):
-    stored, found = shipped(options.scratch), []
+    stored, found, paired = shipped(options.scratch), [], {}
     curves = textgauge.results(home=options.scratch).task_curves()
     curves = curves[(curves["selection"] == RANDOM) & ~curves["forecast"]]
     curves = curves.pivot_table("macro_f1", ["corpus", "labels"], "model").dropna()
@@ -119,12 +119,16 @@ def peers(options):
             vectors = embedded.vectors[np.searchsorted(embedded.rows, task.documents.rows)]
             logistic = LogisticRegression(C=10, class_weight="balanced", max_iter=300)
             found += [("both", *facts, *row) for row in beside(task, np.float32(vectors), logistic)]
-        if name in FOREIGN:
-            gain = (
-                curve(reading.corpus, embedded)[0]
-                - curve(rows_of(reading.corpus, embedded.rows))[0]
-            )
-            gains = pd.concat([gains, pd.concat({name: gain})])
+            if name in FOREIGN or len(embedded.rows) < len(reading.corpus):
+                # The stored curve on words has other documents, and so other draws of labels.
+                words = curve(rows_of(reading.corpus, embedded.rows))[0]
+                if name in FOREIGN:
+                    both = curve(reading.corpus, embedded)[0]
+                else:
+                    both = curves.loc[name, "words+embeddings"]
+                paired[name] = (both - words).dropna()
+            else:
+                paired[name] = gains[name]
     columns = ["model", "corpus", "seen", "multi_label", "labels", "ours", "peer"]
     table = pd.DataFrame(found, columns=columns).assign(
         gap=lambda rows: rows["ours"] - rows["peer"]
@@ -132,9 +136,11 @@ def peers(options):
     for keys in (["model"], ["model", "labels"], ["model", "seen"], ["model", "multi_label"]):
         means = {name: (name, "mean") for name in ("ours", "peer", "gap")}
         print(table.groupby(keys).agg(corpora=("corpus", "nunique"), **means).round(3), "\n")
-    gains = gains[gains.index.get_level_values(1).isin(SIZES)]
-    print("The least that embeddings add to words:", gains.nsmallest(8).round(3), sep="\n")
-    print(gains[list(FOREIGN)].round(3))
+    for how, added in (("as stored", gains), ("on the same documents", pd.concat(paired))):
+        added = added[added.index.get_level_values(1).isin(SIZES)]
+        print(f"The least that embeddings add to words, {how}:", added.nsmallest(5), sep="\n")
+        print("As a mean of the sizes:", added.groupby(level=0).mean().nsmallest(3), sep="\n")
+    print(added[list(FOREIGN)].round(3))
 
 
 def samples(options):
@@ -163,10 +169,12 @@ def samples(options):
 
 
 def deletion(options):
-    rng = np.random.default_rng(0)
+    """A sample's rows are in the corpus's order, and its first ones are deleted in turn."""
+    rng, found = np.random.default_rng(options.seed), []
     for name in ("ag_news_test", "sst2", "trec_questions", "dair_emotion", "sms_spam", "banking77"):
         reading = read(name)
         rows = np.sort(rng.choice(len(reading.corpus), 500, replace=False))
+        labels = [reading.corpus.labels[row] for row in rows]
         embedder, cache = choose_embedder("default", reading), Remembering()
 
         def points(rows, model, reading=reading, embedder=embedder, cache=cache):
@@ -176,10 +184,13 @@ def deletion(options):
 
         for model, tries in ((WORDS, 20), ("both", 5)):
             whole = points(rows, model)
-            moves = [abs(points(np.delete(rows, k), model) - whole).max() for k in range(tries)]
-            over = sum(move > 0.01 for move in moves)
-            print(f"{name}, {model}: {np.mean(moves):.4f} on average, at most {max(moves):.4f},")
-            print(f"    and over 0.01 in {over} of {tries} tries")
+            for k in range(tries):
+                move = abs(points(np.delete(rows, k), model) - whole).max()
+                found.append((name, model, labels.count(labels[k]), move))
+    table = pd.DataFrame(found, columns=["corpus", "model", "class_size", "move"])
+    print(table.groupby(["corpus", "model"])["move"].agg(["mean", "max"]).round(4))
+    print(f"Over 0.01 in {(table['move'] > 0.01).sum()} of {len(table)} tries. The largest moves:")
+    print(table.nlargest(5, "move").round(4).to_string(index=False))
 
 
 class Remembering(VectorCache, dict):
@@ -196,6 +207,7 @@ def main():
     for command in (peers, samples, deletion):
         commands.add_parser(command.__name__).set_defaults(run=command)
     commands.choices["peers"].add_argument("scratch")
+    commands.choices["deletion"].add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     warnings.simplefilter("ignore")  # of classes that a small training set lacks
     with threadpool_limits(1):

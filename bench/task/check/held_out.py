@@ -11,7 +11,6 @@ from scipy import sparse
 
 from textgauge.bench.execution.units import run_units
 from textgauge.bench.task.features import Floats, Indices
-from textgauge.bench.task.folds import fold_of
 from textgauge.bench.task.judging import scores_in_blocks
 from textgauge.bench.task.learner import Classifier
 from textgauge.bench.task.task import Task
@@ -40,8 +39,7 @@ def remember_fold(task: Task, fold: int, classifier: Classifier, documents: Indi
 def cross_validate(task: Task, jobs: int | None = None, labels: int | None = None) -> HeldOut:
     """On the whole task's folds, with their first `labels` documents or all."""
     known = {} if labels else _of_the_curve.pop(task, {})
-    numbers = np.unique(fold_of(task.documents.fingerprints, task.seed)).tolist()
-    work = [(task, (fold, labels)) for fold in numbers if fold not in known]
+    work = [(task, (fold, labels)) for fold in task.fold_numbers if fold not in known]
     with closing(run_units(_run_fold, work, jobs)) as trained:
         return _joined([*known.values(), *trained])
 

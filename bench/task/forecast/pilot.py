@@ -87,8 +87,8 @@ def _imbalance(run: TaskRun) -> float:
 
 def _last_counts(run: TaskRun) -> tuple[NDArray, NDArray]:
     """Each class's hits and errors at the last point."""
-    errors = run.false_positives[-1] + run.false_negatives[-1]
-    return run.true_positives[-1].sum(axis=0), errors.sum(axis=0)
+    hits, alarms, misses = scores.counts_per_deal(run)[:, -1]
+    return hits, alarms + misses
 
 
 def _steadied_f1(run: TaskRun, macro_f1: float) -> float:
@@ -109,9 +109,7 @@ def _signal(run: TaskRun, doublings: NDArray) -> float:
 
     Such a classifier names each class as often, but for documents taken at random.
     """
-    counts = np.sum([run.true_positives, run.false_positives, run.false_negatives], axis=2)
-    draws = (counts[0] + counts[2]).sum(axis=1, keepdims=True) / run.class_sizes.sum()
-    hits, alarms, _ = counts / draws
+    hits, alarms, _ = scores.counts_per_deal(run)
     named, shares = hits + alarms, run.class_sizes / run.documents
     variance = named * (1 - named / run.documents) * shares * (1 - shares)
     both_sides = 2 if len(shares) == 2 and not run.multi_label else 1  # they move together

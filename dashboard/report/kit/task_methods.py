@@ -5,7 +5,7 @@ import pandas as pd
 from textgauge.bench.task.folds import FOLDS
 from textgauge.bench.task.results import ACTIVE, BOTH, EMBEDDINGS
 from textgauge.bench.task.scores import DIFFICULTY_LABELS
-from textgauge.bench.task.task import MIN_DISTINCT
+from textgauge.bench.task.task import DEALS, MIN_DISTINCT, MOST_DECISIONS
 from textgauge.bench.wording import listed
 from textgauge.dashboard.report.captions import PRETRAINED
 from textgauge.dashboard.report.formats.tex_text import escape_breakable
@@ -23,6 +23,10 @@ _ALWAYS = (
     f"{DIFFICULTY_LABELS:,} labels and $F_0$ is chance: $1/k$ for $k$ exclusive classes, and "
     "otherwise the mean of $2p / (1 + p)$ over the classes' shares $p$ of the documents.",
     r"Intervals are 95\%, by the jackknife over folds.",
+)
+_REPEATED = (
+    f"In a corpus of up to {MOST_DECISIONS // DEALS[0]:,} documents, the cross-validation was "
+    f"repeated {DEALS[0]} to {DEALS[-1]} times, the more often the smaller the corpus."
 )
 _SUBSETS = "A corpus with subsets has the mean of their scores."
 _ACTIVE = (
@@ -54,7 +58,9 @@ def task_sentences(results: Results, frames: list[pd.DataFrame]) -> list[str]:
 
     corpora = results.corpora()
     embeddings = listed(sorted(escape_breakable(str(name)) for name in values("embedding")))
+    runs = (run for task in results.scored_tasks() for run in task.random)
     applies = {
+        _REPEATED: any(DEALS[0] * run.documents <= MOST_DECISIONS for run in runs),
         _SUBSETS: corpora["group_column"].notna().any(),
         _ACTIVE: ACTIVE in values("selection"),
         _BOTH.format(embeddings): BOTH in values("model"),

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -11,10 +12,10 @@ from textgauge.bench.task import curves, folds, scores
 from textgauge.bench.task.results import ACTIVE, OFFICIAL, RANDOM, VERSION
 
 
-def held_out_decisions(task, labels):
+def held_out_decisions(task, labels, deal=0):
     chosen = np.zeros(task.labels.shape, bool)
     for fold in range(folds.FOLDS):
-        pool, held_out = task.split(fold)
+        pool, held_out = task.split(fold, deal)
         classifier = task.learner().fit(pool[:labels])
         chosen[held_out] = classifier.decide(classifier.scores(task.features.take(held_out)))
     return chosen
@@ -28,9 +29,10 @@ def last_difficulty(task):
 @pytest.mark.parametrize("corpus", [uneven, several_labels])
 def test_the_scores_are_scikit_learns_on_every_document(corpus):
     task = task_of(*corpus())
-    run, truth = curve_of(task), task.labels.toarray()
-    for point, labels in ((run.sizes.tolist().index(64), 64), (-1, len(task))):
-        chosen = held_out_decisions(task, labels)
+    run = curve_of(task)
+    for point, labels, deals in ((2, 64, 1), (3, 100, 8), (-1, len(task), 8)):
+        truth = np.tile(task.labels.toarray(), (deals, 1))
+        chosen = np.vstack([held_out_decisions(task, labels, deal) for deal in range(deals)])
         for average, score in (
             ("macro", scores.macro_f1),
             ("micro", scores.micro_f1),
@@ -41,6 +43,22 @@ def test_the_scores_are_scikit_learns_on_every_document(corpus):
             )
     f1 = scores.macro_f1(run)
     assert scores.chance(run) < f1.low[-1] < f1.value[-1] < f1.high[-1] < 1
+
+
+@pytest.mark.parametrize(("documents", "deals"), [(625, 8), (626, 4), (2500, 2), (2501, 1)])
+def test_a_small_corpus_is_dealt_into_other_folds_again(documents, deals):
+    task = task_of(*topic_frame(documents, length=8).to_dict("list").values())
+    assert len({deal.tobytes() for deal in task.deals}) == deals
+
+
+def test_in_every_deal_a_document_counts_in_one_fold():
+    """Or the folds would overlap, and the jackknife's interval would be too narrow."""
+    task = task_of(*uneven())
+    run = curve_of(task)
+    judged = (run.true_positives + run.false_negatives).sum(axis=2)
+    assert (judged[0] == np.bincount(task.deals[0])).all() and (judged[-1] == 8 * judged[0]).all()
+    hits, _, misses = scores.counts_per_deal(run)
+    assert (hits + misses == run.class_sizes).all()
 
 
 def test_the_confusions_are_scikit_learns():
@@ -55,9 +73,9 @@ def test_the_confusions_are_scikit_learns():
 
 def test_the_numbers_change_only_with_the_version():
     run = curve_of(task_of(*uneven()))
-    assert (VERSION, run.sizes.tolist()) == (1, [16, 32, 64, 100, 128, 256, 292])
+    assert (VERSION, run.sizes.tolist()) == (2, [16, 32, 64, 100, 128, 256, 292])
     assert scores.macro_f1(run).value == pytest.approx(
-        [0.441, 0.481, 0.639, 0.719, 0.739, 0.81, 0.829], abs=0.005
+        [0.441, 0.481, 0.639, 0.685, 0.723, 0.803, 0.811], abs=0.005
     )
 
 
@@ -68,6 +86,7 @@ def test_the_points_hold_the_round_numbers_and_active_ones_stop_early():
     assert curves.label_counts(task, ACTIVE) == doublings
 
 
+@pytest.mark.slow
 def test_the_order_of_rows_changes_nothing():
     texts, labels = uneven()
     forward, backward = (curve_of(task_of(texts[::way], labels[::way])) for way in (1, -1))
@@ -77,12 +96,27 @@ def test_the_order_of_rows_changes_nothing():
 def test_deleting_rows_and_changing_labels_leaves_the_rest_in_place():
     texts, labels = uneven()
     before, after = task_of(texts, labels), task_of(texts[30:], labels[30:][::-1])
-    for fold in range(folds.FOLDS):
-        for old, new in zip(before.split(fold), after.split(fold), strict=True):
+    for fold, deal in product(range(folds.FOLDS), range(8)):
+        for old, new in zip(before.split(fold, deal), after.split(fold, deal), strict=True):
             kept = [row for row in before.documents.rows[old] if row >= 30]
             assert kept == list(after.documents.rows[new] + 30)
 
 
+@pytest.mark.slow
+def test_deleting_one_row_of_500_moves_no_point_by_more_than_a_hundredth():
+    texts, labels = topic_frame(500, 4, signal=0.12).to_dict("list").values()
+
+    def points(without):
+        rows = np.delete(np.arange(500), without)
+        run = curve_of(task_of(*([column[row] for row in rows] for column in (texts, labels))))
+        return scores.macro_f1(run).value[run.sizes >= 100]
+
+    whole = points([])
+    assert 0.4 < whole[-1] < 0.9  # so that many decisions are close
+    assert max(abs(points(row) - whole).max() for row in range(6)) <= 0.01
+
+
+@pytest.mark.slow
 def test_shuffled_labels_are_not_learnt_even_from_copies():
     texts, labels = uneven(200)
     shuffled = np.random.default_rng(0).permutation(labels).tolist()
@@ -103,6 +137,7 @@ def test_held_out_labels_reach_no_learner():
         assert (one.weights == other.weights).all()
 
 
+@pytest.mark.slow
 def test_active_labels_find_a_rare_class_sooner_and_end_in_the_same_place():
     frame = topic_frame(1600, 2, signal=0.25)
     frame = frame[(frame["label"] == "class1") | (frame.index % 12 == 0)]

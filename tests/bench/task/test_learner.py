@@ -54,7 +54,7 @@ def test_it_is_scikit_learns_svm(corpus, monkeypatch):
     assert task.learner().fit(training).scores(x) == pytest.approx(expected, abs=2e-3)
 
 
-def test_the_share_is_the_best_in_leave_one_out_ridge(monkeypatch):
+def test_the_share_is_the_best_in_leave_one_out_ridge():
     texts, labels = uneven(60, 3)
     task = task_of(texts, labels, class_vectors(labels, 0.25))
     words, vectors = task.features.words[:, :-1].toarray(), task.features.embeddings
@@ -68,8 +68,9 @@ def test_the_share_is_the_best_in_leave_one_out_ridge(monkeypatch):
         return cosine - 0.5 * share / np.sqrt(y.size)
 
     found = mixing.best_share(task.features, task.labels.toarray())
-    assert found == max(mixing.SHARES, key=merit)
-    assert mixing.SHARES[0] < found
+    weights = np.exp([merit(share) * np.sqrt(y.size) / 0.1 for share in mixing.SHARES])
+    assert found == pytest.approx(np.average(mixing.SHARES, weights=weights), abs=1e-3)
+    assert mixing.SHARES[1] < found < mixing.SHARES[-1]
 
 
 def test_useless_embeddings_get_little_weight_and_telling_ones_much():

@@ -94,9 +94,9 @@ def test_the_format_tells_a_table_from_the_figure_of_its_name(whole):
 @pytest.mark.parametrize(
     ("corpus", "told", "untold"),
     [
-        ("noise", ["Difficulty is"], ["MaxF1", "embedding", "forecast"]),
+        ("noise", ["Difficulty is", "validation was repeated"], ["MaxF1", "embedding", "forecast"]),
         ("subtle", ["Difficulty is", "sentence embedding", "perceptrons"], ["feedback"]),
-        ("old", ["perceptrons"], ["Difficulty is", "information gain"]),
+        ("old", ["perceptrons"], ["Difficulty is", "information gain", "validation was repeated"]),
     ],
 )
 def test_the_kits_methods_describe_only_what_it_uses(whole, corpus, told, untold):

@@ -116,7 +116,9 @@ def test_a_shortlist_of_classes_gives_about_the_same(monkeypatch):
     assert len(set(rows_of(short, most=30)) & set(rows_of(full, most=30)) & rows) >= 20
 
 
-def test_held_out_predictions_are_those_of_the_curve_whether_or_not_it_ran():
+def test_held_out_predictions_are_those_of_the_curves_first_deal(monkeypatch):
+    """Whether or not the curve ran."""
+    monkeypatch.setattr("textgauge.bench.task.task.MOST_DECISIONS", 0)  # one deal
     task = task_of(*uneven())
     fresh, curve = held_out.cross_validate(task), curve_of(task)
     assert np.array_equal(held_out.cross_validate(task).scores, fresh.scores)

@@ -41,6 +41,7 @@ def test_the_fit_learns_how_curves_of_other_corpora_go_on(tested):
     assert (row["tested_corpora"], row["cases"]) == (12, 48)
 
 
+@pytest.mark.slow
 def test_a_corpus_is_forecast_without_its_own_truth_or_its_relatives(cases, tested):
     flat = measured_outlook([made_up_run(lambda _: 0.3, 10_000)])
     changed = backtest([replace(c, truth=flat) if c.family == "f0" else c for c in cases])
@@ -71,6 +72,7 @@ def test_the_baseline_finds_a_true_power_law():
     assert power_law(run, labels) == pytest.approx(law(labels), abs=0.01)
 
 
+@pytest.mark.slow
 def test_a_pilot_is_the_same_in_any_order_of_rows_and_can_be_shuffled():
     frame = topic_frame(400, 3, signal=0.3)
     one, other = (score_pilot(as_corpus(f), Draw(120, 0)) for f in (frame, frame[::-1]))

@@ -47,6 +47,7 @@ def test_one_lucky_point_does_not_reach_the_target():
     assert np.isnan(found.labels_for(0.91).value)
 
 
+@pytest.mark.slow
 def test_a_curve_that_is_still_rising_is_forecast_to_go_on():
     found = outlook([scored_run(250, 4, signal=0.1)])
     later = scores.macro_f1(scored_run(2200, 4, signal=0.1))

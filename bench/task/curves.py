@@ -1,6 +1,6 @@
 """The whole task's learning curves, one fold at a time."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from typing import NamedTuple
 
@@ -16,7 +16,6 @@ from textgauge.bench.task.judging import (
     commonest_mistakes,
     judge,
     mistakes,
-    pooled,
     scores_in_blocks,
 )
 from textgauge.bench.task.learner import Classifier
@@ -39,7 +38,7 @@ class Fold(NamedTuple):
 
 class JudgedFold(NamedTuple):
     points: list[Judgement]
-    mistakes: sparse.csr_array  # at the last point, in the first deal
+    mistakes: sparse.csr_array  # at the last point
 
 
 def selections(groups: Sequence[Task], whole: bool = True) -> list[str]:
@@ -68,32 +67,33 @@ def run_fold(task: Task, fold: Fold) -> JudgedFold:
     sizes = label_counts(task, selection)
     if selection == RANDOM or sizes[-1] < ACTIVE_UP_TO:
         sizes[-1] = len(pool)
-    learn: Callable[..., Iterator[Classifier]] = _actively if selection == ACTIVE else _in_order
-    points = []
-    for classifier in learn(task, pool, sizes):
-        points.append(judge(classifier, task, held_out))
+    learn = _actively if selection == ACTIVE else _in_order
+    (points, confused), classifier = _judge_all(learn(task, pool, sizes), task, held_out)
     if selection == RANDOM and fold.key.model != BOTH:
         remember_fold(task, fold.number, classifier, held_out)
-    if selection != OFFICIAL:
-        # The active curve repeats only its last point, where it must meet the random curve.
-        repeated = [size for size in sizes[:-1] if size >= REPEATED_FROM and selection == RANDOM]
-        last = slice(-1 - len(repeated), None)
-        again = [_repeat(task, fold.number, deal, repeated) for deal in range(1, len(task.deals))]
-        points[last] = map(pooled, zip(points[last], *again, strict=True))
-    return JudgedFold(points, mistakes(classifier, task, held_out))
+    # The active curve repeats only its last point, where it must meet the random curve.
+    repeated = [size for size in sizes[:-1] if size >= REPEATED_FROM and selection == RANDOM]
+    for deal in range(1, 1 if selection == OFFICIAL else len(task.deals)):
+        pool, held_out = task.split(fold.number, deal)
+        again, _ = _judge_all(_in_order(task, pool, [*repeated, len(pool)]), task, held_out)
+        for point, judgement in enumerate(again.points, -len(again.points)):
+            points[point] = points[point].plus(judgement)
+        confused += again.mistakes
+    return JudgedFold(points, confused)
 
 
 def join_folds(task: Task, key: TaskKey, judged: Sequence[JudgedFold]) -> TaskRun:
     """`judged` holds what `run_fold` gave for each of the `fold_numbers`, in that order."""
-    counts = reduce(np.add, (np.stack([p.counts for p in fold.points], axis=1) for fold in judged))
+    by_point = zip(*(fold.points for fold in judged), strict=True)
+    points = [reduce(Judgement.plus, of_folds) for of_folds in by_point]
+    counts = np.stack([point.counts for point in points], axis=1)
     if key.selection == OFFICIAL:
         counts = counts.sum(axis=2, keepdims=True, dtype=np.int32)
     else:
         counts = counts[:, :, task.fold_numbers]
     class_sizes = np.bincount(task.labels.indices, minlength=len(task.classes)).astype(np.int32)
     shares = class_sizes / len(task)
-    held_out = len(_official_split(task)[1]) if key.selection == OFFICIAL else len(task)
-    errors = np.sum([[point.squared_error for point in fold.points] for fold in judged], axis=0)
+    errors = np.array([point.squared_error / point.documents for point in points])
     return TaskRun(
         key,
         len(task),
@@ -103,7 +103,7 @@ def join_folds(task: Task, key: TaskKey, judged: Sequence[JudgedFold]) -> TaskRu
         task.left_out,
         np.array(label_counts(task, key.selection), np.int32),
         *counts,
-        squared_error=errors / (held_out * (shares * (1 - shares)).sum()),  # type: ignore[misc]
+        squared_error=errors / (shares * (1 - shares)).sum(),  # type: ignore[misc]
         confusions=commonest_mistakes([fold.mistakes for fold in judged]),
     )
 
@@ -114,10 +114,14 @@ def run_curve(task: Task, key: TaskKey) -> TaskRun:
     return join_folds(task, key, [run_fold(task, Fold(key, number)) for number in numbers])
 
 
-def _repeat(task: Task, fold: int, deal: int, sizes: list[int]) -> list[Judgement]:
-    """The fold of another deal, at these numbers of random labels and with its whole pool."""
-    pool, held_out = task.split(fold, deal)
-    return [judge(each, task, held_out) for each in _in_order(task, pool, [*sizes, len(pool)])]
+def _judge_all(
+    classifiers: Iterable[Classifier], task: Task, held_out: Indices
+) -> tuple[JudgedFold, Classifier]:
+    """With the last classifier. The others are not kept, since their weights can be large."""
+    points = []
+    for classifier in classifiers:
+        points.append(judge(classifier, task, held_out))
+    return JudgedFold(points, mistakes(classifier, task, held_out)), classifier
 
 
 def _in_order(task: Task, pool: Indices, sizes: list[int]) -> Iterator[Classifier]:

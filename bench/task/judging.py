@@ -1,5 +1,6 @@
 """A classifier against held-out labels. No other code of the whole task's curves sees those."""
 
+import operator
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -21,6 +22,10 @@ class Judgement(NamedTuple):
     # its fold of the first deal, so that no document is in the counts of two folds.
     counts: NDArray[np.int32]
     squared_error: float
+    documents: int  # that were judged, once for each deal
+
+    def plus(self, other: "Judgement") -> "Judgement":
+        return Judgement(*map(operator.add, self, other))
 
 
 def judge(classifier: Classifier, task: Task, held_out: Indices) -> Judgement:
@@ -30,12 +35,7 @@ def judge(classifier: Classifier, task: Task, held_out: Indices) -> Judgement:
         outcome, row, label = np.nonzero([truth & chosen, chosen & ~truth, truth & ~chosen])
         np.add.at(counts, (outcome, task.deals[0][rows[row]], label), 1)
         error += float(np.square(np.clip((scores + 1) / 2, 0, 1) - truth).sum())
-    return Judgement(counts, error)
-
-
-def pooled(deals: Sequence[Judgement]) -> Judgement:
-    counts, errors = zip(*deals, strict=True)
-    return Judgement(np.sum(counts, 0, np.int32), float(np.mean(errors)))
+    return Judgement(counts, error, len(held_out))
 
 
 def mistakes(classifier: Classifier, task: Task, held_out: Indices) -> sparse.csr_array:
@@ -57,7 +57,7 @@ def scores_in_blocks(
 
 
 def commonest_mistakes(of_folds: Sequence[sparse.csr_array]) -> NDArray[np.int32]:
-    """Rows of (class, taken for, documents) over all folds, the most frequent first in a class."""
+    """Rows of (class, taken for, times) over all folds, the most frequent first in a class."""
     total = sparse.coo_array(sum(of_folds))
     rows = np.column_stack([total.row, total.col, total.data]).astype(np.int32)
     rows = rows[np.lexsort((rows[:, 1], -rows[:, 2], rows[:, 0]))]

@@ -47,6 +47,5 @@ class TaskRun:
     false_positives: NDArray[np.int32]
     false_negatives: NDArray[np.int32]
     squared_error: NDArray[np.float64]  # of the held-out scores at each point; guessing gives 1
-    # Each class's most frequent mistakes at the last point, in the first deal: rows of (class,
-    # taken for, documents).
+    # At the last point, each class's most frequent mistakes: rows of (class, taken for, times).
     confusions: NDArray[np.int32]

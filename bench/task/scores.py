@@ -52,11 +52,15 @@ def class_f1(run: TaskRun) -> Estimate:
     return _over_folds(run, plain_f1)
 
 
+def deals(run: TaskRun) -> NDArray:
+    """At each point of a cross-validated curve, how often every document was judged."""
+    return (run.true_positives + run.false_negatives).sum(axis=(1, 2)) / run.class_sizes.sum()
+
+
 def counts_per_deal(run: TaskRun) -> NDArray:
     """True positives, false positives and false negatives as documents, by point and class."""
     counts = np.sum([run.true_positives, run.false_positives, run.false_negatives], axis=2)
-    deals = (counts[0] + counts[2]).sum(axis=1, keepdims=True) / run.class_sizes.sum()
-    return counts / deals
+    return counts / deals(run)[:, None]
 
 
 def mean_of_groups(groups: Sequence[Estimate]) -> Estimate:

@@ -33,7 +33,7 @@ def task_classes(tasks: Sequence[ScoredTask]) -> pd.DataFrame:
 def task_confusions(tasks: Sequence[ScoredTask]) -> pd.DataFrame:
     """The most frequent mistake first, within a corpus, model and group."""
     rows = [_place(t, run) | row for t in tasks for run in t.random for row in _confusions(run)]
-    return typed_frame(rows, CONFUSION_COLUMNS)
+    return typed_frame([row for row in rows if row["documents"]], CONFUSION_COLUMNS)
 
 
 def _place(task: ScoredTask, run: TaskRun) -> Row:
@@ -58,11 +58,11 @@ def _classes(run: TaskRun) -> Iterator[Row]:
 
 
 def _confusions(run: TaskRun) -> Iterator[Row]:
-    most_first = np.argsort(-run.confusions[:, 2], kind="stable")
-    for label, taken_for, documents in run.confusions[most_first].tolist():
+    most_first, deals = np.argsort(-run.confusions[:, 2], kind="stable"), scores.deals(run)[-1]
+    for label, taken_for, times in run.confusions[most_first].tolist():
         yield {
             "label": run.classes[label],
             "taken_for": run.classes[taken_for],
-            "documents": documents,
-            "share": documents / run.class_sizes[label],
+            "documents": round(times / deals),
+            "share": times / deals / run.class_sizes[label],
         }

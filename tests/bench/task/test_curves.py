@@ -63,7 +63,8 @@ def test_in_every_deal_a_document_counts_in_one_fold():
 
 def test_the_confusions_are_scikit_learns():
     task = task_of(*uneven())
-    expected = confusion_matrix(task.labels.indices, held_out_decisions(task, None).argmax(axis=1))
+    chosen = (held_out_decisions(task, None, deal).argmax(axis=1) for deal in range(8))
+    expected = sum(confusion_matrix(task.labels.indices, each) for each in chosen)
     np.fill_diagonal(expected, 0)
     found = np.zeros_like(expected)
     label, taken_for, documents = curve_of(task).confusions.T

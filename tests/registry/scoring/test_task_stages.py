@@ -130,9 +130,13 @@ def test_classes_and_confusions_agree_with_the_curve(registry):
     classes, [whole] = results.task_classes(), results.task().to_dict("records")
     assert classes["f1"].mean() == pytest.approx(whole["f1_all"]) and whole["classes_left_out"] == 1
     assert classes["label"].iloc[-1] == "rare" and "fewer than 3" in classes["note"].iloc[-1]
-    assert (
-        results.task_confusions()["documents"].sum() == round(120 * (1 - whole["micro_f1_all"])) > 0
+    judged, confusions = classes.iloc[:-1].set_index("label"), results.task_confusions()
+    assert list(2 / (1 / judged["precision"] + 1 / judged["recall"])) == pytest.approx(
+        list(judged["f1"])
     )
+    missed = confusions.groupby("label")["share"].sum()
+    assert len(missed) and dict(missed) == pytest.approx(dict(1 - judged["recall"]), abs=0.013)
+    assert confusions["documents"].sum() == pytest.approx(120 * (1 - whole["micro_f1_all"]), abs=2)
 
 
 @pytest.mark.slow

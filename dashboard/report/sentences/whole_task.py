@@ -106,10 +106,9 @@ def _embeddings(models: dict[str, Row]) -> str:
     column, labels = ("f1_all", both["labels_all"]) if whole else ("f1_1000", DIFFICULTY_LABELS)
     if is_missing(both[column]) or (whole and labels != words["labels_all"]):
         return ""
-    return (
-        f"With sentence embeddings as well, macro F1 at {labels:,} labels is "
-        f"{both[column]:.2f} in place of {words[column]:.2f}."
-    )
+    new, old = f"{both[column]:.2f}", f"{words[column]:.2f}"
+    change = f"stays at {old}" if new == old else f"is {new} in place of {old}"
+    return f"With sentence embeddings as well, macro F1 at {labels:,} labels {change}."
 
 
 def _active(curves: pd.DataFrame) -> str:

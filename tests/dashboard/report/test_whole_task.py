@@ -15,6 +15,7 @@ from textgauge.dashboard.report.figures import FIGURES
 from textgauge.dashboard.report.formats import render
 from textgauge.dashboard.report.kit import build_kit
 from textgauge.dashboard.report.sentences import describe_corpus, describe_task
+from textgauge.dashboard.report.sentences.whole_task import _embeddings
 from textgauge.dashboard.report.tables import TABLES
 from textgauge.registry.queries import Results, problems
 from textgauge.summary import print_summary
@@ -38,6 +39,13 @@ def test_the_sentences_give_the_frames_numbers(whole):
         f"The hardest class is “{hardest['label']}”, with an F1 of {hardest['f1']:.2f}",
     ):
         assert part in text
+
+
+def test_an_f1_that_embeddings_do_not_change_is_given_once(whole):
+    rows = whole.task("subtle").assign(f1_1000=[0.801, 0.804]).to_dict("records")
+    assert _embeddings({row["model"]: row for row in rows}).endswith(
+        "at 1,000 labels stays at 0.80."
+    )
 
 
 def test_the_summary_leads_with_the_whole_task_and_names_the_rest_as_per_class(whole):

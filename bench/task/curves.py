@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy import sparse
@@ -41,6 +42,10 @@ class JudgedFold(NamedTuple):
     mistakes: sparse.csr_array  # at the last point
 
 
+# By fold and deal. The random curve leaves them here, and the active one need not train again.
+_last_points: WeakKeyDictionary[Task, dict[tuple[int, int], JudgedFold]] = WeakKeyDictionary()
+
+
 def selections(groups: Sequence[Task], whole: bool = True) -> list[str]:
     """The curves to run. An F1 on the corpus's own test part needs the `whole` corpus."""
     has_own_split = whole and all(len(_official_split(task)[1]) for task in groups)
@@ -74,8 +79,7 @@ def run_fold(task: Task, fold: Fold) -> JudgedFold:
     # The active curve repeats only its last point, where it must meet the random curve.
     repeated = [size for size in sizes[:-1] if size >= REPEATED_FROM and selection == RANDOM]
     for deal in range(1, 1 if selection == OFFICIAL else len(task.deals)):
-        pool, held_out = task.split(fold.number, deal)
-        again, _ = _judge_all(_in_order(task, pool, [*repeated, len(pool)]), task, held_out)
+        again = _repeat(task, fold.number, deal, repeated)
         for point, judgement in enumerate(again.points, -len(again.points)):
             points[point] = points[point].plus(judgement)
         confused += again.mistakes
@@ -112,6 +116,17 @@ def run_curve(task: Task, key: TaskKey) -> TaskRun:
     """A whole curve on this thread, for experiments and tests."""
     numbers = fold_numbers(task, key.selection)
     return join_folds(task, key, [run_fold(task, Fold(key, number)) for number in numbers])
+
+
+def _repeat(task: Task, fold: int, deal: int, sizes: list[int]) -> JudgedFold:
+    """The fold of a later deal, at these numbers of random labels and with its whole pool."""
+    known = _last_points.setdefault(task, {})
+    if not sizes and (fold, deal) in known:
+        return known[fold, deal]
+    pool, held_out = task.split(fold, deal)
+    judged, _ = _judge_all(_in_order(task, pool, [*sizes, len(pool)]), task, held_out)
+    known[fold, deal] = JudgedFold(judged.points[-1:], judged.mistakes)
+    return judged
 
 
 def _judge_all(

@@ -67,6 +67,11 @@ class Learner:
         weights[x.bias] -= shift * mean_scores
         return Classifier(used, weights, self.multi_label, bool(np.diff(labels.indptr).all()))
 
+    def products_per_pass(self) -> int:
+        """The size of the solver's steps on all documents."""
+        cells = self.features.words.nnz + self.features.embeddings.size
+        return cells * min(self.labels.shape[1], _CLASSES_AT_ONCE)
+
     def _train(self, x: Features, labels: sparse.csr_array) -> tuple[Floats, Floats]:
         """Each class's weights, and its mean score on the training documents."""
         sizes = np.bincount(labels.indices, minlength=labels.shape[1])

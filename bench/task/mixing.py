@@ -32,7 +32,8 @@ def best_share(x: Features, labels: NDArray[np.bool_]) -> float:
 
     def merit(share: float) -> float:
         kernel = (1 - share) * word_kernel + share * embedding_kernel + ridge
-        root = strtri(spotrf(kernel.T, lower=True)[0], lower=True)[0]  # rootᵀ root = kernel⁻¹
+        factor = spotrf(kernel.T, lower=True, overwrite_a=True)[0]
+        root = strtri(factor, lower=True, overwrite_c=True)[0]  # rootᵀ root = kernel⁻¹
         predicted = y - root.T @ (root @ y) / np.einsum("ij,ij->j", root, root)[:, None]
         correlation = np.vdot(predicted, y) / (np.linalg.norm(predicted) * np.linalg.norm(y) + 1e-9)
         return correlation * np.sqrt(y.size) - _CAUTION * share  # in standard errors

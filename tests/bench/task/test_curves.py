@@ -148,6 +148,15 @@ def test_active_labels_find_a_rare_class_sooner_and_end_in_the_same_place():
     assert active[4] > random[4] + 0.03
 
 
+def test_the_active_curve_is_the_same_whether_or_not_the_random_one_ran():
+    fresh, used = task_of(*uneven(130)), task_of(*uneven(130))
+    curve_of(used)
+    alone, after = curve_of(fresh, ACTIVE), curve_of(used, ACTIVE)
+    assert scores.deals(after)[-2:].tolist() == [1, 8]
+    assert (alone.true_positives == after.true_positives).all()
+    assert np.array_equal(alone.confusions, after.confusions)
+
+
 def test_the_own_split_trains_on_train_and_judges_on_test():
     texts, labels = uneven()
     parts = [("train", "train", "dev", "test")[row % 4] for row in range(len(texts))]

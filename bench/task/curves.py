@@ -75,11 +75,11 @@ def run_fold(task: Task, fold: Fold) -> JudgedFold:
     learn = _actively if selection == ACTIVE else _in_order
     (points, confused), classifier = _judge_all(learn(task, pool, sizes), task, held_out)
     if selection == RANDOM and fold.key.model != BOTH:
-        remember_fold(task, fold.number, classifier, held_out)
+        remember_fold(task, fold.number, 0, classifier)
     # The active curve repeats only its last point, where it must meet the random curve.
     repeated = [size for size in sizes[:-1] if size >= REPEATED_FROM and selection == RANDOM]
     for deal in range(1, 1 if selection == OFFICIAL else len(task.deals)):
-        again = _repeat(task, fold.number, deal, repeated)
+        again = _repeat(task, fold, deal, repeated)
         for point, judgement in enumerate(again.points, -len(again.points)):
             points[point] = points[point].plus(judgement)
         confused += again.mistakes
@@ -118,14 +118,16 @@ def run_curve(task: Task, key: TaskKey) -> TaskRun:
     return join_folds(task, key, [run_fold(task, Fold(key, number)) for number in numbers])
 
 
-def _repeat(task: Task, fold: int, deal: int, sizes: list[int]) -> JudgedFold:
+def _repeat(task: Task, fold: Fold, deal: int, sizes: list[int]) -> JudgedFold:
     """The fold of a later deal, at these numbers of random labels and with its whole pool."""
     known = _last_points.setdefault(task, {})
-    if not sizes and (fold, deal) in known:
-        return known[fold, deal]
-    pool, held_out = task.split(fold, deal)
-    judged, _ = _judge_all(_in_order(task, pool, [*sizes, len(pool)]), task, held_out)
-    known[fold, deal] = JudgedFold(judged.points[-1:], judged.mistakes)
+    if not sizes and (fold.number, deal) in known:
+        return known[fold.number, deal]
+    pool, held_out = task.split(fold.number, deal)
+    judged, classifier = _judge_all(_in_order(task, pool, [*sizes, len(pool)]), task, held_out)
+    known[fold.number, deal] = JudgedFold(judged.points[-1:], judged.mistakes)
+    if fold.key.model != BOTH:
+        remember_fold(task, fold.number, deal, classifier)
     return judged
 
 

@@ -132,7 +132,7 @@ def flip_cases(name, texts, labels, vectors):
             "kind": kind,
             "ours": average_precision_score(wrong, our_scores(check)),
             "cleanlab": np.nan if peer is None else average_precision_score(wrong, peer),
-            "clean_f1": macro_f1(group.task.labels, group.held_out.chosen),
+            "clean_f1": macro_f1(group.task.labels, group.held_out.usual),
             "clean_estimate": before,
             "rise": (after - before) / wrong.sum(),
         }

@@ -68,8 +68,8 @@ class LabelCheck:
         """The most confused pairs first. Each has a typical mistake of either side."""
         rows: list[Row] = []
         for group in self.groups:
-            task, chosen, odds = group.task, group.held_out.chosen, group.verdicts.log_odds
-            for overlap in find_overlaps(task.labels, chosen):
+            task, usual, odds = group.task, group.held_out.usual, group.verdicts.log_odds
+            for overlap in find_overlaps(task.labels, usual):
                 names = [task.classes[number] for number in overlap.pair]
                 examples = [
                     self._judged(group, _median(side, odds)) | {"suggested": [other]}
@@ -83,7 +83,7 @@ class LabelCheck:
                         "other_label": names[1],
                         "confused": sum(map(len, overlap.mistaken)),
                         "confused_share": overlap.share,
-                        "f1_unmerged": macro_f1(task.labels, chosen),
+                        "f1_unmerged": macro_f1(task.labels, usual),
                         "f1_merged": overlap.f1_merged,
                         "f1_any_merge": overlap.f1_any_merge,
                         "examples": examples,

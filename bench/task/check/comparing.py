@@ -14,6 +14,7 @@ from scipy.special import bdtr
 
 from textgauge.bench.scores.f1 import plain_f1
 from textgauge.bench.scores.intervals import UPPER_TAIL, Estimate
+from textgauge.bench.task.check.held_out import joined_classes, outcomes
 from textgauge.bench.task.check.matching import Common, match_classes, pair_documents
 from textgauge.bench.task.check.predictions import Predictions
 from textgauge.bench.task.features import Indices
@@ -104,8 +105,7 @@ class _Judged(NamedTuple):
         part = (scramble(self.texts) % np.uint64(_PARTS)).astype(np.intp)
         places = part, np.arange(len(part))
         dealing = sparse.csr_array((np.ones(len(part)), places), (_PARTS, len(part)))
-        outcomes = self.labels * self.chosen, self.labels != self.chosen
-        counts = [(dealing @ each).toarray() for each in outcomes]
+        counts = [(dealing @ each).toarray() for each in outcomes(self.labels, self.chosen)]
         return plain_f1(
             *(np.vstack([each.sum(axis=0), each.sum(axis=0) - each]) for each in counts)
         )
@@ -127,11 +127,11 @@ def compare(old: Predictions, new: Predictions) -> Comparison:
     whole = [_judged(each, each.chosen) for each in (old, new)]
     groups = [each.group for each in common.classes]
     alike = [
-        _Judged(side.texts, side.labels @ joining, side.chosen @ joining, groups)
+        _Judged(side.texts, side.labels @ joining, joined_classes(side.chosen, joining), groups)
         for side, joining in zip(whole, common.joinings, strict=True)
     ]
     shared = [side.take(own) for side, own in zip(alike, rows, strict=True)]
-    missed = _errors(old.labels, old.chosen) > 0
+    missed = _errors(old.labels, old.chosen) >= 1  # so in half of the deals or more
     is_shared = np.isin(np.arange(len(missed)), rows[0])
     return Comparison(
         _change(*(side.macro_f1() for side in whole)),
@@ -160,7 +160,7 @@ def _change(old: NDArray, new: NDArray) -> Change:
 def _like_for_like(old: _Judged, new: _Judged, *, multi_label: bool) -> Change:
     in_both = (old.labels.sum(axis=0) > 0) & (new.labels.sum(axis=0) > 0)
     if not multi_label:  # a mistake that only one classifier could make is no difference of skill
-        possible = np.flatnonzero((old.chosen @ in_both) & (new.chosen @ in_both))
+        possible = np.flatnonzero(~((old.chosen > 0) @ ~in_both | (new.chosen > 0) @ ~in_both))
         old, new = old.take(possible), new.take(possible)
     if not (old.labels.nnz and new.labels.nnz):
         return UNKNOWN
@@ -200,7 +200,7 @@ def _classes(common: Common, old: _Judged, new: _Judged) -> Iterator[Row]:
 
 
 def _errors(labels: sparse.csr_array, chosen: sparse.csr_array) -> NDArray:
-    return (labels != chosen).sum(axis=1)
+    return outcomes(labels, chosen)[1].sum(axis=1).round(6)  # so that equal sums of shares tie
 
 
 def _share(flags: NDArray[np.bool_]) -> float:

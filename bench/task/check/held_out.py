@@ -24,29 +24,48 @@ class HeldOut(NamedTuple):
 
     documents: Indices
     candidates: NDArray[np.int32]  # classes, by document
-    scores: Floats  # of the candidates
-    chosen: sparse.csr_array  # documents by classes: the classifier's decisions
+    scores: Floats  # of the candidates, in the first deal
+    # The classifier's decisions, documents by classes: the share of the deals in which it chose the
+    # class. F1 from these is that of the learning curve.
+    usual: sparse.csr_array
 
 
-_of_the_curve: WeakKeyDictionary[Task, dict[int, HeldOut]] = WeakKeyDictionary()
+_of_the_curve: WeakKeyDictionary[Task, dict[int, dict[int, HeldOut]]] = WeakKeyDictionary()
 
 
-def remember_fold(task: Task, fold: int, classifier: Classifier, documents: Indices) -> None:
+def remember_fold(task: Task, fold: int, deal: int, classifier: Classifier) -> None:
     """For the last classifier of a learning curve, which the check then need not train again."""
-    _of_the_curve.setdefault(task, {})[fold] = _hold_out(classifier, task, documents)
+    found = _hold_out(classifier, task, np.flatnonzero(task.deals[deal] == fold))
+    _of_the_curve.setdefault(task, {}).setdefault(deal, {})[fold] = found
 
 
 def cross_validate(task: Task, jobs: int | None = None, labels: int | None = None) -> HeldOut:
     """On the whole task's folds, with their first `labels` documents or all."""
-    known = {} if labels else _of_the_curve.pop(task, {})
-    work = [(task, (fold, labels)) for fold in task.fold_numbers if fold not in known]
+    first, *later = (_one_deal(task, deal, jobs, labels) for deal in range(len(task.deals)))
+    return first._replace(usual=sum((deal.usual for deal in later), first.usual) / len(task.deals))
+
+
+def outcomes(labels: sparse.csr_array, usual: sparse.csr_array) -> tuple[sparse.csr_array, ...]:
+    """Hits and errors, by document and class, from the decisions in `HeldOut.usual`."""
+    truth = labels.astype(np.float64)
+    return truth * usual, abs(truth - usual)
+
+
+def joined_classes(usual: sparse.csr_array, joining: sparse.csr_array) -> sparse.csr_array:
+    """The decisions for merged classes. Choosing two of their parts is choosing them once."""
+    return (usual @ joining).minimum(1)
+
+
+def _one_deal(task: Task, deal: int, jobs: int | None, labels: int | None) -> HeldOut:
+    known = {} if labels else _of_the_curve.get(task, {}).pop(deal, {})
+    work = [(task, (fold, deal, labels)) for fold in task.fold_numbers if fold not in known]
     with closing(run_units(_run_fold, work, jobs)) as trained:
         return _joined([*known.values(), *trained])
 
 
-def _run_fold(task: Task, unit: tuple[int, int | None]) -> HeldOut:
-    fold, labels = unit
-    pool, documents = task.split(fold)
+def _run_fold(task: Task, unit: tuple[int, int, int | None]) -> HeldOut:
+    fold, deal, labels = unit
+    pool, documents = task.split(fold, deal)
     return _hold_out(task.learner().fit(pool[:labels]), task, documents)
 
 
@@ -55,7 +74,7 @@ def _hold_out(classifier: Classifier, task: Task, documents: Indices) -> HeldOut
     for rows, scores in scores_in_blocks(classifier, task.features, documents):
         ranking = np.argsort(np.where(task.labels[rows].toarray(), -np.inf, -scores), kind="stable")
         candidates = ranking[:, places].astype(np.int32)
-        chosen = sparse.csr_array(classifier.decide(scores))
+        chosen = sparse.csr_array(classifier.decide(scores), dtype=np.float64)
         blocks.append(HeldOut(rows, candidates, np.take_along_axis(scores, candidates, 1), chosen))
     return _joined(blocks)
 

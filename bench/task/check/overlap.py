@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from textgauge.bench.scores.f1 import plain_f1
+from textgauge.bench.task.check.held_out import joined_classes, outcomes
 from textgauge.bench.task.features import Indices
 
 MOST_PAIRS = 10
@@ -22,12 +23,13 @@ class Overlap(NamedTuple):
     f1_any_merge: float  # the mean over pairs: fewer classes are easier, whichever are merged
 
 
-def macro_f1(labels: sparse.csr_array, chosen: sparse.csr_array) -> float:
-    return float(_class_f1(labels, chosen).mean())
+def macro_f1(labels: sparse.csr_array, usual: sparse.csr_array) -> float:
+    return float(_class_f1(labels, usual).mean())
 
 
-def find_overlaps(labels: sparse.csr_array, chosen: sparse.csr_array) -> list[Overlap]:
-    """`chosen` holds held-out decisions. A merge joins those too, and trains nothing again."""
+def find_overlaps(labels: sparse.csr_array, usual: sparse.csr_array) -> list[Overlap]:
+    """`usual` holds held-out decisions. A merge joins those too, and trains nothing again."""
+    chosen = usual > 0.5  # a document is confused if that happens in most deals
     missed, added = (labels > chosen).tocsc(), (chosen > labels).tocsc()
     mistakes = missed.T.astype(np.int32) @ added
     confused = sparse.triu(mistakes + mistakes.T, 1, "coo")
@@ -38,31 +40,32 @@ def find_overlaps(labels: sparse.csr_array, chosen: sparse.csr_array) -> list[Ov
     pairs = np.column_stack([confused.row[best], confused.col[best]])
     if not len(pairs):
         return []
-    usual = float(f1_after_merging(labels, chosen, _some_pairs(labels.shape[1])).mean())
-    merged = f1_after_merging(labels, chosen, pairs)
+    any_merge = float(f1_after_merging(labels, usual, _some_pairs(labels.shape[1])).mean())
+    merged = f1_after_merging(labels, usual, pairs)
 
     def taken_for(label: int, other: int) -> Indices:
         return np.intersect1d(missed[:, [label]].indices, added[:, [other]].indices)
 
     return [
-        Overlap((a, b), (taken_for(a, b), taken_for(b, a)), float(share), float(f1), usual)
+        Overlap((a, b), (taken_for(a, b), taken_for(b, a)), float(share), float(f1), any_merge)
         for (a, b), share, f1 in zip(pairs.tolist(), shares[best], merged, strict=True)
     ]
 
 
-def f1_after_merging(labels: sparse.csr_array, chosen: sparse.csr_array, pairs: Indices) -> NDArray:
+def f1_after_merging(labels: sparse.csr_array, usual: sparse.csr_array, pairs: Indices) -> NDArray:
     """The macro F1 with each of these pairs of classes as one."""
     classes = labels.shape[1]
     if classes < 3:
         return np.full(len(pairs), np.nan)
     places = pairs.ravel(), np.repeat(np.arange(len(pairs)), 2)
     joining = sparse.csr_array((np.ones(pairs.size, np.bool_), places), (classes, len(pairs)))
-    apart, together = _class_f1(labels, chosen), _class_f1(labels @ joining, chosen @ joining)
+    apart = _class_f1(labels, usual)
+    together = _class_f1(labels @ joining, joined_classes(usual, joining))
     return (apart.sum() - apart[pairs].sum(axis=1) + together) / (classes - 1)
 
 
-def _class_f1(labels: sparse.csr_array, chosen: sparse.csr_array) -> NDArray:
-    return plain_f1((labels * chosen).sum(axis=0), (labels != chosen).sum(axis=0))
+def _class_f1(labels: sparse.csr_array, usual: sparse.csr_array) -> NDArray:
+    return plain_f1(*(each.sum(axis=0) for each in outcomes(labels, usual)))
 
 
 def _some_pairs(classes: int) -> Indices:

@@ -35,14 +35,14 @@ class Predictions:
     multi_label: bool
     chance: float  # the macro F1 of guessing
     labels: sparse.csr_array
-    chosen: sparse.csr_array  # after training on all other folds
+    chosen: sparse.csr_array  # after training on all other folds; as in `HeldOut.usual`
     chosen_early: sparse.csr_array | None  # on as many labels as difficulty takes, if there are
 
     @classmethod
     def of(cls, groups: Sequence[CheckedGroup], jobs: int | None = None) -> "Predictions":
         tasks, early = [group.task for group in groups], None
         if all(DIFFICULTY_LABELS in label_counts(task, RANDOM) for task in tasks):
-            early = [cross_validate(task, jobs, DIFFICULTY_LABELS).chosen for task in tasks]
+            early = [cross_validate(task, jobs, DIFFICULTY_LABELS).usual for task in tasks]
         texts = [
             scramble(group.task.documents.fingerprints, zlib.crc32(ascii(group.name).encode()))
             for group in groups
@@ -53,16 +53,18 @@ class Predictions:
             any(task.multi_label for task in tasks),
             float(np.mean([_chance(task) for task in tasks])),
             sparse.block_diag([task.labels for task in tasks], "csr"),
-            sparse.block_diag([group.held_out.chosen for group in groups], "csr"),
+            sparse.block_diag([group.held_out.usual for group in groups], "csr"),
             sparse.block_diag(early, "csr") if early else None,
         )
 
     def to_bytes(self) -> bytes:
-        cells = {
-            name: np.array(matrix.nonzero(), np.int32)
-            for name in _MATRICES
-            if (matrix := getattr(self, name)) is not None
-        }
+        cells = {}
+        for name in _MATRICES:
+            if (matrix := getattr(self, name)) is not None:
+                *places, shares = sparse.find(matrix)
+                cells[name] = np.array(places, np.int32)
+                if (shares < 1).any():  # only in a small corpus
+                    cells[f"{name}_shares"] = shares
         facts = json.dumps([self.classes, self.multi_label, self.chance]).encode()
         np.savez(content := io.BytesIO(), texts=self.texts, facts=facts, **cells)  # type: ignore[arg-type]
         return content.getvalue()
@@ -73,8 +75,8 @@ class Predictions:
             texts, (classes, *facts) = stored["texts"], json.loads(stored["facts"].item())
 
             def matrix(name: str) -> sparse.csr_array:
-                flags = np.ones(stored[name].shape[1], np.bool_)
-                return sparse.csr_array((flags, tuple(stored[name])), (len(texts), len(classes)))
+                shares = stored.get(f"{name}_shares", np.ones(stored[name].shape[1], np.bool_))
+                return sparse.csr_array((shares, tuple(stored[name])), (len(texts), len(classes)))
 
             matrices = [matrix(name) if name in stored else None for name in _MATRICES]
         return cls(texts, [ClassName(*name) for name in classes], *facts, *matrices)

@@ -1,6 +1,8 @@
 """Small whole tasks for tests."""
 
 import numpy as np
+from scipy import sparse
+from sklearn.metrics import f1_score
 
 from tests.synthetic import topic_frame
 from textgauge.bench.corpora.corpus import Corpus
@@ -40,3 +42,11 @@ def class_vectors(labels, signal, width=24, seed=0):
     rng, index = np.random.default_rng(seed), np.unique(labels, return_inverse=True)[1]
     centres = rng.normal(size=(index.max() + 1, width))
     return signal * centres[index] + rng.normal(size=(len(labels), width))
+
+
+def pooled_f1(labels, usual, merge=None):
+    """scikit-learn's macro F1 of single labels, with each decision weighted by its share."""
+    documents, chosen, shares = sparse.find(usual)
+    merge = np.arange(labels.shape[1]) if merge is None else merge
+    truth = labels.indices[documents]
+    return f1_score(merge[truth], merge[chosen], average="macro", sample_weight=shares)

@@ -1,9 +1,15 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.metrics import f1_score
 
-from tests.bench.task.tasks import class_vectors, curve_of, several_labels, task_of, uneven
+from tests.bench.task.tasks import (
+    class_vectors,
+    curve_of,
+    pooled_f1,
+    several_labels,
+    task_of,
+    uneven,
+)
 from tests.checking import check_of, flipped, noisy_frame
 from tests.synthetic import topic_frame
 from textgauge.bench.corpora.options import ReadOptions
@@ -116,13 +122,12 @@ def test_a_shortlist_of_classes_gives_about_the_same(monkeypatch):
     assert len(set(rows_of(short, most=30)) & set(rows_of(full, most=30)) & rows) >= 20
 
 
-def test_held_out_predictions_are_those_of_the_curves_first_deal(monkeypatch):
-    """Whether or not the curve ran."""
-    monkeypatch.setattr("textgauge.bench.task.task.MOST_DECISIONS", 0)  # one deal
+def test_held_out_predictions_are_those_of_the_curve_whether_or_not_it_ran():
     task = task_of(*uneven())
     fresh, curve = held_out.cross_validate(task), curve_of(task)
-    assert np.array_equal(held_out.cross_validate(task).scores, fresh.scores)
-    assert macro_f1(task.labels, fresh.chosen) == pytest.approx(scores.macro_f1(curve).value[-1])
+    kept = held_out.cross_validate(task)
+    assert np.array_equal(kept.scores, fresh.scores) and (kept.usual != fresh.usual).nnz == 0
+    assert macro_f1(task.labels, fresh.usual) == pytest.approx(scores.macro_f1(curve).value[-1])
 
 
 def test_one_topic_under_two_names_is_the_first_overlap():
@@ -134,5 +139,6 @@ def test_one_topic_under_two_names_is_the_first_overlap():
     assert first["f1_merged"] > first["f1_any_merge"] + 0.1
     assert [example["label"] for example in first["examples"]] == [["class2"], ["twin"]]
     merge = np.array([0, 1, 2, 3, 2])
-    truth, chosen = merge[group.task.labels.indices], merge[group.held_out.chosen.indices]
-    assert first["f1_merged"] == pytest.approx(f1_score(truth, chosen, average="macro"))
+    assert first["f1_merged"] == pytest.approx(
+        pooled_f1(group.task.labels, group.held_out.usual, merge)
+    )

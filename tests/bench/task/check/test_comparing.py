@@ -1,9 +1,8 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.metrics import f1_score
 
-from tests.bench.task.tasks import several_labels
+from tests.bench.task.tasks import pooled_f1, several_labels
 from tests.checking import check_of, flipped
 from tests.synthetic import topic_frame
 from textgauge.bench.corpora.options import ReadOptions
@@ -33,7 +32,7 @@ def test_the_same_documents_in_another_order_have_not_changed(old):
     found = compare(old, predictions(FRAME.iloc[::-1]))
     assert (found.verdict, found.shared, found.relabelling) == ("no clear change", 600, (0, 0, 0))
     assert found.f1.change == found.f1.low == found.f1.high == 0
-    expected = f1_score(old.labels.indices, old.chosen.indices, average="macro")
+    expected = pooled_f1(old.labels, old.chosen)
     assert found.f1.old == found.shared_f1.old == pytest.approx(expected)
 
 
@@ -51,7 +50,7 @@ def test_a_few_rows_less_are_no_change(old):
 
 def test_dropping_the_classifiers_mistakes_is_only_easier(old):
     [group] = check_of(FRAME).groups
-    missed = group.task.documents.rows[old.labels.indices != old.chosen.indices]
+    missed = group.task.documents.rows[(old.labels * old.chosen).sum(axis=1) <= 0.5]
     found = compare(old, predictions(FRAME.drop(missed)))
     assert (found.verdict, found.dropped_missed, found.shared_missed) == ("easier", 1, 0)
 
@@ -60,6 +59,13 @@ def test_merging_and_renaming_are_no_relabelling(old):
     names = {"class0": "both", "class1": "both", "class2": "both", "class3": "other"}
     found = compare(old, predictions(FRAME.replace({"label": names})))
     assert edits(found) == [(["class0", "class1", "class2"], ["both"]), (["class3"], ["other"])]
+    assert found.relabelling.documents == 0
+
+
+def test_merging_classes_that_cannot_be_told_apart_is_only_easier(old):
+    is_twin = (FRAME["label"] == "class0") & (FRAME.index % 2 == 0)
+    found = compare(predictions(FRAME.assign(label=FRAME["label"].mask(is_twin, "twin"))), old)
+    assert edits(found) == [(["class0", "twin"], ["class0"])]
     assert (found.verdict, found.relabelling.documents) == ("easier", 0)
 
 
@@ -90,10 +96,7 @@ def test_several_labels_a_document():
 def test_groups_count_alike_whatever_their_classes():
     frame = pd.concat([FRAME.assign(site="a"), topic_frame(60, 2, signal=0.6).assign(site="b")])
     check = check_of(frame, options=ReadOptions(by="site"))
-    each = [
-        f1_score(group.task.labels.indices, group.held_out.chosen.indices, average="macro")
-        for group in check.groups
-    ]
+    each = [pooled_f1(group.task.labels, group.held_out.usual) for group in check.groups]
     both = Predictions.of(check.groups, jobs=1)
     assert compare(both, both).f1.old == pytest.approx(np.mean(each))
 

@@ -4,7 +4,7 @@ import pandas as pd
 
 from textgauge.bench.task.folds import FOLDS
 from textgauge.bench.task.results import ACTIVE, BOTH, EMBEDDINGS
-from textgauge.bench.task.scores import DIFFICULTY_LABELS
+from textgauge.bench.task.scores import DIFFICULTY_LABELS, deals
 from textgauge.bench.task.task import DEALS, MIN_DISTINCT, MOST_DECISIONS
 from textgauge.bench.wording import listed
 from textgauge.dashboard.report.captions import PRETRAINED
@@ -60,7 +60,7 @@ def task_sentences(results: Results, frames: list[pd.DataFrame]) -> list[str]:
     embeddings = listed(sorted(escape_breakable(str(name)) for name in values("embedding")))
     runs = (run for task in results.scored_tasks() for run in task.random)
     applies = {
-        _REPEATED: any(DEALS[0] * run.documents <= MOST_DECISIONS for run in runs),
+        _REPEATED: any(deals(run)[-1] > 1 for run in runs),
         _SUBSETS: corpora["group_column"].notna().any(),
         _ACTIVE: ACTIVE in values("selection"),
         _BOTH.format(embeddings): BOTH in values("model"),

@@ -7,11 +7,7 @@ from contextlib import closing
 from textgauge.bench.execution.units import run_units
 from textgauge.bench.task.curves import Fold, JudgedFold, fold_numbers, join_folds, run_fold
 from textgauge.bench.task.results import TaskKey, TaskRun
-from textgauge.bench.task.task import Task
-
-# Below this many products in one pass of the solver, threads mostly wait for Python's lock, and
-# two of them take up to half as long again as one.
-_WORTH_THREADS = 300_000
+from textgauge.bench.task.task import Task, useful_jobs
 
 
 def run_curves(
@@ -21,8 +17,7 @@ def run_curves(
     numbers = {key: fold_numbers(task, key.selection) for task, key in curves}
     tasks = {key: task for task, key in curves}
     work = [(task, Fold(key, number)) for task, key in curves for number in numbers[key]]
-    if all(task.learner().products_per_pass() < _WORTH_THREADS for task in tasks.values()):
-        jobs = 1
+    jobs = useful_jobs(tasks.values(), jobs)
     judged: dict[TaskKey, dict[int, JudgedFold]] = defaultdict(dict)
     with closing(run_units(_named_fold, work, jobs, scheduler)) as finished:
         for (key, number), points in finished:

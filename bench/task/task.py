@@ -1,5 +1,6 @@
 """A task: the documents of one corpus or group, with all their classes, under one model."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,6 +17,9 @@ MIN_DISTINCT = 3  # documents that a class needs
 # Among few documents, one changed decision would show in F1. So a small corpus is dealt into folds
 # several times: as often as it can be without judging more than so many documents in all.
 DEALS, MOST_DECISIONS = (2, 4, 8), 5000
+# Below this many products in one pass of the solver, threads mostly wait for Python's lock, and
+# two of them take up to half as long again as one.
+_WORTH_THREADS = 300_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +58,12 @@ class Task:
     def order(self, number: int = 0) -> Indices:
         """All documents in a random order, another for each `number`."""
         return folds.labelling_order(self.documents.fingerprints, self.seed, number)
+
+
+def useful_jobs(tasks: Iterable[Task], jobs: int | None) -> int | None:
+    """The threads on which to train these tasks' folds: one, if all the tasks are small."""
+    are_small = all(task.learner().products_per_pass() < _WORTH_THREADS for task in tasks)
+    return 1 if are_small else jobs
 
 
 def make_task(

@@ -13,7 +13,7 @@ from textgauge.bench.execution.units import run_units
 from textgauge.bench.task.features import Floats, Indices
 from textgauge.bench.task.judging import scores_in_blocks
 from textgauge.bench.task.learner import Classifier
-from textgauge.bench.task.task import Task
+from textgauge.bench.task.task import Task, useful_jobs
 
 _CELLS = 6_000_000  # documents times candidates, which bounds the check's memory
 _FEWEST_CANDIDATES = 16
@@ -59,7 +59,7 @@ def joined_classes(usual: sparse.csr_array, joining: sparse.csr_array) -> sparse
 def _one_deal(task: Task, deal: int, jobs: int | None, labels: int | None) -> HeldOut:
     known = {} if labels else _of_the_curve.get(task, {}).pop(deal, {})
     work = [(task, (fold, deal, labels)) for fold in task.fold_numbers if fold not in known]
-    with closing(run_units(_run_fold, work, jobs)) as trained:
+    with closing(run_units(_run_fold, work, useful_jobs([task], jobs))) as trained:
         return _joined([*known.values(), *trained])
 
 

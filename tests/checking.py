@@ -4,7 +4,7 @@ import numpy as np
 
 from tests.synthetic import topic_frame
 from textgauge.bench.corpora.reading import read_corpus
-from textgauge.bench.study.protocols import STANDARD
+from textgauge.bench.protocols import STANDARD
 from textgauge.bench.task.building import build_tasks
 from textgauge.bench.task.check.checking import check_labels
 

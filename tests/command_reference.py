@@ -6,7 +6,7 @@ from pathlib import Path
 
 import typer
 
-from textgauge.cli import app
+from textgauge.commands.cli import app
 
 PAGE = Path(__file__).parents[1] / "docs" / "commands.md"
 _OPENING = """\

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from huggingface_hub import constants as hub_settings
 
+from tests.filled import copy_filled
+from tests.whole_tasks import whole  # noqa: F401
 from textgauge.bench.representations.embeddings import model_files
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
@@ -23,6 +25,14 @@ def need(present, reason):
 def shared():
     need(SHARED.is_dir(), "needs the real corpora in ../shared")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def scored(tmp_path_factory):
+    """The registry of tests/filled.py, shared by tests that only read it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TEXTGAUGE_REFERENCE", "off")
+        return copy_filled(tmp_path_factory.mktemp("scored") / "home")
 
 
 @pytest.fixture(autouse=True)

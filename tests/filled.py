@@ -16,7 +16,7 @@ from tests.scoring import score_with
 from tests.synthetic import topic_frame
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.corpora.reading import read_corpus
-from textgauge.bench.study.protocols import PROTOCOLS
+from textgauge.bench.protocols import PROTOCOLS
 from textgauge.registry.db.database import Registry
 
 AWKWARD_CORPUS = "R&D_50% [draft]"

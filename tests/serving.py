@@ -8,7 +8,13 @@ from contextlib import suppress
 
 import psutil
 
-COMMAND = [sys.executable, "-P", "-c", "from textgauge.cli import main; main()", "dashboard"]
+COMMAND = [
+    sys.executable,
+    "-P",
+    "-c",
+    "from textgauge.commands.cli import main; main()",
+    "dashboard",
+]
 PACK = os.environ.get("TEXTGAUGE_REFERENCE", "")  # for benchmarks; empty means the shipped one
 
 

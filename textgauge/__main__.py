@@ -1,4 +1,4 @@
-from textgauge.cli import main
+from textgauge.commands.cli import main
 
 if __name__ == "__main__":
     main()

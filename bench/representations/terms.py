@@ -18,8 +18,8 @@ from scipy import sparse
 
 from textgauge.bench.corpora.cleaning import clean_text
 from textgauge.bench.corpora.corpus import PAIR_BREAK, Corpus
+from textgauge.bench.protocols import TermRules
 from textgauge.bench.representations.tokens import tokenizer
-from textgauge.bench.study.protocols import TermRules
 
 _BATCH_BYTES = 16_000_000
 _WORD_BYTES = bytes(

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import regex
 
-from textgauge.bench.study.protocols import TermRules
+from textgauge.bench.protocols import TermRules
 
 _UNSPACED = (
     r"[\p{L}&&[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}"

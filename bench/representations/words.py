@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from textgauge.bench.protocols import Protocol
 from textgauge.bench.representations.terms import TermCounts, holds_counts
-from textgauge.bench.study.protocols import Protocol
 
 
 class Words(NamedTuple):

@@ -7,7 +7,9 @@ import numpy as np
 
 from textgauge.bench.corpora.cleaning import clean_text
 from textgauge.bench.corpora.corpus import Corpus
+from textgauge.bench.corpora.documents import grouped_documents
 from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.protocols import Protocol
 from textgauge.bench.representations.embeddings.embedders import (
     Embedder,
     GivenVectors,
@@ -16,8 +18,6 @@ from textgauge.bench.representations.embeddings.embedders import (
 )
 from textgauge.bench.representations.terms import count_terms
 from textgauge.bench.representations.words import weigh_words
-from textgauge.bench.study.documents import grouped_documents
-from textgauge.bench.study.protocols import Protocol
 from textgauge.bench.task.features import Indices
 from textgauge.bench.task.folds import hashed_sample
 from textgauge.bench.task.task import MIN_DISTINCT, Task, make_task

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from scipy import sparse
 
-from textgauge.bench.study.documents import own_parts
+from textgauge.bench.corpora.documents import own_parts
 from textgauge.bench.task import folds
 from textgauge.bench.task.check.held_out import remember_fold
 from textgauge.bench.task.features import Indices
@@ -26,7 +26,7 @@ from textgauge.bench.task.task import Task
 FIRST_LABELS = 16
 ROUND_NUMBERS = (100, 1000)
 ACTIVE_UP_TO = 4096
-REPEATED_FROM = 100  # labels: from here on, a small corpus's random curve pools all its deals
+REPEATED_FROM = 100  # labels: from here on, a small corpus's random curve pools all its repeats
 _LONGEST_BATCH = 0.6  # as a share of the labels so far
 
 
@@ -42,7 +42,7 @@ class JudgedFold(NamedTuple):
     mistakes: sparse.csr_array  # at the last point
 
 
-# By fold and deal. The random curve leaves them here, and the active one need not train again.
+# By fold and repeat. The random curve leaves them here, and the active one need not train again.
 _last_points: WeakKeyDictionary[Task, dict[tuple[int, int], JudgedFold]] = WeakKeyDictionary()
 
 
@@ -78,8 +78,8 @@ def run_fold(task: Task, fold: Fold) -> JudgedFold:
         remember_fold(task, fold.number, 0, classifier)
     # The active curve repeats only its last point, where it must meet the random curve.
     repeated = [size for size in sizes[:-1] if size >= REPEATED_FROM and selection == RANDOM]
-    for deal in range(1, 1 if selection == OFFICIAL else len(task.deals)):
-        again = _repeat(task, fold, deal, repeated)
+    for repeat in range(1, 1 if selection == OFFICIAL else len(task.repeats)):
+        again = _repeat(task, fold, repeat, repeated)
         for point, judgement in enumerate(again.points, -len(again.points)):
             points[point] = points[point].plus(judgement)
         confused += again.mistakes
@@ -118,16 +118,16 @@ def run_curve(task: Task, key: TaskKey) -> TaskRun:
     return join_folds(task, key, [run_fold(task, Fold(key, number)) for number in numbers])
 
 
-def _repeat(task: Task, fold: Fold, deal: int, sizes: list[int]) -> JudgedFold:
-    """The fold of a later deal, at these numbers of random labels and with its whole pool."""
+def _repeat(task: Task, fold: Fold, repeat: int, sizes: list[int]) -> JudgedFold:
+    """The fold of a later repeat, at these numbers of random labels and with its whole pool."""
     known = _last_points.setdefault(task, {})
-    if not sizes and (fold.number, deal) in known:
-        return known[fold.number, deal]
-    pool, held_out = task.split(fold.number, deal)
+    if not sizes and (fold.number, repeat) in known:
+        return known[fold.number, repeat]
+    pool, held_out = task.split(fold.number, repeat)
     judged, classifier = _judge_all(_in_order(task, pool, [*sizes, len(pool)]), task, held_out)
-    known[fold.number, deal] = JudgedFold(judged.points[-1:], judged.mistakes)
+    known[fold.number, repeat] = JudgedFold(judged.points[-1:], judged.mistakes)
     if fold.key.model != BOTH:
-        remember_fold(task, fold.number, deal, classifier)
+        remember_fold(task, fold.number, repeat, classifier)
     return judged
 
 

@@ -19,9 +19,9 @@ def scramble(values: Hashes, salt: int = 0) -> Hashes:
     return x ^ (x >> np.uint64(31))
 
 
-def fold_of(fingerprints: Hashes, seed: int, deal: int = 0) -> NDArray[np.intp]:
-    """Each `deal` gives other folds. Its salt counts down, as the orders' salts count up."""
-    return (scramble(scramble(fingerprints, seed), 1 - deal) % np.uint64(FOLDS)).astype(np.intp)
+def fold_of(fingerprints: Hashes, seed: int, repeat: int = 0) -> NDArray[np.intp]:
+    """Each `repeat` gives other folds. Its salt counts down, as the orders' salts count up."""
+    return (scramble(scramble(fingerprints, seed), 1 - repeat) % np.uint64(FOLDS)).astype(np.intp)
 
 
 def copy_numbers(fingerprints: Hashes) -> NDArray[np.intp]:

@@ -19,10 +19,10 @@ _SCORES_AT_ONCE = 4_000_000
 
 class Judgement(NamedTuple):
     # True positives, false positives and false negatives, by fold and class. A document counts in
-    # its fold of the first deal, so that no document is in the counts of two folds.
+    # its fold of the first repeat, so that no document is in the counts of two folds.
     counts: NDArray[np.int32]
     squared_error: float
-    documents: int  # that were judged, once for each deal
+    documents: int  # that were judged, once for each repeat
 
     def plus(self, other: "Judgement") -> "Judgement":
         return Judgement(*map(operator.add, self, other))
@@ -33,7 +33,7 @@ def judge(classifier: Classifier, task: Task, held_out: Indices) -> Judgement:
     for rows, scores in scores_in_blocks(classifier, task.features, held_out):
         truth, chosen = task.labels[rows].toarray(), classifier.decide(scores)
         outcome, row, label = np.nonzero([truth & chosen, chosen & ~truth, truth & ~chosen])
-        np.add.at(counts, (outcome, task.deals[0][rows[row]], label), 1)
+        np.add.at(counts, (outcome, task.repeats[0][rows[row]], label), 1)
         error += float(np.square(np.clip((scores + 1) / 2, 0, 1) - truth).sum())
     return Judgement(counts, error, len(held_out))
 

@@ -9,9 +9,6 @@ if TYPE_CHECKING:  # `--help` needs the names below, and must not wait for NumPy
     import numpy as np
     from numpy.typing import NDArray
 
-TASK = "task"  # the method's name
-VERSION = 2  # raise it whenever the numbers change
-
 WORDS, BOTH = "words", "words+embeddings"
 EMBEDDINGS = "embeddings"  # of a corpus that comes as a dense matrix, and so has no words
 MODELS = (WORDS, BOTH, EMBEDDINGS)
@@ -42,7 +39,7 @@ class TaskRun:
     left_out: tuple[str, ...]  # classes with too few distinct documents
     sizes: NDArray[np.int32]  # labels at each point; the random curve ends with the whole pool
     # Counts on held-out documents, by point, fold and class. Some points of a small corpus add up
-    # several deals, in each of which every document is judged once.
+    # several repeats, in each of which every document is judged once.
     true_positives: NDArray[np.int32]
     false_positives: NDArray[np.int32]
     false_negatives: NDArray[np.int32]

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-from textgauge.bench.scores.f1 import plain_f1
-from textgauge.bench.scores.intervals import MIN_SPLITS, UPPER_TAIL, Estimate
+from textgauge.bench.statistics.f1 import plain_f1
+from textgauge.bench.statistics.intervals import MIN_SPLITS, UPPER_TAIL, Estimate
 from textgauge.bench.task.results import TaskRun
 
 DIFFICULTY_LABELS = 1000
@@ -52,15 +52,15 @@ def class_f1(run: TaskRun) -> Estimate:
     return _over_folds(run, plain_f1)
 
 
-def deals(run: TaskRun) -> NDArray:
+def repeats(run: TaskRun) -> NDArray:
     """At each point of a cross-validated curve, how often every document was judged."""
     return (run.true_positives + run.false_negatives).sum(axis=(1, 2)) / run.class_sizes.sum()
 
 
-def counts_per_deal(run: TaskRun) -> NDArray:
+def counts_per_repeat(run: TaskRun) -> NDArray:
     """True positives, false positives and false negatives as documents, by point and class."""
     counts = np.sum([run.true_positives, run.false_positives, run.false_negatives], axis=2)
-    return counts / deals(run)[:, None]
+    return counts / repeats(run)[:, None]
 
 
 def mean_of_groups(groups: Sequence[Estimate]) -> Estimate:

@@ -8,15 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from textgauge.bench.study.documents import Documents
+from textgauge.bench.corpora.documents import Documents
 from textgauge.bench.task import folds
 from textgauge.bench.task.features import Features, Indices
 from textgauge.bench.task.learner import Learner
 
 MIN_DISTINCT = 3  # documents that a class needs
-# Among few documents, one changed decision would show in F1. So a small corpus is dealt into folds
+# Among few documents, one changed decision would show in F1. So a small corpus is cross-validated
 # several times: as often as it can be without judging more than so many documents in all.
-DEALS, MOST_DECISIONS = (2, 4, 8), 5000
+REPEATS, MOST_DECISIONS = (2, 4, 8), 5000
 # Below this many products in one pass of the solver, threads mostly wait for Python's lock, and
 # two of them take up to half as long again as one.
 _WORTH_THREADS = 300_000
@@ -39,20 +39,22 @@ class Task:
         return Learner(self.features, self.labels, self.multi_label)
 
     @cached_property
-    def deals(self) -> list[Indices]:
-        """Each document's fold, in each deal. Every deal fills the same folds as the first."""
-        count = max((n for n in DEALS if n * len(self) <= MOST_DECISIONS), default=1)
-        deals = [folds.fold_of(self.documents.fingerprints, self.seed, n) for n in range(count)]
-        return [deal for deal in deals if np.array_equal(np.unique(deal), np.unique(deals[0]))]
+    def repeats(self) -> list[Indices]:
+        """Each document's fold, in each repeat. Every repeat fills the same folds as the first."""
+        count = max((n for n in REPEATS if n * len(self) <= MOST_DECISIONS), default=1)
+        repeats = [folds.fold_of(self.documents.fingerprints, self.seed, n) for n in range(count)]
+        return [
+            repeat for repeat in repeats if np.array_equal(np.unique(repeat), np.unique(repeats[0]))
+        ]
 
     @property
     def fold_numbers(self) -> list[int]:
-        return np.unique(self.deals[0]).tolist()
+        return np.unique(self.repeats[0]).tolist()
 
-    def split(self, fold: int, deal: int = 0) -> tuple[Indices, Indices]:
+    def split(self, fold: int, repeat: int = 0) -> tuple[Indices, Indices]:
         """The fold's pool, in the order of labelling, and its held-out documents."""
-        held_out = self.deals[deal] == fold
-        order = self.order(fold + deal * folds.FOLDS)
+        held_out = self.repeats[repeat] == fold
+        order = self.order(fold + repeat * folds.FOLDS)
         return order[~held_out[order]], np.flatnonzero(held_out)
 
     def order(self, number: int = 0) -> Indices:

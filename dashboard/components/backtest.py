@@ -7,11 +7,11 @@ import streamlit as st
 from textgauge.dashboard.components import controls, widgets
 from textgauge.dashboard.components.grid import show_table
 from textgauge.dashboard.components.text import escape
-from textgauge.dashboard.report.charts.forecast import backtest_points
-from textgauge.dashboard.report.columns import Row, format_value
-from textgauge.dashboard.report.table import Table
-from textgauge.dashboard.report.tables.backtest import backtest_table
 from textgauge.registry.queries import Results
+from textgauge.reports.charts.forecast import backtest_points
+from textgauge.reports.columns import Row, format_value
+from textgauge.reports.table import Table
+from textgauge.reports.tables.backtest import backtest_table
 
 _CHARTS = {"expected_f1": "The forecast", "power_law_f1": "A power law"}
 

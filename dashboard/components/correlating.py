@@ -6,14 +6,14 @@ import streamlit as st
 from textgauge.dashboard import state
 from textgauge.dashboard.components import controls, widgets
 from textgauge.dashboard.components.grid import show_table
-from textgauge.dashboard.report.captions import describe_setting
-from textgauge.dashboard.report.charts import rows
-from textgauge.dashboard.report.charts.scatter import plotted, scatter
-from textgauge.dashboard.report.charts.style import PALETTE, Chart
-from textgauge.dashboard.report.columns import describe, format_cell, format_interval, is_missing
-from textgauge.dashboard.report.table import Table
 from textgauge.registry.queries import Results
-from textgauge.registry.queries.correlations import LOG
+from textgauge.registry.queries.per_class.correlations import LOG
+from textgauge.reports.captions import describe_setting
+from textgauge.reports.charts import rows
+from textgauge.reports.charts.scatter import plotted, scatter
+from textgauge.reports.charts.style import PALETTE, Chart
+from textgauge.reports.columns import describe, format_cell, format_interval, is_missing
+from textgauge.reports.table import Table
 
 _STRENGTHS = {0.7: "strongly", 0.4: "moderately", 0.0: "weakly"}  # by the least |r|
 _CHARTED_AT_ONCE = 40  # corpora; a longer chart scrolls, and slows every redraw

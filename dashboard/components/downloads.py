@@ -14,11 +14,11 @@ import streamlit as st
 from textgauge.bench.errors import TextgaugeError
 from textgauge.dashboard.address import browser
 from textgauge.dashboard.components.text import escape, explain
-from textgauge.dashboard.report.formats import FORMATS, render
-from textgauge.dashboard.report.table import Table
+from textgauge.reports.formats import FORMATS, render
+from textgauge.reports.table import Table
 
 if TYPE_CHECKING:
-    from textgauge.dashboard.report.charts.style import Chart
+    from textgauge.reports.charts.style import Chart
 
 FIGURE_WIDTHS = {1: "One column", 2: "Two columns"}
 _ICON = ":material/download:"
@@ -38,7 +38,7 @@ def table_menu(table: Table) -> None:
 
 
 def chart_menu(chart: "Chart", name: str) -> None:
-    from textgauge.dashboard.report.charts import drawing
+    from textgauge.reports.charts import drawing
 
     choices = {
         f"{format.upper()}, {words.lower()} wide": (format, columns)

@@ -13,7 +13,7 @@ from textgauge.dashboard.components import controls
 from textgauge.dashboard.components.downloads import table_menu
 from textgauge.dashboard.components.text import escape
 from textgauge.dashboard.navigation import link_to
-from textgauge.dashboard.report.cells import (
+from textgauge.reports.cells import (
     Cell,
     ShownColumn,
     definitions,
@@ -21,9 +21,9 @@ from textgauge.dashboard.report.cells import (
     marked_columns,
     notes,
 )
-from textgauge.dashboard.report.columns import describe
-from textgauge.dashboard.report.marks import own_rows
-from textgauge.dashboard.report.table import Table
+from textgauge.reports.columns import describe
+from textgauge.reports.marks import own_rows
+from textgauge.reports.table import Table
 
 FIRST_ROWS = 120
 MAX_ROWS = 5000  # more would stall the browser; the download has them all

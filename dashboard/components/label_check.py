@@ -4,26 +4,26 @@ from dataclasses import replace
 
 import streamlit as st
 
-from textgauge.bench.task.check import CHECK
+from textgauge.bench.methods import CHECK
 from textgauge.dashboard import state
 from textgauge.dashboard.components import controls, widgets
 from textgauge.dashboard.components.grid import draw_table, show_table
 from textgauge.dashboard.components.text import escape
-from textgauge.dashboard.report.sentences.check import (
+from textgauge.dashboard.server import access
+from textgauge.registry.queries import Results
+from textgauge.registry.queries.check.checks import CheckReport
+from textgauge.reports.sentences.check import (
     describe_check,
     describe_overlap,
     describe_versions,
     version_cautions,
 )
-from textgauge.dashboard.report.tables import TABLES
-from textgauge.dashboard.report.tables.check import (
+from textgauge.reports.tables import TABLES
+from textgauge.reports.tables.check import (
     changes_table,
     class_changes_table,
     documents_table,
 )
-from textgauge.dashboard.server import access
-from textgauge.registry.queries import Results
-from textgauge.registry.queries.checks import CheckReport
 
 _FIRST_ROWS = 15
 _ALERTS = {"worse": st.error, "better": st.success, "easier": st.warning}

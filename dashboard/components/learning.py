@@ -8,9 +8,9 @@ import streamlit as st
 
 from textgauge.bench.methods import METHODS
 from textgauge.dashboard.components import widgets
-from textgauge.dashboard.report.charts import curves
-from textgauge.dashboard.report.charts.style import PALETTE
 from textgauge.registry.queries import Results
+from textgauge.reports.charts import curves
+from textgauge.reports.charts.style import PALETTE
 
 MAX_OVERLAID = len(PALETTE) - 1
 _HEADINGS = {"labels": "With more labels", "features": "With more words"}

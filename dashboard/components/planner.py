@@ -11,17 +11,17 @@ from textgauge.dashboard import state
 from textgauge.dashboard.components import controls, widgets
 from textgauge.dashboard.components.grid import show_table
 from textgauge.dashboard.components.text import escape
-from textgauge.dashboard.report.charts.forecast import plan_curves
-from textgauge.dashboard.report.columns import format_value
-from textgauge.dashboard.report.sentences.plan import (
+from textgauge.registry.queries import Results
+from textgauge.registry.queries.task.question import DEFAULT_TARGET, MAX_BUDGET, Question
+from textgauge.reports.charts.forecast import plan_curves
+from textgauge.reports.columns import format_value
+from textgauge.reports.sentences.plan import (
     NOT_TO_BE_ADDED,
     class_answer,
     describe_plan,
     target_in_words,
 )
-from textgauge.dashboard.report.tables import TABLES
-from textgauge.registry.queries import Results
-from textgauge.registry.queries.question import DEFAULT_TARGET, MAX_BUDGET, Question
+from textgauge.reports.tables import TABLES
 
 _MAX_PRICE = 1_000_000.0
 

@@ -11,9 +11,9 @@ from textgauge.bench.task.results import BOTH, WORDS
 from textgauge.dashboard import address, state
 from textgauge.dashboard.components import controls
 from textgauge.dashboard.components.text import escape
-from textgauge.dashboard.report.columns import format_value
 from textgauge.registry.queries import Results, View
 from textgauge.registry.queries.view import FEATURE_METHODS, INSTANCE_METHODS
+from textgauge.reports.columns import format_value
 
 USUAL_PERCENT = round(View.threshold * 100)
 LOWEST_PERCENT = 50

@@ -12,11 +12,11 @@ from textgauge.dashboard.components import controls, settings, widgets
 from textgauge.dashboard.components.grid import show_table
 from textgauge.dashboard.components.learning import MAX_OVERLAID
 from textgauge.dashboard.components.text import escape
-from textgauge.dashboard.report.charts.task import task_curves
-from textgauge.dashboard.report.sentences import describe_task
-from textgauge.dashboard.report.tables import TABLES
-from textgauge.dashboard.report.tables.whole_task import of_the_model
 from textgauge.registry.queries import Results
+from textgauge.reports.charts.task import task_curves
+from textgauge.reports.sentences import describe_task
+from textgauge.reports.tables import TABLES
+from textgauge.reports.tables.whole_task import of_the_model
 
 _SCORES = ("difficulty", "f1_100", "f1_1000", "f1_all", "chance")
 _FIRST_CLASSES = 12

@@ -11,9 +11,11 @@ from textgauge.dashboard.components import controls, settings
 from textgauge.dashboard.components.downloads import chart_menu
 from textgauge.dashboard.components.text import escape
 from textgauge.dashboard.navigation import open_corpus, page
-from textgauge.dashboard.report.charts import style
-from textgauge.dashboard.report.charts.drawing import specify
-from textgauge.dashboard.report.columns import (
+from textgauge.dashboard.server import access
+from textgauge.registry.queries import Results
+from textgauge.reports.charts import style
+from textgauge.reports.charts.drawing import specify
+from textgauge.reports.columns import (
     Row,
     describe,
     format_cell,
@@ -21,8 +23,6 @@ from textgauge.dashboard.report.columns import (
     format_interval,
     is_missing,
 )
-from textgauge.dashboard.server import access
-from textgauge.registry.queries import Results
 
 _FORECAST_SCORES = ("difficulty", "f1_1000")  # where there are under 1,000 labels
 # These stand above curves of other learners, whose best F1 differs.

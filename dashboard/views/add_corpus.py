@@ -4,7 +4,8 @@ import streamlit as st
 
 from textgauge.dashboard import state
 from textgauge.dashboard.components import controls
-from textgauge.dashboard.components.adding import checking, managing, progress, source, submitting
+from textgauge.dashboard.components.adding import managing, progress, source, submitting
+from textgauge.dashboard.components.adding.preview import check
 from textgauge.dashboard.server import access
 from textgauge.registry.jobs.queue import list_jobs
 
@@ -48,7 +49,7 @@ def _new_corpus() -> None:
     with st.spinner("Reading and auditing…"):
         preview = draft.preview(submitting.chosen_protocol(draft))
     with st.container():
-        checking.check(draft, preview)
+        check(draft, preview)
     if preview.reading:
         st.subheader("3. Score it", anchor=False)
         submitting.offer_to_score(draft, preview, preview.reading, jobs)

@@ -8,19 +8,19 @@ import streamlit as st
 
 from textgauge.dashboard import address, state
 from textgauge.dashboard.components import controls, learning, widgets
-from textgauge.dashboard.components.findings import show_findings
+from textgauge.dashboard.components.audit import show_findings
 from textgauge.dashboard.components.grid import show_table
 from textgauge.dashboard.components.label_check import show_label_check, show_versions
 from textgauge.dashboard.components.planner import show_planner
 from textgauge.dashboard.components.text import escape
 from textgauge.dashboard.components.whole_task import show_whole_task
-from textgauge.dashboard.report.captions import describe_setting
-from textgauge.dashboard.report.charts import curves, rows
-from textgauge.dashboard.report.columns import Row, format_value
-from textgauge.dashboard.report.sentences import describe_classes, describe_task
-from textgauge.dashboard.report.tables import TABLES
 from textgauge.dashboard.server import access
 from textgauge.registry.queries import MEASURES, Results
+from textgauge.reports.captions import describe_setting
+from textgauge.reports.charts import curves, rows
+from textgauge.reports.columns import Row, format_value
+from textgauge.reports.sentences import describe_classes, describe_task
+from textgauge.reports.tables import TABLES
 
 CHARTED_PROBLEMS = 30
 _ADDRESS = re.compile(r"https?://[^\s<>]+")

@@ -12,17 +12,17 @@ from textgauge.dashboard.components import controls, settings, widgets
 from textgauge.dashboard.components.downloads import FIGURE_WIDTHS, download_button
 from textgauge.dashboard.components.grid import draw_table
 from textgauge.dashboard.components.text import escape
-from textgauge.dashboard.report.cells import full_caption, shown_columns
-from textgauge.dashboard.report.choices import FIGURE_FORMATS, MAX_DIGITS
-from textgauge.dashboard.report.columns import describe
-from textgauge.dashboard.report.figures import FIGURES, render_figure
-from textgauge.dashboard.report.formats import FORMATS, render
-from textgauge.dashboard.report.kit import build_kit
-from textgauge.dashboard.report.kit.commands import export_command
-from textgauge.dashboard.report.table import Table
-from textgauge.dashboard.report.tables import TABLES, why_empty
 from textgauge.dashboard.server import access
 from textgauge.registry.queries import MEASURES, TASK_MEASURES, Results
+from textgauge.reports.cells import full_caption, shown_columns
+from textgauge.reports.choices import FIGURE_FORMATS, MAX_DIGITS
+from textgauge.reports.columns import describe
+from textgauge.reports.figures import FIGURES, render_figure
+from textgauge.reports.formats import FORMATS, render
+from textgauge.reports.kit import build_kit
+from textgauge.reports.kit.commands import export_command
+from textgauge.reports.table import Table
+from textgauge.reports.tables import TABLES, why_empty
 
 PREVIEW_ROWS = 30
 _USUAL = "As usual"

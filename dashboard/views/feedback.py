@@ -6,9 +6,9 @@ import streamlit as st
 
 from textgauge.dashboard.components import controls, correlating, widgets
 from textgauge.dashboard.components.grid import show_table
-from textgauge.dashboard.report.charts import rows
-from textgauge.dashboard.report.tables import TABLES
 from textgauge.registry.queries import Results
+from textgauge.reports.charts import rows
+from textgauge.reports.tables import TABLES
 
 _PROBLEM_COLUMNS = ("problem", "feedback_gain", "verdict", "corpus", "ask_about")
 

@@ -12,18 +12,18 @@ from textgauge.dashboard.components.backtest import show_backtest
 from textgauge.dashboard.components.grid import show_table
 from textgauge.dashboard.components.text import escape
 from textgauge.dashboard.components.verdicts import badge
-from textgauge.dashboard.report.captions import PRETRAINED
-from textgauge.dashboard.report.charts import findings
-from textgauge.dashboard.report.columns import Row, describe, format_cell, is_missing
-from textgauge.dashboard.report.figures import FIGURES
-from textgauge.dashboard.report.sentences.findings import (
+from textgauge.registry.queries import Results
+from textgauge.registry.queries.across_corpora import MIN_PROBLEMS
+from textgauge.reports.captions import PRETRAINED
+from textgauge.reports.charts import findings
+from textgauge.reports.columns import Row, describe, format_cell, is_missing
+from textgauge.reports.figures import FIGURES
+from textgauge.reports.sentences.findings import (
     RELATIONS,
     describe_agreement,
     describe_gains,
 )
-from textgauge.dashboard.report.tables import TABLES
-from textgauge.registry.queries import Results
-from textgauge.registry.queries.findings import MIN_PROBLEMS
+from textgauge.reports.tables import TABLES
 
 _TABS = {
     "difficulties": "Two kinds of difficulty",

@@ -5,9 +5,9 @@ import streamlit as st
 from textgauge.dashboard import state
 from textgauge.dashboard.components import controls, correlating, widgets
 from textgauge.dashboard.components.grid import show_table
-from textgauge.dashboard.report.figures import FIGURES
-from textgauge.dashboard.report.tables import TABLES
 from textgauge.registry.queries import Results
+from textgauge.reports.figures import FIGURES
+from textgauge.reports.tables import TABLES
 
 PAIRS = {"Profile": ("F_pc", "I_pc"), "Doublings": ("n_f", "n_i"), "Complexity": ("C_f", "C_i")}
 

@@ -5,17 +5,18 @@ from dataclasses import replace
 
 import streamlit as st
 
-from textgauge.bench.task.results import BOTH, TASK
+from textgauge.bench.methods import TASK
+from textgauge.bench.task.results import BOTH
 from textgauge.bench.wording import first_few
 from textgauge.dashboard import address, state
 from textgauge.dashboard.components import controls, settings, widgets
 from textgauge.dashboard.components.grid import show_table
 from textgauge.dashboard.components.text import escape
 from textgauge.dashboard.navigation import link_to
-from textgauge.dashboard.report.captions import PRETRAINED
-from textgauge.dashboard.report.figures import FIGURES
-from textgauge.dashboard.report.tables import TABLES
 from textgauge.registry.queries import MEASURES, TASK_MEASURES, Results
+from textgauge.reports.captions import PRETRAINED
+from textgauge.reports.figures import FIGURES
+from textgauge.reports.tables import TABLES
 
 _TABS = {
     "Task": "Whole task",

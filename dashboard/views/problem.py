@@ -11,11 +11,11 @@ from textgauge.dashboard.components.grid import show_table
 from textgauge.dashboard.components.planner import show_planner
 from textgauge.dashboard.components.text import escape
 from textgauge.dashboard.navigation import link_to
-from textgauge.dashboard.report.charts import curves
-from textgauge.dashboard.report.columns import Row
-from textgauge.dashboard.report.sentences import describe_feedback, describe_problem
-from textgauge.dashboard.report.table import Table
 from textgauge.registry.queries import Results
+from textgauge.reports.charts import curves
+from textgauge.reports.columns import Row
+from textgauge.reports.sentences import describe_feedback, describe_problem
+from textgauge.reports.table import Table
 
 
 def show() -> None:

@@ -10,9 +10,9 @@ from textgauge.dashboard.components import controls
 from textgauge.dashboard.components.downloads import table_menu
 from textgauge.dashboard.components.text import escape
 from textgauge.dashboard.components.verdicts import VERDICTS, badge
-from textgauge.dashboard.report.cells import shown_columns
-from textgauge.dashboard.report.columns import format_value, is_missing
-from textgauge.dashboard.report.tables import TABLES
+from textgauge.reports.cells import shown_columns
+from textgauge.reports.columns import format_value, is_missing
+from textgauge.reports.tables import TABLES
 
 _SYMBOLS = (
     "I_pc, n_i and C_i measure how many labels a problem needs, and F_pc, n_f and C_f how many "

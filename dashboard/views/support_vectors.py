@@ -4,8 +4,8 @@ import streamlit as st
 
 from textgauge.dashboard.components import controls, correlating, widgets
 from textgauge.dashboard.components.text import escape
-from textgauge.dashboard.report.columns import describe
-from textgauge.registry.queries.correlations import LOG
+from textgauge.registry.queries.per_class.correlations import LOG
+from textgauge.reports.columns import describe
 
 PROXIES = ("support_vectors", "outlier_count", "fisher_ratio", "max_f1")
 MEASURES = ("C_i", "labels_needed", "n_i", "I_pc", "C_f", "features_needed", "n_f", "F_pc")

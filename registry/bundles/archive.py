@@ -1,7 +1,7 @@
 """The file format of bundles and of the shipped results: a zip of a manifest and Parquet tables.
 
 Each table holds the rows of all studies in turn, and the manifest says how many are whose.
-Format 1 had a folder of tables for each study.
+Format 1 had a folder of tables for each study. Columns that an older format lacks are read as null.
 """
 
 import io
@@ -20,7 +20,7 @@ import pyarrow.parquet as pq
 
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.methods import METHODS
-from textgauge.bench.study.protocols import PROTOCOLS, Protocol
+from textgauge.bench.protocols import PROTOCOLS, Protocol
 from textgauge.registry.store import task_rows
 from textgauge.registry.store.names import check_name
 from textgauge.registry.store.schemas import (
@@ -35,11 +35,12 @@ from textgauge.registry.store.schemas import (
     WholeStudy,
 )
 
-FORMAT = 2
+FORMAT = 3
 MAX_BYTES = 2**30  # unpacked
 MAX_VALUES = 500_000_000  # in one table
 _MANIFEST = "manifest.json"
 _TABLES = {"problems": PROBLEMS, **{name: kind.schema for name, kind in RESULT_TABLES.items()}}
+_RENAMED_SINCE_FORMAT_2 = {"edition": "scoring_number", "places": "row_order_hash"}
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, pa.ArrowException, EOFError, OSError, RuntimeError),
     *(ValueError, LookupError, TypeError, AttributeError),  # of a manifest in the wrong shape
@@ -71,7 +72,7 @@ def read_archive(source: Path | IO[bytes], *, trusted: bool = False) -> list[Who
             _require(len(manifest["studies"]) > 0, "it holds no results")
             described = manifest["studies"]
             _check_known(described)
-            read = _read_format_1 if manifest["format"] == 1 else _read_format_2
+            read = _read_format_1 if manifest["format"] == 1 else _read_joined_tables
             entries = list(map(_entry, described, read(archive, described)))
         if not trusted:
             for entry in entries:
@@ -121,7 +122,7 @@ def _check_known(studies: list[dict[str, Any]]) -> None:
             raise _too_new()
 
 
-def _read_format_2(
+def _read_joined_tables(
     archive: zipfile.ZipFile, studies: list[dict[str, Any]]
 ) -> list[dict[str, pa.Table]]:
     """Each study's tables, by name."""
@@ -176,7 +177,10 @@ def _read_table(content: bytes, schema: pa.Schema) -> pa.Table:
     groups = [file.metadata.row_group(index) for index in range(file.num_row_groups)]
     if sum(g.column(c).num_values for g in groups for c in range(g.num_columns)) > MAX_VALUES:
         raise _too_large()
-    return file.read().cast(schema)
+    table = file.read()
+    names = [_RENAMED_SINCE_FORMAT_2.get(name, name) for name in table.column_names]
+    tables = [schema.empty_table(), table.rename_columns(names)]
+    return pa.concat_tables(tables, promote_options="permissive").cast(schema)
 
 
 def _check(study: StudyRecord, batch: Batch) -> None:

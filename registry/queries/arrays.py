@@ -11,8 +11,8 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from textgauge.bench.methods import METHODS
-from textgauge.bench.scores.grid import Grid, align
-from textgauge.bench.scores.groups import Groups
+from textgauge.bench.statistics.grid import Grid, align
+from textgauge.bench.statistics.groups import Groups
 from textgauge.registry.db.database import Registry
 from textgauge.registry.queries.frames import named_features, objects
 

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from textgauge.bench.scores.groups import Groups
-from textgauge.bench.scores.intervals import MIN_SPLITS, Estimate
-from textgauge.bench.scores.ranks import ranks
+from textgauge.bench.statistics.groups import Groups
+from textgauge.bench.statistics.intervals import MIN_SPLITS, Estimate
+from textgauge.bench.statistics.ranks import ranks
 
 Row = dict[str, Any]
 

@@ -9,9 +9,8 @@ from typing import Any
 import pandas as pd
 
 from textgauge.bench.errors import TextgaugeError
-from textgauge.bench.methods import METHODS
-from textgauge.bench.study.protocols import PROTOCOLS
-from textgauge.bench.task.results import TASK
+from textgauge.bench.methods import METHODS, TASK
+from textgauge.bench.protocols import PROTOCOLS
 from textgauge.bench.wording import first_few
 from textgauge.registry.db.database import Registry
 from textgauge.registry.queries.frames import objects

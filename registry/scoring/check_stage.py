@@ -7,10 +7,10 @@ from typing import Any
 import pyarrow as pa
 
 from textgauge.bench.corpora.reading import Reading
+from textgauge.bench.methods import CHECK_VERSION
+from textgauge.bench.protocols import Protocol
 from textgauge.bench.representations.terms import count_terms
-from textgauge.bench.study.protocols import Protocol
 from textgauge.bench.task.building import Embedded
-from textgauge.bench.task.check import CHECK_VERSION
 from textgauge.bench.task.check.checking import LabelCheck, check_labels
 from textgauge.bench.task.check.predictions import Predictions
 from textgauge.bench.task.task import Task
@@ -35,15 +35,15 @@ def store_check(
     """Unless the stored check still holds. One with embeddings is not given up for one without."""
     protocol = request.chosen_protocol
     stored = [CheckKey(*key) for key in recording.stored_keys(TABLE)]
-    latest = max(stored, key=lambda key: key.edition, default=None)
+    latest = max(stored, key=lambda key: key.scoring_number, default=None)
     key = CheckKey(
         CHECK_VERSION,
-        latest.edition + 1 if latest else 1,
+        latest.scoring_number + 1 if latest else 1,
         embedded.name if embedded else "",
         len(embedded.rows) if embedded else 0,
-        _places(reading, protocol),
+        _row_order_hash(reading, protocol),
     )
-    if latest and (latest.version, latest.places) == (key.version, key.places):
+    if latest and (latest.version, latest.row_order_hash) == (key.version, key.row_order_hash):
         same_embeddings = (latest.embedding, latest.sample) == (key.embedding, key.sample)
         if same_embeddings or not embedded:
             return
@@ -68,8 +68,8 @@ def _shortened(document: dict[str, Any]) -> dict[str, Any]:
     return document | {name: excerpt(text, EXCERPT_LENGTH) for name, text in parts.items()}
 
 
-def _places(reading: Reading, protocol: Protocol) -> str:
-    """The same corpus with its rows in another order has its suspects in other places."""
+def _row_order_hash(reading: Reading, protocol: Protocol) -> str:
+    """The same corpus with its rows in another order has its suspects in other rows."""
     origins = [vars(reading.origin(document)) for document in range(len(reading.corpus))]
     texts = count_terms(reading.corpus, protocol.terms).fingerprints.tobytes()
     return hashlib.sha256(texts + ascii([origins, reading.corpus.labels]).encode()).hexdigest()[:16]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from textgauge.bench.corpora.audit import Finding
+from textgauge.bench.audit import Finding
 from textgauge.bench.errors import Message
 
 Stage = Literal["words", "embedding", "embeddings", "check", "classes"]

@@ -14,8 +14,8 @@ from typing import Any
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from textgauge.bench.corpora.audit.finding import SOLVER_LIMIT
-from textgauge.bench.study.results import Run
+from textgauge.bench.corpora.finding import SOLVER_LIMIT
+from textgauge.bench.per_class.results import Run
 from textgauge.registry.db import erasure, files
 from textgauge.registry.db.database import Registry
 from textgauge.registry.db.sql import records

@@ -11,14 +11,14 @@ from typing import Any
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.errors import Option, TextgaugeError
 from textgauge.bench.methods import METHODS, choose_methods
-from textgauge.bench.settings import arguments_for, setting
-from textgauge.bench.study.protocols import (
+from textgauge.bench.protocols import (
     MAX_NGRAMS,
     MAX_SPLITS,
     PROTOCOLS,
     Protocol,
     derive_protocol,
 )
+from textgauge.bench.settings import arguments_for, setting
 
 _NAMED_STOP_LISTS = ("english", "none")
 _CHANGE_NO_RESULT = ("replace", "language", "domain", "jobs", "scheduler")

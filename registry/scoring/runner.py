@@ -5,15 +5,13 @@ from contextlib import closing
 from dataclasses import asdict, replace
 from typing import Any
 
-from textgauge.bench.corpora.audit import LABEL_LEAK, audit
+from textgauge.bench.audit import LABEL_LEAK, audit
 from textgauge.bench.corpora.corpus import Corpus
 from textgauge.bench.corpora.reading import Reading
+from textgauge.bench.corpora.requirements import check_scorable
 from textgauge.bench.errors import Message, TextgaugeError
-from textgauge.bench.methods import METHODS, per_class, suited_methods
+from textgauge.bench.methods import CHECK, METHODS, TASK, per_class, suited_methods
 from textgauge.bench.representations.embeddings.embedders import choose_embedder
-from textgauge.bench.study.requirements import check_scorable
-from textgauge.bench.task.check import CHECK
-from textgauge.bench.task.results import TASK
 from textgauge.registry.db.database import Registry
 from textgauge.registry.scoring.autosave import Autosave
 from textgauge.registry.scoring.check_stage import store_check
@@ -102,8 +100,8 @@ def _score_classes(
     tracker: Tracker,
 ) -> None:
     # Imported here, since the whole task must not wait for numba.
-    from textgauge.bench.execution.plan import Study
-    from textgauge.bench.kernels.compiling import is_cached
+    from textgauge.bench.per_class.kernels.compiling import is_cached
+    from textgauge.bench.per_class.study import Study
 
     compiling, methods = not is_cached(), [each.method for each in shown]
     try:

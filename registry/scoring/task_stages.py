@@ -9,11 +9,12 @@ from threadpoolctl import threadpool_limits
 from textgauge.bench.corpora.corpus import Corpus
 from textgauge.bench.errors import Message, Option
 from textgauge.bench.execution.cores import usable_cores
+from textgauge.bench.methods import TASK_VERSION
 from textgauge.bench.representations.embeddings.embedders import Embedder, VectorCache
 from textgauge.bench.representations.embeddings.model_files import ModelUnavailableError
 from textgauge.bench.task.building import Embedded, build_tasks, embed_corpus, tasks_on_words
 from textgauge.bench.task.curves import fold_numbers, selections
-from textgauge.bench.task.results import BOTH, EMBEDDINGS, RANDOM, VERSION, WORDS, TaskKey
+from textgauge.bench.task.results import BOTH, EMBEDDINGS, RANDOM, WORDS, TaskKey
 from textgauge.bench.task.running import run_curves
 from textgauge.bench.task.task import Task
 from textgauge.registry.scoring.progress import Stage, Tracker
@@ -59,10 +60,10 @@ class TaskStages:
         self, stage: Stage, tasks: Mapping[str, Task], model: str, embedding: str, sample: int
     ) -> None:
         stored = {RowKey(*key) for key in self.recording.stored_keys(TABLE)}
-        edition = _edition(stored, model, embedding, sample)
+        scoring_number = _scoring_number(stored, model, embedding, sample)
         planned = {
-            TaskKey(group, model, embedding, selection, VERSION): RowKey(
-                model, VERSION, edition, embedding, sample, selection, group
+            TaskKey(group, model, embedding, selection, TASK_VERSION): RowKey(
+                model, TASK_VERSION, scoring_number, embedding, sample, selection, group
             )
             for selection in selections(list(tasks.values()), whole=sample in (0, len(self.corpus)))
             for group in tasks
@@ -122,9 +123,9 @@ def embed_texts(
         return None
 
 
-def _edition(stored: set[RowKey], model: str, embedding: str, sample: int) -> int:
+def _scoring_number(stored: set[RowKey], model: str, embedding: str, sample: int) -> int:
     """That of the model's latest runs if they used these same embeddings, and else the next."""
-    latest = max((key for key in stored if key[:2] == (model, VERSION)), default=None)
+    latest = max((key for key in stored if key[:2] == (model, TASK_VERSION)), default=None)
     if latest is None:
         return 1
-    return latest.edition + ((latest.embedding, latest.sample) != (embedding, sample))
+    return latest.scoring_number + ((latest.embedding, latest.sample) != (embedding, sample))

@@ -6,17 +6,17 @@ import pyarrow as pa
 
 TABLE = "label_checks"
 # What tells of single documents. It stays in the registry that it was computed in.
-PRIVATE = {"top_suspects": [], "examples": [], "predictions": b"", "places": ""}
+PRIVATE = {"top_suspects": [], "examples": [], "predictions": b"", "row_order_hash": ""}
 
 _TEXT, _WHOLE, _REAL = pa.string(), pa.int32(), pa.float64()
 
 
 class CheckKey(NamedTuple):
     version: int
-    edition: int  # rises when the study is checked again; only the latest is shown
+    scoring_number: int  # rises when the study is checked again; only the last is shown
     embedding: str
     sample: int  # documents that were embedded
-    places: str  # a hash of where the documents stood in the user's files
+    row_order_hash: str  # a hash of where the documents stood in the user's files
 
 
 _DOCUMENT = {
@@ -33,10 +33,10 @@ _OVERLAP = {
 }
 SCHEMA = pa.schema(
     {
-        **dict.fromkeys(["version", "edition"], _WHOLE),
+        **dict.fromkeys(["version", "scoring_number"], _WHOLE),
         "embedding": _TEXT,
         "sample": _WHOLE,
-        "places": _TEXT,
+        "row_order_hash": _TEXT,
         **dict.fromkeys(["checked", "unchecked", "suspects", "estimated_wrong"], _WHOLE),
         "disputed": _WHOLE,
         **dict.fromkeys(["bits", "label_bits"], _REAL),

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pyarrow as pa
 
-from textgauge.bench.study.protocols import Protocol
-from textgauge.bench.study.results import Problem, Run, RunKey
+from textgauge.bench.per_class.results import Problem, Run, RunKey
+from textgauge.bench.protocols import Protocol
 from textgauge.registry.store import check_rows, task_rows
 
 _TEXT, _WHOLE, _REAL, _FLAG = pa.string(), pa.int32(), pa.float64(), pa.bool_()

@@ -16,7 +16,7 @@ _NUMBERS = ("class_sizes", "sizes", *_COUNTS, "confusions", "squared_error")
 class RowKey(NamedTuple):
     model: str
     version: int
-    edition: int  # rises when a study is given other embeddings; only the latest is shown
+    scoring_number: int  # rises when a study is given other embeddings; only the last is shown
     embedding: str
     sample: int  # documents that were embedded; 0 for words alone
     selection: str

@@ -2,7 +2,7 @@ from contextvars import copy_context
 
 import pytest
 
-from tests.bench.trials import trial_of
+from tests.bench.per_class.trials import trial_of
 from textgauge.bench import memory
 
 

@@ -8,12 +8,12 @@ import pytest
 from tests.dashboard.drawing import run_page
 from tests.filled import AWKWARD_CORPUS, AWKWARD_LABELS, score_frame
 from tests.synthetic import topic_frame
-from textgauge.dashboard.report.glossary import GLOSSARY
-from textgauge.dashboard.report.sentences.findings import RELATIONS
 from textgauge.dashboard.views.corpus import PARTS
 from textgauge.registry.db.database import Registry
 from textgauge.registry.queries import Results
-from textgauge.registry.queries.correlations import LOG
+from textgauge.registry.queries.per_class.correlations import LOG
+from textgauge.reports.glossary import GLOSSARY
+from textgauge.reports.sentences.findings import RELATIONS
 
 CORPUS_TABS = list(PARTS)
 TABS = {

@@ -27,7 +27,7 @@ from textgauge.registry.jobs.queue import list_jobs, retry_job
 COMMAND = """if True:
     from textgauge.registry.scoring import autosave
     autosave._FIRST_WAIT = autosave._LONGEST_WAIT = 0.01
-    from textgauge.cli import main
+    from textgauge.commands.cli import main
     main()"""
 WORKER = "import sys; from textgauge.registry.jobs.worker import main; main(sys.argv[1])"
 VICTIMS = ("command", "worker and job", "command", "job", "command", "worker")

@@ -12,15 +12,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from tests.bench.trials import dataset_of, positive_of
+from tests.bench.per_class.trials import dataset_of, positive_of
 from tests.speed.processes import corpus_files
 from textgauge.bench.corpora.corpus import Corpus
 from textgauge.bench.corpora.reading import read_corpus
-from textgauge.bench.learners import committee
-from textgauge.bench.scores.crossing import crossing
-from textgauge.bench.scores.intervals import Estimate
-from textgauge.bench.study.splits import make_split
-from textgauge.bench.study.trial import Trial
+from textgauge.bench.per_class.learners import committee
+from textgauge.bench.per_class.splits import make_split
+from textgauge.bench.per_class.trial import Trial
+from textgauge.bench.statistics.crossing import crossing
+from textgauge.bench.statistics.intervals import Estimate
 
 PARTS = ("goemotions", "clinc150", "banking77", "hwu64", "ag_news_test")
 RARE = ("card_arrival", "pending_top_up", "weather", "nervousness", "embarrassment")

@@ -14,13 +14,13 @@ import pandas as pd
 
 from tests.scoring import score_with
 from textgauge.bench.corpora.reading import read_corpus
-from textgauge.bench.scores.complexity import at_doublings, complexity
-from textgauge.bench.scores.groups import Groups
-from textgauge.bench.scores.intervals import mean_of
-from textgauge.bench.scores.shares import shares
+from textgauge.bench.per_class.scores.complexity import at_doublings, complexity
+from textgauge.bench.per_class.scores.shares import shares
+from textgauge.bench.statistics.groups import Groups
+from textgauge.bench.statistics.intervals import mean_of
 from textgauge.registry.db.database import Registry
 from textgauge.registry.queries.arrays import Stored
-from textgauge.registry.queries.curves import split_curves
+from textgauge.registry.queries.per_class.curves import split_curves
 from textgauge.registry.queries.studies import visible_studies
 from textgauge.registry.queries.view import FEATURE_MEASURES, INSTANCE_MEASURES
 

@@ -9,13 +9,13 @@ import time
 
 from textgauge import export
 from textgauge.bench.errors import TextgaugeError
-from textgauge.dashboard.report.figures import FIGURES
-from textgauge.dashboard.report.figures import FORMATS as FIGURE_FORMATS
-from textgauge.dashboard.report.formats import FORMATS
-from textgauge.dashboard.report.tables import TABLES
-from textgauge.exporting import KIT
 from textgauge.registry.db.database import Registry
 from textgauge.registry.queries import Results
+from textgauge.reports.figures import FIGURES
+from textgauge.reports.figures import FORMATS as FIGURE_FORMATS
+from textgauge.reports.formats import FORMATS
+from textgauge.reports.tables import TABLES
+from textgauge.workflows.exporting import KIT
 
 
 def seconds(name, format):

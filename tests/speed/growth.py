@@ -17,7 +17,7 @@ import pandas as pd
 
 from tests.speed.processes import corpus_files, score, warm_up
 from textgauge.bench.methods import choose_methods, per_class
-from textgauge.bench.study.protocols import STANDARD
+from textgauge.bench.protocols import STANDARD
 
 METHODS = ",".join(per_class(choose_methods(STANDARD)))
 SOURCES = {"short": "ag_news_test", "long": "20newsgroups"}

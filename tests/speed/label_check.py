@@ -31,9 +31,9 @@ from tests.speed.whole_task import sample
 from textgauge.bench.corpora.catalog.entries import catalog
 from textgauge.bench.corpora.corpus import Corpus
 from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.protocols import STANDARD
 from textgauge.bench.representations.embeddings.embedders import choose_embedder
 from textgauge.bench.representations.terms import count_terms
-from textgauge.bench.study.protocols import STANDARD
 from textgauge.bench.task.building import Embedded, build_tasks, embed_corpus
 from textgauge.bench.task.check.checking import CheckedGroup
 from textgauge.bench.task.check.comparing import WORSE, compare
@@ -132,7 +132,7 @@ def flip_cases(name, texts, labels, vectors):
             "kind": kind,
             "ours": average_precision_score(wrong, our_scores(check)),
             "cleanlab": np.nan if peer is None else average_precision_score(wrong, peer),
-            "clean_f1": macro_f1(group.task.labels, group.held_out.usual),
+            "clean_f1": macro_f1(group.task.labels, group.held_out.decisions),
             "clean_estimate": before,
             "rise": (after - before) / wrong.sum(),
         }

@@ -22,12 +22,12 @@ from small_text import (
 )
 from threadpoolctl import threadpool_limits
 
-from tests.bench.trials import dataset_of, run, trial_of
+from tests.bench.per_class.trials import dataset_of, run, trial_of
 from tests.speed import plain
 from tests.speed.processes import corpus_files
 from textgauge.bench.corpora.reading import read_corpus
-from textgauge.bench.study.splits import make_split
-from textgauge.bench.study.trial import Trial
+from textgauge.bench.per_class.splits import make_split
+from textgauge.bench.per_class.trial import Trial
 
 
 class MarginSvm(LinearSVC):

@@ -9,9 +9,9 @@ import sys
 
 import numpy as np
 
-from tests.bench.trials import dataset_of, positive_of
+from tests.bench.per_class.trials import dataset_of, positive_of
 from textgauge.bench.corpora.reading import read_corpus
-from textgauge.bench.study.protocols import PROTOCOLS
+from textgauge.bench.protocols import PROTOCOLS
 
 DEVIATIONS = (0, 0.1, 1)
 SPLITS, MEMBERS, BIAS = 3, 16, 0.1

@@ -21,7 +21,7 @@ from textgauge.bench.corpora.cleaning import clean_text
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.corpora.reading import read_corpus
 from textgauge.bench.methods import choose_methods, per_class
-from textgauge.bench.study.protocols import STANDARD
+from textgauge.bench.protocols import STANDARD
 from textgauge.registry.db.database import Registry
 
 HEIGHTS = """

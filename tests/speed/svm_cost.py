@@ -12,16 +12,16 @@ from dataclasses import replace
 import numpy as np
 from scipy import stats
 
-from tests.bench.trials import dataset_of, positive_of
+from tests.bench.per_class.trials import dataset_of, positive_of
 from tests.speed.processes import corpus_files
+from textgauge.bench.corpora.documents import own_parts
 from textgauge.bench.corpora.reading import read_corpus
-from textgauge.bench.learners import svm
-from textgauge.bench.learners.full_svm import fit_full, solve_together
-from textgauge.bench.study.documents import own_parts
-from textgauge.bench.study.protocols import PROTOCOLS
-from textgauge.bench.study.results import Curve
-from textgauge.bench.study.splits import make_split
-from textgauge.bench.study.trial import Trial
+from textgauge.bench.per_class.learners import svm
+from textgauge.bench.per_class.learners.full_svm import fit_full, solve_together
+from textgauge.bench.per_class.results import Curve
+from textgauge.bench.per_class.splits import make_split
+from textgauge.bench.per_class.trial import Trial
+from textgauge.bench.protocols import PROTOCOLS
 
 COSTS, FOLDS = (0.1, 1.0, 10.0, 100.0, 1000.0), 5
 

@@ -25,15 +25,16 @@ from tests.conftest import SHARED
 from textgauge.bench.corpora.catalog.entries import catalog
 from textgauge.bench.corpora.corpus import Corpus
 from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.methods import TASK_VERSION
+from textgauge.bench.protocols import STANDARD
 from textgauge.bench.representations.embeddings.embedders import VectorCache, choose_embedder
-from textgauge.bench.study.protocols import STANDARD
 from textgauge.bench.task import scores
 from textgauge.bench.task.building import build_tasks, embed_corpus
 from textgauge.bench.task.curves import run_curve
-from textgauge.bench.task.results import RANDOM, VERSION, WORDS, TaskKey
+from textgauge.bench.task.results import RANDOM, WORDS, TaskKey
 from textgauge.registry.db.database import Registry
 from textgauge.registry.scoring.vector_cache import StoredVectors
-from textgauge.sources import from_catalog
+from textgauge.workflows.sources import from_catalog
 
 SIZES = (128, 1024, 4096)
 FOREIGN = ("thucnews_titles_zh", "afrisenti_ha")
@@ -55,7 +56,7 @@ def shipped(home=None):
 
 def curve(corpus, embedded=None):
     run = run_curve(
-        build_tasks(corpus, STANDARD, embedded)[""], TaskKey("", WORDS, "", RANDOM, VERSION)
+        build_tasks(corpus, STANDARD, embedded)[""], TaskKey("", WORDS, "", RANDOM, TASK_VERSION)
     )
     return pd.Series(scores.macro_f1(run).value, run.sizes), scores.chance(run)
 

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.synthetic import topic_frame
-from textgauge import cli
+from textgauge.commands import cli
 
 
 @pytest.fixture

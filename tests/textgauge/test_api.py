@@ -107,7 +107,7 @@ def test_results_are_shared_renamed_and_deleted(tmp_path):
 
 
 def test_importing_the_package_and_its_commands_loads_nothing_heavy():
-    code = "import sys, textgauge.cli; print(*sys.modules)"
+    code = "import sys, textgauge.commands.cli; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     heavy = {"numpy", "pandas", "pyarrow", "scipy", "numba", "duckdb", "streamlit", "rich"}
     assert "textgauge.commands.score" in loaded

@@ -11,9 +11,9 @@ from typer.testing import CliRunner
 from tests.filled import AWKWARD_CORPUS, AWKWARD_LABELS, copy_filled
 from textgauge import export
 from textgauge.bench.errors import TextgaugeError
-from textgauge.cli import app
-from textgauge.dashboard.report.kit.commands import export_command
+from textgauge.commands.cli import app
 from textgauge.registry.queries import Results, View
+from textgauge.reports.kit.commands import export_command
 
 
 @pytest.fixture(autouse=True)

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 from tests.bench.corpora.saving import CLASSES, ROWS, delimited, save
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.settings import arguments_for
-from textgauge.cli import app
+from textgauge.commands.cli import app
 from textgauge.commands.flags import with_flags
 
 

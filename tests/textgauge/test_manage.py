@@ -3,7 +3,7 @@ from typer.testing import CliRunner
 
 from tests.registry.stored import numbers, score, studies
 from textgauge.bench.errors import TextgaugeError
-from textgauge.cli import app
+from textgauge.commands.cli import app
 from textgauge.registry.db.database import Registry
 
 

@@ -12,8 +12,8 @@ import textgauge
 from tests.filled import score_frame
 from tests.kept import copy_of
 from tests.synthetic import topic_frame
-from textgauge.dashboard.report.sentences.plan import describe_plan
-from textgauge.registry.queries.question import Question
+from textgauge.registry.queries.task.question import Question
+from textgauge.reports.sentences.plan import describe_plan
 
 
 def pilots(registry):

@@ -11,8 +11,8 @@ import textgauge
 from tests.kept import copy_of
 from tests.registry.stored import score
 from tests.synthetic import topic_frame
-from textgauge.bench.execution.plan import Study
-from textgauge.dashboard.report.sentences import roughly
+from textgauge.bench.per_class.study import Study
+from textgauge.reports.sentences import roughly
 
 QUICK = ("--splits", 2, "--methods", "committee-active")
 
@@ -64,7 +64,7 @@ def test_documents_that_are_stored_under_another_name_say_so(command, topics):
 @pytest.mark.slow
 @pytest.mark.parametrize("cached", [False, True])
 def test_only_the_first_run_says_that_it_compiles(command, topics, monkeypatch, cached):
-    monkeypatch.setattr("textgauge.bench.kernels.compiling.is_cached", lambda: cached)
+    monkeypatch.setattr("textgauge.bench.per_class.kernels.compiling.is_cached", lambda: cached)
     assert ("compiling" in command("score", topics, *QUICK).err) != cached
 
 
@@ -79,7 +79,7 @@ def test_a_terminal_gets_a_bar_with_the_time_left(command, topics, monkeypatch):
 
 @pytest.mark.slow
 def test_a_log_gets_lines_with_the_time_left(command, topics, monkeypatch):
-    monkeypatch.setattr("textgauge.progress._SECONDS_BETWEEN_LINES", 0)
+    monkeypatch.setattr("textgauge.workflows.progress._SECONDS_BETWEEN_LINES", 0)
     monkeypatch.setattr("textgauge.registry.scoring.progress._SECONDS_FOR_A_PACE", 0)
     err = command("score", topics, *QUICK, "--splits", 10).err
     assert re.search(r"\d+% done, about \d:\d\d:\d\d left", err)

@@ -103,7 +103,8 @@ def test_python_gets_the_usual_columns_and_notices_in_its_own_terms(topics, caps
 
 @pytest.mark.slow
 def test_the_first_answer_loads_nothing_that_it_does_not_need(topics):
-    code = "import atexit, sys, textgauge.cli as c; atexit.register(lambda: print(*sys.modules))"
+    code = "import atexit, sys, textgauge.commands.cli as c; "
+    code += "atexit.register(lambda: print(*sys.modules))"
     command = [sys.executable, "-c", f"{code}; c.main()", "score", topics, *TASK_ALONE]
     printed = subprocess.check_output(command, text=True)
     assert "macro F1" in printed

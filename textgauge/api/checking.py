@@ -12,8 +12,8 @@ from textgauge.bench.errors import Option
 from textgauge.registry.scoring.request import ScoreRequest
 
 if TYPE_CHECKING:
-    from textgauge.registry.queries.checks import CheckReport
-    from textgauge.registry.queries.versions import VersionReport
+    from textgauge.registry.queries.check.checks import CheckReport
+    from textgauge.registry.queries.check.versions import VersionReport
 
 
 @takes(READING)
@@ -60,10 +60,10 @@ def check(
         >>> wrong = report.summary["estimated_wrong"]
         >>> to_read = report.documents[["row", "label", "suggested", "text"]].head(20)
     """
-    from textgauge.checking import check_format, check_reading, documents_file
     from textgauge.registry.db.database import Registry
     from textgauge.registry.db.outputs import check_output, write_output
-    from textgauge.sources import input_paths
+    from textgauge.workflows.checking import check_format, check_reading, documents_file
+    from textgauge.workflows.sources import input_paths
 
     request = ScoreRequest(embeddings=embeddings, embed_limit=embed_limit, jobs=jobs)
     registry, path = Registry(home), Path(output) if output else None
@@ -104,7 +104,7 @@ def compare(
         >>> report = textgauge.compare("reviews", "shorter")
         >>> is_worse, change = report.verdict == "worse", report.summary["f1_change"]
     """
-    from textgauge.dashboard.report.sentences.check import version_cautions
+    from textgauge.reports.sentences.check import version_cautions
 
     report = results(protocol=protocol, home=home).compare(old, new)
     report.summary["cautions"] = version_cautions(report)

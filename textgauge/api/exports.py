@@ -7,9 +7,9 @@ from typing import Any, Unpack
 
 from textgauge.api.frames import results
 from textgauge.api.keywords import VIEW, StrPath, ViewChoices, keywords_of, takes
-from textgauge.dashboard.report.choices import FileChoices, TableChoices
-from textgauge.exporting import make_export
-from textgauge.registry.queries.question import Question
+from textgauge.registry.queries.task.question import Question
+from textgauge.reports.choices import FileChoices, TableChoices
+from textgauge.workflows.exporting import make_export
 
 
 class ExportChoices(ViewChoices, total=False):

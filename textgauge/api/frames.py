@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, Unpack
 
 from textgauge.api.keywords import VIEW, ViewChoices, takes
-from textgauge.registry.queries.question import Question
+from textgauge.registry.queries.task.question import Question
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -16,8 +16,8 @@ from textgauge.registry.scoring.request import ScoreRequest
 if TYPE_CHECKING:
     import pandas as pd
 
-    from textgauge.bench.corpora.audit import Finding
-    from textgauge.sources import Source
+    from textgauge.bench.audit import Finding
+    from textgauge.workflows.sources import Source
 
 
 @takes(READING)
@@ -89,7 +89,7 @@ def score(
     request = ScoreRequest(**{field.name: given[field.name] for field in fields(ScoreRequest)})
 
     from textgauge.registry.db.database import Registry
-    from textgauge.scoring import score_source
+    from textgauge.workflows.scoring import score_source
 
     read = read_given(source, labels, folder, reading)
     name = score_source(
@@ -127,14 +127,14 @@ def inspect(
         >>> textgauge.inspect(["Works well.", "Broke at once."], ["good", "bad"])["classes"]
         {'bad': 1, 'good': 1}
     """
-    from textgauge.bench.corpora.audit import audit
+    from textgauge.bench.audit import audit
 
     read = read_given(source, labels, folder, reading).reading
     return {**read.summary(), "findings": [asdict(finding) for finding in audit(read)]}
 
 
 def read_given(source: Any, labels: Any, folder: StrPath | None, choices: ReadingChoices) -> Source:
-    from textgauge.sources import read_source
+    from textgauge.workflows.sources import read_source
 
     given = source if labels is None else (source, labels)
     return read_source(given, read_options(choices), folder)
@@ -153,7 +153,7 @@ def read_options(choices: ReadingChoices) -> ReadOptions:
 
 
 def _warn_of_leaks(findings: Sequence[Finding]) -> None:
-    from textgauge.bench.corpora.audit import LABEL_LEAK
+    from textgauge.bench.audit import LABEL_LEAK
 
     for finding in findings:
         if finding.kind == LABEL_LEAK:

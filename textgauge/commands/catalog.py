@@ -25,7 +25,7 @@ def catalog(
 ) -> None:
     """List the corpora that `score` knows by name."""
     from textgauge.bench.corpora.catalog import entries
-    from textgauge.terminal import print_line
+    from textgauge.reports.terminal.printing import print_line
 
     known = entries.catalog()
     if name is None:

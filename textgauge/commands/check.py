@@ -37,13 +37,13 @@ def check(
     """
     from rich.console import Console
 
-    from textgauge.bench.corpora.audit import audit
-    from textgauge.check_report import SHOWN_SUSPECTS, check_as_json, print_check
-    from textgauge.checking import check_format, check_reading, documents_file
-    from textgauge.reading_report import print_reading
+    from textgauge.bench.audit import audit
     from textgauge.registry.db.database import Registry
     from textgauge.registry.db.outputs import check_output, write_output
-    from textgauge.sources import input_paths, read_source
+    from textgauge.reports.terminal.check import SHOWN_SUSPECTS, check_as_json, print_check
+    from textgauge.reports.terminal.reading import print_reading
+    from textgauge.workflows.checking import check_format, check_reading, documents_file
+    from textgauge.workflows.sources import input_paths, read_source
 
     if as_json and format and not output:
         raise TextgaugeError("Only one of --json and --format can be printed. Add --output FILE.")
@@ -86,9 +86,9 @@ def compare(
     from rich.console import Console
 
     from textgauge.bench.task.check.comparing import WORSE
-    from textgauge.check_report import print_versions, versions_as_json
     from textgauge.registry.db.database import Registry
     from textgauge.registry.queries import Results
+    from textgauge.reports.terminal.check import print_versions, versions_as_json
 
     results = Results(Registry(), view)
     for name in (old, new):

@@ -25,10 +25,10 @@ def demo(
     with resumable():
         from textgauge.bench.corpora.reading import read_corpus
         from textgauge.bench.corpora.sample import SAMPLE_NAME, sample_details, sample_frame
+        from textgauge.commands.score_output import score_and_report
         from textgauge.registry.db.database import Registry
         from textgauge.registry.store.corpora import name_holder
-        from textgauge.score_report import score_and_report
-        from textgauge.sources import Source
+        from textgauge.workflows.sources import Source
 
         reading = replace(read_corpus(sample_frame()), name=SAMPLE_NAME, format="sample")
         content = reading.corpus.content_hash

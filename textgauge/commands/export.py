@@ -9,10 +9,10 @@ from typer import Argument, Option
 
 from textgauge.bench.errors import TextgaugeError
 from textgauge.commands.flags import with_flags
-from textgauge.dashboard.report.choices import FileChoices, TableChoices
-from textgauge.exporting import KIT, Export, make_export
 from textgauge.registry.queries import View
-from textgauge.registry.queries.question import Question
+from textgauge.registry.queries.task.question import Question
+from textgauge.reports.choices import FileChoices, TableChoices
+from textgauge.workflows.exporting import KIT, Export, make_export
 
 _NAMES = (
     "A table (leaderboard, task, classes, problems, ...), a figure, or kit for the whole paper "
@@ -58,8 +58,8 @@ def print_export(made: Export) -> None:
 
 
 def _offer() -> str:
-    from textgauge.dashboard.report.figures import FIGURES
-    from textgauge.dashboard.report.tables import TABLES
+    from textgauge.reports.figures import FIGURES
+    from textgauge.reports.tables import TABLES
 
     sections = {
         "Tables": {name: recipe.title for name, recipe in TABLES.items()},

@@ -27,7 +27,7 @@ def inspect(paths: Paths, options: ReadOptions, as_json: AsJson = False) -> None
 
     reading = read_corpus(paths, options)
 
-    from textgauge.bench.corpora.audit import audit  # only now, so that mistakes show at once
+    from textgauge.bench.audit import audit  # only now, so that mistakes show at once
 
     findings = audit(reading)
     if as_json:
@@ -35,6 +35,6 @@ def inspect(paths: Paths, options: ReadOptions, as_json: AsJson = False) -> None
     else:
         from rich.console import Console
 
-        from textgauge.reading_report import print_reading
+        from textgauge.reports.terminal.reading import print_reading
 
         print_reading(reading, findings, Console())

@@ -19,7 +19,7 @@ def list_(
 
     from textgauge.registry.db.database import Registry
     from textgauge.registry.store.corpora import list_corpora
-    from textgauge.terminal import literal
+    from textgauge.reports.terminal.printing import literal
 
     registry, console = Registry(), Console()
     studies = list_corpora(registry)

@@ -6,7 +6,7 @@ from typer import Argument
 
 from textgauge.commands.flags import AsJson, with_flags
 from textgauge.registry.queries import View
-from textgauge.registry.queries.question import Question
+from textgauge.registry.queries.task.question import Question
 
 
 @with_flags
@@ -20,9 +20,9 @@ def plan(
     """Forecast how many more labels reach a macro F1, or what a budget of labels gives."""
     from rich.console import Console
 
-    from textgauge.plan_report import plan_as_json, print_plan
     from textgauge.registry.db.database import Registry
     from textgauge.registry.queries import Results
+    from textgauge.reports.terminal.plan import plan_as_json, print_plan
 
     results = Results(Registry(), view).asking(question)
     if as_json:

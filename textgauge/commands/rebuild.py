@@ -39,7 +39,7 @@ def rebuild(
     The pack holds all finished work in SCRATCH, from earlier runs too.
     """
     with resumable():
-        from textgauge.rebuilding import run_steps, shipped_steps
+        from textgauge.maintenance.rebuilding import run_steps, shipped_steps
         from textgauge.registry.bundles.packing import pack
         from textgauge.registry.db.database import Registry
 

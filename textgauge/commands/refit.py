@@ -22,7 +22,7 @@ def refit(
     The whole curves come from a rebuild in SCRATCH, or else from the shipped results.
     """
     with resumable():
-        from textgauge import refitting
+        from textgauge.maintenance import refitting
         from textgauge.registry.db.database import Registry
         from textgauge.registry.db.outputs import check_output, write_output
 

@@ -10,9 +10,9 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.methods import TASK
+from textgauge.bench.protocols import STANDARD
 from textgauge.bench.settings import arguments_for
-from textgauge.bench.study.protocols import STANDARD
-from textgauge.bench.task.results import TASK
 from textgauge.commands.flags import AsJson, with_flags
 from textgauge.registry.scoring.request import ScoreRequest
 
@@ -43,11 +43,11 @@ def score(
     follow. Running it again does only what is missing.
     """
     with resumable():
-        from textgauge.sources import read_source
+        from textgauge.workflows.sources import read_source
 
         source = read_source(sources, options, corpora)
 
-        from textgauge.score_report import score_and_report, score_to_json
+        from textgauge.commands.score_output import score_and_report, score_to_json
 
         if as_json:
             print(score_to_json(source, request))
@@ -68,7 +68,7 @@ def resumable() -> Iterator[None]:
 
 def _print_next_steps(name: str, request: ScoreRequest, reading: list[str]) -> None:
     """`reading` holds the arguments that read the corpus again."""
-    from textgauge.terminal import print_line
+    from textgauge.reports.terminal.printing import print_line
 
     protocol = request.chosen_protocol
     table = "classes" if TASK in request.chosen_methods else "problems"

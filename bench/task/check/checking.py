@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from textgauge.bench.corpora.cleaning import clean_text
 from textgauge.bench.corpora.reading import Reading
-from textgauge.bench.study.protocols import Protocol
+from textgauge.bench.protocols import Protocol
 from textgauge.bench.task.building import Embedded
 from textgauge.bench.task.check.held_out import HeldOut, cross_validate
 from textgauge.bench.task.check.overlap import MOST_PAIRS, find_overlaps, macro_f1
@@ -50,13 +50,13 @@ class LabelCheck:
 
     def documents(self, *, every: bool = False, most: int | None = None) -> list[Row]:
         """The suspects, worst first. With `every`, then the other documents, and the unchecked."""
-        places = [
+        listed = [
             (group, position)
             for group in self.groups
             for position in np.flatnonzero(group.verdicts.suspect | every).tolist()
         ]
-        places.sort(key=lambda place: -place[0].verdicts.log_odds[place[1]].item())
-        rows = [self._judged(*place) for place in places[:most]]
+        listed.sort(key=lambda entry: -entry[0].verdicts.log_odds[entry[1]].item())
+        rows = [self._judged(*entry) for entry in listed[:most]]
         if every:
             checked = np.concatenate([group.task.documents.rows for group in self.groups])
             unchecked = np.setdiff1d(range(len(self.reading.corpus)), checked).tolist()
@@ -68,8 +68,8 @@ class LabelCheck:
         """The most confused pairs first. Each has a typical mistake of either side."""
         rows: list[Row] = []
         for group in self.groups:
-            task, usual, odds = group.task, group.held_out.usual, group.verdicts.log_odds
-            for overlap in find_overlaps(task.labels, usual):
+            task, decisions, odds = group.task, group.held_out.decisions, group.verdicts.log_odds
+            for overlap in find_overlaps(task.labels, decisions):
                 names = [task.classes[number] for number in overlap.pair]
                 examples = [
                     self._judged(group, _median(side, odds)) | {"suggested": [other]}
@@ -83,7 +83,7 @@ class LabelCheck:
                         "other_label": names[1],
                         "confused": sum(map(len, overlap.mistaken)),
                         "confused_share": overlap.share,
-                        "f1_unmerged": macro_f1(task.labels, usual),
+                        "f1_unmerged": macro_f1(task.labels, decisions),
                         "f1_merged": overlap.f1_merged,
                         "f1_any_merge": overlap.f1_any_merge,
                         "examples": examples,

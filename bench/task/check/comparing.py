@@ -1,7 +1,7 @@
 """Two versions of a corpus side by side, from the held-out predictions of each.
 
 A text is in the same fold in both versions, so their errors are paired. Intervals are 95%, by the
-jackknife over parts into which the texts of both versions are dealt by their hash.
+jackknife over parts into which the texts of both versions are split by their hash.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import bdtr
 
-from textgauge.bench.scores.f1 import plain_f1
-from textgauge.bench.scores.intervals import UPPER_TAIL, Estimate
+from textgauge.bench.statistics.f1 import plain_f1
+from textgauge.bench.statistics.intervals import UPPER_TAIL, Estimate
 from textgauge.bench.task.check.held_out import joined_classes, outcomes
 from textgauge.bench.task.check.matching import Common, match_classes, pair_documents
 from textgauge.bench.task.check.predictions import Predictions
@@ -103,8 +103,8 @@ class _Judged(NamedTuple):
     def class_f1(self) -> NDArray:
         """By class, of all documents and then without each part in turn."""
         part = (scramble(self.texts) % np.uint64(_PARTS)).astype(np.intp)
-        places = part, np.arange(len(part))
-        dealing = sparse.csr_array((np.ones(len(part)), places), (_PARTS, len(part)))
+        positions = part, np.arange(len(part))
+        dealing = sparse.csr_array((np.ones(len(part)), positions), (_PARTS, len(part)))
         counts = [(dealing @ each).toarray() for each in outcomes(self.labels, self.chosen)]
         return plain_f1(
             *(np.vstack([each.sum(axis=0), each.sum(axis=0) - each]) for each in counts)
@@ -131,7 +131,7 @@ def compare(old: Predictions, new: Predictions) -> Comparison:
         for side, joining in zip(whole, common.joinings, strict=True)
     ]
     shared = [side.take(own) for side, own in zip(alike, rows, strict=True)]
-    missed = _errors(old.labels, old.chosen) >= 1  # so in half of the deals or more
+    missed = _errors(old.labels, old.chosen) >= 1  # so in half of the repeats or more
     is_shared = np.isin(np.arange(len(missed)), rows[0])
     return Comparison(
         _change(*(side.macro_f1() for side in whole)),

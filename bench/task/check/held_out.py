@@ -24,56 +24,58 @@ class HeldOut(NamedTuple):
 
     documents: Indices
     candidates: NDArray[np.int32]  # classes, by document
-    scores: Floats  # of the candidates, in the first deal
-    # The classifier's decisions, documents by classes: the share of the deals in which it chose the
-    # class. F1 from these is that of the learning curve.
-    usual: sparse.csr_array
+    scores: Floats  # of the candidates, in the first repeat
+    # The classifier's decisions, documents by classes: the share of the repeats in which it chose
+    # the class. F1 from these is that of the learning curve.
+    decisions: sparse.csr_array
 
 
 _of_the_curve: WeakKeyDictionary[Task, dict[int, dict[int, HeldOut]]] = WeakKeyDictionary()
 
 
-def remember_fold(task: Task, fold: int, deal: int, classifier: Classifier) -> None:
+def remember_fold(task: Task, fold: int, repeat: int, classifier: Classifier) -> None:
     """For the last classifier of a learning curve, which the check then need not train again."""
-    found = _hold_out(classifier, task, np.flatnonzero(task.deals[deal] == fold))
-    _of_the_curve.setdefault(task, {}).setdefault(deal, {})[fold] = found
+    found = _hold_out(classifier, task, np.flatnonzero(task.repeats[repeat] == fold))
+    _of_the_curve.setdefault(task, {}).setdefault(repeat, {})[fold] = found
 
 
 def cross_validate(task: Task, jobs: int | None = None, labels: int | None = None) -> HeldOut:
     """On the whole task's folds, with their first `labels` documents or all."""
-    first, *later = (_one_deal(task, deal, jobs, labels) for deal in range(len(task.deals)))
-    return first._replace(usual=sum((deal.usual for deal in later), first.usual) / len(task.deals))
+    first, *later = (_one_repeat(task, repeat, jobs, labels) for repeat in range(len(task.repeats)))
+    return first._replace(
+        decisions=sum((repeat.decisions for repeat in later), first.decisions) / len(task.repeats)
+    )
 
 
-def outcomes(labels: sparse.csr_array, usual: sparse.csr_array) -> tuple[sparse.csr_array, ...]:
-    """Hits and errors, by document and class, from the decisions in `HeldOut.usual`."""
+def outcomes(labels: sparse.csr_array, decisions: sparse.csr_array) -> tuple[sparse.csr_array, ...]:
+    """Hits and errors, by document and class, from the decisions in `HeldOut.decisions`."""
     truth = labels.astype(np.float64)
-    return truth * usual, abs(truth - usual)
+    return truth * decisions, abs(truth - decisions)
 
 
-def joined_classes(usual: sparse.csr_array, joining: sparse.csr_array) -> sparse.csr_array:
+def joined_classes(decisions: sparse.csr_array, joining: sparse.csr_array) -> sparse.csr_array:
     """The decisions for merged classes. Choosing two of their parts is choosing them once."""
-    return (usual @ joining).minimum(1)
+    return (decisions @ joining).minimum(1)
 
 
-def _one_deal(task: Task, deal: int, jobs: int | None, labels: int | None) -> HeldOut:
-    known = {} if labels else _of_the_curve.get(task, {}).pop(deal, {})
-    work = [(task, (fold, deal, labels)) for fold in task.fold_numbers if fold not in known]
+def _one_repeat(task: Task, repeat: int, jobs: int | None, labels: int | None) -> HeldOut:
+    known = {} if labels else _of_the_curve.get(task, {}).pop(repeat, {})
+    work = [(task, (fold, repeat, labels)) for fold in task.fold_numbers if fold not in known]
     with closing(run_units(_run_fold, work, useful_jobs([task], jobs))) as trained:
         return _joined([*known.values(), *trained])
 
 
 def _run_fold(task: Task, unit: tuple[int, int, int | None]) -> HeldOut:
-    fold, deal, labels = unit
-    pool, documents = task.split(fold, deal)
+    fold, repeat, labels = unit
+    pool, documents = task.split(fold, repeat)
     return _hold_out(task.learner().fit(pool[:labels]), task, documents)
 
 
 def _hold_out(classifier: Classifier, task: Task, documents: Indices) -> HeldOut:
-    places, blocks = candidate_places(task)[0], []
+    ranks, blocks = candidate_ranks(task)[0], []
     for rows, scores in scores_in_blocks(classifier, task.features, documents):
         ranking = np.argsort(np.where(task.labels[rows].toarray(), -np.inf, -scores), kind="stable")
-        candidates = ranking[:, places].astype(np.int32)
+        candidates = ranking[:, ranks].astype(np.int32)
         chosen = sparse.csr_array(classifier.decide(scores), dtype=np.float64)
         blocks.append(HeldOut(rows, candidates, np.take_along_axis(scores, candidates, 1), chosen))
     return _joined(blocks)
@@ -87,8 +89,8 @@ def _joined(parts: Sequence[HeldOut]) -> HeldOut:
     return HeldOut(arrays[0], arrays[1], arrays[2], sparse.vstack(chosen, "csr")[order])
 
 
-def candidate_places(task: Task) -> tuple[Indices, Floats]:
-    """The places in a document's ranking that are weighed, and how many classes each stands for.
+def candidate_ranks(task: Task) -> tuple[Indices, Floats]:
+    """The ranks in a document's ranking that are weighed, and how many classes each stands for.
 
     That is every class, unless there are millions of scores. Then it is the best classes and an
     even sample of the rest.

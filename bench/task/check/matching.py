@@ -28,7 +28,7 @@ class Common(NamedTuple):
 
 
 def pair_documents(old: Hashes, new: Hashes) -> tuple[Indices, Indices]:
-    """The places of the shared documents in each. Copies of a text are paired in turn."""
+    """The positions of the shared documents in each. Copies of a text are paired in turn."""
     return np.intersect1d(_numbered(old), _numbered(new), return_indices=True)[1:]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from textgauge.bench.scores.f1 import plain_f1
+from textgauge.bench.statistics.f1 import plain_f1
 from textgauge.bench.task.check.held_out import joined_classes, outcomes
 from textgauge.bench.task.features import Indices
 
@@ -23,13 +23,13 @@ class Overlap(NamedTuple):
     f1_any_merge: float  # the mean over pairs: fewer classes are easier, whichever are merged
 
 
-def macro_f1(labels: sparse.csr_array, usual: sparse.csr_array) -> float:
-    return float(_class_f1(labels, usual).mean())
+def macro_f1(labels: sparse.csr_array, decisions: sparse.csr_array) -> float:
+    return float(_class_f1(labels, decisions).mean())
 
 
-def find_overlaps(labels: sparse.csr_array, usual: sparse.csr_array) -> list[Overlap]:
-    """`usual` holds held-out decisions. A merge joins those too, and trains nothing again."""
-    chosen = usual > 0.5  # a document is confused if that happens in most deals
+def find_overlaps(labels: sparse.csr_array, decisions: sparse.csr_array) -> list[Overlap]:
+    """`decisions` holds held-out decisions. A merge joins those too, and trains nothing again."""
+    chosen = decisions > 0.5  # a document is confused if that happens in most repeats
     missed, added = (labels > chosen).tocsc(), (chosen > labels).tocsc()
     mistakes = missed.T.astype(np.int32) @ added
     confused = sparse.triu(mistakes + mistakes.T, 1, "coo")
@@ -40,8 +40,8 @@ def find_overlaps(labels: sparse.csr_array, usual: sparse.csr_array) -> list[Ove
     pairs = np.column_stack([confused.row[best], confused.col[best]])
     if not len(pairs):
         return []
-    any_merge = float(f1_after_merging(labels, usual, _some_pairs(labels.shape[1])).mean())
-    merged = f1_after_merging(labels, usual, pairs)
+    any_merge = float(f1_after_merging(labels, decisions, _some_pairs(labels.shape[1])).mean())
+    merged = f1_after_merging(labels, decisions, pairs)
 
     def taken_for(label: int, other: int) -> Indices:
         return np.intersect1d(missed[:, [label]].indices, added[:, [other]].indices)
@@ -52,20 +52,22 @@ def find_overlaps(labels: sparse.csr_array, usual: sparse.csr_array) -> list[Ove
     ]
 
 
-def f1_after_merging(labels: sparse.csr_array, usual: sparse.csr_array, pairs: Indices) -> NDArray:
+def f1_after_merging(
+    labels: sparse.csr_array, decisions: sparse.csr_array, pairs: Indices
+) -> NDArray:
     """The macro F1 with each of these pairs of classes as one."""
     classes = labels.shape[1]
     if classes < 3:
         return np.full(len(pairs), np.nan)
-    places = pairs.ravel(), np.repeat(np.arange(len(pairs)), 2)
-    joining = sparse.csr_array((np.ones(pairs.size, np.bool_), places), (classes, len(pairs)))
-    apart = _class_f1(labels, usual)
-    together = _class_f1(labels @ joining, joined_classes(usual, joining))
+    indices = pairs.ravel(), np.repeat(np.arange(len(pairs)), 2)
+    joining = sparse.csr_array((np.ones(pairs.size, np.bool_), indices), (classes, len(pairs)))
+    apart = _class_f1(labels, decisions)
+    together = _class_f1(labels @ joining, joined_classes(decisions, joining))
     return (apart.sum() - apart[pairs].sum(axis=1) + together) / (classes - 1)
 
 
-def _class_f1(labels: sparse.csr_array, usual: sparse.csr_array) -> NDArray:
-    return plain_f1(*(each.sum(axis=0) for each in outcomes(labels, usual)))
+def _class_f1(labels: sparse.csr_array, decisions: sparse.csr_array) -> NDArray:
+    return plain_f1(*(each.sum(axis=0) for each in outcomes(labels, decisions)))
 
 
 def _some_pairs(classes: int) -> Indices:

@@ -35,14 +35,14 @@ class Predictions:
     multi_label: bool
     chance: float  # the macro F1 of guessing
     labels: sparse.csr_array
-    chosen: sparse.csr_array  # after training on all other folds; as in `HeldOut.usual`
+    chosen: sparse.csr_array  # after training on all other folds; as in `HeldOut.decisions`
     chosen_early: sparse.csr_array | None  # on as many labels as difficulty takes, if there are
 
     @classmethod
     def of(cls, groups: Sequence[CheckedGroup], jobs: int | None = None) -> "Predictions":
         tasks, early = [group.task for group in groups], None
         if all(DIFFICULTY_LABELS in label_counts(task, RANDOM) for task in tasks):
-            early = [cross_validate(task, jobs, DIFFICULTY_LABELS).usual for task in tasks]
+            early = [cross_validate(task, jobs, DIFFICULTY_LABELS).decisions for task in tasks]
         texts = [
             scramble(group.task.documents.fingerprints, zlib.crc32(ascii(group.name).encode()))
             for group in groups
@@ -53,7 +53,7 @@ class Predictions:
             any(task.multi_label for task in tasks),
             float(np.mean([_chance(task) for task in tasks])),
             sparse.block_diag([task.labels for task in tasks], "csr"),
-            sparse.block_diag([group.held_out.usual for group in groups], "csr"),
+            sparse.block_diag([group.held_out.decisions for group in groups], "csr"),
             sparse.block_diag(early, "csr") if early else None,
         )
 
@@ -61,8 +61,8 @@ class Predictions:
         cells = {}
         for name in _MATRICES:
             if (matrix := getattr(self, name)) is not None:
-                *places, shares = sparse.find(matrix)
-                cells[name] = np.array(places, np.int32)
+                *indices, shares = sparse.find(matrix)
+                cells[name] = np.array(indices, np.int32)
                 if (shares < 1).any():  # only in a small corpus
                     cells[f"{name}_shares"] = shares
         facts = json.dumps([self.classes, self.multi_label, self.chance]).encode()

@@ -8,10 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from textgauge.bench.task.check.fragments import weigh_fragments
-from textgauge.bench.task.check.held_out import HeldOut, candidate_places
+from textgauge.bench.representations.fragments import weigh_fragments
+from textgauge.bench.task.check.held_out import HeldOut, candidate_ranks
+from textgauge.bench.task.check.leave_one_out import (
+    Texts,
+    kernel_ridge,
+    leave_one_out_scores,
+    naive_bayes,
+)
 from textgauge.bench.task.check.noise import Choices, fit_noise
-from textgauge.bench.task.check.opinions import Texts, kernel_ridge, naive_bayes, opinion
 from textgauge.bench.task.features import Floats, Indices
 from textgauge.bench.task.task import Task
 
@@ -49,11 +54,11 @@ def judge_labels(
     embedded: tuple[Indices, NDArray] | None = None,
 ) -> Verdicts:
     """`texts` has one for each document. `embedded` is some of the documents, and their vectors."""
-    scores = _opinions(task, held_out, texts, embedded)
+    scores = _scores_of_all_models(task, held_out, texts, embedded)
     return (_many_labels if task.multi_label else _one_label)(task, held_out.candidates, scores)
 
 
-def _opinions(
+def _scores_of_all_models(
     task: Task,
     held_out: HeldOut,
     texts: Sequence[str] | None,
@@ -68,7 +73,7 @@ def _opinions(
         terms = weigh_fragments([texts[document] for document in distinct.first.tolist()])
     if terms.nnz and terms.data.min() >= 0:
         model = naive_bayes(terms, against_the_rest=task.multi_label)
-        scores.append(opinion(model, distinct, task.labels, candidates))
+        scores.append(leave_one_out_scores(model, distinct, task.labels, candidates))
     if task.features.embeddings.size:  # the corpus came as vectors
         embedded = np.arange(len(task)), task.features.embeddings
     if embedded is None or not len(embedded[0]):
@@ -80,7 +85,9 @@ def _opinions(
     centred -= centred.mean(axis=0)
     scores.append(np.zeros_like(scores[0]))
     model = kernel_ridge(centred)
-    scores[-1][documents] = opinion(model, distinct, task.labels[documents], candidates[documents])
+    scores[-1][documents] = leave_one_out_scores(
+        model, distinct, task.labels[documents], candidates[documents]
+    )
     if len(documents) == len(task):
         return np.array(scores)
     # Words count for more where there is no embedding, so there they get weights of their own.
@@ -90,7 +97,7 @@ def _opinions(
 
 def _one_label(task: Task, candidates: NDArray[np.int32], scores: Floats) -> Verdicts:
     """A document is one choice between all classes."""
-    shares, stands_for = _class_shares(task), candidate_places(task)[1]
+    shares, stands_for = _class_shares(task), candidate_ranks(task)[1]
     fit = fit_noise(
         Choices(candidates, scores, stands_for, shares, np.ones_like(shares), len(shares) - 1)
     )
@@ -132,7 +139,7 @@ def _many_labels(task: Task, candidates: NDArray[np.int32], scores: Floats) -> V
         worst,
         _label_sets(task, candidates, suggested),
         (suggested != given).any(axis=1),
-        fit.bits.reshape(given.shape) @ candidate_places(task)[1],
+        fit.bits.reshape(given.shape) @ candidate_ranks(task)[1],
         float(fit.slips.reshape(given.shape).max(axis=1).sum()),
         _entropy(priors),
     )
@@ -149,5 +156,5 @@ def _entropy(shares: Floats) -> float:
 def _label_sets(
     task: Task, candidates: NDArray[np.int32], chosen: NDArray[np.bool_]
 ) -> sparse.csr_array:
-    places = np.nonzero(chosen)[0], candidates[chosen]
-    return sparse.csr_array((chosen[chosen], places), shape=task.labels.shape)
+    indices = np.nonzero(chosen)[0], candidates[chosen]
+    return sparse.csr_array((chosen[chosen], indices), shape=task.labels.shape)

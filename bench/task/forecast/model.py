@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from textgauge.bench.scores.intervals import Estimate
+from textgauge.bench.statistics.intervals import Estimate
 from textgauge.bench.task.forecast.pilot import Pilot, log_odds
 
 REACH = 16  # times the pilot's documents

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from textgauge.bench.scores.crossing import ROUNDING, crossing
-from textgauge.bench.scores.intervals import Estimate
+from textgauge.bench.statistics.crossing import ROUNDING, crossing
+from textgauge.bench.statistics.intervals import Estimate
 from textgauge.bench.task import scores
 from textgauge.bench.task.forecast.model import REACH, Forecaster, shipped_forecaster
 from textgauge.bench.task.forecast.pilot import Pilot, labelled_documents

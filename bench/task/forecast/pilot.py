@@ -87,7 +87,7 @@ def _imbalance(run: TaskRun) -> float:
 
 def _last_counts(run: TaskRun) -> tuple[NDArray, NDArray]:
     """Each class's hits and errors at the last point."""
-    hits, alarms, misses = scores.counts_per_deal(run)[:, -1]
+    hits, alarms, misses = scores.counts_per_repeat(run)[:, -1]
     return hits, alarms + misses
 
 
@@ -109,7 +109,7 @@ def _signal(run: TaskRun, doublings: NDArray) -> float:
 
     Such a classifier names each class as often, but for documents taken at random.
     """
-    hits, alarms, _ = scores.counts_per_deal(run)
+    hits, alarms, _ = scores.counts_per_repeat(run)
     named, shares = hits + alarms, run.class_sizes / run.documents
     variance = named * (1 - named / run.documents) * shares * (1 - shares)
     both_sides = 2 if len(shares) == 2 and not run.multi_label else 1  # they move together

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from textgauge.bench.scores.intervals import Estimate
+from textgauge.bench.statistics.intervals import Estimate
 from textgauge.bench.task import scores
 from textgauge.bench.task.forecast.outlook import Outlook
 from textgauge.bench.task.results import TaskRun

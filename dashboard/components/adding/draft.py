@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from textgauge.bench.corpora.audit import Finding, audit
+from textgauge.bench.audit import Finding, audit
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.corpora.reading import Reading, read_corpus
+from textgauge.bench.corpora.requirements import check_scorable
 from textgauge.bench.corpora.sources import open_source
 from textgauge.bench.corpora.tables.table import as_text
 from textgauge.bench.errors import TextgaugeError
-from textgauge.bench.study.protocols import Protocol
-from textgauge.bench.study.requirements import check_scorable
+from textgauge.bench.protocols import Protocol
 from textgauge.bench.wording import excerpt
 from textgauge.dashboard.components.adding.messages import for_the_page
 from textgauge.dashboard.components.adding.upload import Upload

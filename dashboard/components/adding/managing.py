@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from textgauge.bench.study.protocols import STANDARD
+from textgauge.bench.protocols import STANDARD
 from textgauge.bench.wording import counted
 from textgauge.dashboard import state
 from textgauge.dashboard.components.adding.messages import showing_errors

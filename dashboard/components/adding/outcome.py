@@ -6,11 +6,11 @@ import streamlit as st
 from textgauge.dashboard import state
 from textgauge.dashboard.components import widgets
 from textgauge.dashboard.components.grid import draw_table
-from textgauge.dashboard.report.charts import rows, task
-from textgauge.dashboard.report.sentences import describe_corpus, describe_task
-from textgauge.dashboard.report.table import Table
 from textgauge.registry.jobs.queue import Job
 from textgauge.registry.queries import Results
+from textgauge.reports.charts import rows, task
+from textgauge.reports.sentences import describe_corpus, describe_task
+from textgauge.reports.table import Table
 
 EARLY_ROWS = 8
 NEIGHBOURS = 3  # on each side in the ranking

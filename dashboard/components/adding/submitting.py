@@ -4,14 +4,13 @@ from typing import Any
 
 import streamlit as st
 
+from textgauge.bench.audit.class_sizes import check_class_sizes
 from textgauge.bench.corpora.corpus import Corpus
 from textgauge.bench.corpora.reading import Reading
 from textgauge.bench.errors import TextgaugeError
-from textgauge.bench.execution.estimate import estimate_embedding_seconds, estimate_seconds
-from textgauge.bench.methods import FULL, METHODS, choose_methods
-from textgauge.bench.study.protocols import MAX_SPLITS, PROTOCOLS, STANDARD, Protocol
-from textgauge.bench.study.requirements import check_class_sizes
-from textgauge.bench.task.results import TASK
+from textgauge.bench.estimate import estimate_embedding_seconds, estimate_seconds
+from textgauge.bench.methods import FULL, METHODS, TASK, choose_methods
+from textgauge.bench.protocols import MAX_SPLITS, PROTOCOLS, STANDARD, Protocol
 from textgauge.dashboard import state
 from textgauge.dashboard.components.adding.draft import Draft, Preview
 from textgauge.dashboard.components.adding.embedding import choose_embeddings

@@ -17,7 +17,7 @@ from tests.bench.corpora.saving import (
     save,
     skipped,
 )
-from textgauge.bench.corpora.audit import audit
+from textgauge.bench.audit import audit
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.corpora.reading import read_corpus
 from textgauge.bench.errors import TextgaugeError

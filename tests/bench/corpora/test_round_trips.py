@@ -19,7 +19,7 @@ from tests.bench.corpora.saving import (
     workbook,
     zipped,
 )
-from textgauge.bench.corpora.audit import audit
+from textgauge.bench.audit import audit
 from textgauge.bench.errors import TextgaugeError
 
 WORDS = [

@@ -2,7 +2,7 @@
 
 import pytest
 
-from textgauge.bench.corpora.audit import audit
+from textgauge.bench.audit import audit
 from textgauge.bench.corpora.cleaning import clean_text
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.corpora.reading import read_corpus

@@ -246,7 +246,7 @@ def test_a_sparse_matrix_with_labels():
 def test_tables_are_read_and_audited_without_scikit_learn(tmp_path):
     save(tmp_path, {"a.csv": CSV, "a.parquet": frame().to_parquet()})
     code = (
-        "import sys; from textgauge.bench.corpora.audit import audit;"
+        "import sys; from textgauge.bench.audit import audit;"
         "from textgauge.bench.corpora.reading import read_corpus;"
         "[audit(read_corpus(path)) for path in ('a.csv', 'a.parquet')];"
         "assert 'sklearn' not in sys.modules"

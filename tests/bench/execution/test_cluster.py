@@ -10,14 +10,14 @@ import pytest
 from distributed import Client, LocalCluster
 
 from tests.bench.execution.idling import idle
-from tests.bench.trials import numbers, study_numbers
+from tests.bench.per_class.trials import numbers, study_numbers
 from tests.synthetic import topic_corpus
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.execution import cluster
-from textgauge.bench.execution.plan import Study
 from textgauge.bench.execution.units import run_units
 from textgauge.bench.methods import choose_methods
-from textgauge.bench.study.protocols import STANDARD
+from textgauge.bench.per_class.study import Study
+from textgauge.bench.protocols import STANDARD
 
 
 def large_fetches(dask_worker):

@@ -5,12 +5,12 @@ import pytest
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from tests.bench.trials import dataset_of
+from tests.bench.per_class.trials import dataset_of
 from tests.synthetic import topic_corpus
 from textgauge.bench.corpora.corpus import Corpus
+from textgauge.bench.protocols import PROTOCOLS, TermRules, derive_protocol
 from textgauge.bench.representations import terms
 from textgauge.bench.representations.tokens import tokenizer
-from textgauge.bench.study.protocols import PROTOCOLS, TermRules, derive_protocol
 
 
 def tokenize(text, rules=TermRules()):

@@ -3,8 +3,8 @@
 import hashlib
 
 from textgauge.bench.corpora.corpus import Corpus
+from textgauge.bench.protocols import PROTOCOLS, TERMS_VERSION, derive_protocol
 from textgauge.bench.representations.terms import count_terms
-from textgauge.bench.study.protocols import PROTOCOLS, TERMS_VERSION, derive_protocol
 
 # If this test fails, raise TERMS_VERSION and add a line. Never edit one.
 DIGESTS = {1: "5ef753f83392"}

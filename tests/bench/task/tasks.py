@@ -6,10 +6,11 @@ from sklearn.metrics import f1_score
 
 from tests.synthetic import topic_frame
 from textgauge.bench.corpora.corpus import Corpus
-from textgauge.bench.study.protocols import STANDARD
+from textgauge.bench.methods import TASK_VERSION
+from textgauge.bench.protocols import STANDARD
 from textgauge.bench.task.building import Embedded, build_tasks
 from textgauge.bench.task.curves import run_curve
-from textgauge.bench.task.results import RANDOM, VERSION, WORDS, TaskKey
+from textgauge.bench.task.results import RANDOM, WORDS, TaskKey
 
 
 def task_of(texts, labels, vectors=None, **roles):
@@ -20,7 +21,7 @@ def task_of(texts, labels, vectors=None, **roles):
 
 
 def curve_of(task, selection=RANDOM):
-    return run_curve(task, TaskKey("", WORDS, "", selection, VERSION))
+    return run_curve(task, TaskKey("", WORDS, "", selection, TASK_VERSION))
 
 
 def uneven(documents=400, classes=4, **how):
@@ -44,9 +45,9 @@ def class_vectors(labels, signal, width=24, seed=0):
     return signal * centres[index] + rng.normal(size=(len(labels), width))
 
 
-def pooled_f1(labels, usual, merge=None):
+def pooled_f1(labels, decisions, merge=None):
     """scikit-learn's macro F1 of single labels, with each decision weighted by its share."""
-    documents, chosen, shares = sparse.find(usual)
+    documents, chosen, shares = sparse.find(decisions)
     merge = np.arange(labels.shape[1]) if merge is None else merge
     truth = labels.indices[documents]
     return f1_score(merge[truth], merge[chosen], average="macro", sample_weight=shares)

@@ -7,15 +7,16 @@ from sklearn.metrics import confusion_matrix, f1_score
 
 from tests.bench.task.tasks import class_vectors, curve_of, several_labels, task_of, uneven
 from tests.synthetic import topic_frame
-from textgauge.bench.scores.intervals import Estimate
+from textgauge.bench.methods import TASK_VERSION
+from textgauge.bench.statistics.intervals import Estimate
 from textgauge.bench.task import curves, folds, scores
-from textgauge.bench.task.results import ACTIVE, OFFICIAL, RANDOM, VERSION
+from textgauge.bench.task.results import ACTIVE, OFFICIAL, RANDOM
 
 
-def held_out_decisions(task, labels, deal=0):
+def held_out_decisions(task, labels, repeat=0):
     chosen = np.zeros(task.labels.shape, bool)
     for fold in range(folds.FOLDS):
-        pool, held_out = task.split(fold, deal)
+        pool, held_out = task.split(fold, repeat)
         classifier = task.learner().fit(pool[:labels])
         chosen[held_out] = classifier.decide(classifier.scores(task.features.take(held_out)))
     return chosen
@@ -30,9 +31,9 @@ def last_difficulty(task):
 def test_the_scores_are_scikit_learns_on_every_document(corpus):
     task = task_of(*corpus())
     run = curve_of(task)
-    for point, labels, deals in ((2, 64, 1), (3, 100, 8), (-1, len(task), 8)):
-        truth = np.tile(task.labels.toarray(), (deals, 1))
-        chosen = np.vstack([held_out_decisions(task, labels, deal) for deal in range(deals)])
+    for point, labels, repeats in ((2, 64, 1), (3, 100, 8), (-1, len(task), 8)):
+        truth = np.tile(task.labels.toarray(), (repeats, 1))
+        chosen = np.vstack([held_out_decisions(task, labels, repeat) for repeat in range(repeats)])
         for average, score in (
             ("macro", scores.macro_f1),
             ("micro", scores.micro_f1),
@@ -45,25 +46,25 @@ def test_the_scores_are_scikit_learns_on_every_document(corpus):
     assert scores.chance(run) < f1.low[-1] < f1.value[-1] < f1.high[-1] < 1
 
 
-@pytest.mark.parametrize(("documents", "deals"), [(625, 8), (626, 4), (2500, 2), (2501, 1)])
-def test_a_small_corpus_is_dealt_into_other_folds_again(documents, deals):
+@pytest.mark.parametrize(("documents", "repeats"), [(625, 8), (626, 4), (2500, 2), (2501, 1)])
+def test_a_small_corpus_is_cross_validated_again_on_other_folds(documents, repeats):
     task = task_of(*topic_frame(documents, length=8).to_dict("list").values())
-    assert len({deal.tobytes() for deal in task.deals}) == deals
+    assert len({repeat.tobytes() for repeat in task.repeats}) == repeats
 
 
-def test_in_every_deal_a_document_counts_in_one_fold():
+def test_in_every_repeat_a_document_counts_in_one_fold():
     """Or the folds would overlap, and the jackknife's interval would be too narrow."""
     task = task_of(*uneven())
     run = curve_of(task)
     judged = (run.true_positives + run.false_negatives).sum(axis=2)
-    assert (judged[0] == np.bincount(task.deals[0])).all() and (judged[-1] == 8 * judged[0]).all()
-    hits, _, misses = scores.counts_per_deal(run)
+    assert (judged[0] == np.bincount(task.repeats[0])).all() and (judged[-1] == 8 * judged[0]).all()
+    hits, _, misses = scores.counts_per_repeat(run)
     assert (hits + misses == run.class_sizes).all()
 
 
 def test_the_confusions_are_scikit_learns():
     task = task_of(*uneven())
-    chosen = (held_out_decisions(task, None, deal).argmax(axis=1) for deal in range(8))
+    chosen = (held_out_decisions(task, None, repeat).argmax(axis=1) for repeat in range(8))
     expected = sum(confusion_matrix(task.labels.indices, each) for each in chosen)
     np.fill_diagonal(expected, 0)
     found = np.zeros_like(expected)
@@ -74,7 +75,7 @@ def test_the_confusions_are_scikit_learns():
 
 def test_the_numbers_change_only_with_the_version():
     run = curve_of(task_of(*uneven()))
-    assert (VERSION, run.sizes.tolist()) == (2, [16, 32, 64, 100, 128, 256, 292])
+    assert (TASK_VERSION, run.sizes.tolist()) == (2, [16, 32, 64, 100, 128, 256, 292])
     assert scores.macro_f1(run).value == pytest.approx(
         [0.441, 0.481, 0.639, 0.685, 0.723, 0.803, 0.811], abs=0.005
     )
@@ -97,8 +98,8 @@ def test_the_order_of_rows_changes_nothing():
 def test_deleting_rows_and_changing_labels_leaves_the_rest_in_place():
     texts, labels = uneven()
     before, after = task_of(texts, labels), task_of(texts[30:], labels[30:][::-1])
-    for fold, deal in product(range(folds.FOLDS), range(8)):
-        for old, new in zip(before.split(fold, deal), after.split(fold, deal), strict=True):
+    for fold, repeat in product(range(folds.FOLDS), range(8)):
+        for old, new in zip(before.split(fold, repeat), after.split(fold, repeat), strict=True):
             kept = [row for row in before.documents.rows[old] if row >= 30]
             assert kept == list(after.documents.rows[new] + 30)
 
@@ -152,7 +153,7 @@ def test_the_active_curve_is_the_same_whether_or_not_the_random_one_ran():
     fresh, used = task_of(*uneven(130)), task_of(*uneven(130))
     curve_of(used)
     alone, after = curve_of(fresh, ACTIVE), curve_of(used, ACTIVE)
-    assert scores.deals(after)[-2:].tolist() == [1, 8]
+    assert scores.repeats(after)[-2:].tolist() == [1, 8]
     assert (alone.true_positives == after.true_positives).all()
     assert np.array_equal(alone.confusions, after.confusions)
 

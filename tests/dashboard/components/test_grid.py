@@ -3,13 +3,13 @@ from dataclasses import replace
 
 from streamlit.testing.v1 import AppTest
 
-from tests.dashboard.report.made_up import problem_table
+from tests.textgauge.reports.made_up import problem_table
 from textgauge.dashboard.components.grid import FIRST_ROWS
-from textgauge.dashboard.report.cells import notes
+from textgauge.reports.cells import notes
 
 
 def script(rows):
-    from tests.dashboard.report.made_up import problem_table
+    from tests.textgauge.reports.made_up import problem_table
     from textgauge.dashboard.components.grid import show_table
 
     show_table(problem_table([f"<b>{row:03}" for row in range(rows)]))

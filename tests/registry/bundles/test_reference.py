@@ -5,7 +5,7 @@ import pytest
 from tests.kept import copy_of
 from tests.registry.stored import numbers, python, query, score, studies
 from textgauge.bench.errors import TextgaugeError
-from textgauge.bench.study.protocols import PROTOCOLS
+from textgauge.bench.protocols import PROTOCOLS
 from textgauge.registry.bundles.packing import pack
 from textgauge.registry.db.database import Registry
 from textgauge.registry.store.corpora import delete_corpus

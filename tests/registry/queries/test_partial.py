@@ -7,13 +7,13 @@ from rich.console import Console
 
 from tests.filled import copy_filled
 from tests.registry.queries.test_frames import FRAMES
-from textgauge.dashboard.report.figures import FIGURES
-from textgauge.dashboard.report.formats import render
-from textgauge.dashboard.report.tables import TABLES
-from textgauge.plan_report import print_plan
 from textgauge.registry.queries import Results
-from textgauge.registry.queries.question import Question
-from textgauge.summary import print_summary
+from textgauge.registry.queries.task.question import Question
+from textgauge.reports.figures import FIGURES
+from textgauge.reports.formats import render
+from textgauge.reports.tables import TABLES
+from textgauge.reports.terminal.plan import print_plan
+from textgauge.reports.terminal.summary import print_summary
 
 pytestmark = [pytest.mark.filterwarnings("error"), pytest.mark.slow]
 

@@ -7,9 +7,9 @@ from tests.filled import score_frame
 from tests.synthetic import topic_frame
 from textgauge.registry.db.database import Registry
 from textgauge.registry.queries import TASK_MEASURES, Results, View
-from textgauge.registry.queries.findings import judge_relation
-from textgauge.registry.queries.ranking import task_ranking
-from textgauge.registry.queries.replication.evidence import Measurement
+from textgauge.registry.queries.across_corpora import judge_relation
+from textgauge.registry.queries.per_class.replication.evidence import Measurement
+from textgauge.registry.queries.task.ranking import task_ranking
 
 # As the released version gave them.
 RELEASED_COLUMNS = {

@@ -4,12 +4,12 @@ import pytest
 
 from tests.filled import AWKWARD_CORPUS, score_frame
 from tests.synthetic import topic_frame
-from textgauge.bench.study.protocols import PROTOCOLS
+from textgauge.bench.protocols import PROTOCOLS
 from textgauge.registry.db.database import Registry
 from textgauge.registry.queries import Results
-from textgauge.registry.queries.published import published
-from textgauge.registry.queries.replication.evidence import Measurement
-from textgauge.registry.queries.replication.rules import (
+from textgauge.registry.queries.per_class.published import published
+from textgauge.registry.queries.per_class.replication.evidence import Measurement
+from textgauge.registry.queries.per_class.replication.rules import (
     CORRELATED,
     WEAKLY_CORRELATED,
     above,

@@ -10,7 +10,7 @@ from tests.scoring import score_with
 from textgauge.bench.corpora.reading import read_corpus
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.methods import choose_methods
-from textgauge.bench.study.protocols import STANDARD
+from textgauge.bench.protocols import STANDARD
 from textgauge.registry.bundles.packing import pack
 from textgauge.registry.bundles.transfer import bundle_what_is_complete, import_bundle
 from textgauge.registry.db.database import Registry
@@ -55,7 +55,9 @@ def test_a_bundle_holds_the_numbers_and_nothing_of_single_documents(tmp_path):
     own = scored(registry)
     bundle = io.BytesIO(bundle_what_is_complete(registry, ["noisy"], words=True))
     table = pq.read_table(io.BytesIO(zipfile.ZipFile(bundle).read("label_checks.parquet")))
-    private = table.select(["top_suspects", "examples", "predictions", "places"]).to_pylist()
+    private = table.select(
+        ["top_suspects", "examples", "predictions", "row_order_hash"]
+    ).to_pylist()
     assert own["examples"]
     assert not any(private[0].values())
     import_bundle(other, bundle)
@@ -100,4 +102,10 @@ def test_places_follow_the_file_that_was_scored_last(name):
 def test_a_check_is_made_again_for_new_embeddings_only():
     registry, vectors = Registry(), class_vectors(FRAME["label"], 0.1)
     steps = ("none", "none", vectors, vectors, "none")
-    assert [scored(registry, embeddings=each)["edition"] for each in steps] == [1, 1, 2, 2, 2]
+    assert [scored(registry, embeddings=each)["scoring_number"] for each in steps] == [
+        1,
+        1,
+        2,
+        2,
+        2,
+    ]

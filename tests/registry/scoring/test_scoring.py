@@ -20,10 +20,10 @@ from tests.registry.stored import (
 from tests.scoring import score_with
 from textgauge.bench.corpora.reading import read_corpus
 from textgauge.bench.errors import TextgaugeError
-from textgauge.bench.execution.plan import Study
-from textgauge.bench.learners import full_svm
 from textgauge.bench.methods import METHODS, choose_methods
-from textgauge.bench.study.protocols import PROTOCOLS, STANDARD
+from textgauge.bench.per_class.learners import full_svm
+from textgauge.bench.per_class.study import Study
+from textgauge.bench.protocols import PROTOCOLS, STANDARD
 from textgauge.registry.db import database
 from textgauge.registry.db.database import Registry
 from textgauge.registry.scoring import autosave

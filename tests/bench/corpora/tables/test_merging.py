@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from tests.bench.corpora.saving import ROWS, delimited, json_lines, pairs, read, save, skipped
-from textgauge.bench.corpora.audit import audit
+from textgauge.bench.audit import audit
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.corpora.reading import read_corpus
 from textgauge.bench.corpora.tables.merging import TIED

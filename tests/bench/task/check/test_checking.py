@@ -126,8 +126,10 @@ def test_held_out_predictions_are_those_of_the_curve_whether_or_not_it_ran():
     task = task_of(*uneven())
     fresh, curve = held_out.cross_validate(task), curve_of(task)
     kept = held_out.cross_validate(task)
-    assert np.array_equal(kept.scores, fresh.scores) and (kept.usual != fresh.usual).nnz == 0
-    assert macro_f1(task.labels, fresh.usual) == pytest.approx(scores.macro_f1(curve).value[-1])
+    assert (
+        np.array_equal(kept.scores, fresh.scores) and (kept.decisions != fresh.decisions).nnz == 0
+    )
+    assert macro_f1(task.labels, fresh.decisions) == pytest.approx(scores.macro_f1(curve).value[-1])
 
 
 def test_one_topic_under_two_names_is_the_first_overlap():
@@ -140,5 +142,5 @@ def test_one_topic_under_two_names_is_the_first_overlap():
     assert [example["label"] for example in first["examples"]] == [["class2"], ["twin"]]
     merge = np.array([0, 1, 2, 3, 2])
     assert first["f1_merged"] == pytest.approx(
-        pooled_f1(group.task.labels, group.held_out.usual, merge)
+        pooled_f1(group.task.labels, group.held_out.decisions, merge)
     )

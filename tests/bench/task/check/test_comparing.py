@@ -96,7 +96,7 @@ def test_several_labels_a_document():
 def test_groups_count_alike_whatever_their_classes():
     frame = pd.concat([FRAME.assign(site="a"), topic_frame(60, 2, signal=0.6).assign(site="b")])
     check = check_of(frame, options=ReadOptions(by="site"))
-    each = [pooled_f1(group.task.labels, group.held_out.usual) for group in check.groups]
+    each = [pooled_f1(group.task.labels, group.held_out.decisions) for group in check.groups]
     both = Predictions.of(check.groups, jobs=1)
     assert compare(both, both).f1.old == pytest.approx(np.mean(each))
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from tests.bench.task.tasks import curve_of, task_of
 from tests.synthetic import topic_frame
-from textgauge.bench.task.results import RANDOM, VERSION, WORDS, TaskKey, TaskRun
+from textgauge.bench.methods import TASK_VERSION
+from textgauge.bench.task.results import RANDOM, WORDS, TaskKey, TaskRun
 
 
 def made_up_run(law, documents=500, classes=4, *, seed=0, selection=RANDOM, model=WORDS, group=""):
@@ -23,7 +24,7 @@ def made_up_run(law, documents=500, classes=4, *, seed=0, selection=RANDOM, mode
         for kind, (rows, named) in enumerate([(right, truth), (~right, wrong), (~right, truth)]):
             np.add.at(counts[kind, point], (folds[rows], named[rows]), 1)
     return TaskRun(
-        TaskKey(group, model, "", selection, VERSION),
+        TaskKey(group, model, "", selection, TASK_VERSION),
         documents,
         False,
         tuple(f"class{k}" for k in range(classes)),

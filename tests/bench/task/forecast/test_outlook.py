@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.bench.task.forecast.made_up import made_up_run, rising, scored_run
-from textgauge.bench.scores.intervals import Estimate
+from textgauge.bench.statistics.intervals import Estimate
 from textgauge.bench.task import scores
 from textgauge.bench.task.forecast.outlook import Outlook, expected_f1, outlook
 from textgauge.bench.task.forecast.saving import active_saving

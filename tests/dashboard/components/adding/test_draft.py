@@ -2,9 +2,9 @@ import pytest
 
 from tests.synthetic import topic_frame
 from textgauge.api.keywords import READING
+from textgauge.bench.audit.class_sizes import check_class_sizes
 from textgauge.bench.errors import Option, TextgaugeError
-from textgauge.bench.study.protocols import PROTOCOLS, STANDARD
-from textgauge.bench.study.requirements import check_class_sizes
+from textgauge.bench.protocols import PROTOCOLS, STANDARD
 from textgauge.dashboard.components.adding.draft import Draft
 from textgauge.dashboard.components.adding.messages import TITLES, about, for_the_page
 from textgauge.dashboard.components.adding.upload import Upload

@@ -10,7 +10,7 @@ from tests.synthetic import topic_frame
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.corpora.reading import read_corpus
 from textgauge.bench.errors import TextgaugeError
-from textgauge.bench.study.protocols import STANDARD
+from textgauge.bench.protocols import STANDARD
 from textgauge.dashboard.components.adding.draft import Draft
 from textgauge.dashboard.components.adding.messages import for_the_page
 from textgauge.dashboard.components.adding.upload import Upload
@@ -57,8 +57,8 @@ def test_each_reported_file_is_read_alike(shared):
 def _check_page():
     import streamlit as st
 
-    from textgauge.bench.study.protocols import STANDARD
-    from textgauge.dashboard.components.adding.checking import check
+    from textgauge.bench.protocols import STANDARD
+    from textgauge.dashboard.components.adding.preview import check
 
     check(st.session_state["draft"], st.session_state["draft"].preview(STANDARD))
 

@@ -1,0 +1,1 @@
+"""The papers' study: each class against the rest, and the labels and words that it needs."""

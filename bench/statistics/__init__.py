@@ -1,0 +1,1 @@
+"""Intervals, F1, ranks and correlations, which both studies use."""

@@ -1,0 +1,30 @@
+DROP VIEW task_runs;
+DROP VIEW label_checks;
+
+ALTER TABLE stored_task_runs RENAME edition TO scoring_number;
+
+ALTER TABLE stored_label_checks RENAME edition TO scoring_number;
+ALTER TABLE stored_label_checks RENAME places TO row_order_hash;
+
+-- Curves that every group has, of each model's latest version and scoring.
+CREATE VIEW task_runs AS
+WITH whole AS (
+    SELECT study_id, model, version, scoring_number, embedding, sample, selection
+    FROM stored_task_runs GROUP BY ALL HAVING count(*) = max(group_count)
+), latest AS (
+    FROM whole WHERE selection = 'random'
+    QUALIFY row_number() OVER (
+        PARTITION BY study_id, model
+        ORDER BY version DESC, scoring_number DESC, embedding, sample DESC
+    ) = 1
+)
+FROM stored_task_runs
+SEMI JOIN whole USING (study_id, model, version, scoring_number, embedding, sample, selection)
+SEMI JOIN latest USING (study_id, model, version, scoring_number, embedding, sample);
+
+CREATE VIEW label_checks AS
+FROM stored_label_checks
+SEMI JOIN (
+    SELECT study_id, max(scoring_number) AS scoring_number FROM stored_label_checks
+    GROUP BY study_id
+) USING (study_id, scoring_number);

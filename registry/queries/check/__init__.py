@@ -1,0 +1,1 @@
+"""Frames of the label check, and of two versions of a corpus."""

@@ -1,0 +1,1 @@
+"""Frames of the papers' study, which learns each class against the rest."""

@@ -1,0 +1,82 @@
+"""The corpora ranked by the whole task, and the leaderboard that adds their per-class scores."""
+
+import pandas as pd
+
+from textgauge.bench.methods import TASK
+from textgauge.bench.representations.embeddings.model_files import DEFAULT_NAME
+from textgauge.bench.task.results import EMBEDDINGS, WORDS
+from textgauge.registry.queries.frames import RANK_COLUMNS, notes, with_ends, with_ranks
+from textgauge.registry.queries.view import TASK_MEASURES, View
+
+_FACTS = ["corpus", "title", "origin", "language", "domain", "task_kind", "documents", "classes"]
+_SCORES = [
+    *("model", "embedding", "chance", *with_ends(*TASK_MEASURES)),
+    *("f1_official", "labels_all", "forecast"),
+]
+_STANDING = [*RANK_COLUMNS, "ranked"]
+COLUMNS = [*_STANDING, *_FACTS, *_SCORES, "note"]
+
+_HOW_TO_GET_ONE = (
+    "It has no difficulty yet. To get one, score its documents again with the method task, which "
+    "the protocol standard runs by default."
+)
+
+
+def task_ranking(task: pd.DataFrame, studies: pd.DataFrame, view: View) -> pd.DataFrame:
+    """A row for every study, under the view's model. `task` is the frame of `Results.task`."""
+    measure = view.measure if view.measure in TASK_MEASURES else TASK_MEASURES[0]
+    # Dense vectors have one model only, and are listed with it under any other.
+    scores = task.loc[task["model"].isin([view.model, EMBEDDINGS]), ["corpus", *_SCORES]]
+    frame = studies.merge(scores, on="corpus", how="left")
+    frame = frame.assign(
+        forecast=frame["forecast"].eq(True), labels_all=frame["labels_all"].astype("Int64")
+    )
+    reasons = _reasons(frame, frame["corpus"].isin(task["corpus"]), measure, view.model)
+    note = pd.Series(notes(*reasons))
+    frame = with_ranks(frame, measure, note == "", highest_first=measure != "difficulty")
+    outdated = frame["outdated"].map(lambda methods: TASK in methods).astype(bool)
+    frame["note"] = notes(
+        *reasons, (outdated, "Scored with another version of the whole task: score it again.")
+    )
+    return frame.sort_values(["rank", "difficulty", "corpus"], ignore_index=True)[COLUMNS]
+
+
+def leaderboard(per_class: pd.DataFrame, whole: pd.DataFrame, view: View) -> pd.DataFrame:
+    """Both kinds of score, with the ranks, order and notes of the kind that the view ranks by."""
+    per_class = per_class.assign(class_rank=per_class["rank"], class_note=per_class["note"])
+    first, second = (whole, per_class) if view.measure in TASK_MEASURES else (per_class, whole)
+    frame = first.merge(second[["corpus", *second.columns.difference(first.columns)]], on="corpus")
+    if whole["model"].isna().all():  # so this ranking stands in for that by difficulty
+        how = frame["corpus"].map(whole.set_index("corpus")["note"])
+        frame["note"] = frame["class_note"].str.cat(how.astype("str"), sep=" ").str.strip()
+    return frame[[*COLUMNS[:-1], *per_class.columns.drop(COLUMNS, errors="ignore"), "note"]]
+
+
+def _reasons(
+    frame: pd.DataFrame, has_task: pd.Series, measure: str, model: str
+) -> list[tuple[pd.Series, str | pd.Series]]:
+    """Why a corpus is listed without a rank."""
+    started = frame["methods"].map(lambda methods: TASK in methods).astype(bool)
+    shipped, has_model = frame["origin"] == "reference", frame["model"].notna()
+    lacking = ~has_task & ~started
+    embedding = frame["embedding"].where(frame["model"] == model)
+    other_embedding = embedding.notna() & (embedding != _ranked_embedding(embedding))
+    return [
+        (lacking & ~shipped, _HOW_TO_GET_ONE),
+        (lacking & shipped, "Its difficulty is under the protocol standard."),
+        (~has_task & started & ~frame["complete"], "Only partly scored."),
+        (~has_task & started & frame["complete"], "It has too few documents for a difficulty."),
+        (has_task & ~has_model, f"It was scored with {WORDS} alone."),
+        (frame["label_leak"], "The text gives the label away."),
+        (
+            has_model & (frame["model"] != model),
+            "It came as dense vectors, so it is not ranked among texts.",
+        ),
+        (other_embedding, "Its embeddings come from another model than the others'."),
+        (has_model & frame[measure].isna(), "It has too few documents for this measure."),
+    ]
+
+
+def _ranked_embedding(names: pd.Series) -> str | None:
+    """The default model, or where no corpus has that, the commonest."""
+    return DEFAULT_NAME if DEFAULT_NAME in names.array else next(iter(names.mode()), None)

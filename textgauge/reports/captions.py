@@ -1,0 +1,57 @@
+"""The settings behind a table or figure, in a caption's words."""
+
+import pandas as pd
+
+from textgauge.bench.methods import METHODS, per_class
+from textgauge.bench.protocols import Protocol
+from textgauge.bench.task.folds import FOLDS
+from textgauge.registry.queries import Results
+from textgauge.reports.columns import format_value
+
+PRETRAINED = (
+    "The embedding model may have seen a public corpus in its own training, which would make the "
+    "scores with embeddings too high."
+)
+
+
+def protocol_of(results: Results) -> Protocol | None:
+    """The protocol as it was stored with the results, if there are any."""
+    protocols = results.protocols()
+    settings = protocols.loc[protocols["protocol"] == results.view.protocol, "settings"]
+    return Protocol.from_settings(settings.iloc[0]) if len(settings) else None
+
+
+def per_class_corpora(results: Results) -> pd.DataFrame:
+    corpora = results.corpora()
+    return corpora.loc[[bool(per_class(methods)) for methods in corpora["methods"]]]
+
+
+def describe_task_setting(results: Results, *, model: bool = True) -> str:
+    """Such as "Protocol standard; 10-fold cross-validation; model: words."."""
+    parts = [f"Protocol {results.view.protocol}", f"{FOLDS}-fold cross-validation"]
+    parts += [f"model: {format_value('model', results.view.model).lower()}"] if model else []
+    return "; ".join(parts) + "."
+
+
+def count_splits(results: Results) -> str:
+    """Such as "10" or "5 to 10"."""
+    splits = per_class_corpora(results)["splits"]
+    return " to ".join(map(str, sorted({splits.min(), splits.max()})))
+
+
+def describe_setting(results: Results, *, methods: bool = True, measures: bool = True) -> str:
+    """Such as "Protocol standard, 10 splits", and with `measures` what they were derived from."""
+    view, protocol = results.view, protocol_of(results)
+    if protocol is None or per_class_corpora(results).empty:
+        return f"Protocol {view.protocol}."
+    count = count_splits(results)
+    unit = ("start" if protocol.own_split else "split") + ("" if count == "1" else "s")
+    parts = [f"Protocol {view.protocol}, {count} {unit}"]
+    if measures and methods:
+        used = {"labels": view.instance_method, "features": view.feature_method}
+        stored = results.methods()
+        parts += [f"{axis}: {METHODS[m].title}" for axis, m in used.items() if m and m in stored]
+    if measures:
+        parts.append(f"threshold {view.threshold * 100:g}% of the ceiling")
+        parts += ["corrected for chance"] if view.corrected else []
+    return "; ".join(parts) + "."

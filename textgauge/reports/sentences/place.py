@@ -1,0 +1,27 @@
+"""Where a corpus stands in a ranking."""
+
+import pandas as pd
+
+from textgauge.registry.queries import Results
+from textgauge.reports.columns import Row
+
+
+def among_others(results: Results, name: str) -> Results:
+    """The same results, without their filters if those leave the corpus out."""
+    if name in results.corpora()["corpus"].array:
+        return results
+    results.with_view(corpora=(name,))  # an unknown name ends here, with its cure
+    return results.with_view(corpora=(), language=None, domain=None)
+
+
+def describe_place(row: Row, board: pd.DataFrame, by: str) -> str:
+    """Its rank, and the ranks that are too close to tell apart."""
+    if not row["ranked"]:
+        return f"It is not ranked by {by}. {row['note']}"
+    count = board["ranked"].sum()
+    if count == 1:
+        return f"It is the only corpus ranked by {by} here."
+    place = f"By {by} it ranks {row['rank']} of {count} corpora, where 1 is the easiest"
+    low, high = row["rank_low"], row["rank_high"]
+    close = f"; ranks {low} {'and' if high == low + 1 else 'to'} {high} are too close to tell apart"
+    return f"{place}{close if row['tied'] else ''}."

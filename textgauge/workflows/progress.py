@@ -1,0 +1,100 @@
+"""How far scoring has come, on standard error."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from rich import progress as bars
+from rich.console import Console
+
+from textgauge.bench.errors import Option
+from textgauge.registry.scoring.progress import STAGES, Progress
+from textgauge.reports.terminal.printing import literal
+
+_SECONDS_BETWEEN_LINES = 20  # in a log, where a bar cannot be redrawn
+
+
+@contextmanager
+def showing_progress(naming: Callable[[Option], str], quiet: bool) -> Iterator["Display"]:
+    # A notebook gets lines, like a log: a bar there would need its widgets.
+    console = Console(stderr=True, quiet=quiet, highlight=False, force_jupyter=False)
+    display = Display(console, naming)
+    try:
+        yield display
+    finally:
+        display.hide_bar()
+
+
+class Display:
+    def __init__(self, console: Console, naming: Callable[[Option], str]) -> None:
+        self._console, self._naming = console, naming
+        self._last_line = time.monotonic()
+        self._obstacle: str | None = None
+        self._stage: str | None = None
+        self._notices_shown = 0
+        self.bar = bars.Progress(
+            "{task.description}",
+            bars.BarColumn(),
+            bars.TaskProgressColumn(),
+            bars.TimeElapsedColumn(),
+            "so far{task.fields[left]}",
+            console=console,
+            transient=True,
+            redirect_stdout=False,
+            refresh_per_second=4,
+        )
+
+    def show(self, progress: Progress) -> None:
+        notices = [progress.download] if progress.download else []
+        notices += [notice.worded(self._naming) for notice in progress.notices]
+        for notice in notices[self._notices_shown :]:
+            self._say(notice)
+        self._notices_shown = len(notices)
+        if progress.stage != self._stage:
+            self._begin(progress)
+            return
+        if progress.obstacle != self._obstacle:
+            self._obstacle = progress.obstacle
+            self._say(self._obstacle or "The registry is free again.")
+        task, seconds = self.bar.tasks[0], progress.seconds_left
+        left = "" if seconds is None else f", about {timedelta(seconds=round(seconds))} left"
+        self.bar.update(task.id, completed=progress.done, left=left)
+        is_due = time.monotonic() - self._last_line >= _SECONDS_BETWEEN_LINES
+        if is_due and left and not self.bar.live.is_started:
+            self._console.print(f"{task.description}: {task.percentage:.0f}% done{left}.")
+            self._last_line = time.monotonic()
+
+    def hide_bar(self) -> None:
+        if self.bar.live.is_started:
+            self.bar.stop()
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Without the bar, which would draw over what is printed on standard output."""
+        was_shown = self.bar.live.is_started
+        self.hide_bar()
+        yield
+        if was_shown:
+            self.bar.start()
+
+    def _say(self, text: str) -> None:
+        self._console.print(literal(text, self._console), soft_wrap=True)
+
+    def _begin(self, progress: Progress) -> None:
+        self._stage, title = progress.stage, STAGES[progress.stage]
+        for finished in self.bar.task_ids:
+            self.bar.remove_task(finished)
+        self.bar.add_task(title, total=progress.total, completed=progress.done, left="")
+        if progress.done == progress.total:
+            self._console.print(f"{title}: all {progress.total:,} runs are stored already.")
+            return
+        stored = f", of which {progress.reused:,} are stored already" if progress.reused else ""
+        unit = "texts" if progress.stage in ("embedding", "check") else "runs"
+        self._console.print(f"{title}: {progress.total:,} {unit}{stored}.")
+        if progress.compiling:
+            self._console.print(
+                "This first run is compiling the per-class learners; later runs start at once."
+            )
+        if self._console.is_interactive:
+            self.bar.start()

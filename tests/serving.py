@@ -2,9 +2,11 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 
@@ -58,6 +60,8 @@ class Dashboard:
         announced = re.search(r":(\d+)/", self.process.stdout.readline())
         assert announced, f"the dashboard did not start:\n{self.log.read_text()}"
         self.port = int(announced[1])
+        named = re.search("the link in (.*)", self.process.stdout.readline())
+        self.link_file = named and Path(named[1])
 
     def kill(self):
         """End the server as a crash would. Its workers live on."""
@@ -66,3 +70,5 @@ class Dashboard:
             self.process.kill()
         self.process.wait()
         self.process.stdout.close()
+        if self.link_file:
+            shutil.rmtree(self.link_file.parent, ignore_errors=True)

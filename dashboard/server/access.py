@@ -1,4 +1,4 @@
-"""What visitors may do: everything on this machine, and from others only what the owner allows."""
+"""Who may do what. On loopback only the owner gets in, and beyond it the owner grants rights."""
 
 import ipaddress
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ def is_loopback(host: str) -> bool:
 
 
 def is_private() -> bool:
-    """Whether only this machine can connect. Paths on the server are shown only then."""
+    """Whether only the owner is let in. Paths on the server are shown only then."""
     import streamlit as st
 
     return is_loopback(st.get_option("server.address") or LOOPBACK)

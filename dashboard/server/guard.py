@@ -36,11 +36,9 @@ class Guard:
 
         if scope["type"] == "lifespan" or self.admits(scope):
             await self.app(scope, receive, send_with_policy)
-        elif scope["type"] == "websocket":
-            await WebSocketClose()(scope, receive, send)
         else:
-            advice = "Refused. Open the address that `textgauge dashboard` printed.\n"
-            await PlainTextResponse(advice, status_code=403)(scope, receive, send)
+            advice = "Open the address that `textgauge dashboard` printed."
+            await refuse(advice, scope, receive, send)
 
     def admits(self, scope: Scope) -> bool:
         # Streamlit takes a file into memory even when no page has asked for one.
@@ -54,3 +52,10 @@ class Guard:
         except ValueError:
             return False
         return same_site and (is_loopback(name) or not self.private)
+
+
+async def refuse(advice: str, scope: Scope, receive: Receive, send: Send) -> None:
+    if scope["type"] == "websocket":
+        await WebSocketClose()(scope, receive, send)
+    else:
+        await PlainTextResponse(f"Refused. {advice}\n", status_code=403)(scope, receive, send)

@@ -2,13 +2,15 @@
 
 import errno
 import os
+import secrets
 import socket
 import sys
 import threading
 import webbrowser
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from textgauge.bench.errors import TextgaugeError
 from textgauge.dashboard.server import access
@@ -60,29 +62,36 @@ def _run(listener: socket.socket, page: str, open_browser: bool) -> None:
     from streamlit.web.bootstrap import load_config_options
 
     from textgauge.dashboard.server.guard import Guard
+    from textgauge.dashboard.server.owner import TOKEN_PARAMETER, OwnerOnly
 
     address, port = listener.getsockname()[:2]
     url = f"http://{_host_in_url(address)}:{port}/{page}"
+    token = secrets.token_urlsafe(24)
+    link = f"{url}{'&' if '?' in url else '?'}{TOKEN_PARAMETER}={token}"
 
     @asynccontextmanager
     async def lifespan(_: st.App) -> AsyncIterator[None]:
-        print(_welcome(url), flush=True)
-        if open_browser and _has_desktop():
-            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
-        _resume_jobs()
-        yield
+        with _welcoming(url, link):
+            # The browser gets no token, since every account can read a process's arguments.
+            if open_browser and _has_desktop():
+                threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+            _resume_jobs()
+            yield
 
     # Variables meant for another Streamlit app would override the settings beside ours.
     for name in [name for name in os.environ if name.startswith("STREAMLIT_")]:
         del os.environ[name]
     app = st.App(APP, lifespan=lifespan)
     load_config_options({"server.address": address, "server.port": port})
+    private = access.is_private()
+    served = OwnerOnly(app, token) if private else app
     config = uvicorn.Config(
-        Guard(app, private=access.is_private(), writable=access.can_write()),
+        Guard(served, private=private, writable=access.can_write()),
+        proxy_headers=not private,  # or a header could pass a request off as the owner's
         log_level="warning",
         lifespan="on",
         timeout_graceful_shutdown=2,
-        ws_per_message_deflate=not access.is_private(),  # on loopback it only costs time
+        ws_per_message_deflate=not private,  # on loopback it only costs time
     )
     uvicorn.Server(config).run(sockets=[listener])
 
@@ -104,15 +113,22 @@ def _host_in_url(address: str) -> str:
     return f"[{address}]" if ":" in address else address
 
 
-def _welcome(url: str) -> str:
-    lines = [f"The dashboard is at {url}"]
-    if not access.is_private():
-        may = "add, rename and delete corpora" if access.can_write() else "change nothing"
-        sees = "see excerpts of documents" if access.shows_text() else "see no document text"
-        lines.append(
-            f"Other machines can connect, with no password. Visitors can {may}, and {sees}."
-        )
-    return "\n".join([*lines, "Press Ctrl-C to stop it."])
+@contextmanager
+def _welcoming(url: str, link: str) -> Iterator[None]:
+    """`link` has the token. Only a terminal gets it: other output may end up in a public log."""
+    with ExitStack() as while_serving:
+        if not access.is_private():
+            may = "add, rename and delete corpora" if access.can_write() else "change nothing"
+            sees = "see excerpts of documents" if access.shows_text() else "see no document text"
+            who = f"Other machines can connect, with no password. Visitors can {may}, and {sees}."
+        elif sys.stdout.isatty():
+            url, who = link, "Other accounts are refused, unless you give them this link."
+        else:
+            folder = while_serving.enter_context(TemporaryDirectory(prefix="textgauge-"))
+            (note := Path(folder, "link")).write_text(f"{link}\n", encoding="utf-8")
+            who = f"Other accounts are refused, unless you give them the link in {note}"
+        print(f"The dashboard is at {url}\n{who}\nPress Ctrl-C to stop it.", flush=True)
+        yield
 
 
 def _has_desktop() -> bool:

@@ -1,4 +1,5 @@
 import http.client
+import os
 import signal
 import socket
 import subprocess
@@ -8,6 +9,8 @@ import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from tests.conftest import need
+from tests.dashboard.server.test_accounts import socket_of_another_account
 from tests.serving import COMMAND, Dashboard
 from textgauge.bench.errors import TextgaugeError
 from textgauge.dashboard.server import launch as server
@@ -24,19 +27,27 @@ def running(tmp_path_factory):
         yield dashboard
 
 
-def get(dashboard, path="/_stcore/health", **headers):
+def connected(dashboard, stranger=False):
+    client = socket_of_another_account() if stranger else socket.socket()
+    client.connect(("127.0.0.1", dashboard.port))
+    return client
+
+
+def get(dashboard, path="/_stcore/health", stranger=False, method="GET", **headers):
     connection = http.client.HTTPConnection("127.0.0.1", dashboard.port)
-    connection.request("GET", path, headers=headers)
+    connection.sock = connected(dashboard, stranger)
+    connection.request(method, path, headers=headers)
     response = connection.getresponse()
     connection.close()
     return response
 
 
-def open_stream(dashboard, host, origin=None):
+def open_stream(dashboard, host, origin=None, stranger=False, **headers):
     """Connect to loopback, whatever the headers claim."""
+    url, origin = f"ws://{host}/_stcore/stream", origin or f"http://{host}"
     with (
-        socket.create_connection(("127.0.0.1", dashboard.port)) as local,
-        connect(f"ws://{host}/_stcore/stream", sock=local, origin=origin or f"http://{host}"),
+        connected(dashboard, stranger) as local,
+        connect(url, sock=local, origin=origin, additional_headers=headers),
     ):
         pass
 
@@ -63,6 +74,70 @@ def test_a_foreign_host_is_refused(running):
 def test_a_page_from_another_local_server_is_refused(running):
     with pytest.raises(InvalidStatus, match="403"):
         open_stream(running, f"localhost:{running.port}", origin="http://localhost:1")
+
+
+@pytest.mark.parametrize(
+    ("method", "path"),
+    [
+        ("GET", "/"),
+        ("GET", "/corpus?corpus=a"),
+        ("GET", "/?token=wr%C3%B6ng"),
+        ("GET", "/_stcore/health"),
+        ("GET", "/media/0123.csv"),
+        ("PUT", "/_stcore/upload_file/a/b"),
+    ],
+)
+def test_another_account_is_refused_on_every_route(running, method, path):
+    cookie = f"textgauge-{running.port}="
+    response = get(running, path, stranger=True, method=method, Cookie=cookie)
+    assert response.status == 403 and response.getheader("Set-Cookie") is None
+
+
+def test_another_account_gets_no_stream(running):
+    with pytest.raises(InvalidStatus, match="403"):
+        open_stream(running, f"localhost:{running.port}", stranger=True)
+
+
+def test_a_header_cannot_name_the_owners_connection_as_its_own(running):
+    with connected(running) as owners:
+        claim = {"X-Forwarded-For": f"127.0.0.1:{owners.getsockname()[1]}"}
+        assert get(running, stranger=True, **claim).status == 403
+
+
+def token_of(dashboard):
+    return dashboard.link_file.read_text().strip().split("?token=")[1]
+
+
+def test_the_token_admits_a_browser_and_leaves_its_address(running):
+    response = get(running, f"/corpus?corpus=a+b&token={token_of(running)}", stranger=True)
+    assert response.getheader("Location") == f"{running.url}/corpus?corpus=a+b"
+    cookie, *rules = response.getheader("Set-Cookie").split("; ")
+    assert "HttpOnly" in rules
+    assert get(running, stranger=True, Cookie=cookie).status == 200
+    open_stream(running, f"localhost:{running.port}", stranger=True, Cookie=cookie)
+
+
+def test_the_owner_gets_no_cookie_which_servers_on_other_ports_would_see(running):
+    for token in (token_of(running), "of-an-earlier-run"):
+        response = get(running, f"/?token={token}")
+        assert response.getheader("Location") == f"{running.url}/"
+        assert response.getheader("Set-Cookie") is None
+
+
+def test_the_token_is_in_no_place_that_other_accounts_can_read(running):
+    need(os.name == "posix", "needs POSIX permissions")
+    process = psutil.Process(running.process.pid)
+    public = [*process.cmdline(), *process.environ().values(), running.log.read_text()]
+    assert token_of(running) not in "".join(public)
+    assert running.link_file.parent.stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize("terminal", [True, False])
+def test_only_a_terminal_is_shown_the_token(monkeypatch, capsys, terminal):
+    monkeypatch.setattr("sys.stdout.isatty", lambda: terminal)
+    monkeypatch.setattr(server.access, "is_private", lambda: True)
+    with server._welcoming("http://localhost/", "http://localhost/?token=secret"):
+        assert ("secret" in capsys.readouterr().out) == terminal
 
 
 def test_the_browser_is_told_to_load_nothing_from_elsewhere(running):
@@ -99,4 +174,5 @@ def test_it_opens_the_browser_and_stops_quietly_on_ctrl_c(home):
         assert get(dashboard).status == 200
         dashboard.process.send_signal(signal.SIGINT)
         assert dashboard.process.wait(timeout=60) == 0
+        assert not dashboard.link_file.exists()
     assert dashboard.log.read_text() == ""

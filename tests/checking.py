@@ -5,8 +5,9 @@ import numpy as np
 from tests.synthetic import topic_frame
 from textgauge.bench.corpora.reading import read_corpus
 from textgauge.bench.protocols import STANDARD
-from textgauge.bench.task.building import build_tasks
+from textgauge.bench.task.building import first_tasks
 from textgauge.bench.task.check.checking import check_labels
+from textgauge.bench.task.running import cross_validate
 
 
 def flipped(frame, count, seed=0):
@@ -24,4 +25,6 @@ def noisy_frame(documents=300, classes=3, wrong=15, **how):
 
 def check_of(source, embedded=None, options=None):
     reading = read_corpus(source, options)
-    return check_labels(reading, STANDARD, build_tasks(reading.corpus, STANDARD), embedded, jobs=1)
+    tasks = first_tasks(reading.corpus, STANDARD)
+    held_out = {group: cross_validate(task, jobs=1) for group, task in tasks.items()}
+    return check_labels(reading, STANDARD, tasks, held_out, embedded, jobs=1)

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -32,6 +32,11 @@ class Corpus:
 
     def __len__(self) -> int:
         return len(self.labels)
+
+    @cached_property
+    def derived(self) -> dict[type, Any]:
+        """Keeps what is slow to make from the documents, such as their terms, by its type."""
+        return {}
 
     @cached_property
     def classes(self) -> dict[str, int]:

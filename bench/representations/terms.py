@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
 from itertools import chain
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pyarrow as pa
@@ -37,14 +36,12 @@ class TermCounts:
     rules: TermRules = TermRules()  # by which the texts, if any, became terms
 
 
-_remembered: WeakKeyDictionary[Corpus, TermCounts] = WeakKeyDictionary()
-
-
 def count_terms(corpus: Corpus, rules: TermRules = TermRules()) -> TermCounts:
-    """The corpus's counts. The last result is remembered, so audit and study share one pass."""
-    if corpus not in _remembered or _remembered[corpus].rules != rules:
-        _remembered[corpus] = _count(corpus, rules)
-    return _remembered[corpus]
+    """The corpus's counts. It keeps the last ones, so that audit and study share one pass."""
+    kept = corpus.derived.get(TermCounts)
+    if kept is None or kept.rules != rules:
+        kept = corpus.derived[TermCounts] = _count(corpus, rules)
+    return kept
 
 
 def holds_counts(matrix: sparse.csr_array) -> bool:

@@ -1,9 +1,12 @@
 """A corpus as tasks, one for each group, under one model."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
 
 from textgauge.bench.corpora.cleaning import clean_text
 from textgauge.bench.corpora.corpus import Corpus
@@ -16,10 +19,12 @@ from textgauge.bench.representations.embeddings.embedders import (
     VectorCache,
     Vectors,
 )
+from textgauge.bench.representations.principal_axes import PrincipalAxes
 from textgauge.bench.representations.terms import count_terms
 from textgauge.bench.representations.words import weigh_words
-from textgauge.bench.task.features import Indices
+from textgauge.bench.task.features import Features, Indices
 from textgauge.bench.task.folds import hashed_sample
+from textgauge.bench.task.models import Input, Model, models_for
 from textgauge.bench.task.task import MIN_DISTINCT, Task, make_task
 
 
@@ -42,18 +47,22 @@ def embed_corpus(
     """A model embeds a random sample of at most `limit` documents. Given vectors are all used."""
     if isinstance(embedder, GivenVectors):
         return Embedded(np.arange(len(corpus)), embedder.vectors, embedder.name)
-    rows, every = (
-        hashed_sample(count_terms(corpus, protocol.terms).fingerprints, limit),
-        corpus.texts,
-    )
-    texts = [every[row] for row in rows.tolist()] if every else []
-    cleaned = list(map(clean_text, texts)) if protocol.terms.clean else texts
-    return Embedded(rows, embedder.embed(cleaned, cache, jobs, on_progress), embedder.name)
+    rows = hashed_sample(count_terms(corpus, protocol.terms).fingerprints, limit)
+    texts = texts_of(corpus, rows, protocol)
+    return Embedded(rows, embedder.embed(texts, cache, jobs, on_progress), embedder.name)
 
 
-def tasks_on_words(corpus: Corpus, protocol: Protocol) -> dict[str, Task]:
-    """As `build_tasks`, but a corpus with nothing to tell apart is an error."""
-    if tasks := build_tasks(corpus, protocol):
+def inputs_of(corpus: Corpus, embedded: Embedded | None = None) -> set[Input]:
+    """What a model can be shown of these documents."""
+    if corpus.holds_embeddings:
+        return {"vectors"}
+    offered: dict[Input, object] = {"words": True, "texts": corpus.texts, "embeddings": embedded}
+    return {name for name, present in offered.items() if present}
+
+
+def first_tasks(corpus: Corpus, protocol: Protocol) -> dict[str, Task]:
+    """Under the model that ranks the corpus. One with nothing to tell apart is an error."""
+    if tasks := build_tasks(corpus, protocol, models_for(inputs_of(corpus))[0]):
         return tasks
     raise TextgaugeError(
         f"No two classes have {MIN_DISTINCT} different documents each. Add documents, "
@@ -62,19 +71,40 @@ def tasks_on_words(corpus: Corpus, protocol: Protocol) -> dict[str, Task]:
 
 
 def build_tasks(
-    corpus: Corpus, protocol: Protocol, embedded: Embedded | None = None
+    corpus: Corpus, protocol: Protocol, model: Model, embedded: Embedded | None = None
 ) -> dict[str, Task]:
     """By group, "" in a corpus without groups. A group with nothing to tell apart is missing."""
     counts, tasks = count_terms(corpus, protocol.terms), {}
     for group, documents in grouped_documents(corpus, counts.fingerprints).items():
-        if corpus.holds_embeddings:
-            words, vectors = None, counts.matrix[documents.rows].toarray()
-        else:
-            words, vectors = weigh_words(counts, documents.rows, protocol).matrix, None
-            if embedded:
-                chosen = np.flatnonzero(np.isin(documents.rows, embedded.rows))
-                documents, words = documents.take(chosen), words[chosen]
-                vectors = embedded.vectors[np.searchsorted(embedded.rows, documents.rows)]
-        if task := make_task(documents, words, vectors, protocol.seed):
+        words = vectors = texts = None
+        if "words" in model.inputs:
+            words = weigh_words(counts, documents.rows, protocol).matrix
+        if "vectors" in model.inputs:
+            vectors = counts.matrix[documents.rows].toarray()
+        if "embeddings" in model.inputs and embedded:
+            chosen = np.flatnonzero(np.isin(documents.rows, embedded.rows))
+            documents, words = documents.take(chosen), None if words is None else words[chosen]
+            vectors = embedded.vectors[np.searchsorted(embedded.rows, documents.rows)]
+        if "texts" in model.inputs:
+            texts = np.array(texts_of(corpus, documents.rows, protocol), np.object_)
+        features_of = partial(_features, words, vectors, texts)
+        if task := make_task(documents, model, features_of, protocol.seed):
             tasks[group or ""] = task
     return tasks
+
+
+def texts_of(corpus: Corpus, rows: Indices, protocol: Protocol) -> list[str]:
+    """As the protocol cleans them. A corpus that came as a matrix has none."""
+    every = corpus.texts
+    texts = [every[row] for row in rows.tolist()] if every else []
+    return list(map(clean_text, texts)) if protocol.terms.clean else texts
+
+
+def _features(
+    words: sparse.csr_array | None, vectors: NDArray | None, texts: NDArray | None, kept: Indices
+) -> Features:
+    words, vectors, texts = (
+        None if part is None else part[kept] for part in (words, vectors, texts)
+    )
+    embeddings = None if vectors is None else PrincipalAxes.fit(vectors).transform(vectors)
+    return Features.of(words, embeddings, texts)

@@ -1,26 +1,19 @@
 """The whole task's learning curves, one fold at a time."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy import sparse
 
 from textgauge.bench.corpora.documents import own_parts
 from textgauge.bench.task import folds
-from textgauge.bench.task.check.held_out import remember_fold
 from textgauge.bench.task.features import Indices
-from textgauge.bench.task.judging import (
-    Judgement,
-    commonest_mistakes,
-    judge,
-    mistakes,
-    scores_in_blocks,
-)
-from textgauge.bench.task.learner import Classifier
-from textgauge.bench.task.results import ACTIVE, BOTH, OFFICIAL, RANDOM, TaskKey, TaskRun
+from textgauge.bench.task.held_out import HeldOutScores
+from textgauge.bench.task.judging import Judgement, commonest_mistakes, judge, mistakes
+from textgauge.bench.task.models.protocol import Classifier
+from textgauge.bench.task.results import ACTIVE, OFFICIAL, RANDOM, TaskKey, TaskRun
 from textgauge.bench.task.task import Task
 
 FIRST_LABELS = 16
@@ -33,17 +26,21 @@ _LONGEST_BATCH = 0.6  # as a share of the labels so far
 class Fold(NamedTuple):
     """A unit of work."""
 
-    key: TaskKey
+    selection: str
     number: int
+    repeat: int = 0  # of the cross-validation
+    keeps_scores: bool = False
 
 
 class JudgedFold(NamedTuple):
     points: list[Judgement]
     mistakes: sparse.csr_array  # at the last point
+    held_out: list[HeldOutScores]  # at the last point, if the fold keeps its scores
 
 
-# By fold and repeat. The random curve leaves them here, and the active one need not train again.
-_last_points: WeakKeyDictionary[Task, dict[tuple[int, int], JudgedFold]] = WeakKeyDictionary()
+class Curve(NamedTuple):
+    run: TaskRun
+    held_out: HeldOutScores | None  # of a random curve's last point, if they were asked for
 
 
 def selections(groups: Sequence[Task], whole: bool = True) -> list[str]:
@@ -52,8 +49,21 @@ def selections(groups: Sequence[Task], whole: bool = True) -> list[str]:
     return [RANDOM, OFFICIAL, ACTIVE] if has_own_split else [RANDOM, ACTIVE]
 
 
-def fold_numbers(task: Task, selection: str) -> list[int]:
-    return [0] if selection == OFFICIAL else task.fold_numbers
+def folds_of(task: Task, selection: str, keep_scores: bool = False) -> list[Fold]:
+    """All that a curve needs.
+
+    The active curve repeats only its last point, where it has every label and must meet the random
+    curve. So it shares the random curve's later repeats.
+    """
+    if selection == OFFICIAL:
+        return [Fold(OFFICIAL, 0)]
+    return [
+        Fold(ACTIVE, number)
+        if selection == ACTIVE and not repeat
+        else Fold(RANDOM, number, repeat, keep_scores)
+        for repeat in range(len(task.repeats))
+        for number in task.fold_numbers
+    ]
 
 
 def label_counts(task: Task, selection: str) -> list[int]:
@@ -67,29 +77,35 @@ def label_counts(task: Task, selection: str) -> list[int]:
 
 
 def run_fold(task: Task, fold: Fold) -> JudgedFold:
-    selection = fold.key.selection
-    pool, held_out = _official_split(task) if selection == OFFICIAL else task.split(fold.number)
-    sizes = label_counts(task, selection)
-    if selection == RANDOM or sizes[-1] < ACTIVE_UP_TO:
-        sizes[-1] = len(pool)
-    learn = _actively if selection == ACTIVE else _in_order
-    (points, confused), classifier = _judge_all(learn(task, pool, sizes), task, held_out)
-    if selection == RANDOM and fold.key.model != BOTH:
-        remember_fold(task, fold.number, 0, classifier)
-    # The active curve repeats only its last point, where it must meet the random curve.
-    repeated = [size for size in sizes[:-1] if size >= REPEATED_FROM and selection == RANDOM]
-    for repeat in range(1, 1 if selection == OFFICIAL else len(task.repeats)):
-        again = _repeat(task, fold, repeat, repeated)
-        for point, judgement in enumerate(again.points, -len(again.points)):
-            points[point] = points[point].plus(judgement)
-        confused += again.mistakes
-    return JudgedFold(points, confused)
+    is_official = fold.selection == OFFICIAL
+    pool, held_out = _official_split(task) if is_official else task.split(fold.number, fold.repeat)
+    *sizes, last = label_counts(task, fold.selection)
+    sizes = [size for size in sizes if size >= REPEATED_FROM or not fold.repeat]
+    sizes.append(last if fold.selection == ACTIVE and last == ACTIVE_UP_TO else len(pool))
+    learn = _actively if fold.selection == ACTIVE else _in_order
+    points, confused, kept = [], [], []
+    for number, classifier in enumerate(learn(task, pool, sizes), 1):
+        judged = []
+        for rows, scores in classifier.scores_in_blocks(task.features, held_out):
+            chosen = classifier.decide(scores)
+            judged.append(judge(task, rows, scores, chosen))
+            if number == len(sizes):
+                confused.append(mistakes(task, rows, chosen))
+                if fold.keeps_scores:
+                    kept.append(HeldOutScores.of(task.labels, rows, scores, chosen))
+        points.append(reduce(Judgement.plus, judged))
+    return JudgedFold(points, sum(confused), kept)
 
 
-def join_folds(task: Task, key: TaskKey, judged: Sequence[JudgedFold]) -> TaskRun:
-    """`judged` holds what `run_fold` gave for each of the `fold_numbers`, in that order."""
-    by_point = zip(*(fold.points for fold in judged), strict=True)
-    points = [reduce(Judgement.plus, of_folds) for of_folds in by_point]
+def join_folds(task: Task, key: TaskKey, judged: Mapping[Fold, JudgedFold]) -> Curve:
+    """`judged` holds what `run_fold` gave for each of `folds_of`, in that order."""
+    sizes = label_counts(task, key.selection)
+    by_point: list[list[Judgement]] = [[] for _ in sizes]
+    for fold, found in judged.items():
+        own = found.points if fold.selection == key.selection else found.points[-1:]
+        for judgements, judgement in zip(by_point[-len(own) :], own, strict=True):
+            judgements.append(judgement)
+    points = [reduce(Judgement.plus, judgements) for judgements in by_point]
     counts = np.stack([point.counts for point in points], axis=1)
     if key.selection == OFFICIAL:
         counts = counts.sum(axis=2, keepdims=True, dtype=np.int32)
@@ -98,70 +114,57 @@ def join_folds(task: Task, key: TaskKey, judged: Sequence[JudgedFold]) -> TaskRu
     class_sizes = np.bincount(task.labels.indices, minlength=len(task.classes)).astype(np.int32)
     shares = class_sizes / len(task)
     errors = np.array([point.squared_error / point.documents for point in points])
-    return TaskRun(
+    run = TaskRun(
         key,
         len(task),
         task.multi_label,
         task.classes,
         class_sizes,
         task.left_out,
-        np.array(label_counts(task, key.selection), np.int32),
+        np.array(sizes, np.int32),
         *counts,
         squared_error=errors / (shares * (1 - shares)).sum(),  # type: ignore[misc]
-        confusions=commonest_mistakes([fold.mistakes for fold in judged]),
+        confusions=commonest_mistakes([fold.mistakes for fold in judged.values()]),
     )
+    return Curve(run, _held_out_scores(judged) if key.selection == RANDOM else None)
 
 
 def run_curve(task: Task, key: TaskKey) -> TaskRun:
     """A whole curve on this thread, for experiments and tests."""
-    numbers = fold_numbers(task, key.selection)
-    return join_folds(task, key, [run_fold(task, Fold(key, number)) for number in numbers])
+    judged = {fold: run_fold(task, fold) for fold in folds_of(task, key.selection)}
+    return join_folds(task, key, judged).run
 
 
-def _repeat(task: Task, fold: Fold, repeat: int, sizes: list[int]) -> JudgedFold:
-    """The fold of a later repeat, at these numbers of random labels and with its whole pool."""
-    known = _last_points.setdefault(task, {})
-    if not sizes and (fold.number, repeat) in known:
-        return known[fold.number, repeat]
-    pool, held_out = task.split(fold.number, repeat)
-    judged, classifier = _judge_all(_in_order(task, pool, [*sizes, len(pool)]), task, held_out)
-    known[fold.number, repeat] = JudgedFold(judged.points[-1:], judged.mistakes)
-    if fold.key.model != BOTH:
-        remember_fold(task, fold.number, repeat, classifier)
-    return judged
-
-
-def _judge_all(
-    classifiers: Iterable[Classifier], task: Task, held_out: Indices
-) -> tuple[JudgedFold, Classifier]:
-    """With the last classifier. The others are not kept, since their weights can be large."""
-    points = []
-    for classifier in classifiers:
-        points.append(judge(classifier, task, held_out))
-    return JudgedFold(points, mistakes(classifier, task, held_out)), classifier
+def _held_out_scores(judged: Mapping[Fold, JudgedFold]) -> HeldOutScores | None:
+    by_repeat: dict[int, list[HeldOutScores]] = {}
+    for fold, found in judged.items():
+        if fold.keeps_scores:
+            by_repeat.setdefault(fold.repeat, []).extend(found.held_out)
+    repeats = [HeldOutScores.joined(parts) for parts in by_repeat.values()]
+    return HeldOutScores.pooled(repeats) if repeats else None
 
 
 def _in_order(task: Task, pool: Indices, sizes: list[int]) -> Iterator[Classifier]:
     learner = task.learner()
-    return (learner.fit(pool[:size]) for size in sizes)
+    return (task.train(pool[:size], learner) for size in sizes)
 
 
 def _actively(task: Task, pool: Indices, sizes: list[int]) -> Iterator[Classifier]:
     """After a random start, each batch takes the documents nearest to getting other labels."""
     learner, is_copy = task.learner(), folds.copy_numbers(task.documents.fingerprints) > 0
     labelled, waiting = pool[: sizes[0]], pool[sizes[0] :]
-    classifier = learner.fit(labelled)
+    classifier = task.train(labelled, learner)
     for size in sizes:
         while len(labelled) < min(size, len(pool)):
             far = size > (1 + _LONGEST_BATCH) * len(labelled)
             batch = (round((size * len(labelled)) ** 0.5) if far else size) - len(labelled)
-            blocks = scores_in_blocks(classifier, task.features, waiting)
+            blocks = classifier.scores_in_blocks(task.features, waiting)
             margins = np.concatenate([classifier.margins(scores) for _, scores in blocks])
             asked = np.lexsort((margins, is_copy[waiting]))[: max(batch, 1)]
             # A batch keeps its random order, since the learner judges embeddings on early labels.
             labelled = np.concatenate([labelled, waiting[np.sort(asked)]])
             waiting = np.delete(waiting, asked)
-            classifier = learner.fit(labelled)
+            classifier = task.train(labelled, learner)
         yield classifier
 
 

@@ -1,4 +1,4 @@
-"""What the whole task's learner sees of documents: words, an embedding, or both, and a bias."""
+"""What a model sees of documents: words and a bias, an embedding, the texts. Never labels."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,14 +17,22 @@ class Features:
 
     words: sparse.csr_array  # its last column is the bias, 1 for every document
     embeddings: Floats  # no columns for words alone
+    texts: NDArray[np.object_] | None = None  # only for a model that reads them itself
 
     @classmethod
-    def of(cls, words: sparse.csr_array | None, vectors: NDArray | None = None) -> "Features":
-        documents = next(block.shape[0] for block in (words, vectors) if block is not None)
+    def of(
+        cls,
+        words: sparse.csr_array | None = None,
+        embeddings: Floats | None = None,
+        texts: NDArray[np.object_] | None = None,
+    ) -> "Features":
+        """From a row for each document in at least one of the three."""
+        documents = next(part.shape[0] for part in (words, embeddings, texts) if part is not None)
         bias = sparse.csr_array(np.ones((documents, 1), np.float32))
         return cls(
             bias if words is None else sparse.hstack([words, bias], "csr", np.float32),
-            np.empty((documents, 0), np.float32) if vectors is None else _standardised(vectors),
+            np.empty((documents, 0), np.float32) if embeddings is None else embeddings,
+            texts,
         )
 
     def __len__(self) -> int:
@@ -43,7 +51,8 @@ class Features:
         return self.words.T
 
     def take(self, rows: Indices) -> "Features":
-        return Features(self.words[rows], self.embeddings[rows])
+        texts = None if self.texts is None else self.texts[rows]
+        return Features(self.words[rows], self.embeddings[rows], texts)
 
     def used_words(self) -> Indices:
         return np.flatnonzero(np.bincount(self.words.indices))
@@ -71,17 +80,3 @@ class Features:
         words = np.bincount(self.words.indices, self.words.data**2, self.words.shape[1])
         embeddings = np.einsum("ij,ij->j", self.embeddings, self.embeddings)
         return np.concatenate([words, embeddings], dtype=np.float32)
-
-
-def _standardised(vectors: NDArray) -> Floats:
-    """Centred, and of mean square length 1, so that every model's vectors weigh the same.
-
-    Turning them to their principal axes changes no score, and lets the solver finish sooner.
-    """
-    centred = vectors.astype(np.float32)
-    centred /= np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-20)
-    centred -= centred.mean(axis=0)
-    wide = centred.shape[1] > len(centred)
-    variances, axes = np.linalg.eigh(centred @ centred.T if wide else centred.T @ centred)
-    turned = axes * np.sqrt(np.maximum(variances, 0)) if wide else centred @ axes
-    return np.ascontiguousarray(turned / np.sqrt(max(variances.sum() / len(centred), 1e-6)))

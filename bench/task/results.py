@@ -9,10 +9,6 @@ if TYPE_CHECKING:  # `--help` needs the names below, and must not wait for NumPy
     import numpy as np
     from numpy.typing import NDArray
 
-WORDS, BOTH = "words", "words+embeddings"
-EMBEDDINGS = "embeddings"  # of a corpus that comes as a dense matrix, and so has no words
-MODELS = (WORDS, BOTH, EMBEDDINGS)
-
 RANDOM, ACTIVE = "random", "active"
 OFFICIAL = "official"  # one point: trained on the corpus's own training part, judged on its test
 

@@ -1,32 +1,82 @@
-"""Many curves at once, with their folds spread over threads or a cluster."""
+"""Folds of the whole task, spread over threads or a cluster."""
 
-from collections import defaultdict
 from collections.abc import Generator, Sequence
 from contextlib import closing
+from typing import NamedTuple
 
 from textgauge.bench.execution.units import run_units
-from textgauge.bench.task.curves import Fold, JudgedFold, fold_numbers, join_folds, run_fold
-from textgauge.bench.task.results import TaskKey, TaskRun
+from textgauge.bench.task.curves import Curve, Fold, JudgedFold, folds_of, join_folds, run_fold
+from textgauge.bench.task.held_out import HeldOutScores
+from textgauge.bench.task.results import TaskKey
 from textgauge.bench.task.task import Task, useful_jobs
+
+Curves = Sequence[tuple[Task, TaskKey]]  # of one model
+
+
+class _GroupFold(NamedTuple):
+    group: str
+    fold: Fold
+
+
+def count_folds(curves: Curves) -> int:
+    """How often `run_curves` will yield."""
+    return len({fold for task, key in curves for fold in _needed(task, key, False)})
 
 
 def run_curves(
-    curves: Sequence[tuple[Task, TaskKey]], jobs: int | None = None, scheduler: str | None = None
-) -> Generator[TaskRun | None, None, None]:
-    """Yield as each fold finishes: its run if that is now whole, else None. Close it to stop."""
-    numbers = {key: fold_numbers(task, key.selection) for task, key in curves}
-    tasks = {key: task for task, key in curves}
-    work = [(task, Fold(key, number)) for task, key in curves for number in numbers[key]]
+    curves: Curves,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    *,
+    keep_scores: bool = False,
+) -> Generator[list[Curve], None, None]:
+    """As each fold finishes, yield the curves that are now whole. Close it to stop."""
+    tasks = {key.group: task for task, key in curves}
+    waiting = {key: _needed(task, key, keep_scores) for task, key in curves}
+    units = dict.fromkeys(unit for needed in waiting.values() for unit in needed)
+    work = [(tasks[unit.group], unit) for unit in units]
+    judged: dict[_GroupFold, JudgedFold] = {}
     jobs = useful_jobs(tasks.values(), jobs)
-    judged: dict[TaskKey, dict[int, JudgedFold]] = defaultdict(dict)
-    with closing(run_units(_named_fold, work, jobs, scheduler)) as finished:
-        for (key, number), points in finished:
-            judged[key][number] = points
-            if len(judged[key]) < len(numbers[key]):
-                yield None
-            else:
-                yield join_folds(tasks[key], key, [*map(judged.pop(key).__getitem__, numbers[key])])
+    with closing(run_units(_run_group_fold, work, jobs, scheduler)) as finished:
+        for unit, found in finished:
+            judged[unit] = found
+            whole = [
+                key
+                for key, needed in waiting.items()
+                if key.group == unit.group and all(each in judged for each in needed)
+            ]
+            yield [
+                join_folds(tasks[key.group], key, {u.fold: judged[u] for u in waiting.pop(key)})
+                for key in whole
+            ]
+            if whole:  # the counts of many classes are large
+                still_needed = {each for needed in waiting.values() for each in needed}
+                judged = {each: judged[each] for each in judged.keys() & still_needed}
 
 
-def _named_fold(task: Task, fold: Fold) -> tuple[Fold, JudgedFold]:
-    return fold, run_fold(task, fold)
+def cross_validate(task: Task, jobs: int | None = None, labels: int | None = None) -> HeldOutScores:
+    """Without a curve: train once for each fold, on its first `labels` documents or on all."""
+    repeats = []
+    for repeat in range(len(task.repeats)):
+        work = [(task, (fold, repeat, labels)) for fold in task.fold_numbers]
+        with closing(run_units(_hold_out, work, useful_jobs([task], jobs))) as folds:
+            repeats.append(HeldOutScores.joined([part for fold in folds for part in fold]))
+    return HeldOutScores.pooled(repeats)
+
+
+def _needed(task: Task, key: TaskKey, keep_scores: bool) -> list[_GroupFold]:
+    return [_GroupFold(key.group, fold) for fold in folds_of(task, key.selection, keep_scores)]
+
+
+def _run_group_fold(task: Task, unit: _GroupFold) -> tuple[_GroupFold, JudgedFold]:
+    return unit, run_fold(task, unit.fold)
+
+
+def _hold_out(task: Task, unit: tuple[int, int, int | None]) -> list[HeldOutScores]:
+    fold, repeat, labels = unit
+    pool, held_out = task.split(fold, repeat)
+    classifier = task.train(pool[:labels])
+    return [
+        HeldOutScores.of(task.labels, rows, scores, classifier.decide(scores))
+        for rows, scores in classifier.scores_in_blocks(task.features, held_out)
+    ]

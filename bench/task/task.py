@@ -1,17 +1,18 @@
 """A task: the documents of one corpus or group, with all their classes, under one model."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from textgauge.bench.corpora.documents import Documents
 from textgauge.bench.task import folds
 from textgauge.bench.task.features import Features, Indices
-from textgauge.bench.task.learner import Learner
+from textgauge.bench.task.models import Model
+from textgauge.bench.task.models.protocol import Classifier, Learner
+from textgauge.bench.task.models.svm import CLASSES_AT_ONCE
 
 MIN_DISTINCT = 3  # documents that a class needs
 # Among few documents, one changed decision would show in F1. So a small corpus is cross-validated
@@ -31,12 +32,21 @@ class Task:
     left_out: tuple[str, ...]  # classes with too few distinct documents
     multi_label: bool  # some document has several labels, or none
     seed: int
+    model: Model
 
     def __len__(self) -> int:
         return len(self.documents)
 
     def learner(self) -> Learner:
-        return Learner(self.features, self.labels, self.multi_label)
+        return self.model.learner(self.classes, self.multi_label)
+
+    def train(self, rows: Indices, learner: Learner | None = None) -> Classifier:
+        """The model is handed these documents and their labels, and no others.
+
+        One `learner` for all the points of a curve may carry work over from each to the next.
+        """
+        documents, labels = self.features.take(rows), self.labels[rows]
+        return Classifier.train(learner or self.learner(), documents, labels, self.multi_label)
 
     @cached_property
     def repeats(self) -> list[Indices]:
@@ -64,14 +74,19 @@ class Task:
 
 def useful_jobs(tasks: Iterable[Task], jobs: int | None) -> int | None:
     """The threads on which to train these tasks' folds: one, if all the tasks are small."""
-    are_small = all(task.learner().products_per_pass() < _WORTH_THREADS for task in tasks)
+    are_small = all(_products_per_pass(task) < _WORTH_THREADS for task in tasks)
     return 1 if are_small else jobs
 
 
+def _products_per_pass(task: Task) -> int:
+    cells = task.features.words.nnz + task.features.embeddings.size
+    return cells * min(len(task.classes), CLASSES_AT_ONCE)
+
+
 def make_task(
-    documents: Documents, words: sparse.csr_array | None, vectors: NDArray | None, seed: int = 0
+    documents: Documents, model: Model, features_of: Callable[[Indices], Features], seed: int = 0
 ) -> Task | None:
-    """`words` and `vectors` have a row for each document. None if there is nothing to tell apart.
+    """`features_of` is given the positions that are kept. None if there is nothing to tell apart.
 
     In a single-label corpus, the documents of a class that is left out go with it.
     """
@@ -85,12 +100,11 @@ def make_task(
     everyone_has_all = labels.nnz == labels.shape[0] * labels.shape[1]
     if everyone_has_all or len(set(folds.fold_of(documents.fingerprints, seed))) < 2:
         return None
-    features = Features.of(*(None if block is None else block[kept] for block in (words, vectors)))
     classes, left_out = (
         tuple(name for name, counts in zip(names, enough, strict=True) if counts == wanted)
         for wanted in (True, False)
     )
-    return Task(documents, features, labels, classes, left_out, multi_label, seed)
+    return Task(documents, features_of(kept), labels, classes, left_out, multi_label, seed, model)
 
 
 def _label_matrix(documents: Documents, names: list[str]) -> sparse.csr_array:

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from textgauge.bench.methods import METHODS
-from textgauge.bench.task.results import BOTH, WORDS
+from textgauge.bench.task.models import BOTH, WORDS
 from textgauge.dashboard import address, state
 from textgauge.dashboard.components import controls
 from textgauge.dashboard.components.text import escape

@@ -6,7 +6,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from textgauge.bench.task.results import RANDOM, WORDS
+from textgauge.bench.task.models import WORDS
+from textgauge.bench.task.results import RANDOM
 from textgauge.dashboard import state
 from textgauge.dashboard.components import controls, settings, widgets
 from textgauge.dashboard.components.grid import show_table

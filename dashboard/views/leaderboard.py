@@ -6,7 +6,7 @@ from dataclasses import replace
 import streamlit as st
 
 from textgauge.bench.methods import TASK
-from textgauge.bench.task.results import BOTH
+from textgauge.bench.task.models import BOTH
 from textgauge.bench.wording import first_few
 from textgauge.dashboard import address, state
 from textgauge.dashboard.components import controls, settings, widgets

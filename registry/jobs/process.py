@@ -18,12 +18,12 @@ from textgauge.registry.db.files import replacing
 from textgauge.registry.db.sql import records
 from textgauge.registry.jobs.queue import VECTORS, JobFolder, sweep_uploads
 from textgauge.registry.scoring.destination import Claim, claim_name
-from textgauge.registry.scoring.progress import Progress
+from textgauge.registry.scoring.pipeline import events
 from textgauge.registry.scoring.request import ScoreRequest
-from textgauge.registry.scoring.runner import score_corpus
+from textgauge.registry.scoring.runner import Scoring
 
 _TICK = 0.25  # seconds
-_REPORTED = ("done", "total", "seconds_left", "compiling", "stage", "stored_models", "download")
+_REPORTED = ("done", "total", "seconds_left", "compiling", "stage")
 _NICENESS = 5  # pages stay quick while every core is scoring
 
 
@@ -71,15 +71,16 @@ def _score(
     if stored.get("embeddings") == VECTORS:
         stored["embeddings"] = folder.path / VECTORS
     reading = read_corpus(files[0] if len(files) == 1 else files, ReadOptions(**options))
-    score_corpus(
+    scoring = Scoring(
         registry,
         reading,
         ScoreRequest.of_a_job(stored | {"name": claim.name}),
         details=stored["details"],
         command=stored["command"],
         claim=claim,
-        on_progress=reporter,
     )
+    with scoring:
+        reporter.follow(scoring)
 
 
 class _Reporter:
@@ -88,39 +89,53 @@ class _Reporter:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._written = -_TICK
-        self._latest: Progress | None = None
+        self._state: dict[str, Any] = {"stored_models": [], "notices": []}  # fields of a `Job`
+        self._scoring: Scoring | None = None
         self._going_on = threading.Lock()
 
-    def __call__(self, progress: Progress) -> None:
-        with self._going_on:
-            last, self._latest, now = self._latest, progress, time.monotonic()
-            is_news = last is None or _milestones(last) != _milestones(progress)
-            if is_news or now - self._written >= _TICK:
-                self._written = now
-                self._write(progress)
+    def follow(self, scoring: Scoring) -> None:
+        self._scoring = scoring
+        for event in scoring:
+            with self._going_on:
+                self._note(event)
 
     @property
     def notices(self) -> list[str]:
-        said = self._latest.notices if self._latest else ()
-        return [notice.worded(Option.as_words) for notice in said]
+        return self._state["notices"]
 
     def halt_and_save(self) -> None:
-        """Stop the scoring at its next report, for good, and store all that it has reported."""
+        """Stop the scoring at its next event, for good, and store all that has finished."""
         self._going_on.acquire()
-        while self._latest and not self._latest.save_now():
+        while self._scoring and not self._scoring.save_now():
             pass  # each try waits some seconds for the registry
 
-    def _write(self, progress: Progress) -> None:
-        state = {name: getattr(progress, name) for name in _REPORTED}
-        state["notices"] = self.notices
-        if progress.obstacle:
-            state["error"] = progress.obstacle
+    def _note(self, event: events.Event) -> None:
+        match event:
+            case events.Progress():
+                self._state |= {name: getattr(event, name) for name in _REPORTED}
+                if event.reused < event.done < event.total and self._was_just_written():
+                    return
+            case events.RankStored(model=model):
+                self._state["stored_models"].append(model)
+            case events.Downloading(message):
+                self._state["download"] = message
+            case events.Notice(message):
+                self.notices.append(message.worded(Option.as_words))
+            case events.RegistryHeld(None):
+                self._state.pop("error", None)
+            case events.RegistryHeld(obstacle):
+                self._state["error"] = obstacle
+            case _:
+                return
+        self._write()
+
+    def _was_just_written(self) -> bool:
+        return time.monotonic() - self._written < _TICK
+
+    def _write(self) -> None:
+        self._written = time.monotonic()
         with replacing(self._path) as draft:
-            draft.write_text(json.dumps(state))
-
-
-def _milestones(progress: Progress) -> tuple[object, ...]:
-    return progress.stage, progress.stored_models, progress.download, progress.notices
+            draft.write_text(json.dumps(self._state))
 
 
 def _exit_when_cancelled(folder: JobFolder, reporter: _Reporter) -> None:

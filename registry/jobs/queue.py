@@ -39,7 +39,7 @@ class Job:
     submitted_at: datetime
     replaces: bool = False  # another corpus, whose results are shown until this job is done
     download: str | None = None
-    stage: str = "words"  # as in `scoring.progress`
+    stage: str = "words"  # as in `scoring.pipeline.events`
     stored_models: Sequence[str] = ()
     notices: Sequence[str] = ()
     done: int = 0  # within the stage; both counts are 0 until the files have been read

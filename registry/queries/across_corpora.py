@@ -8,7 +8,7 @@ import pandas as pd
 from textgauge.bench.statistics.correlation import correlate
 from textgauge.bench.statistics.groups import Groups
 from textgauge.bench.statistics.intervals import difference
-from textgauge.bench.task.results import BOTH, WORDS
+from textgauge.bench.task.models import BOTH, WORDS
 from textgauge.registry.queries.arrays import Stored
 from textgauge.registry.queries.frames import columns_of, estimate_of, notes, stacked, with_ends
 from textgauge.registry.queries.per_class.correlations import correlation, usable_problems, variable

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.methods import METHODS
 from textgauge.bench.settings import setting
-from textgauge.bench.task.results import MODELS, WORDS
+from textgauge.bench.task.models import MODELS, WORDS
 
 TASK_MEASURES = ("difficulty", "f1_100", "f1_1000", "f1_all")
 

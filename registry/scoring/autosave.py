@@ -1,9 +1,8 @@
 """Saving a recording in the background, so that scoring never waits for the disk."""
 
+import logging
 import threading
 import time
-from collections.abc import Callable
-from typing import Self
 
 from textgauge.registry.db.faults import RegistryBusyError
 from textgauge.registry.scoring.recording import Recording
@@ -11,30 +10,33 @@ from textgauge.registry.scoring.recording import Recording
 _FIRST_WAIT = 1.0  # seconds
 _SHORTEST_WAIT, _LONGEST_WAIT = 3.0, 30.0
 _WAIT_PER_COST = 40  # so that writing takes about 2.5% of one core
+_log = logging.getLogger(__name__)
 
 
 class Autosave:
-    """Saves every few seconds while the block runs, and at its end, after Ctrl-C too.
+    """Saves every few seconds between `start` and `stop`.
 
-    A registry that another program holds stops nothing. `obstacle` then says who holds it, and the
-    end of the block waits for as long as it takes, calling `while_waiting` now and then.
+    A registry that another program holds stops nothing. `obstacle` then says who holds it.
     """
 
-    def __init__(self, recording: Recording, while_waiting: Callable[[], None]) -> None:
+    def __init__(self, recording: Recording) -> None:
         self.obstacle: str | None = None
-        self._recording, self._while_waiting = recording, while_waiting
+        self._recording = recording
         self._stopping = threading.Event()
         self._error: Exception | None = None
         self._thread = threading.Thread(target=self._work, name="autosave")
 
-    def __enter__(self) -> Self:
+    def start(self) -> None:
         self._thread.start()
-        return self
 
-    def __exit__(self, *_: object) -> None:
+    def stop(self) -> None:
+        """Save what is left, waiting for the registry for as long as it takes."""
         self._stopping.set()
         self._thread.join()
-        self.wait_until_saved()
+        if not self.save_now():
+            _log.warning(self.obstacle)
+            while not self.save_now():
+                pass  # each try waits some seconds
 
     def save_now(self) -> bool:
         """Returns False if the registry is held, and the results are still waiting."""
@@ -48,10 +50,6 @@ class Autosave:
             return False
         self.obstacle = None
         return True
-
-    def wait_until_saved(self) -> None:
-        while not self.save_now():  # each try waits some seconds for the registry
-            self._while_waiting()
 
     def raise_error(self) -> None:
         """Raise the error that has ended the saving in the background, if one has."""

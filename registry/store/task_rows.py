@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from textgauge.bench.task.results import ACTIVE, MODELS, OFFICIAL, RANDOM, TaskKey, TaskRun
+from textgauge.bench.task.models import MODELS
+from textgauge.bench.task.results import ACTIVE, OFFICIAL, RANDOM, TaskKey, TaskRun
 
 TABLE = "task_runs"
 _COUNTS = ("true_positives", "false_positives", "false_negatives")

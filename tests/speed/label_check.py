@@ -34,13 +34,13 @@ from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.protocols import STANDARD
 from textgauge.bench.representations.embeddings.embedders import choose_embedder
 from textgauge.bench.representations.terms import count_terms
-from textgauge.bench.task.building import Embedded, build_tasks, embed_corpus
+from textgauge.bench.task.building import Embedded, embed_corpus, first_tasks
 from textgauge.bench.task.check.checking import CheckedGroup
 from textgauge.bench.task.check.comparing import WORSE, compare
-from textgauge.bench.task.check.held_out import cross_validate
 from textgauge.bench.task.check.overlap import macro_f1
 from textgauge.bench.task.check.predictions import Predictions
 from textgauge.bench.task.folds import hashed_sample
+from textgauge.bench.task.running import cross_validate
 from textgauge.registry.db.database import Registry
 from textgauge.registry.scoring.vector_cache import StoredVectors
 
@@ -162,7 +162,7 @@ def flips(options):
 def predictions(texts, labels):
     """What scoring stores for `compare`, less the difficulty, which no verdict rests on."""
     corpus = Corpus([(str(label),) for label in labels], list(texts))
-    task = build_tasks(corpus, STANDARD)[""]
+    task = first_tasks(corpus, STANDARD)[""]
     group = CheckedGroup("", task, cross_validate(task, jobs=1), None)
     with mock.patch(f"{Predictions.__module__}.label_counts", return_value=[]):
         return Predictions.of([group])

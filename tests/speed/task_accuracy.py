@@ -29,9 +29,10 @@ from textgauge.bench.methods import TASK_VERSION
 from textgauge.bench.protocols import STANDARD
 from textgauge.bench.representations.embeddings.embedders import VectorCache, choose_embedder
 from textgauge.bench.task import scores
-from textgauge.bench.task.building import build_tasks, embed_corpus
+from textgauge.bench.task.building import build_tasks, embed_corpus, first_tasks
 from textgauge.bench.task.curves import run_curve
-from textgauge.bench.task.results import RANDOM, WORDS, TaskKey
+from textgauge.bench.task.models import BOTH, MODELS, WORDS
+from textgauge.bench.task.results import RANDOM, TaskKey
 from textgauge.registry.db.database import Registry
 from textgauge.registry.scoring.vector_cache import StoredVectors
 from textgauge.workflows.sources import from_catalog
@@ -56,7 +57,8 @@ def shipped(home=None):
 
 def curve(corpus, embedded=None):
     run = run_curve(
-        build_tasks(corpus, STANDARD, embedded)[""], TaskKey("", WORDS, "", RANDOM, TASK_VERSION)
+        build_tasks(corpus, STANDARD, MODELS[BOTH if embedded else WORDS], embedded)[""],
+        TaskKey("", WORDS, "", RANDOM, TASK_VERSION),
     )
     return pd.Series(scores.macro_f1(run).value, run.sizes), scores.chance(run)
 
@@ -79,7 +81,7 @@ def beside(task, x, peer):
     labels = task.labels.toarray()
     judged = labels[held_out].any(axis=0)
     for size in (size for size in SIZES if size <= len(pool)):
-        classifier = task.learner().fit(rows := pool[:size])
+        classifier = task.train(rows := pool[:size])
         ours = classifier.decide(classifier.scores(task.features.take(held_out)))
         if task.multi_label:
             theirs = OneVsRestClassifier(peer).fit(x[rows], labels[rows]).predict(x[held_out])
@@ -101,7 +103,7 @@ def peers(options):
     gains = curves["words+embeddings"] - curves["words"]
     for name, models in stored.groupby("corpus")["model"]:
         reading = read(name)
-        task = build_tasks(reading.corpus, STANDARD)[""]
+        task = first_tasks(reading.corpus, STANDARD)[""]
         svm = LinearSVC(class_weight="balanced")
         facts = name, name in SEEN, task.multi_label
         words = task.features.words[:, :-1]
@@ -116,7 +118,9 @@ def peers(options):
             embedded = embed_corpus(
                 reading.corpus, STANDARD, embedder, limit=limit, cache=cache, jobs=2
             )
-            task = build_tasks(reading.corpus, STANDARD, embedded)[""]
+            task = build_tasks(
+                reading.corpus, STANDARD, MODELS[BOTH if embedded else WORDS], embedded
+            )[""]
             vectors = embedded.vectors[np.searchsorted(embedded.rows, task.documents.rows)]
             logistic = LogisticRegression(C=10, class_weight="balanced", max_iter=300)
             found += [("both", *facts, *row) for row in beside(task, np.float32(vectors), logistic)]

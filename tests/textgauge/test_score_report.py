@@ -9,7 +9,7 @@ import pytest
 
 import textgauge
 from tests.synthetic import topic_frame
-from textgauge.registry.scoring import runner
+from textgauge.registry.scoring.pipeline.steps import Pipeline
 
 TASK_ALONE = ("--methods", "task", "--embeddings", "none")
 
@@ -31,7 +31,7 @@ def stop_before_classes(monkeypatch):
     def stop(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(runner, "_score_classes", stop)
+    monkeypatch.setattr(Pipeline, "_each_class", stop)
 
 
 @pytest.mark.slow

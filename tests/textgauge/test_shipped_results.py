@@ -11,9 +11,10 @@ from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.methods import METHODS, TASK_VERSION
 from textgauge.bench.per_class.study import Study
 from textgauge.bench.protocols import PROTOCOLS
-from textgauge.bench.task.building import build_tasks
+from textgauge.bench.task.building import first_tasks
 from textgauge.bench.task.curves import run_curve
-from textgauge.bench.task.results import BOTH, RANDOM, WORDS, TaskKey
+from textgauge.bench.task.models import BOTH, WORDS
+from textgauge.bench.task.results import RANDOM, TaskKey
 from textgauge.bench.task.scores import macro_f1
 from textgauge.registry.bundles.reference import PACK
 from textgauge.registry.db.database import Registry
@@ -96,7 +97,7 @@ def test_no_word_of_private_mail_or_abuse_and_no_excerpt_is_shipped(ask):
 
 def test_a_whole_task_computed_again_agrees_with_the_shipped_one(ask, shipped_home, shared):
     read = from_catalog(catalog()["tweeteval_emotion"], ReadOptions(), shared / "corpora").reading
-    task = build_tasks(read.corpus, PROTOCOLS["standard"])[""]
+    task = first_tasks(read.corpus, PROTOCOLS["standard"])[""]
     run = run_curve(task, TaskKey("", WORDS, "", RANDOM, TASK_VERSION))
     curves = textgauge.task_curves("tweeteval_emotion", home=shipped_home)
     shipped = curves.query("model == @WORDS and selection == @RANDOM and not forecast")

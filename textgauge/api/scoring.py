@@ -89,17 +89,13 @@ def score(
     request = ScoreRequest(**{field.name: given[field.name] for field in fields(ScoreRequest)})
 
     from textgauge.registry.db.database import Registry
-    from textgauge.workflows.scoring import score_source
+    from textgauge.workflows.scoring import finish, scoring_of
 
     read = read_given(source, labels, folder, reading)
-    name = score_source(
-        Registry(home),
-        read,
-        request,
-        on_audit=_warn_of_leaks,
-        naming=Option.as_keyword,
-        quiet=not progress,
-    ).name
+    scoring = scoring_of(Registry(home), read, request)
+    _warn_of_leaks(scoring.findings)
+    finish(scoring, Option.as_keyword, quiet=not progress)
+    name = scoring.name
     return results(protocol=request.chosen_protocol.name, home=home).for_corpus(name).problems(name)
 
 

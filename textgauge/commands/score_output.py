@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 
 from textgauge.registry.db.database import Registry
+from textgauge.registry.scoring.pipeline.events import RankStored
 from textgauge.registry.scoring.request import ScoreRequest
 from textgauge.reports.terminal.printing import print_line
 from textgauge.reports.terminal.reading import print_reading
-from textgauge.workflows.scoring import score_source
+from textgauge.workflows.progress import Display
+from textgauge.workflows.scoring import finish, scoring_of
 from textgauge.workflows.sources import Source
 
 if TYPE_CHECKING:
@@ -30,13 +32,14 @@ def score_and_report(source: Source, request: ScoreRequest) -> str:
         print_sentences(name, said, console)
         console.print()
 
-    name = score_source(
-        Registry(),
-        source,
-        request,
-        on_audit=lambda findings: print_reading(source.reading, findings, console),
-        on_ranked=print_early,
-    ).name
+    with Display() as display, scoring_of(Registry(), source, request) as scoring:
+        print_reading(source.reading, scoring.findings, console)
+        for event in scoring:
+            display.show(event)
+            if isinstance(event, RankStored) and event.is_first:
+                with display.paused():
+                    print_early(event.corpus)
+    name = scoring.name
 
     from textgauge.reports.terminal.summary import print_summary
 
@@ -48,23 +51,23 @@ def score_and_report(source: Source, request: ScoreRequest) -> str:
 
 def score_to_json(source: Source, request: ScoreRequest) -> str:
     """The corpus's row of the ranking by difficulty, with its frames, its reading and its audit."""
-    last = score_source(Registry(), source, request)
+    notices = finish(scoring := scoring_of(Registry(), source, request))
 
     from textgauge.registry.queries.frames import json_rows
 
-    results = _results(request).for_corpus(last.name)
+    results = _results(request).for_corpus(scoring.name)
     ranking = results.task_ranking()
-    [place] = json_rows(ranking[ranking["corpus"] == last.name])
-    check = results.check(last.name)
+    [place] = json_rows(ranking[ranking["corpus"] == scoring.name])
+    check = results.check(scoring.name)
     frames = ("task", "task_curves", "task_classes", "problems")
     report = place | {
         "protocol": request.chosen_protocol.name,
         "corpora_ranked": int(ranking["ranked"].sum()),
-        **{frame: json_rows(getattr(results, frame)(last.name)) for frame in frames},
+        **{frame: json_rows(getattr(results, frame)(scoring.name)) for frame in frames},
         "check": check and check.summary | {"overlaps": json_rows(check.overlaps)},
         "reading": source.reading.summary(),
-        "findings": [asdict(finding) for finding in last.findings],
-        "notices": last.notices,
+        "findings": [asdict(finding) for finding in scoring.findings],
+        "notices": notices,
     }
     return json.dumps(report, indent=2)
 

@@ -14,7 +14,7 @@ from textgauge.bench.methods import FULL, choose_methods
 from textgauge.bench.protocols import PROTOCOLS
 from textgauge.registry.db.database import Registry
 from textgauge.registry.scoring.request import ScoreRequest
-from textgauge.workflows.scoring import score_source
+from textgauge.workflows.scoring import finish, scoring_of
 from textgauge.workflows.sources import from_catalog
 
 
@@ -68,7 +68,7 @@ def run_steps(
             replace=True,
             jobs=jobs,
         )
-        score_source(registry, from_catalog(entry, ReadOptions(), folder), request)
+        finish(scoring_of(registry, from_catalog(entry, ReadOptions(), folder), request))
 
 
 def _require(kind: str, asked: Collection[str], known: Sequence[str]) -> None:

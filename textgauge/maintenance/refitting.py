@@ -22,7 +22,8 @@ from textgauge.bench.representations.embeddings.embedders import choose_embedder
 from textgauge.bench.representations.embeddings.model_files import DEFAULT_NAME
 from textgauge.bench.task.building import Embedded, embed_corpus
 from textgauge.bench.task.forecast.outlook import is_too_small, measured_outlook
-from textgauge.bench.task.results import BOTH, RANDOM, WORDS, TaskRun
+from textgauge.bench.task.models import BOTH, WORDS
+from textgauge.bench.task.results import RANDOM, TaskRun
 from textgauge.maintenance.forecast.backtest import backtest
 from textgauge.maintenance.forecast.drawing import DRAWN_AMONG, Draw, draws, score_pilot
 from textgauge.maintenance.forecast.fitting import Case, fit, kind_of

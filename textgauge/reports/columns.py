@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from textgauge.bench.methods import METHODS
-from textgauge.bench.task.results import BOTH, EMBEDDINGS, WORDS
+from textgauge.bench.task.models import BOTH, EMBEDDINGS, WORDS
 from textgauge.registry.queries.per_class.correlations import LOG
 from textgauge.reports.glossary import GLOSSARY, ColumnMeaning
 

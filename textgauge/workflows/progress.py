@@ -4,35 +4,31 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from typing import Self
 
 from rich import progress as bars
 from rich.console import Console
 
 from textgauge.bench.errors import Option
-from textgauge.registry.scoring.progress import STAGES, Progress
+from textgauge.registry.scoring.pipeline import events
+from textgauge.registry.scoring.pipeline.events import STAGES, Progress
 from textgauge.reports.terminal.printing import literal
 
 _SECONDS_BETWEEN_LINES = 20  # in a log, where a bar cannot be redrawn
 
 
-@contextmanager
-def showing_progress(naming: Callable[[Option], str], quiet: bool) -> Iterator["Display"]:
-    # A notebook gets lines, like a log: a bar there would need its widgets.
-    console = Console(stderr=True, quiet=quiet, highlight=False, force_jupyter=False)
-    display = Display(console, naming)
-    try:
-        yield display
-    finally:
-        display.hide_bar()
-
-
 class Display:
-    def __init__(self, console: Console, naming: Callable[[Option], str]) -> None:
+    """Shows the pipeline's events inside a `with` block. `naming` words the options in notices."""
+
+    def __init__(
+        self, naming: Callable[[Option], str] = Option.as_flag, quiet: bool = False
+    ) -> None:
+        # A notebook gets lines, like a log: a bar there would need its widgets.
+        console = Console(stderr=True, quiet=quiet, highlight=False, force_jupyter=False)
         self._console, self._naming = console, naming
         self._last_line = time.monotonic()
         self._obstacle: str | None = None
-        self._stage: str | None = None
-        self._notices_shown = 0
+        self.notices: list[str] = []
         self.bar = bars.Progress(
             "{task.description}",
             bars.BarColumn(),
@@ -45,18 +41,28 @@ class Display:
             refresh_per_second=4,
         )
 
-    def show(self, progress: Progress) -> None:
-        notices = [progress.download] if progress.download else []
-        notices += [notice.worded(self._naming) for notice in progress.notices]
-        for notice in notices[self._notices_shown :]:
-            self._say(notice)
-        self._notices_shown = len(notices)
-        if progress.stage != self._stage:
-            self._begin(progress)
-            return
-        if progress.obstacle != self._obstacle:
-            self._obstacle = progress.obstacle
-            self._say(self._obstacle or "The registry is free again.")
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.hide_bar()
+
+    def show(self, event: events.Event) -> None:
+        match event:
+            case Progress(begins=True):
+                self._begin(event)
+            case Progress():
+                self._advance(event)
+            case events.Downloading(message):
+                self._say(message)
+            case events.Notice(message):
+                self.notices.append(message.worded(self._naming))
+                self._say(self.notices[-1])
+            case events.RegistryHeld(obstacle) if obstacle != self._obstacle:
+                self._obstacle = obstacle
+                self._say(obstacle or "The registry is free again.")
+
+    def _advance(self, progress: Progress) -> None:
         task, seconds = self.bar.tasks[0], progress.seconds_left
         left = "" if seconds is None else f", about {timedelta(seconds=round(seconds))} left"
         self.bar.update(task.id, completed=progress.done, left=left)
@@ -82,7 +88,7 @@ class Display:
         self._console.print(literal(text, self._console), soft_wrap=True)
 
     def _begin(self, progress: Progress) -> None:
-        self._stage, title = progress.stage, STAGES[progress.stage]
+        title = STAGES[progress.stage]
         for finished in self.bar.task_ids:
             self.bar.remove_task(finished)
         self.bar.add_task(title, total=progress.total, completed=progress.done, left="")

@@ -8,14 +8,13 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from textgauge.bench.corpora.cleaning import clean_text
 from textgauge.bench.corpora.reading import Reading
 from textgauge.bench.protocols import Protocol
-from textgauge.bench.task.building import Embedded
-from textgauge.bench.task.check.held_out import HeldOut, cross_validate
+from textgauge.bench.task.building import Embedded, texts_of
 from textgauge.bench.task.check.overlap import MOST_PAIRS, find_overlaps, macro_f1
 from textgauge.bench.task.check.verdicts import Verdicts, judge_labels
 from textgauge.bench.task.features import Floats, Indices
+from textgauge.bench.task.held_out import HeldOutScores
 from textgauge.bench.task.task import Task
 
 Row = dict[str, Any]
@@ -25,7 +24,7 @@ Row = dict[str, Any]
 class CheckedGroup:
     name: str  # "" in a corpus without groups
     task: Task
-    held_out: HeldOut
+    held_out: HeldOutScores
     verdicts: Verdicts
 
 
@@ -126,22 +125,19 @@ def check_labels(
     reading: Reading,
     protocol: Protocol,
     tasks: Mapping[str, Task],
+    held_out: Mapping[str, HeldOutScores],
     embedded: Embedded | None = None,
     jobs: int | None = None,
 ) -> LabelCheck:
-    """`tasks` are those on words, which hold every document. Embeddings help where they exist."""
-    groups, every_text = [], reading.corpus.texts
+    """`tasks` hold every document, and `held_out` may come from any model. Both are by group."""
+    groups = []
     for name, task in tasks.items():
-        rows, texts, vectors = task.documents.rows, None, None
-        if every_text is not None:
-            texts = [every_text[row] for row in rows.tolist()]
-            texts = list(map(clean_text, texts)) if protocol.terms.clean else texts
+        rows, vectors = task.documents.rows, None
+        texts = texts_of(reading.corpus, rows, protocol) or None
         if embedded:
             chosen = np.flatnonzero(np.isin(rows, embedded.rows))
             vectors = chosen, embedded.vectors[np.searchsorted(embedded.rows, rows[chosen])]
-        with threadpool_limits(1, "blas"):
-            held_out = cross_validate(task, jobs)
         with threadpool_limits(jobs, "blas"):
-            verdicts = judge_labels(task, held_out, texts, vectors)
-        groups.append(CheckedGroup(name, task, held_out, verdicts))
+            verdicts = judge_labels(task, held_out[name], texts, vectors)
+        groups.append(CheckedGroup(name, task, held_out[name], verdicts))
     return LabelCheck(reading, groups)

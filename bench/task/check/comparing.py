@@ -14,11 +14,11 @@ from scipy.special import bdtr
 
 from textgauge.bench.statistics.f1 import plain_f1
 from textgauge.bench.statistics.intervals import UPPER_TAIL, Estimate
-from textgauge.bench.task.check.held_out import joined_classes, outcomes
 from textgauge.bench.task.check.matching import Common, match_classes, pair_documents
 from textgauge.bench.task.check.predictions import Predictions
 from textgauge.bench.task.features import Indices
 from textgauge.bench.task.folds import Hashes, scramble
+from textgauge.bench.task.held_out import joined_classes, outcomes
 from textgauge.bench.task.scores import jackknife_over_folds
 
 WORSE, BETTER, EASIER, UNCLEAR = "worse", "better", "easier", "no clear change"

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from textgauge.bench.statistics.f1 import plain_f1
-from textgauge.bench.task.check.held_out import joined_classes, outcomes
 from textgauge.bench.task.features import Indices
+from textgauge.bench.task.held_out import joined_classes, outcomes
 
 MOST_PAIRS = 10
 FEWEST_CONFUSIONS = 3

@@ -11,10 +11,10 @@ import numpy as np
 from scipy import sparse
 
 from textgauge.bench.task.check.checking import CheckedGroup
-from textgauge.bench.task.check.held_out import cross_validate
 from textgauge.bench.task.curves import label_counts
 from textgauge.bench.task.folds import Hashes, scramble
 from textgauge.bench.task.results import RANDOM
+from textgauge.bench.task.running import cross_validate
 from textgauge.bench.task.scores import DIFFICULTY_LABELS, guessing_f1
 from textgauge.bench.task.task import Task
 
@@ -35,7 +35,7 @@ class Predictions:
     multi_label: bool
     chance: float  # the macro F1 of guessing
     labels: sparse.csr_array
-    chosen: sparse.csr_array  # after training on all other folds; as in `HeldOut.decisions`
+    chosen: sparse.csr_array  # after training on all other folds; as in `HeldOutScores.decisions`
     chosen_early: sparse.csr_array | None  # on as many labels as difficulty takes, if there are
 
     @classmethod

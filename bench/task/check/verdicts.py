@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from textgauge.bench.representations.fragments import weigh_fragments
-from textgauge.bench.task.check.held_out import HeldOut, candidate_ranks
 from textgauge.bench.task.check.leave_one_out import (
     Texts,
     kernel_ridge,
@@ -18,6 +17,7 @@ from textgauge.bench.task.check.leave_one_out import (
 )
 from textgauge.bench.task.check.noise import Choices, fit_noise
 from textgauge.bench.task.features import Floats, Indices
+from textgauge.bench.task.held_out import HeldOutScores, candidate_ranks
 from textgauge.bench.task.task import Task
 
 SUSPECT_FROM = 0.2  # the chance of being wrong at which a label is worth a second look
@@ -49,7 +49,7 @@ class Verdicts:
 
 def judge_labels(
     task: Task,
-    held_out: HeldOut,
+    held_out: HeldOutScores,
     texts: Sequence[str] | None = None,
     embedded: tuple[Indices, NDArray] | None = None,
 ) -> Verdicts:
@@ -60,7 +60,7 @@ def judge_labels(
 
 def _scores_of_all_models(
     task: Task,
-    held_out: HeldOut,
+    held_out: HeldOutScores,
     texts: Sequence[str] | None,
     embedded: tuple[Indices, NDArray] | None,
 ) -> Floats:
@@ -97,7 +97,7 @@ def _scores_of_all_models(
 
 def _one_label(task: Task, candidates: NDArray[np.int32], scores: Floats) -> Verdicts:
     """A document is one choice between all classes."""
-    shares, stands_for = _class_shares(task), candidate_ranks(task)[1]
+    shares, stands_for = _class_shares(task), candidate_ranks(task.labels)[1]
     fit = fit_noise(
         Choices(candidates, scores, stands_for, shares, np.ones_like(shares), len(shares) - 1)
     )
@@ -139,7 +139,7 @@ def _many_labels(task: Task, candidates: NDArray[np.int32], scores: Floats) -> V
         worst,
         _label_sets(task, candidates, suggested),
         (suggested != given).any(axis=1),
-        fit.bits.reshape(given.shape) @ candidate_ranks(task)[1],
+        fit.bits.reshape(given.shape) @ candidate_ranks(task.labels)[1],
         float(fit.slips.reshape(given.shape).max(axis=1).sum()),
         _entropy(priors),
     )

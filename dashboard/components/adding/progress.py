@@ -14,7 +14,7 @@ from textgauge.dashboard.server import access
 from textgauge.registry.db.database import Registry
 from textgauge.registry.jobs.queue import Job, cancel_job, list_jobs, remove_job, retry_job
 from textgauge.registry.jobs.worker import ensure_worker
-from textgauge.registry.scoring.progress import STAGES
+from textgauge.registry.scoring.pipeline.events import STAGES
 
 POLL_SECONDS = 0.5
 _BADGES = {

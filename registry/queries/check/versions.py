@@ -10,7 +10,7 @@ from textgauge.bench.methods import CHECK
 from textgauge.bench.task.check.comparing import NEGLIGIBLE_FOR_A_CLASS, Change, compare
 from textgauge.bench.task.check.matching import CommonClass
 from textgauge.bench.task.check.predictions import Predictions
-from textgauge.bench.task.results import BOTH
+from textgauge.bench.task.models import BOTH
 from textgauge.registry.queries.arrays import Stored
 from textgauge.registry.queries.frames import Row, typed_frame, with_ends
 from textgauge.registry.queries.task.scores import task_scores

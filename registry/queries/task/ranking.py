@@ -4,7 +4,7 @@ import pandas as pd
 
 from textgauge.bench.methods import TASK
 from textgauge.bench.representations.embeddings.model_files import DEFAULT_NAME
-from textgauge.bench.task.results import EMBEDDINGS, WORDS
+from textgauge.bench.task.models import EMBEDDINGS, WORDS
 from textgauge.registry.queries.frames import RANK_COLUMNS, notes, with_ends, with_ranks
 from textgauge.registry.queries.view import TASK_MEASURES, View
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from textgauge.bench.task import scores
 from textgauge.bench.task.forecast.outlook import Outlook, outlook
-from textgauge.bench.task.results import ACTIVE, MODELS, OFFICIAL, RANDOM, TaskRun
+from textgauge.bench.task.models import in_table_order
+from textgauge.bench.task.results import ACTIVE, OFFICIAL, RANDOM, TaskRun
 from textgauge.registry.queries.arrays import Stored, remembered
 from textgauge.registry.store.task_rows import as_runs
 
@@ -45,10 +46,11 @@ def scored_tasks(stored: Stored) -> list[ScoredTask]:
     found = zip(rows["study_id"].to_pylist(), as_runs(rows), strict=True)
     for study_id, run in sorted(found, key=lambda pair: pair[1].key.group):
         runs[study_id, run.key.model][run.key.selection].append(run)
+    models = in_table_order(model for _, model in runs)
     studies = stored.studies[["corpus", "study_id", "documents"]].itertuples(index=False)
     return [
         ScoredTask(corpus, model, documents, curves[RANDOM], curves[ACTIVE], curves[OFFICIAL])
         for corpus, study_id, documents in sorted(studies)
-        for model in MODELS
+        for model in models
         if (curves := runs.get((study_id, model)))
     ]

@@ -10,14 +10,15 @@ from textgauge.bench.methods import TASK_VERSION
 from textgauge.bench.protocols import STANDARD
 from textgauge.bench.task.building import Embedded, build_tasks
 from textgauge.bench.task.curves import run_curve
-from textgauge.bench.task.results import RANDOM, WORDS, TaskKey
+from textgauge.bench.task.models import BOTH, MODELS, WORDS
+from textgauge.bench.task.results import RANDOM, TaskKey
 
 
 def task_of(texts, labels, vectors=None, **roles):
     rows = [(label,) if isinstance(label, str) else label for label in labels]
     corpus = Corpus(rows, list(texts), **roles)
     embedded = None if vectors is None else Embedded(np.arange(len(corpus)), vectors)
-    return build_tasks(corpus, STANDARD, embedded).get("")
+    return build_tasks(corpus, STANDARD, MODELS[BOTH if embedded else WORDS], embedded).get("")
 
 
 def curve_of(task, selection=RANDOM):

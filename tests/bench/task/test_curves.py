@@ -9,7 +9,7 @@ from tests.bench.task.tasks import class_vectors, curve_of, several_labels, task
 from tests.synthetic import topic_frame
 from textgauge.bench.methods import TASK_VERSION
 from textgauge.bench.statistics.intervals import Estimate
-from textgauge.bench.task import curves, folds, scores
+from textgauge.bench.task import curves, folds, running, scores
 from textgauge.bench.task.results import ACTIVE, OFFICIAL, RANDOM
 
 
@@ -17,7 +17,7 @@ def held_out_decisions(task, labels, repeat=0):
     chosen = np.zeros(task.labels.shape, bool)
     for fold in range(folds.FOLDS):
         pool, held_out = task.split(fold, repeat)
-        classifier = task.learner().fit(pool[:labels])
+        classifier = task.train(pool[:labels])
         chosen[held_out] = classifier.decide(classifier.scores(task.features.take(held_out)))
     return chosen
 
@@ -136,7 +136,7 @@ def test_held_out_labels_reach_no_learner():
         [*_, one], [*_, other] = (
             learn(t, pool, [16, 64]) for t in (task, replace(task, labels=changed))
         )
-        assert (one.weights == other.weights).all()
+        assert (one.scorer.weights == other.scorer.weights).all()
 
 
 @pytest.mark.slow
@@ -150,9 +150,12 @@ def test_active_labels_find_a_rare_class_sooner_and_end_in_the_same_place():
 
 
 def test_the_active_curve_is_the_same_whether_or_not_the_random_one_ran():
-    fresh, used = task_of(*uneven(130)), task_of(*uneven(130))
-    curve_of(used)
-    alone, after = curve_of(fresh, ACTIVE), curve_of(used, ACTIVE)
+    task = task_of(*uneven(130))
+    alone = curve_of(task, ACTIVE)
+    both = [(task, alone.key._replace(selection=way)) for way in (RANDOM, ACTIVE)]
+    folds_run = list(running.run_curves(both))
+    after = folds_run[-1][0].run
+    assert len(folds_run) == running.count_folds(both) == 90  # the later repeats serve both
     assert scores.repeats(after)[-2:].tolist() == [1, 8]
     assert (alone.true_positives == after.true_positives).all()
     assert np.array_equal(alone.confusions, after.confusions)

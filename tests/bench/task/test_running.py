@@ -18,6 +18,6 @@ def test_a_small_task_takes_one_thread_and_threads_change_nothing(worth_threads,
 
     monkeypatch.setattr(running, "run_fold", noting_the_thread)
     monkeypatch.setattr("textgauge.bench.task.task._WORTH_THREADS", worth_threads)
-    [run] = filter(None, running.run_curves([(task_of(*uneven(60)), expected.key)], jobs=4))
+    [[(run, _)]] = filter(None, running.run_curves([(task_of(*uneven(60)), expected.key)], jobs=4))
     assert (len(threads) == 1) == bool(worth_threads)
     assert np.array_equal(run.true_positives, expected.true_positives)

@@ -6,6 +6,7 @@ from tests.kept import copy_of
 from tests.registry.stored import interrupt, numbers, query, reading, score, studies
 from textgauge.bench.errors import TextgaugeError
 from textgauge.registry.scoring import recording
+from textgauge.registry.scoring.pipeline.events import RankStored
 from textgauge.registry.store.corpora import delete_corpus, rename_corpus
 
 
@@ -43,10 +44,10 @@ def test_the_old_corpus_stays_until_the_new_one_is_complete(registry):
 @pytest.mark.slow
 def test_no_early_rank_is_announced_while_the_name_shows_the_old_corpus(registry):
     new, replacing = [], []
-    score(registry, "b", seed=1, methods="task", on_progress=new.append)
-    score(registry, "a", seed=2, methods="task", replace=True, on_progress=replacing.append)
-    assert any(progress.stored_models for progress in new)
-    assert not any(progress.stored_models for progress in replacing)
+    score(registry, "b", seed=1, methods="task", on_event=new.append)
+    score(registry, "a", seed=2, methods="task", replace=True, on_event=replacing.append)
+    assert any(isinstance(event, RankStored) for event in new)
+    assert not any(isinstance(event, RankStored) for event in replacing)
     assert contents(registry) == {"a": 2, "b": 1}
 
 

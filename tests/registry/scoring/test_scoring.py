@@ -27,6 +27,7 @@ from textgauge.bench.protocols import PROTOCOLS, STANDARD
 from textgauge.registry.db import database
 from textgauge.registry.db.database import Registry
 from textgauge.registry.scoring import autosave
+from textgauge.registry.scoring.pipeline.events import Progress, RegistryHeld
 from textgauge.registry.store.corpora import delete_corpus, rename_corpus
 
 
@@ -86,7 +87,7 @@ def test_scoring_again_does_only_what_is_missing(registry, tmp_path):
 def test_the_time_left_leaves_out_the_wait_for_the_compiler(registry, monkeypatch):
     clock, seen = chain([30], count(32, 2)), []
     monkeypatch.setattr(
-        "textgauge.registry.scoring.progress.time", SimpleNamespace(monotonic=clock.__next__)
+        "textgauge.registry.scoring.pipeline.pace.time", SimpleNamespace(monotonic=clock.__next__)
     )
     score(registry, on_progress=seen.append)
     assert [progress.seconds_left for progress in seen] == [None, None, 8, 6, 4, 2, 0]
@@ -136,17 +137,21 @@ def test_a_held_registry_is_named_and_costs_no_run(registry, monkeypatch, ctrl_c
     registry.revision()
     waits = []
 
-    def on_progress(progress):
-        if progress.done == progress.total:
-            waits.append(progress.obstacle)
-            if len(waits) == 4:
-                holder.stdin.close()
-            if ctrl_c and len(waits) == 1:
-                raise KeyboardInterrupt
+    def let_go(obstacle):
+        waits.append(obstacle)
+        holder.stdin.close()
+
+    def on_event(event):
+        if isinstance(event, RegistryHeld) and not ctrl_c:
+            let_go(event.obstacle)
+        if isinstance(event, Progress) and event.done == event.total and ctrl_c:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(autosave._log, "warning", let_go)
 
     with notebook(registry, read_only=True) as holder, suppress(KeyboardInterrupt):
-        score(registry, on_progress=on_progress)
-    assert f"PID {holder.pid}" in waits[3] and len(numbers(registry)) == 12
+        score(registry, on_event=on_event)
+    assert f"PID {holder.pid}" in waits[0] and len(numbers(registry)) == 12
     assert studies(registry)["a"]["complete"] != ctrl_c
 
 

@@ -14,6 +14,9 @@ from textgauge.bench.errors import TextgaugeError
 from textgauge.registry.bundles.transfer import import_bundle, write_bundle
 from textgauge.registry.db.database import Registry
 from textgauge.registry.queries import Results
+from textgauge.registry.scoring.pipeline.events import CurveFinished, Notice, Progress, RankStored
+from textgauge.registry.scoring.request import ScoreRequest
+from textgauge.registry.scoring.runner import Scoring
 from textgauge.registry.store.corpora import delete_corpus
 
 VECTORS = class_vectors(frame()["label"], 1.0)
@@ -44,15 +47,20 @@ def task(registry, name="a", **options):
     return seen
 
 
+def notices(events):
+    return [event.message for event in events if isinstance(event, Notice)]
+
+
 def test_it_runs_first_and_can_be_read_before_anything_else_is_stored(registry):
     stages, early = [], []
 
-    def look(progress):
-        stages.append(progress.stage)
-        if progress.stored_models == ("words",) and not early:
+    def look(event):
+        if isinstance(event, Progress):
+            stages.append(event.stage)
+        if event == RankStored("a", "words", is_first=True):
             early.append((Results(registry).task(), query(registry, "FROM stored_runs")))
 
-    score(registry, methods="default", splits=1, embeddings=Letters(), on_progress=look)
+    score(registry, methods="default", splits=1, embeddings=Letters(), on_event=look)
     assert list(dict.fromkeys(stages)) == ["words", "embedding", "embeddings", "check", "classes"]
     [(scores, runs)], final = early, Results(registry).task()
     assert not runs and scores["f1_all"].tolist() == final["f1_all"].tolist()[:1]
@@ -64,30 +72,30 @@ def test_it_runs_first_and_can_be_read_before_anything_else_is_stored(registry):
 def test_alone_it_runs_nothing_else_and_nothing_twice(registry):
     task(registry)
     assert studies(registry)["a"]["methods"] == ["task"] and not query(registry, "FROM runs")
-    assert all(p.reused == p.total == 20 for p in task(registry) + task(registry, "twin"))
+    assert all(p.reused == p.total == 90 for p in task(registry) + task(registry, "twin"))
     scores = Results(registry).task().set_index("corpus")
     assert scores.loc["a"].equals(scores.loc["twin"])
 
 
 @pytest.mark.slow
 def test_it_resumes_after_ctrl_c(registry):
-    def stop(progress):
-        if progress.stored_models:
+    def stop(event):
+        if isinstance(event, RankStored):
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        score(registry, methods="task", on_progress=stop)
-    assert task(registry)[0].reused == 10
+        score(registry, methods="task", on_event=stop)
+    assert task(registry)[0].reused == 10  # the active curve needs the later repeats too
     assert set(Results(registry).task_curves()["selection"]) == {"random", "active"}
 
 
 @pytest.mark.slow
 def test_a_pilot_with_no_class_of_ten_is_scored_and_told_why_there_is_no_more(registry):
     seen, pilot = [], read_corpus(topic_frame(48, 6, signal=0.6))
-    score_with(registry, pilot, name="pilot", on_progress=seen.append)
+    score_with(registry, pilot, name="pilot", on_event=seen.append)
     [row] = Results(registry).task().to_dict("records")
     assert row["classes"] == 6 and row["f1_all"] > 0.5 and np.isnan(row["f1_100"])
-    assert "needs 10" in seen[-1].notices[0]
+    assert "needs 10" in notices(seen)[0]
     assert studies(registry)["pilot"]["methods"] == ["check", "task"]
     with pytest.raises(TextgaugeError, match="No two classes have 3 different documents"):
         score_with(registry, read_corpus(topic_frame(8, 4)), name="less")
@@ -102,11 +110,12 @@ def test_a_grouped_corpus_is_the_mean_of_its_groups_and_waits_for_all(registry):
         pd.concat(rows.assign(site=n) for n, rows in groups.items()), ReadOptions(by="site")
     )
 
-    def look(progress):
-        if progress.done == 15:  # one group is stored, and the other half done
-            assert progress.save_now() and len(Results(registry).task()) == 2
-
-    score_with(registry, both, name="both", methods="task", jobs=1, on_progress=look)
+    request = ScoreRequest(name="both", methods="task", jobs=1, embeddings="none")
+    with Scoring(registry, both, request) as scoring:
+        events = iter(scoring)
+        next(event for event in events if isinstance(event, CurveFinished))  # of one group
+        assert scoring.save_now() and len(Results(registry).task()) == 2
+        assert sum(isinstance(event, RankStored) for event in events) == 1
     scores = Results(registry).task().set_index("corpus")[["chance", "f1_all", "labels_all"]]
     assert scores.loc["both"].tolist() == pytest.approx(scores.loc[["x", "y"]].mean(), rel=0.006)
     curve = Results(registry).task_curves("both").query("selection == 'random' and not forecast")
@@ -167,7 +176,8 @@ def test_texts_are_embedded_once_in_private_and_go_with_their_corpus(registry):
 
 @pytest.mark.slow
 def test_offline_it_ends_on_words_and_says_how_to_add_the_rest(registry):
-    [notice] = task(registry, embeddings="default")[-1].notices
+    task(registry, embeddings="default", on_event=(seen := []).append)
+    [notice] = notices(seen)
     assert "HF_HUB_OFFLINE" in notice and "score the corpus again" in notice
     assert Results(registry).task()["model"].tolist() == ["words"]
     assert studies(registry)["a"]["complete"]

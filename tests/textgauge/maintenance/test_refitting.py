@@ -6,7 +6,7 @@ import pytest
 from tests.synthetic import topic_frame
 from textgauge.bench.corpora.catalog.entries import catalog
 from textgauge.bench.task.forecast.model import Forecaster
-from textgauge.bench.task.results import WORDS
+from textgauge.bench.task.models import WORDS
 
 
 @pytest.mark.slow

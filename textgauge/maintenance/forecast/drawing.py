@@ -12,7 +12,8 @@ from textgauge.bench.task.building import Embedded, build_tasks
 from textgauge.bench.task.curves import run_curve
 from textgauge.bench.task.features import Indices
 from textgauge.bench.task.folds import hashed_sample
-from textgauge.bench.task.results import BOTH, RANDOM, WORDS, TaskKey, TaskRun
+from textgauge.bench.task.models import BOTH, MODELS, WORDS
+from textgauge.bench.task.results import RANDOM, TaskKey, TaskRun
 
 DRAWN_AMONG = 10_000  # the documents that get an embedding by default
 
@@ -53,8 +54,9 @@ def score_pilot(corpus: Corpus, draw: Draw, embedded: Embedded | None = None) ->
     if embedded:
         vectors = embedded.vectors[np.searchsorted(embedded.rows, rows)]
         embedded = Embedded(np.arange(len(rows)), vectors)
-    task = build_tasks(pilot, STANDARD, embedded).get("")
-    key = TaskKey("", BOTH if embedded else WORDS, "", RANDOM, TASK_VERSION)
+    model = BOTH if embedded else WORDS
+    task = build_tasks(pilot, STANDARD, MODELS[model], embedded).get("")
+    key = TaskKey("", model, "", RANDOM, TASK_VERSION)
     return run_curve(task, key) if task else None
 
 

@@ -3,7 +3,8 @@
 import pandas as pd
 
 from textgauge.bench.task.folds import FOLDS
-from textgauge.bench.task.results import ACTIVE, BOTH, EMBEDDINGS
+from textgauge.bench.task.models import BOTH, EMBEDDINGS
+from textgauge.bench.task.results import ACTIVE
 from textgauge.bench.task.scores import DIFFICULTY_LABELS, repeats
 from textgauge.bench.task.task import MIN_DISTINCT, MOST_DECISIONS, REPEATS
 from textgauge.bench.wording import listed

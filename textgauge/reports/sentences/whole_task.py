@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from textgauge.bench.task.results import ACTIVE, BOTH, EMBEDDINGS, RANDOM, WORDS
+from textgauge.bench.task.models import BOTH, EMBEDDINGS, WORDS
+from textgauge.bench.task.results import ACTIVE, RANDOM
 from textgauge.bench.task.scores import DIFFICULTY_LABELS
 from textgauge.bench.wording import counted, first_few, listed
 from textgauge.registry.queries import TASK_MEASURES, Results

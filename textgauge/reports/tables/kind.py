@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from textgauge.bench.task.results import BOTH
+from textgauge.bench.task.models import BOTH
 from textgauge.registry.queries import MEASURES, Results
 from textgauge.reports.captions import PRETRAINED, describe_setting, describe_task_setting
 from textgauge.reports.columns import format_value

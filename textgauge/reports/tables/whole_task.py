@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from textgauge.bench.task.results import EMBEDDINGS
+from textgauge.bench.task.models import EMBEDDINGS
 from textgauge.registry.queries import Results
 from textgauge.reports.tables.kind import TableKind, intervals, with_possible_ranks
 from textgauge.reports.tables.per_class import CLASS_LEADERBOARD

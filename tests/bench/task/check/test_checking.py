@@ -13,9 +13,8 @@ from tests.bench.task.tasks import (
 from tests.checking import check_of, flipped, noisy_frame
 from tests.synthetic import topic_frame
 from textgauge.bench.corpora.options import ReadOptions
-from textgauge.bench.task import scores
+from textgauge.bench.task import held_out, running, scores
 from textgauge.bench.task.building import Embedded
-from textgauge.bench.task.check import held_out
 from textgauge.bench.task.check.overlap import macro_f1
 
 
@@ -124,8 +123,8 @@ def test_a_shortlist_of_classes_gives_about_the_same(monkeypatch):
 
 def test_held_out_predictions_are_those_of_the_curve_whether_or_not_it_ran():
     task = task_of(*uneven())
-    fresh, curve = held_out.cross_validate(task), curve_of(task)
-    kept = held_out.cross_validate(task)
+    fresh, curve = running.cross_validate(task), curve_of(task)
+    [[(_, kept)]] = filter(None, running.run_curves([(task, curve.key)], keep_scores=True))
     assert (
         np.array_equal(kept.scores, fresh.scores) and (kept.decisions != fresh.decisions).nnz == 0
     )

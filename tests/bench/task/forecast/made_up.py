@@ -7,7 +7,8 @@ import numpy as np
 from tests.bench.task.tasks import curve_of, task_of
 from tests.synthetic import topic_frame
 from textgauge.bench.methods import TASK_VERSION
-from textgauge.bench.task.results import RANDOM, WORDS, TaskKey, TaskRun
+from textgauge.bench.task.models import WORDS
+from textgauge.bench.task.results import RANDOM, TaskKey, TaskRun
 
 
 def made_up_run(law, documents=500, classes=4, *, seed=0, selection=RANDOM, model=WORDS, group=""):

@@ -8,14 +8,15 @@ from textgauge.bench.statistics.intervals import Estimate
 from textgauge.bench.task import scores
 from textgauge.bench.task.forecast.outlook import Outlook, expected_f1, outlook
 from textgauge.bench.task.forecast.saving import active_saving
-from textgauge.bench.task.results import ACTIVE, MODELS
+from textgauge.bench.task.models import MODELS
+from textgauge.bench.task.results import ACTIVE
 
 
 def random_run(seed):
     rng = np.random.default_rng(seed)
     law = rising(rng.uniform(0.25, 1), 2 ** rng.uniform(2, 11))
     documents = int(2 ** rng.uniform(6.7, 15))
-    return made_up_run(law, documents, rng.integers(2, 30), seed=seed, model=MODELS[seed % 3])
+    return made_up_run(law, documents, rng.integers(2, 30), seed=seed, model=[*MODELS][seed % 3])
 
 
 @pytest.mark.parametrize("seed", range(10))

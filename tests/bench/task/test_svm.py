@@ -9,7 +9,7 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.svm import LinearSVC
 
 from tests.bench.task.tasks import class_vectors, several_labels, task_of, uneven
-from textgauge.bench.task import learner, mixing, solver
+from textgauge.bench.task.models import mixing, solver, svm
 
 
 def reference_scores(task, training, held_out, share):
@@ -21,9 +21,9 @@ def reference_scores(task, training, held_out, share):
     is_binary, scores = labels.shape[1] == 2 and not task.multi_label, []
     for k, inside in enumerate(labels.T):
         costs = {True: rarity[k], False: rarity[1 - k] if is_binary else 1}
-        svm = LinearSVC(C=1, class_weight=costs, tol=1e-6).fit(x[training], inside)
-        mean = svm.decision_function(x[training]).mean()
-        scores.append(svm.decision_function(x[held_out]) - shift * mean)
+        peer = LinearSVC(C=1, class_weight=costs, tol=1e-6).fit(x[training], inside)
+        mean = peer.decision_function(x[training]).mean()
+        scores.append(peer.decision_function(x[held_out]) - shift * mean)
     return np.column_stack(scores)
 
 
@@ -46,12 +46,12 @@ def test_it_is_scikit_learns_svm(corpus, monkeypatch):
         assert share > mixing.SHARES[0]
     expected = reference_scores(task, training, held_out, share)
 
-    usual = task.learner().fit(training)
-    assert np.mean(usual.decide(usual.scores(x)) == usual.decide(expected)) > 0.95
-    assert len(np.unique(usual.decide(expected), axis=0)) > 1
+    trained = task.train(training)
+    assert np.mean(trained.decide(trained.scores(x)) == trained.decide(expected)) > 0.95
+    assert len(np.unique(trained.decide(expected), axis=0)) > 1
 
-    monkeypatch.setattr(learner, "solve", partial(solver.solve, tolerance=1e-4))
-    assert task.learner().fit(training).scores(x) == pytest.approx(expected, abs=2e-3)
+    monkeypatch.setattr(svm, "solve", partial(solver.solve, tolerance=1e-4))
+    assert task.train(training).scores(x) == pytest.approx(expected, abs=2e-3)
 
 
 def test_the_share_is_the_best_in_leave_one_out_ridge():
@@ -84,7 +84,7 @@ def test_a_class_that_was_never_seen_is_never_chosen():
     task = task_of(*uneven())
     labels = task.labels.toarray()
     for unseen in ([0], [0, 1], [0, 1, 2]):
-        classifier = task.learner().fit(np.flatnonzero(~labels[:, unseen].any(axis=1))[:40])
+        classifier = task.train(np.flatnonzero(~labels[:, unseen].any(axis=1))[:40])
         chosen = classifier.decide(classifier.scores(task.features))
         assert not chosen[:, unseen].any() and (chosen.sum(axis=1) == 1).all()
 
@@ -93,4 +93,11 @@ def test_a_solver_that_does_not_converge_says_so(monkeypatch):
     monkeypatch.setattr(solver, "MAX_STEPS", 1)
     task = task_of(*uneven())
     with pytest.raises(ArithmeticError, match="did not converge"):
-        task.learner().fit(task.order())
+        task.train(task.order())
+
+
+def test_the_best_weights_may_be_zero():
+    texts = uneven(60)[0]
+    task = task_of(texts * 2, ["yes"] * len(texts) + ["no"] * len(texts))
+    for fold in task.fold_numbers:
+        assert abs(task.train(task.split(fold)[0]).scores(task.features)).max() < 0.01

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from textgauge.bench.task.features import Features, Floats
 
 TOLERANCE = 0.1  # the gradient's length against the weights'
+_SHORTEST = 0.01  # weights count as at least this long, since the best ones may be zero
 MAX_STEPS = 300
 _ON_THE_MARGIN = 0.3  # the share of documents that the preconditioner assumes to have a loss
 _TINY = np.float32(1e-20)
@@ -36,7 +37,7 @@ def solve(x: Features, y: Floats, costs: Floats, tolerance: float = TOLERANCE) -
         descent -= weights
         scaled = scaling * descent
         size = _dots(descent, scaled)
-        if np.all(size <= tolerance**2 * _dots(weights, weights)):
+        if np.all(size <= tolerance**2 * np.maximum(_dots(weights, weights), _SHORTEST**2)):
             return Solution(weights, y * (1 - slack))
         # Polak and Ribière's rule, which starts afresh when the documents with a loss change much.
         direction *= np.maximum(size - _dots(last_descent, scaled), 0) / (last_size + _TINY)

@@ -1,0 +1,68 @@
+"""What a model has to do: learn from these documents, and score those."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from textgauge.bench.task.features import Features, Floats, Indices
+
+Flags = NDArray[np.bool_]
+
+UNSEEN = np.float32(-10)  # the score of a class that no training document has
+_SCORES_AT_ONCE = 4_000_000
+
+
+class Scorer(Protocol):
+    def scores(self, documents: Features) -> Floats:
+        """By document and class: about +1 inside a class and −1 outside."""
+
+
+class Learner(Protocol):
+    def fit(self, documents: Features, labels: sparse.csr_array) -> Scorer:
+        """`labels` is documents by classes. Both come in the order of labelling."""
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    """A trained model, with the one rule by which every model's scores become labels."""
+
+    scorer: Scorer
+    class_count: int
+    multi_label: bool
+    always_labels: bool  # every training document had a label
+
+    @classmethod
+    def train(
+        cls, learner: Learner, documents: Features, labels: sparse.csr_array, multi_label: bool
+    ) -> "Classifier":
+        always_labels = bool(np.diff(labels.indptr).all())
+        return cls(learner.fit(documents, labels), labels.shape[1], multi_label, always_labels)
+
+    def scores(self, documents: Features) -> Floats:
+        return self.scorer.scores(documents)
+
+    def scores_in_blocks(
+        self, documents: Features, rows: Indices
+    ) -> Iterator[tuple[Indices, Floats]]:
+        """Some rows at a time with their scores, so that many classes do not fill the memory."""
+        size = max(1, _SCORES_AT_ONCE // self.class_count)
+        for first in range(0, len(rows), size):
+            block = rows[first : first + size]
+            yield block, self.scores(documents.take(block))
+
+    def decide(self, scores: Floats) -> Flags:
+        chosen = (scores > 0) if self.multi_label else np.zeros(scores.shape, np.bool_)
+        if self.always_labels:
+            chosen[np.arange(len(scores)), scores.argmax(axis=1)] = True
+        return chosen
+
+    def margins(self, scores: Floats) -> Floats:
+        """How far each document is from getting other labels."""
+        if self.multi_label:
+            return np.abs(scores).min(axis=1)
+        second, best = np.partition(scores, -2, axis=1)[:, -2:].T
+        return best - second

@@ -1,0 +1,174 @@
+"""The steps in order: the whole task on words, further models, the label check, each class."""
+
+from collections.abc import Collection, Generator, Mapping
+from contextlib import closing
+from dataclasses import dataclass, field
+
+from threadpoolctl import threadpool_limits
+
+from textgauge.bench.corpora.reading import Reading
+from textgauge.bench.errors import Message, Option, TextgaugeError
+from textgauge.bench.methods import CHECK, TASK, TASK_VERSION, per_class
+from textgauge.bench.per_class.results import RunKey
+from textgauge.bench.representations.embeddings.embedders import VectorCache
+from textgauge.bench.task.building import Embedded, build_tasks, first_tasks, inputs_of
+from textgauge.bench.task.check.checking import check_labels
+from textgauge.bench.task.curves import selections
+from textgauge.bench.task.held_out import HeldOutScores
+from textgauge.bench.task.models import Model, models_for
+from textgauge.bench.task.results import RANDOM, TaskKey
+from textgauge.bench.task.running import count_folds, cross_validate, run_curves
+from textgauge.bench.task.task import Task
+from textgauge.registry.scoring.pipeline import events
+from textgauge.registry.scoring.pipeline.embedding import EmbeddingStep
+from textgauge.registry.scoring.pipeline.events import Event, Notice, Stage
+from textgauge.registry.scoring.pipeline.pace import Pace
+from textgauge.registry.scoring.request import ScoreRequest
+
+Events = Generator[Event, None, None]
+
+_SCORED_ON_WORDS = (
+    "The whole task is scored on words alone. To add embeddings, score the corpus again when the "
+    "hub can be reached, or give vectors of your own to"
+)
+_CHECKED_ON_WORDS = (
+    "The labels are checked on words alone. Embeddings find more: check again when the hub can be "
+    "reached, or give a model's folder to"
+)
+
+
+class EarlierWork:
+    """The results that need not be computed again. This one knows of none."""
+
+    def has_curve(self, key: TaskKey, sample: int) -> bool:
+        return False
+
+    def has_check(self, embedded: Embedded | None) -> bool:
+        return False
+
+    def has_run(self, key: RunKey) -> bool:
+        return False
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    reading: Reading
+    request: ScoreRequest
+    methods: Collection[str]
+    cache: VectorCache
+    earlier: EarlierWork = field(default_factory=EarlierWork)
+
+    def run(self) -> Events:
+        """Close the generator to stop."""
+        if TASK in self.methods or CHECK in self.methods:
+            yield from self._whole_task()
+        if per_class(self.methods):
+            yield from self._each_class()
+
+    def _whole_task(self) -> Events:
+        """On words first, since that takes seconds."""
+        corpus, scoring = self.reading.corpus, TASK in self.methods
+        embedding = EmbeddingStep(self.reading, self.request, self.cache)
+        yield from embedding.choose_model()
+        tasks, held_out = first_tasks(corpus, self.request.chosen_protocol), {}
+        if scoring:
+            held_out = yield from self._curves("words", tasks, keep_scores=CHECK in self.methods)
+        embedded = yield from embedding.embed(_SCORED_ON_WORDS if scoring else _CHECKED_ON_WORDS)
+        for model in models_for(inputs_of(corpus, embedded))[1:] if scoring else ():
+            yield from self._further_model(
+                model, embedded if "embeddings" in model.inputs else None
+            )
+        if CHECK in self.methods and not self.earlier.has_check(embedded):
+            yield from self._check(tasks, held_out, embedded)
+
+    def _further_model(self, model: Model, embedded: Embedded | None) -> Events:
+        if tasks := build_tasks(self.reading.corpus, self.request.chosen_protocol, model, embedded):
+            yield from self._curves("embeddings" if embedded else "models", tasks, embedded)
+        elif embedded:
+            cause = f"The {len(embedded.rows):,} embedded documents hold too few of any class."
+            yield Notice(Message(f"{cause} To use embeddings, raise ", Option("embed_limit"), "."))
+
+    def _curves(
+        self,
+        stage: Stage,
+        tasks: Mapping[str, Task],
+        embedded: Embedded | None = None,
+        *,
+        keep_scores: bool = False,
+    ) -> Generator[Event, None, dict[str, HeldOutScores]]:
+        """One model's curves. Returns the held-out scores of the groups that it had to train."""
+        [model] = {task.model.name for task in tasks.values()}
+        embedding, sample = (embedded.name, len(embedded.rows)) if embedded else ("", 0)
+        is_whole = sample in (0, len(self.reading.corpus))
+        planned = [
+            (task, TaskKey(group, model, embedding, selection, TASK_VERSION))
+            for selection in selections(list(tasks.values()), is_whole)
+            for group, task in tasks.items()
+        ]
+        missing = [(task, key) for task, key in planned if not self.earlier.has_curve(key, sample)]
+        total = count_folds(planned)
+        pace = Pace(stage, total, reused=total - count_folds(missing))
+        yield pace.progress
+
+        unranked = {key for _, key in missing if key.selection == RANDOM}
+        if not unranked:
+            yield events.ModelScored(model)
+        held_out, request = {}, self.request
+        folds = run_curves(missing, request.jobs, request.scheduler, keep_scores=keep_scores)
+        # The folds fill the cores already, and more threads in each would only be in the way.
+        with threadpool_limits(1, "blas"), closing(folds):
+            for curves in folds:
+                for run, scores in curves:
+                    yield events.CurveFinished(run, sample, len(tasks))
+                    if scores:
+                        held_out[run.key.group] = scores
+                    if unranked == {run.key}:
+                        yield events.ModelScored(model)
+                    unranked.discard(run.key)
+                yield pace.advance()
+        return held_out
+
+    def _check(
+        self,
+        tasks: Mapping[str, Task],
+        of_the_curves: Mapping[str, HeldOutScores],
+        embedded: Embedded | None,
+    ) -> Events:
+        documents, request = len(self.reading.corpus), self.request
+        yield (pace := Pace("check", documents)).progress
+        with threadpool_limits(1, "blas"):
+            held_out = {
+                group: of_the_curves.get(group) or cross_validate(task, request.jobs)
+                for group, task in tasks.items()
+            }
+        protocol = request.chosen_protocol
+        check = check_labels(self.reading, protocol, tasks, held_out, embedded, request.jobs)
+        yield events.LabelsChecked(check, embedded)
+        yield pace.advance(documents)
+
+    def _each_class(self) -> Events:
+        # Imported here, since the whole task must not wait for numba.
+        from textgauge.bench.per_class.kernels.compiling import is_cached
+        from textgauge.bench.per_class.study import Study
+
+        compiling, request = not is_cached(), self.request
+        try:
+            study = Study(self.reading.corpus, request.chosen_protocol)
+        except TextgaugeError as error:
+            if TASK not in self.methods:
+                raise
+            yield events.ProblemsFound(None)
+            scored = "The whole task is scored, but not each class by itself. "
+            yield Notice(Message(scored, error.message))
+            return
+        yield events.ProblemsFound(study)
+        planned = study.plan(self.methods, request.chosen_splits)
+        missing = [key for key in planned if not self.earlier.has_run(key)]
+        pace = Pace("classes", len(planned), len(planned) - len(missing), compiling)
+        yield pace.progress
+        with closing(study.run(missing, request.jobs, request.scheduler)) as batches:
+            for runs in batches:
+                yield events.RunsFinished(runs)
+                yield pace.advance(len(runs))
+        if findings := study.findings():
+            yield events.SolversStopped(findings)

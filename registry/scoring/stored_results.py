@@ -1,0 +1,125 @@
+"""The pipeline's results as rows of the registry: which are there already, and adding the rest."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from functools import cached_property
+from typing import Any
+
+import pyarrow as pa
+
+from textgauge.bench.corpora.finding import Finding
+from textgauge.bench.corpora.reading import Reading
+from textgauge.bench.methods import CHECK_VERSION, METHODS
+from textgauge.bench.per_class.results import RunKey
+from textgauge.bench.representations.terms import count_terms
+from textgauge.bench.task.building import Embedded
+from textgauge.bench.task.check.checking import LabelCheck
+from textgauge.bench.task.check.predictions import Predictions
+from textgauge.bench.task.results import TaskKey
+from textgauge.bench.wording import excerpt
+from textgauge.registry.scoring.pipeline import events
+from textgauge.registry.scoring.pipeline.steps import EarlierWork
+from textgauge.registry.scoring.recording import Recording
+from textgauge.registry.scoring.request import ScoreRequest
+from textgauge.registry.store import check_rows, task_rows
+from textgauge.registry.store.check_rows import CheckKey
+from textgauge.registry.store.schemas import MethodRecord, problem_table
+from textgauge.registry.store.task_rows import RowKey
+
+KEPT_SUSPECTS = 100
+EXCERPT_LENGTH = 160
+
+
+class StoredResults(EarlierWork):
+    def __init__(
+        self,
+        recording: Recording,
+        reading: Reading,
+        request: ScoreRequest,
+        methods: Sequence[MethodRecord],
+        findings: Sequence[Finding],
+    ) -> None:
+        self._recording, self._reading, self._request = recording, reading, request
+        self._methods, self._findings = methods, findings
+        self._curves = {RowKey(*key) for key in recording.stored_keys(task_rows.TABLE)}
+        checks = [CheckKey(*key) for key in recording.stored_keys(check_rows.TABLE)]
+        self._last_check = max(checks, key=lambda key: key.scoring_number, default=None)
+
+    def has_curve(self, key: TaskKey, sample: int) -> bool:
+        return self._curve_key(key, sample) in self._curves
+
+    def has_check(self, embedded: Embedded | None) -> bool:
+        """One with embeddings is not given up for one without."""
+        last, key = self._last_check, self._check_key(embedded)
+        if not last or (last.version, last.row_order_hash) != (key.version, key.row_order_hash):
+            return False
+        return not embedded or (last.embedding, last.sample) == (key.embedding, key.sample)
+
+    def has_run(self, key: RunKey) -> bool:
+        return key in self._recording.stored_keys("runs")
+
+    def add(self, event: events.Event) -> None:
+        """Keep the result that the event holds, if any, for the recording's next save."""
+        recording = self._recording
+        match event:
+            case events.CurveFinished(run, sample, group_count):
+                key = self._curve_key(run.key, sample)
+                row = task_rows.as_row(run, key, group_count, recording.provenance.id)
+                recording.add(task_rows.TABLE, row)
+            case events.LabelsChecked(check, embedded):
+                recording.add(check_rows.TABLE, self._check_row(check, embedded))
+            case events.ProblemsFound(None):
+                whole_task = [each for each in self._methods if not METHODS[each.method].per_class]
+                recording.restate(methods=whole_task)
+            case events.ProblemsFound(study) if study:
+                methods = [replace(m, version=study.version(m.method)) for m in self._methods]
+                recording.restate(methods=methods, problems=problem_table(study.problems))
+            case events.RunsFinished(runs):
+                recording.add_runs(runs)
+            case events.SolversStopped(findings):
+                recording.restate(audit=[asdict(each) for each in (*self._findings, *findings)])
+
+    def _curve_key(self, key: TaskKey, sample: int) -> RowKey:
+        """A model's last scoring goes on if it used these embeddings. Else a new one begins."""
+        last = max(
+            (row for row in self._curves if row[:2] == (key.model, key.version)), default=None
+        )
+        is_new = last is None or (last.embedding, last.sample) != (key.embedding, sample)
+        number = (last.scoring_number if last else 0) + is_new
+        return RowKey(
+            key.model, key.version, number, key.embedding, sample, key.selection, key.group
+        )
+
+    def _check_key(self, embedded: Embedded | None) -> CheckKey:
+        return CheckKey(
+            CHECK_VERSION,
+            self._last_check.scoring_number + 1 if self._last_check else 1,
+            embedded.name if embedded else "",
+            len(embedded.rows) if embedded else 0,
+            self._row_order_hash,
+        )
+
+    def _check_row(self, check: LabelCheck, embedded: Embedded | None) -> pa.Table:
+        """Of the documents, only a few short excerpts are kept."""
+        row = self._check_key(embedded)._asdict() | check.summary()
+        row |= {
+            "overlaps": check.overlaps,  # the schema leaves out their examples
+            "top_suspects": [*map(_shortened, check.documents(most=KEPT_SUSPECTS))],
+            "examples": [*map(_shortened, check.examples())],
+            "predictions": Predictions.of(check.groups, self._request.jobs).to_bytes(),
+        }
+        return pa.Table.from_pylist([row], check_rows.SCHEMA)
+
+    @cached_property
+    def _row_order_hash(self) -> str:
+        """The same corpus with its rows in another order has its suspects in other rows."""
+        reading, corpus = self._reading, self._reading.corpus
+        origins = [vars(reading.origin(document)) for document in range(len(corpus))]
+        texts = count_terms(corpus, self._request.chosen_protocol.terms).fingerprints.tobytes()
+        return hashlib.sha256(texts + ascii([origins, corpus.labels]).encode()).hexdigest()[:16]
+
+
+def _shortened(document: dict[str, Any]) -> dict[str, Any]:
+    parts = {name: document[name] for name in ("text", "id") if document[name]}
+    return document | {name: excerpt(text, EXCERPT_LENGTH) for name, text in parts.items()}

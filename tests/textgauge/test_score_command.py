@@ -70,7 +70,7 @@ def test_only_the_first_run_says_that_it_compiles(command, topics, monkeypatch, 
 
 @pytest.mark.slow
 def test_a_terminal_gets_a_bar_with_the_time_left(command, topics, monkeypatch):
-    monkeypatch.setattr("textgauge.registry.scoring.progress._SECONDS_FOR_A_PACE", 0)
+    monkeypatch.setattr("textgauge.registry.scoring.pipeline.pace._SECONDS_FOR_A_PACE", 0)
     for name, value in {"TTY_COMPATIBLE": "1", "TTY_INTERACTIVE": "1", "TERM": "xterm"}.items():
         monkeypatch.setenv(name, value)
     result = command("score", topics, *QUICK)
@@ -80,7 +80,7 @@ def test_a_terminal_gets_a_bar_with_the_time_left(command, topics, monkeypatch):
 @pytest.mark.slow
 def test_a_log_gets_lines_with_the_time_left(command, topics, monkeypatch):
     monkeypatch.setattr("textgauge.workflows.progress._SECONDS_BETWEEN_LINES", 0)
-    monkeypatch.setattr("textgauge.registry.scoring.progress._SECONDS_FOR_A_PACE", 0)
+    monkeypatch.setattr("textgauge.registry.scoring.pipeline.pace._SECONDS_FOR_A_PACE", 0)
     err = command("score", topics, *QUICK, "--splits", 10).err
     assert re.search(r"\d+% done, about \d:\d\d:\d\d left", err)
     assert "\x1b" not in err

@@ -12,7 +12,7 @@ from textgauge.registry.queries import Results
 
 Made = TypeVar("Made")
 
-KEPT = 64  # charts and tables
+KEPT = 64  # sections, charts and tables
 
 
 def registry() -> Registry:
@@ -22,13 +22,6 @@ def registry() -> Registry:
 def results(**fields: Any) -> Results:
     """Results under these fields of a view. All share the rows that any of them has read."""
     return remembered(_everything).with_view(**fields)
-
-
-def alone(base: Results, corpus: str) -> Results:
-    """One corpus under the same methods, for which no other need be read."""
-    view = base.view
-    methods = {"instance_method": view.instance_method, "feature_method": view.feature_method}
-    return base.with_view(corpora=(corpus,), language=None, domain=None, **methods)
 
 
 def remembered(make: Callable[..., Made], *arguments: Hashable) -> Made:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from textgauge.reports.formats import render
-from textgauge.reports.tables.backtest import backtest_table
+from textgauge.reports.plan.backtest import backtest_table
 
 PAGE = Path(__file__).parents[1] / "docs/forecast.md"
 _ROWS = re.compile(r"(?m)(?:^\|.*\n)+")

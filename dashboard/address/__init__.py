@@ -17,7 +17,6 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from textgauge.dashboard.address import browser
-from textgauge.dashboard.address.released import renamed
 
 Parameters = dict[str, list[str]]
 
@@ -51,7 +50,7 @@ class Visit:
 
 def current() -> Visit:
     if "visit" not in st.session_state:
-        received = renamed(_received())
+        received = _without_empty(_received())
         st.session_state["visit"] = Visit(parameters=received, unchecked=set(received))
     return st.session_state["visit"]
 
@@ -64,7 +63,7 @@ def begin(path: str) -> None:
     if is_from_history or path != visit.path:
         # The menu's links have no parameters, so the shared ones are carried over.
         carried = {} if is_from_history else visit.shared()
-        received = renamed(_received())
+        received = _without_empty(_received())
         visit.path, visit.parameters = path, carried | received
         visit.in_address, visit.unchecked = set(visit.parameters), set(received)
     visit.used, visit.refused = set(SHARED), {}
@@ -134,3 +133,7 @@ def go(address: str) -> NoReturn:
 
 def _received() -> Parameters:
     return {name: st.query_params.get_all(name) for name in st.query_params}
+
+
+def _without_empty(parameters: Parameters) -> Parameters:
+    return {name: list(filter(None, words)) for name, words in parameters.items() if any(words)}

@@ -11,7 +11,7 @@ from streamlit.delta_generator import DeltaGenerator
 from textgauge.dashboard import address
 from textgauge.dashboard.components import controls
 from textgauge.dashboard.components.downloads import table_menu
-from textgauge.dashboard.components.text import escape
+from textgauge.dashboard.components.text import TEXT_WIDTH, escape
 from textgauge.dashboard.navigation import link_to
 from textgauge.reports.cells import (
     Cell,
@@ -20,6 +20,7 @@ from textgauge.reports.cells import (
     legend,
     marked_columns,
     notes,
+    rows_left_out,
 )
 from textgauge.reports.columns import describe
 from textgauge.reports.marks import own_rows
@@ -36,6 +37,7 @@ def show_table(
     first: int = FIRST_ROWS,
     bar: str | None = None,
     link: Callable[..., str] | None = link_to,
+    captioned: bool = False,
 ) -> None:
     """Draw a table that a click on a heading sorts, and a menu that downloads it in that order.
 
@@ -52,7 +54,15 @@ def show_table(
             most = MAX_ROWS if controls.toggle(label, f"all-{key}") else first
         table_menu(table)
     with place:
-        draw_table(table, most=most, sort=f"sort-{key}", bar=bar, link=link, key_in=beside_tools)
+        draw_table(
+            table,
+            most=most,
+            sort=f"sort-{key}",
+            bar=bar,
+            link=link,
+            captioned=captioned,
+            key_in=beside_tools,
+        )
 
 
 def draw_table(
@@ -62,6 +72,7 @@ def draw_table(
     sort: str | None = None,
     bar: str | None = None,
     link: Callable[..., str] | None = None,
+    captioned: bool = False,
     key_in: DeltaGenerator | None = None,
 ) -> None:
     """The first rows, and what their signs mean. `sort` is the parameter that headings set.
@@ -81,13 +92,14 @@ def draw_table(
         f"""<tr{' class="own"' * own}>{"".join(row)}</tr>"""
         for own, *row in zip(own_rows(table.frame).head(most), *cells, strict=True)
     )
+    if captioned:
+        st.caption(escape(table.caption), width=TEXT_WIDTH)
     st.html(
         f'<div class="grid{" slim" * (len(columns) <= SLIM_COLUMNS)}">'
         f'<table aria-label="{quote(table.caption)}">'
         f"<thead><tr>{''.join(headings)}</tr></thead><tbody>{rows}</tbody></table></div>"
     )
-    cut = [f"These are the first {most:,} of {len(table.frame):,} rows."]
-    if sentences := cut * (len(table.frame) > most) + legend(columns):
+    if sentences := rows_left_out(table, most) + legend(columns):
         st.caption(escape(" ".join(sentences)))
     with key_in or st.container():
         _show_key(shown, columns)

@@ -7,15 +7,14 @@ import pandas as pd
 import streamlit as st
 
 from textgauge.bench.methods import METHODS
-from textgauge.bench.task.models import BOTH, WORDS
 from textgauge.dashboard import address, state
 from textgauge.dashboard.components import controls
 from textgauge.dashboard.components.text import escape
 from textgauge.registry.queries import Results, View
 from textgauge.registry.queries.view import FEATURE_METHODS, INSTANCE_METHODS
-from textgauge.reports.columns import format_value
+from textgauge.reports.models import in_a_sentence, models_on_offer
 
-USUAL_PERCENT = round(View.threshold * 100)
+DEFAULT_PERCENT = round(View.threshold * 100)
 LOWEST_PERCENT = 50
 FILTER_WIDTH = 165  # two fit side by side on a phone
 PER_CLASS = ("instances", "features", "threshold", "corrected")  # their parameters
@@ -40,7 +39,7 @@ def choose_results() -> Results:
 
 
 def show_changes(results: Results) -> None:
-    """Name the settings that are not the usual ones, since their controls are out of sight."""
+    """Name the settings that are not the default ones, since their controls are out of sight."""
     view = results.view
     changes = [f"protocol {view.protocol}"] if view.protocol != View.protocol else []
     for name, method in (("instances", view.instance_method), ("features", view.feature_method)):
@@ -81,14 +80,17 @@ def choose_model(results: Results, scores: pd.DataFrame) -> Results:
     """Draw the switch of model, if these rows of `Results.task` give a choice."""
     # In a link typed by hand, the plus sign of words+embeddings arrives as a space.
     address.put("model", [word.replace(" ", "+") for word in address.asked("model")])
-    if BOTH not in scores["model"].array:
-        if address.asked("model") not in ([], [WORDS]):
-            st.caption("There are no results with embeddings here, so those of words are shown.")
+    models = models_on_offer(scores)
+    if set(models) <= {View.model}:
+        if address.asked("model") not in ([], [View.model]):
+            shown = in_a_sentence(View.model)
+            st.caption(f"That model has no results here, so those of {shown} are shown.")
         return results
     model = controls.segments(
         "Model",
         "model",
-        {model: format_value("model", model) for model in (WORDS, BOTH)},
+        models,
+        View.model if View.model in models else None,
         help="What the classifier sees of a document: its words alone, or also a sentence "
         "embedding from a pretrained model. Words work offline and in any language.",
     )
@@ -110,7 +112,7 @@ def _per_class(stored: Sequence[str]) -> dict[str, Any]:
 
 
 def _method(label: str, name: str, kind: Sequence[str], stored: Sequence[str]) -> str | None:
-    """None leaves the choice to the results, so a corpus without the usual method has another."""
+    """None leaves the choice to the results, so a corpus without the default method has another."""
     titles = {method: METHODS[method].title for method in kind if method in stored}
     chosen = controls.select(
         label,
@@ -130,7 +132,7 @@ def _threshold() -> float:
         "threshold",
         LOWEST_PERCENT,
         100,
-        USUAL_PERCENT,
+        DEFAULT_PERCENT,
         1,
         format="%d%%",
         help="A class counts as learnt when its F1 reaches this share of the F1 with all labels. "

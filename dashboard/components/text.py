@@ -6,6 +6,8 @@ import re
 from textgauge.bench.errors import TextgaugeError
 from textgauge.dashboard.server import access
 
+TEXT_WIDTH = 860  # pixels of a line that is still easy to read
+
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit finds emoji, icons, links and arrows after it has undone the backslashes.
 # An empty span in the middle of each keeps it from matching, and adds nothing to the text.

@@ -25,8 +25,8 @@ from textgauge.reports.table import Table
 from textgauge.reports.tables import TABLES, why_empty
 
 PREVIEW_ROWS = 30
-_USUAL = "As usual"
-_SPREADS = {"": _USUAL, "none": "Nothing", "sd": "Standard deviation", "interval": "95% interval"}
+_DEFAULT = "As usual"
+_SPREADS = {"": _DEFAULT, "none": "Nothing", "sd": "Standard deviation", "interval": "95% interval"}
 # The parameters that mean something for one table only.
 _OF_A_TABLE = ("columns", "problems", "learnable", "order", "top", "reverse", "caption")
 
@@ -86,13 +86,13 @@ def _choices(table: Table) -> dict[str, Any]:
     columns = controls.several("Columns, in order", "columns", labels, table.columns)
     choices: dict[str, Any] = {"columns": [] if tuple(columns) == table.columns else columns}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        choices["sort"] = controls.select("Order by", "order", {"": _USUAL, **labels}) or None
+        choices["sort"] = controls.select("Order by", "order", {"": _DEFAULT, **labels}) or None
         choices["top"] = controls.number("Number of rows", "top", 1, 10**7, placeholder="All")
         choices["digits"] = controls.number(
-            "Decimal places", "digits", 0, MAX_DIGITS, placeholder=_USUAL
+            "Decimal places", "digits", 0, MAX_DIGITS, placeholder=_DEFAULT
         )
         choices["spread"] = controls.select("Beside each mean", "spread", _SPREADS) or None
-    choices["caption"] = controls.text("Caption", "caption", placeholder=_USUAL)
+    choices["caption"] = controls.text("Caption", "caption", placeholder=_DEFAULT)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         choices["problems"] = []
         if "problem" in frame:
@@ -167,7 +167,7 @@ def _bundle(results: Results) -> None:
 
 def _command(name: str, results: Results, **options: Any) -> None:
     st.caption("The same from the command line")
-    view = results.view  # the command finds the usual methods by itself
+    view = results.view  # the command finds the default methods by itself
     view = view if address.asked("instances") else replace(view, instance_method=None)
     view = view if address.asked("features") else replace(view, feature_method=None)
     st.code(export_command(name, view, **options), language="bash", wrap_lines=True)

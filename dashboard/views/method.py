@@ -7,7 +7,7 @@ import streamlit as st
 
 from textgauge.dashboard import address
 from textgauge.dashboard.components import controls
-from textgauge.dashboard.components.widgets import TEXT_WIDTH
+from textgauge.dashboard.components.text import TEXT_WIDTH
 
 _METHODS = {"whole-task": "Whole task", "method": "Per class"}  # by the name of the file
 _MANUAL = files("textgauge.docs")

@@ -12,29 +12,19 @@ def value_of(app, label):
     return next(control.value for control in controls if control.label == label)
 
 
-LINKS_OF_VERSION_0_1 = [
-    ("leaderboard", {"measure": "Instance profile (I_pc)"}, "Rank by", "I_pc"),
-    ("leaderboard", {"instances": "SVM, active"}, "Labels chosen by", "svm-active"),
-    ("leaderboard", {"instances": "SVM, active"}, "Rank by", "labels_needed"),
-    ("leaderboard", {"threshold": "90", "language": "English"}, "Threshold", 90),
-    ("corpus", {"corpus": "easy", "overlay": "hard"}, "Overlay other corpora", ["hard"]),
-    ("problem", {"of": "easy", "from": "hard", "beside": "class1 (hard)"}, "Corpus", "easy"),
-    ("export", {"table": "Difficulty of corpora (Madani et al., Table 3)"}, "Table", "difficulty"),
-    ("export", {"format": "Excel"}, "Format", "xlsx"),
-    ("export", {"part": "Figures", "width": "One column", "kind": "SVG"}, "Width", "1"),
-]
 LINKS_BY_HAND = [
     ("leaderboard", {"measure": "I_pc"}, "Rank by", "I_pc"),
     ("leaderboard", {"instances": "svm-active"}, "Labels chosen by", "svm-active"),
     ("leaderboard", {"measure": "f1_100"}, "Rank by", "f1_100"),
     ("leaderboard", {"threshold": "0.9"}, "Threshold", 90),
     ("leaderboard", {"language": "german"}, "Language", "German"),
+    ("leaderboard", {"instances": "svm-active"}, "Rank by", "labels_needed"),
+    ("leaderboard", {"threshold": "90", "language": "English", "domain": ""}, "Threshold", 90),
+    ("export", {"format": "Excel"}, "Format", "xlsx"),
 ]
 
 
-@pytest.mark.parametrize(
-    ("page", "address", "label", "value"), LINKS_OF_VERSION_0_1 + LINKS_BY_HAND, ids=str
-)
+@pytest.mark.parametrize(("page", "address", "label", "value"), LINKS_BY_HAND, ids=str)
 def test_a_link_sets_its_control(page, address, label, value):
     app = run_page(page, **address)
     visit = app.session_state["visit"]

@@ -8,12 +8,13 @@ import pytest
 from tests.dashboard.drawing import run_page
 from tests.filled import AWKWARD_CORPUS, AWKWARD_LABELS, score_frame
 from tests.synthetic import topic_frame
+from textgauge.dashboard.components.text import escape
 from textgauge.dashboard.views.corpus import PARTS
 from textgauge.registry.db.database import Registry
 from textgauge.registry.queries import Results
 from textgauge.registry.queries.per_class.correlations import LOG
+from textgauge.reports.across_corpora.relations import RELATIONS
 from textgauge.reports.glossary import GLOSSARY
-from textgauge.reports.sentences.findings import RELATIONS
 
 CORPUS_TABS = list(PARTS)
 TABS = {
@@ -94,7 +95,10 @@ def test_the_whole_task_leads_and_a_corpus_without_it_says_how_to_get_one(whole,
 
     for row in whole.task("subtle").to_dict("records"):
         cards = run_page("corpus", corpus="subtle", model=row["model"]).metric
-        assert (cards[0].label, cards[0].value) == ("Difficulty", f"{row['difficulty']:.2f}")
+        assert (cards[0].label, cards[0].value) == (
+            "Difficulty",
+            escape(f"{row['difficulty']:.2f}"),
+        )
     assert "those of words are shown" in draw("corpus", corpus="plain", model="words+embeddings")
     for tab in CORPUS_TABS:
         draw("corpus", corpus="pilot", tab=tab)  # which has no per-class results
@@ -107,11 +111,11 @@ def test_the_whole_task_leads_and_a_corpus_without_it_says_how_to_get_one(whole,
 def test_the_overview_of_relations_has_each_ones_verdict_and_figures(filled):
     relations = Results(Registry()).relations().query("tasks == 'all'")
     overview = run_page("findings", finding="relations").table[0].value
-    assert list(overview["Relation"].str.partition("  \n")[0]) == list(RELATIONS.values())
+    assert list(overview["Relation"].str.partition("  \n")[0]) == [*map(escape, RELATIONS.values())]
     for cell, row in zip(overview["All"], relations.to_dict("records"), strict=True):
         assert f" {row['holds'].capitalize()}]" in cell
-        assert f"r = {row['pearson']:z.2f}" in cell
-        assert f"within: {row['pearson_within']:z.2f}" in cell
+        assert escape(f"r = {row['pearson']:z.2f}") in cell
+        assert escape(f"within: {row['pearson_within']:z.2f}") in cell
 
 
 def test_support_vectors_stand_against_labels_needed_and_r_follows_the_scale(filled):

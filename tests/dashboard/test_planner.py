@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from tests.dashboard.drawing import run_page
-from textgauge.dashboard.components.planner import median_card
+from textgauge.reports.plan.sections import median_answer
 
 
 @pytest.fixture
@@ -25,7 +25,7 @@ def planner(whole, monkeypatch):
         ("noise", {}, "Unlikely by more labels alone"),
         ("pilot", {}, "too small"),
         ("subtle", {"budget": "2150", "price": "0.5"}, "the new labels cost 500.00"),
-        ("old", {}, "no forecasts for the whole task"),
+        ("old", {}, "no plan for the whole task"),
     ],
 )
 def test_the_planner_leads_with_one_answer(planner, corpus, address, answer):
@@ -34,7 +34,7 @@ def test_the_planner_leads_with_one_answer(planner, corpus, address, answer):
 
 def test_a_class_that_misses_the_target_stays_in_the_cards_median():
     def card(*labels):
-        return median_card(pd.DataFrame({"labels": labels, "reached": pd.notna(list(labels))}))
+        return median_answer(pd.DataFrame({"labels": labels, "reached": pd.notna(list(labels))}))
 
     assert card(40, 100, 300, 900, 2000) == ("300 labels", "5 of 5 classes reach it")
     assert card(50, 120, 400, None, None) == ("400 labels", "3 of 5 classes reach it")

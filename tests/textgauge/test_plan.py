@@ -13,7 +13,7 @@ from tests.filled import score_frame
 from tests.kept import copy_of
 from tests.synthetic import topic_frame
 from textgauge.registry.queries.task.question import Question
-from textgauge.reports.sentences.plan import describe_plan
+from textgauge.reports.plan.sentences import describe_plan
 
 
 def pilots(registry):

@@ -12,7 +12,7 @@ from tests.kept import copy_of
 from tests.registry.stored import score
 from tests.synthetic import topic_frame
 from textgauge.bench.per_class.study import Study
-from textgauge.reports.sentences import roughly
+from textgauge.reports.per_class.sentences import roughly
 
 QUICK = ("--splits", 2, "--methods", "committee-active")
 

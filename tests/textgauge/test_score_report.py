@@ -66,7 +66,7 @@ def test_later_stages_add_to_the_summary_and_repeat_nothing(command, topics, tmp
     np.save(tmp_path / "vectors.npy", np.random.default_rng(0).normal(size=(300, 8)))
     options = ["--embeddings", tmp_path / "vectors.npy", "--splits", 1]
     result = command("score", topics, "--methods", "task,committee-active", *options)
-    parts = ["One classifier for its 3", "With sentence embeddings", "topics, per class"]
+    parts = ["One classifier for its 3", "With words and embeddings", "topics, per class"]
     assert [result.out.count(part) for part in parts] == [1, 1, 1]
     assert sorted(parts, key=result.out.index) == parts
     stages = [line.partition(":")[0] for line in result.err.splitlines() if ": " in line]
@@ -110,5 +110,6 @@ def test_the_first_answer_loads_nothing_that_it_does_not_need(topics):
     assert "macro F1" in printed
     unneeded = {"numba", "sklearn", "scipy.stats", "altair", "streamlit", "distributed", "pooch"}
     unneeded |= {"onnxruntime", "tokenizers", "huggingface_hub", "xlsxwriter", "python_calamine"}
+    unneeded |= {"textgauge.reports.per_class"}
     loaded = set(printed.splitlines()[-1].split())
     assert "duckdb" in loaded and not unneeded & loaded

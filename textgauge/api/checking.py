@@ -104,7 +104,7 @@ def compare(
         >>> report = textgauge.compare("reviews", "shorter")
         >>> is_worse, change = report.verdict == "worse", report.summary["f1_change"]
     """
-    from textgauge.reports.sentences.check import version_cautions
+    from textgauge.reports.check.versions import version_cautions
 
     report = results(protocol=protocol, home=home).compare(old, new)
     report.summary["cautions"] = version_cautions(report)

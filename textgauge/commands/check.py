@@ -40,8 +40,10 @@ def check(
     from textgauge.bench.audit import audit
     from textgauge.registry.db.database import Registry
     from textgauge.registry.db.outputs import check_output, write_output
-    from textgauge.reports.terminal.check import SHOWN_SUSPECTS, check_as_json, print_check
-    from textgauge.reports.terminal.reading import print_reading
+    from textgauge.reports.check.sections import SHOWN_SUSPECTS, check_in_brief
+    from textgauge.reports.corpus.reading import what_was_read
+    from textgauge.reports.terminal.as_json import check_as_json
+    from textgauge.reports.terminal.sections import print_section
     from textgauge.workflows.checking import check_format, check_reading, documents_file
     from textgauge.workflows.sources import input_paths, read_source
 
@@ -54,12 +56,13 @@ def check(
     reading = read_source(sources, options, corpora).reading
     console = Console(stderr=prints_table)
     if not as_json:
-        print_reading(reading, audit(reading), console)
+        print_section(what_was_read(reading, audit(reading)), console)
     report = check_reading(registry, reading, request, every=every)
     if as_json:
         print(check_as_json(report))
     else:
-        print_check(report, console, suspects=not prints_table)
+        console.print()
+        print_section(check_in_brief(report, suspects=not prints_table), console)
     if output:
         write_output(registry, output, documents_file(report, chosen).content)
         print(f"Wrote {output}", file=sys.stderr)
@@ -88,7 +91,9 @@ def compare(
     from textgauge.bench.task.check.comparing import WORSE
     from textgauge.registry.db.database import Registry
     from textgauge.registry.queries import Results
-    from textgauge.reports.terminal.check import print_versions, versions_as_json
+    from textgauge.reports.check.versions import versions_in_brief
+    from textgauge.reports.terminal.as_json import versions_as_json
+    from textgauge.reports.terminal.sections import print_section
 
     results = Results(Registry(), view)
     for name in (old, new):
@@ -101,6 +106,6 @@ def compare(
     if as_json:
         print(versions_as_json(report))
     else:
-        print_versions(report, Console())
+        print_section(versions_in_brief(report), Console())
     if fail_if_worse and report.verdict == WORSE:
         raise Exit(1)

@@ -35,6 +35,7 @@ def inspect(paths: Paths, options: ReadOptions, as_json: AsJson = False) -> None
     else:
         from rich.console import Console
 
-        from textgauge.reports.terminal.reading import print_reading
+        from textgauge.reports.corpus.reading import what_was_read
+        from textgauge.reports.terminal.sections import print_section
 
-        print_reading(reading, findings, Console())
+        print_section(what_was_read(reading, findings), Console())

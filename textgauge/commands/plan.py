@@ -22,10 +22,12 @@ def plan(
 
     from textgauge.registry.db.database import Registry
     from textgauge.registry.queries import Results
-    from textgauge.reports.terminal.plan import plan_as_json, print_plan
+    from textgauge.reports.plan.sections import plan_in_brief
+    from textgauge.reports.terminal.as_json import plan_as_json
+    from textgauge.reports.terminal.sections import print_section
 
     results = Results(Registry(), view).asking(question)
     if as_json:
         print(plan_as_json(results, corpus))
     else:
-        print_plan(results, corpus, Console())
+        print_section(plan_in_brief(results, corpus), Console())

@@ -9,8 +9,9 @@ from rich.console import Console
 from textgauge.registry.db.database import Registry
 from textgauge.registry.scoring.pipeline.events import RankStored
 from textgauge.registry.scoring.request import ScoreRequest
+from textgauge.reports.corpus.reading import what_was_read
 from textgauge.reports.terminal.printing import print_line
-from textgauge.reports.terminal.reading import print_reading
+from textgauge.reports.terminal.sections import print_section
 from textgauge.workflows.progress import Display
 from textgauge.workflows.scoring import finish, scoring_of
 from textgauge.workflows.sources import Source
@@ -21,31 +22,25 @@ if TYPE_CHECKING:
 
 def score_and_report(source: Source, request: ScoreRequest) -> str:
     """Returns the name that the corpus is stored under."""
-    console = Console()
-    said: list[str] = []
-
-    def print_early(name: str) -> None:
-        from textgauge.reports.sentences import describe_task
-        from textgauge.reports.terminal.summary import print_sentences
-
-        said.extend(describe_task(_results(request), name))
-        print_sentences(name, said, console)
-        console.print()
-
+    console, has_answered = Console(), False
     with Display() as display, scoring_of(Registry(), source, request) as scoring:
-        print_reading(source.reading, scoring.findings, console)
+        print_section(what_was_read(source.reading, scoring.findings), console)
         for event in scoring:
             display.show(event)
             if isinstance(event, RankStored) and event.is_first:
                 with display.paused():
-                    print_early(event.corpus)
+                    _print_first_answer(event.corpus, request, console)
+                has_answered = True
+
+    from textgauge.reports.corpus.summary import later_results
+
     name = scoring.name
-
-    from textgauge.reports.terminal.summary import print_summary
-
+    if not has_answered:
+        _print_first_answer(name, request, console)
     if request.name is None and name != source.reading.name:
-        print_line(f"\nThese documents are already stored as {name!r}, and keep that name.")
-    print_summary(_results(request), name, console, said)
+        print_line(f"These documents are already stored as {name!r}, and keep that name.")
+        console.print()
+    print_section(later_results(_results(request), name), console)
     return name
 
 
@@ -70,6 +65,15 @@ def score_to_json(source: Source, request: ScoreRequest) -> str:
         "notices": notices,
     }
     return json.dumps(report, indent=2)
+
+
+def _print_first_answer(name: str, request: ScoreRequest, console: Console) -> None:
+    from textgauge.reports.corpus.summary import first_answer
+
+    console.print()
+    if section := first_answer(_results(request), name):
+        print_section(section, console)
+        console.print()
 
 
 def _results(request: ScoreRequest) -> "Results":

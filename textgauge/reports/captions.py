@@ -6,7 +6,8 @@ from textgauge.bench.methods import METHODS, per_class
 from textgauge.bench.protocols import Protocol
 from textgauge.bench.task.folds import FOLDS
 from textgauge.registry.queries import Results
-from textgauge.reports.columns import format_value
+from textgauge.reports.models import in_a_sentence
+from textgauge.reports.selecting import corpora_where
 
 PRETRAINED = (
     "The embedding model may have seen a public corpus in its own training, which would make the "
@@ -22,15 +23,14 @@ def protocol_of(results: Results) -> Protocol | None:
 
 
 def per_class_corpora(results: Results) -> pd.DataFrame:
-    corpora = results.corpora()
-    return corpora.loc[[bool(per_class(methods)) for methods in corpora["methods"]]]
+    return corpora_where(results, per_class)
 
 
 def describe_task_setting(results: Results, *, model: bool = True) -> str:
     """Such as "Protocol standard; 10-fold cross-validation; model: words."."""
     parts = [f"Protocol {results.view.protocol}", f"{FOLDS}-fold cross-validation"]
-    parts += [f"model: {format_value('model', results.view.model).lower()}"] if model else []
-    return "; ".join(parts) + "."
+    parts += [f"model: {in_a_sentence(results.view.model)}"] if model else []
+    return "; ".join(parts + _filters(results)) + "."
 
 
 def count_splits(results: Results) -> str:
@@ -54,4 +54,13 @@ def describe_setting(results: Results, *, methods: bool = True, measures: bool =
     if measures:
         parts.append(f"threshold {view.threshold * 100:g}% of the ceiling")
         parts += ["corrected for chance"] if view.corrected else []
-    return "; ".join(parts) + "."
+    return "; ".join(parts + _filters(results)) + "."
+
+
+def _filters(results: Results) -> list[str]:
+    """What narrows the corpora. A caption names a single corpus by itself."""
+    view = results.view
+    parts = [f"language: {view.language}"] if view.language else []
+    parts += [f"domain: {view.domain}"] if view.domain else []
+    count = len(results.corpora())
+    return parts + [f"{count:,} chosen corpora"] * (len(view.corpora) > 0 and count > 1)

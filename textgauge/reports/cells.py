@@ -89,6 +89,12 @@ def legend(columns: list[ShownColumn]) -> list[str]:
     return sentences + [_OWN] * any(cell.own for cell in cells)
 
 
+def rows_left_out(table: Table, shown: int) -> list[str]:
+    """A sentence that says so, if the table has more rows than are shown."""
+    count = len(table.frame)
+    return [f"These are the first {shown:,} of {count:,} rows."] if count > shown else []
+
+
 def notes(table: Table) -> dict[str, list[str]]:
     """Each note with the names of its rows, or with none if it is about every row."""
     frame = table.frame
@@ -123,17 +129,17 @@ def _cells(table: Table, name: str) -> list[Cell]:
         return list(map(cache(Cell), (format_value(name, value) for value in values(name))))
 
     @cache
-    def number_cell(value: Any, at_least: bool, usual_digits: int, *ends: Any) -> Cell:
-        digits = table.digits if usual_digits and table.digits is not None else int(usual_digits)
+    def number_cell(value: Any, at_least: bool, own_digits: int, *ends: Any) -> Cell:
+        digits = table.digits if own_digits and table.digits is not None else int(own_digits)
         number = MISSING
         if not is_missing(value):
             number = (f"{AT_LEAST} " if at_least else "") + format_value(name, value, digits=digits)
         return Cell(number, _spread(name, ends, digits))
 
     # A table of unlike figures says row by row how many digits each has.
-    usual = values("digits", entry.digits) if entry.digits else [0] * len(frame)
+    row_digits = values("digits", entry.digits) if entry.digits else [0] * len(frame)
     ends = [values(name + ending) for ending in SPREADS[table.spreads.get(name, "none")]]
-    return list(map(number_cell, values(name), values(f"{name}_at_least"), usual, *ends))
+    return list(map(number_cell, values(name), values(f"{name}_at_least"), row_digits, *ends))
 
 
 def _spread(name: str, ends: tuple[Any, ...], digits: int) -> str:

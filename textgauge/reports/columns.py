@@ -9,9 +9,9 @@ from typing import Any
 import pandas as pd
 
 from textgauge.bench.methods import METHODS
-from textgauge.bench.task.models import BOTH, EMBEDDINGS, WORDS
 from textgauge.registry.queries.per_class.correlations import LOG
 from textgauge.reports.glossary import GLOSSARY, ColumnMeaning
+from textgauge.reports.models import title_of
 
 Row = Mapping[str, Any]  # of a frame
 
@@ -31,7 +31,6 @@ _WORDS = {
     "x_method": _METHOD_WORDS,
     "y_method": _METHOD_WORDS,
     "curve": {**_METHOD_WORDS, "feedback-off": "Without feedback", "feedback-on": "With feedback"},
-    "model": {WORDS: "Words", BOTH: "Words and embeddings", EMBEDDINGS: "Embeddings"},
     "learner": {"svm": "SVM", "committee": "Committee", "tree": "Tree"},
     "scope": {"pooled": "pooled", "within": "within corpora", "corpus": "one corpus"},
     "x": _MEASURE_WORDS,
@@ -104,7 +103,7 @@ def format_interval(row: Row, name: str) -> str:
 
 def _format_words(name: str, value: Any) -> str:
     if isinstance(value, str):
-        return _WORDS[name].get(value, value) if name in _WORDS else value
+        return title_of(value) if name == "model" else _WORDS.get(name, {}).get(value, value)
     if is_missing(value):
         return ""
     if pd.api.types.is_bool(value):

@@ -29,6 +29,7 @@ class Table:
     digits: int | None = None  # in place of the glossary's; counts stay whole
     label: str | None = None  # for LaTeX's \ref
     own_caption: bool = False  # the user's words, to which no definitions are added
+    order: str = ""  # the caption's words about the rows' order, which another order makes false
 
     def meaning(self, column: str) -> ColumnMeaning:
         entry = describe(column)
@@ -73,10 +74,16 @@ class Table:
             columns=shown,
             spreads=spreads,
             digits=self.digits if chosen.digits is None else chosen.digits,
-            caption=chosen.caption or self.caption,
+            caption=chosen.caption or self._caption_in(chosen.sort, chosen.descending),
             own_caption=self.own_caption or bool(chosen.caption),
             label=chosen.label or self.label,
         )
+
+    def _caption_in(self, sort: str | None, descending: bool) -> str:
+        """The caption for the rows in this order."""
+        if self.own_caption or not self.order or not (sort or descending):
+            return self.caption
+        return self.caption.replace(self.order, "", 1)
 
     def _rows(self, problems: Sequence[str], learnable: bool) -> pd.DataFrame:
         frame = self.frame

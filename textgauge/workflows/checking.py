@@ -14,8 +14,8 @@ from textgauge.registry.scoring.pipeline.events import LabelsChecked
 from textgauge.registry.scoring.pipeline.steps import Pipeline
 from textgauge.registry.scoring.request import ScoreRequest
 from textgauge.registry.scoring.vector_cache import StoredVectors
+from textgauge.reports.check.tables import documents_table
 from textgauge.reports.formats import FORMATS, render
-from textgauge.reports.tables.check import documents_table
 from textgauge.workflows.exporting import Export, choose_format, ending_of
 from textgauge.workflows.progress import Display
 

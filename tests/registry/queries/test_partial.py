@@ -9,11 +9,12 @@ from tests.filled import copy_filled
 from tests.registry.queries.test_frames import FRAMES
 from textgauge.registry.queries import Results
 from textgauge.registry.queries.task.question import Question
+from textgauge.reports.corpus.summary import summary
 from textgauge.reports.figures import FIGURES
 from textgauge.reports.formats import render
+from textgauge.reports.plan.sections import plan_in_brief
 from textgauge.reports.tables import TABLES
-from textgauge.reports.terminal.plan import print_plan
-from textgauge.reports.terminal.summary import print_summary
+from textgauge.reports.terminal.sections import print_section
 
 pytestmark = [pytest.mark.filterwarnings("error"), pytest.mark.slow]
 
@@ -58,11 +59,11 @@ def test_every_frame_table_and_figure_can_be_made(partial, results, corpora):
 @pytest.mark.parametrize("corpus", LOST)
 def test_the_summary_says_that_scoring_is_unfinished(partial, corpus):
     console = Console(file=io.StringIO(), width=200)
-    print_summary(partial, corpus, console)
+    print_section(summary(partial, corpus), console)
     assert "partly scored" in console.file.getvalue()
 
 
 def test_a_plan_shows_which_methods_have_not_reached_a_problem(partial):
     console = Console(file=io.StringIO(), width=200)
-    print_plan(partial.asking(Question(0.8)), "easy", console)
+    print_section(plan_in_brief(partial.asking(Question(0.8)), "easy"), console)
     assert "not scored yet" in console.file.getvalue()

@@ -3,8 +3,8 @@ import pytest
 
 from tests.filled import AWKWARD_CORPUS, copy_filled
 from textgauge.registry.queries import Results, View
-from textgauge.reports.sentences import describe_classes, roughly
-from textgauge.reports.sentences.findings import describe_agreement
+from textgauge.reports.across_corpora.difficulties import describe_agreement
+from textgauge.reports.per_class.sentences import describe_classes, roughly
 
 
 @pytest.mark.parametrize(

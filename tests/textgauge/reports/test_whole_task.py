@@ -12,19 +12,20 @@ from tests.textgauge.reports.test_figures import texts
 from textgauge import export
 from textgauge.registry.queries import Results
 from textgauge.registry.queries.per_class import problems
-from textgauge.reports.charts.task import task_curves
+from textgauge.reports.corpus.summary import summary
 from textgauge.reports.figures import FIGURES
 from textgauge.reports.formats import render
 from textgauge.reports.kit import build_kit
-from textgauge.reports.sentences import describe_corpus, describe_task
-from textgauge.reports.sentences.whole_task import _embeddings
+from textgauge.reports.ranking.sections import place_of
 from textgauge.reports.tables import TABLES
-from textgauge.reports.terminal.summary import print_summary
+from textgauge.reports.task.figures import curves_chart
+from textgauge.reports.task.sentences import _other_model, describe_task
+from textgauge.reports.terminal.sections import print_section
 
 
-def summary(results, name):
+def printed(results, name):
     console = Console(file=io.StringIO(), width=400)
-    print_summary(results, name, console)
+    print_section(summary(results, name), console)
     return console.file.getvalue()
 
 
@@ -43,26 +44,24 @@ def test_the_sentences_give_the_frames_numbers(whole):
 
 
 def test_an_f1_that_embeddings_do_not_change_is_given_once(whole):
-    rows = whole.task("subtle").assign(f1_1000=[0.801, 0.804]).to_dict("records")
-    assert _embeddings({row["model"]: row for row in rows}).endswith(
-        "at 1,000 labels stays at 0.80."
-    )
+    words, both = whole.task("subtle").assign(f1_1000=[0.801, 0.804]).to_dict("records")
+    assert _other_model(both, words).endswith("at 1,000 labels stays at 0.80.")
 
 
 def test_the_summary_leads_with_the_whole_task_and_names_the_rest_as_per_class(whole):
-    first, _, second = summary(whole, "plain").partition("plain, per class: ")
-    assert first.startswith("\nplain: Its difficulty is") and "well-chosen" not in first
+    first, _, second = printed(whole, "plain").partition("plain, per class: ")
+    assert first.startswith("plain: Its difficulty is") and "well-chosen" not in first
     assert second.startswith("Learnt by itself, a typical class needs")
 
 
 def test_the_summary_of_the_task_alone_reads_no_per_class_results(whole, monkeypatch):
     monkeypatch.setattr(problems, "fetch_runs", pytest.fail)
-    text = summary(Results(whole.registry), "pilot")
+    text = printed(Results(whole.registry), "pilot")
     assert "reaches a macro F1 of" in text and "per class" not in text and "nan" not in text
 
 
 def test_old_results_keep_their_rank_per_class_and_say_how_to_get_a_difficulty(whole):
-    *per_class, last = describe_corpus(whole, "old")
+    *per_class, last = place_of(whole, "old")[0].parts
     assert "per class it ranks" in " ".join(per_class)
     assert "score its documents again" in last
 
@@ -80,7 +79,7 @@ def test_a_forecast_is_marked_in_tables_and_charts(whole):
     marked = replace(table, frame=table.frame.assign(forecast=[True, False]))
     assert render(marked, "markdown").count(b"(forecast)") == 1
     points = whole.task_curves("plain").query("selection == 'random'")
-    chart = task_curves(points.assign(forecast=points["labels"] > 200), chance=1 / 3)
+    chart = curves_chart(points.assign(forecast=points["labels"] > 200), chance=1 / 3)
     assert {"Hollow: forecast, with an 80% band", "guessing"} <= set(texts(chart))
 
 

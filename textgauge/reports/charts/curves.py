@@ -1,17 +1,19 @@
 """Learning curves over labels or features, on a logarithmic axis."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
 from textgauge.reports.charts import style
-from textgauge.reports.charts.style import INK, MUTED, PALETTE, Chart, field, layer
+from textgauge.reports.charts.style import INK, MUTED, PALETTE, Chart, Layer, field, layer
 from textgauge.reports.columns import describe, format_value
 
 AXIS_TITLES = {"labels": "Labelled documents", "features": "Features kept"}
 SHARE_TITLE = "Share of the final F1"
+SD_BANDS = "Bands are one standard deviation."  # of `micro_macro`
 HEIGHT = 290
 SIZE, VALUE = field("size", "quantitative"), field("value", "quantitative")  # on the curves' axes
 # Where a level's words stand. Curves over labels start low, and those over features end high.
@@ -139,7 +141,7 @@ def _axes(data: pd.DataFrame, value: str, axis: str) -> tuple[dict, dict]:
     return x, y
 
 
-def _level(level: float, words: str, on_right: bool) -> list[alt.Chart]:
+def _level(level: float, words: str, on_right: bool) -> list[Layer]:
     data = pd.DataFrame({"value": [level], "words": [words]})
     place = (_RIGHT if on_right else _LEFT) | (_BELOW if on_right and level > 0.1 else _ABOVE)
     return [

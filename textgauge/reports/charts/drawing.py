@@ -1,11 +1,12 @@
 """A chart as a Vega-Lite specification for the screen, and as a file for print."""
 
+from __future__ import annotations
+
 import json
 import re
 import threading
 from typing import Any
 
-import altair as alt
 import pandas as pd
 
 from textgauge.bench.errors import TextgaugeError
@@ -38,6 +39,8 @@ _TRANSFORMERS = threading.Lock()  # Altair keeps one data transformer for all th
 
 def specify(chart: Chart) -> dict[str, Any]:
     """The specification, with the chart's frames themselves as its `datasets`."""
+    import altair as alt
+
     frames: dict[str, pd.DataFrame] = {}
 
     def keep(frame: pd.DataFrame) -> dict[str, str]:

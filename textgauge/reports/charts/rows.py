@@ -1,15 +1,16 @@
 """Charts with one named row for each corpus or problem, which need no legend of names."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import Any
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
 from textgauge.registry.queries.view import COUNTS
 from textgauge.reports.charts import style
-from textgauge.reports.charts.style import INK, MUTED, UNITS, Chart, as_is, field, layer
+from textgauge.reports.charts.style import INK, MUTED, UNITS, Chart, Layer, as_is, field, layer
 from textgauge.reports.columns import describe, format_column, format_interval
 from textgauge.reports.marks import in_words, own_rows, row_marks
 
@@ -30,7 +31,7 @@ def intervals(frame: pd.DataFrame, column: str, *, title: str | None = None) -> 
         value=value,
         low=frame[f"{column}_low"].astype(float).fillna(value),
         high=frame[f"{column}_high"].astype(float).fillna(value),
-        colour=np.where(own_rows(frame), style.OWN, style.USUAL),
+        colour=np.where(own_rows(frame), style.OWN, style.SHIPPED),
         shape=np.where(bound, "triangle-right", "circle"),
         solid=np.where(frame.get("ranked", frame.get("learnable", True)), 1.0, 0.0),
         label=[words.replace("at least", "≥") for words in format_column(frame, column)],
@@ -92,7 +93,7 @@ def _low_to_high(x: dict[str, Any]) -> dict[str, Any]:
 
 
 def _finish(
-    values: list[alt.Chart], data: pd.DataFrame, x: dict, tooltip: style.Tooltip, description: str
+    values: list[Layer], data: pd.DataFrame, x: dict, tooltip: style.Tooltip, description: str
 ) -> Chart | None:
     """The layers of `values`, with each row's stripe, name and marks."""
     layers = [_bands(data, tooltip), _names(data, tooltip), *values, *_marks(data, x)]
@@ -114,7 +115,7 @@ def _rows(frame: pd.DataFrame, about: str) -> pd.DataFrame:
     )
 
 
-def _marks(data: pd.DataFrame, x: dict[str, Any]) -> list[alt.Chart]:
+def _marks(data: pd.DataFrame, x: dict[str, Any]) -> list[Layer]:
     """Each row's marks in words, on the side of its points that has more room."""
     low, high = data["low"], data["high"]
     if x["scale"].get("type") == "log":
@@ -132,7 +133,7 @@ def _marks(data: pd.DataFrame, x: dict[str, Any]) -> list[alt.Chart]:
     return layers
 
 
-def _names(data: pd.DataFrame, tooltip: style.Tooltip) -> alt.Chart:
+def _names(data: pd.DataFrame, tooltip: style.Tooltip) -> Layer:
     """As marks, since the labels of an axis take no clicks."""
     look = {
         "x": 0,
@@ -147,7 +148,7 @@ def _names(data: pd.DataFrame, tooltip: style.Tooltip) -> alt.Chart:
     return layer(data, "text", look, y=_ROW, text=field("name"), tooltip=tooltip)
 
 
-def _bands(data: pd.DataFrame, tooltip: style.Tooltip) -> alt.Chart:
+def _bands(data: pd.DataFrame, tooltip: style.Tooltip) -> Layer:
     """A stripe behind each row, to guide the eye and take clicks. The user's own are darker."""
     opacity = {"expr": "datum.own ? 0.3 : datum.row % 2 * 0.08"}
     look = {"color": MUTED, "cursor": "pointer", "opacity": opacity}

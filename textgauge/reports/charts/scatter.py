@@ -1,5 +1,7 @@
 """One point a problem, with the fitted line and its correlation."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 import numpy as np
@@ -103,8 +105,10 @@ def plotted(problems: pd.DataFrame, x: str, y: str) -> pd.DataFrame:
 
 def _merge_overlapping(data: pd.DataFrame, grey: pd.Series, logs: dict[str, bool]) -> pd.DataFrame:
     """Grey points that cover each other become the topmost, as dark as they are together."""
-    places = _places(data, logs)
-    cells = ((places - places.min()) / (places.max() - places.min()) * _CELLS)[grey].round()
+    positions = _positions(data, logs)
+    cells = ((positions - positions.min()) / (positions.max() - positions.min()) * _CELLS)[
+        grey
+    ].round()
     stacked = cells.groupby(["x", "y"], dropna=False).transform("size")
     depth = stacked.reindex(data.index, fill_value=1)
     data = data.assign(strength=1 - (1 - data["strength"]) ** depth)
@@ -118,7 +122,7 @@ def _axis(name: str, column: str, values: pd.Series, log: bool) -> dict[str, obj
     return style.quantity(name, title, zero=False, nice=False, padding=10)
 
 
-def _places(data: pd.DataFrame, logs: dict[str, bool]) -> pd.DataFrame:
+def _positions(data: pd.DataFrame, logs: dict[str, bool]) -> pd.DataFrame:
     """The points on the scale of the axes, which is also that of the fit."""
     return pd.DataFrame({a: log_size(data[a]) if log else data[a] for a, log in logs.items()})
 
@@ -127,13 +131,13 @@ def _fitted_lines(
     fits: pd.DataFrame, data: pd.DataFrame, logs: dict[str, bool], colour_of: dict[str, str]
 ) -> pd.DataFrame:
     """Each line over the range of its own points, as far as it stays within the chart."""
-    places, lines = _places(data, logs), []
+    positions, lines = _positions(data, logs), []
     for fit in fits.dropna(subset="slope").to_dict("records"):
         corpus = "" if fit["scope"] == "pooled" else fit["corpus"]
-        own = places.loc[data["corpus"] == corpus, "x"] if corpus else places["x"]
+        own = positions.loc[data["corpus"] == corpus, "x"] if corpus else positions["x"]
         xs = np.linspace(own.min(), own.max(), 60)
         line = pd.DataFrame({"x": xs, "y": fit["intercept"] + fit["slope"] * xs})
-        line = line[line["y"].between(places["y"].min(), places["y"].max())]
+        line = line[line["y"].between(positions["y"].min(), positions["y"].max())]
         counts = {axis: 2 ** line[axis] for axis, log in logs.items() if log}
         lines.append(line.assign(**counts, corpus=corpus, colour=colour_of.get(corpus, INK)))
     return pd.concat(lines) if lines else pd.DataFrame()

@@ -1,15 +1,24 @@
-"""What all charts share: colours, shapes, axes and legends."""
+"""What all charts share: colours, shapes, axes and legends.
+
+Altair is slow to import, so only the functions that make a chart do that.
+"""
+
+from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-import altair as alt
 import pandas as pd
 
 from textgauge.reports.columns import describe, format_column
+from textgauge.reports.selecting import FEATURED_CORPORA
 
-Chart = alt.LayerChart
+if TYPE_CHECKING:
+    import altair as alt
+
+Chart: TypeAlias = "alt.LayerChart"
+Layer: TypeAlias = "alt.Chart"
 Tooltip = dict[str, str]  # title: the field of the data that holds its words
 
 INK = "currentColor"  # the page's own text colour
@@ -29,20 +38,11 @@ SHAPES = (
     "triangle-left",
 )
 DASHES = ([1, 0], [7, 3], [2, 2], [9, 3, 2, 3], [4, 4], [12, 3], [2, 5], [6, 2, 2, 2, 2, 2])
-FEATURED_CORPORA = (
-    "20newsgroups",
-    "reuters10",
-    "webkb",
-    "rcv1_subsets",
-    "techtc100",
-    "tdt2",
-    "enron_williams_part",
-)
 FULL_WIDTH = "containerSize()[0]"  # with the axes; unlike `width`, known before the layout
 UNITS = ("corpus", "problem")  # what a mark stands for
 _DESCRIBED_MARKS = 1000  # to screen readers, one by one
 PICK = "pick"  # the selection that a click on a mark makes
-USUAL, OWN = PALETTE[0], PALETTE[3]  # where colour tells the user's corpora from shipped ones
+SHIPPED, OWN = PALETTE[0], PALETTE[3]  # where colour tells the user's corpora from shipped ones
 
 
 def default_highlights(frame: pd.DataFrame) -> list[str]:
@@ -121,8 +121,10 @@ def layer(
     look: dict[str, Any],
     tooltip: Tooltip | None = None,
     **encoding: Any,
-) -> alt.Chart:
+) -> Layer:
     """One layer from plain dictionaries: `Chart.encode` would take most of a page's redraw."""
+    import altair as alt
+
     if tooltip and len(data) <= _DESCRIBED_MARKS:
         encoding["tooltip"] = [{**field(name), "title": title} for title, name in tooltip.items()]
     elif tooltip:  # Vega-Lite's own tooltips and descriptions double the time to draw
@@ -152,13 +154,15 @@ PAINTED = {
 }
 
 
-def zero_line(axis: str) -> alt.Chart:
+def zero_line(axis: str) -> Layer:
     return layer(
         pd.DataFrame({"zero": [0]}), "rule", {"color": MUTED}, None, **{axis: {"datum": 0}}
     )
 
 
-def clickable(chart: alt.Chart) -> alt.Chart:
+def clickable(chart: Layer) -> Layer:
+    import altair as alt
+
     keys = [key for key in UNITS if key in chart.data]
     return chart.add_params(alt.selection_point(PICK, fields=keys)) if keys else chart
 
@@ -174,6 +178,8 @@ def noted(chart: Chart | None, *lines: str) -> Chart | None:
 
 def finish(layers: Sequence[Any], height: int, description: str) -> Chart:
     """`height` is that of the plot: axes and legends add to it."""
+    import altair as alt
+
     return alt.LayerChart(
         layer=list(layers),
         height=height,

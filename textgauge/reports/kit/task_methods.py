@@ -3,7 +3,7 @@
 import pandas as pd
 
 from textgauge.bench.task.folds import FOLDS
-from textgauge.bench.task.models import BOTH, EMBEDDINGS
+from textgauge.bench.task.models import EMBEDDINGS
 from textgauge.bench.task.results import ACTIVE
 from textgauge.bench.task.scores import DIFFICULTY_LABELS, repeats
 from textgauge.bench.task.task import MIN_DISTINCT, MOST_DECISIONS, REPEATS
@@ -11,6 +11,7 @@ from textgauge.bench.wording import listed
 from textgauge.registry.queries import Results
 from textgauge.reports.captions import PRETRAINED
 from textgauge.reports.formats.tex_text import escape_breakable
+from textgauge.reports.models import uses_embeddings
 
 _ALWAYS = (
     "For the whole task, we trained one classifier for all classes on one set of labelled "
@@ -34,7 +35,7 @@ _ACTIVE = (
     "Active curves began with a random sample, then labelled in growing batches the documents "
     r"nearest to a change of label~\cite{lewis1994heterogeneous}."
 )
-_BOTH = (
+_WITH_EMBEDDINGS = (
     "The model with embeddings added a sentence embedding ({}) to the words, at a weight chosen "
     "on the training labels alone."
 )
@@ -64,8 +65,9 @@ def task_sentences(results: Results, frames: list[pd.DataFrame]) -> list[str]:
         _REPEATED: any(repeats(run)[-1] > 1 for run in runs),
         _SUBSETS: corpora["group_column"].notna().any(),
         _ACTIVE: ACTIVE in values("selection"),
-        _BOTH.format(embeddings): BOTH in values("model"),
-        PRETRAINED: BOTH in values("model") and (corpora["origin"] == "reference").any(),
+        _WITH_EMBEDDINGS.format(embeddings): any(map(uses_embeddings, values("model"))),
+        PRETRAINED: any(map(uses_embeddings, values("model")))
+        and (corpora["origin"] == "reference").any(),
         _VECTORS: EMBEDDINGS in values("model"),
         _OFFICIAL: bool(values("f1_official")),
         _FORECAST: True in values("forecast"),

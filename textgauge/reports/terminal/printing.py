@@ -1,11 +1,8 @@
 """Users' text on a terminal."""
 
 import unicodedata
-from collections.abc import Collection, Iterable, Sequence
 
-from rich import box
 from rich.console import Console
-from rich.table import Table
 from rich.text import Text
 
 
@@ -23,18 +20,3 @@ def say(console: Console, *paragraphs: str, style: str = "") -> None:
 def print_line(text: str) -> None:
     """Literal and unwrapped, so that it can be copied."""
     say(Console(soft_wrap=True), text)
-
-
-def print_table(
-    titles: Sequence[str],
-    rows: Iterable[Sequence[str]],
-    console: Console,
-    texts: Collection[int] = (0,),
-) -> None:
-    """The columns at the places `texts` are flush left, and the others, of numbers, flush right."""
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    for place, title in enumerate(titles):
-        table.add_column(title, justify="left" if place in texts else "right", overflow="fold")
-    for row in rows:
-        table.add_row(*(literal(cell, console) for cell in row))
-    console.print(table)

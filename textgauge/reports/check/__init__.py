@@ -1,0 +1,1 @@
+"""The label check, and the comparison of two versions of a corpus."""

@@ -1,0 +1,45 @@
+"""A corpus's results in a few sentences and small tables, as `textgauge score` prints them.
+
+The summary is `first_answer` and then `later_results`, which have no sentence in common. So the
+first can be shown as soon as the corpus has a rank, while scoring goes on.
+"""
+
+from textgauge.bench.methods import per_class
+from textgauge.registry.queries import Results
+from textgauge.reports.blocks import Section, Text
+from textgauge.reports.check.sentences import describe_check, describe_overlap
+from textgauge.reports.common import headed
+from textgauge.reports.selecting import among_others, row_of
+from textgauge.reports.task.sections import hardest_classes
+from textgauge.reports.task.sentences import describe_task, task_in_words
+
+MAX_ROWS = 10
+
+
+def summary(results: Results, corpus: str) -> Section:
+    return first_answer(results, corpus) + later_results(results, corpus)
+
+
+def first_answer(results: Results, corpus: str) -> Section:
+    """What the view's model shows with random labels. Empty if the whole task was not scored."""
+    if results.task(corpus).empty:
+        return []
+    words = task_in_words(results, corpus)
+    return headed(corpus, words.scores + words.classes)
+
+
+def later_results(results: Results, corpus: str) -> Section:
+    """The whole task's other curves, its classes, the label check, and each class by itself."""
+    section: Section = []
+    if has_task := len(results.task(corpus)) > 0:
+        section.append(Text(*task_in_words(results, corpus).other_curves, look="list"))
+        section += hardest_classes(results, corpus, MAX_ROWS)
+    if check := results.check(corpus):
+        found = [*describe_check(check.summary), *describe_overlap(check.overlaps)]
+        section += headed(f"{corpus}, label check", found)
+    if per_class(row_of(among_others(results, corpus).corpora(), corpus)["methods"]):
+        # Imported only now, so that a corpus without these results does not wait for it.
+        from textgauge.reports.per_class.sections import per_class_in_brief
+
+        section += per_class_in_brief(results, corpus, MAX_ROWS)
+    return section if has_task else section + headed(corpus, describe_task(results, corpus))

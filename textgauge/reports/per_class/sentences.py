@@ -1,0 +1,155 @@
+"""What each class needs when it is learnt by itself, in plain words."""
+
+import pandas as pd
+
+from textgauge.bench.methods import METHODS, per_class
+from textgauge.bench.wording import counted
+from textgauge.registry.queries import Results
+from textgauge.reports.columns import Row, describe, is_missing
+from textgauge.reports.ranking.sentences import describe_place
+from textgauge.reports.selecting import among_others, row_of
+
+Units = tuple[str, str]  # "class" and "classes"
+
+MAX_SIMILAR = 3
+ALIKE_WITHIN = 1.0  # of `Results.similar`: about a doubling of labels or features
+_EFFECTS = {
+    "helps": "Asking about words helps",
+    "hurts": "Asking about words hurts",
+    "no clear effect": "Asking about words has no clear effect",
+}
+
+
+def describe_classes(results: Results, name: str) -> list[str]:
+    """What its classes need when each is learnt by itself, and which classes that rests on."""
+    results = among_others(results.per_class().for_corpus(name), name)
+    facts = results.corpora().set_index("corpus").loc[name]
+    if not per_class(facts["methods"]):
+        return []
+    board = results.class_ranking()
+    row = row_of(board, name)
+    units = ("class", "classes") if is_missing(facts["group_column"]) else ("problem", "problems")
+    sentences = [
+        _needs(row, _subject(row, units), results),
+        _best_f1(row, units),
+        describe_place(row, board, f"{describe(results.view.measure).in_a_sentence} per class"),
+        *_cautions(row),
+        _verdicts(results.feedback(name), units),
+        _resembles(results.similar(name)) if row["ranked"] else "",
+    ]
+    return [sentence for sentence in sentences if sentence]
+
+
+def describe_problem(results: Results, row: Row) -> list[str]:
+    """The same for one row of `problems()`."""
+    if not row["scored"]:
+        return [row["note"]]
+    sentences = [_needs(row, "This class", results)]
+    if not row["learnable"]:
+        sentences.append(
+            f"It is not learnable: with all labels an SVM's best F1 is {row['max_f1']:.2f}, where "
+            f"guessing gives {row['chance']:.2f}. Low counts would not mean that it is easy."
+        )
+    if is_missing(row["ceiling"]) and results.view.instance_method:
+        sentences.append(f"It was not scored with {METHODS[results.view.instance_method].title}.")
+    return [sentence for sentence in sentences if sentence] + _cautions(row)
+
+
+def describe_feedback(row: Row) -> str:
+    """What asking about words does for one row of `feedback()`."""
+    effect = _EFFECTS.get(row["verdict"], "There are too few splits for a verdict")
+    if is_missing(row["f1_12_with"]):
+        return f"{effect}."
+    return (
+        f"{effect} over the first 32 labels. At 12 labels, F1 is {row['f1_12_with']:.2f} with "
+        f"feedback and {row['f1_12_without']:.2f} without."
+    )
+
+
+def roughly(row: Row, column: str) -> str:
+    """A count to two significant digits: "about 410", or "at least 400" for a lower bound."""
+    value, at_least = float(row[column]), row.get(f"{column}_at_least", False)
+    unit = 10 ** max(len(str(int(value))) - 2, 0)
+    rounded = (int(value / unit) if at_least else round(value / unit)) * unit
+    return f"{'at least' if at_least else 'about'} {rounded:,}"
+
+
+def _subject(row: Row, units: Units) -> str:
+    """Whom the mean speaks for. It is over the learnable problems alone, if there are any."""
+    many = units[1]
+    learnable, everything = row["learnable_problems"], row["all_problems"]
+    if everything == 1:
+        return "Telling one class from the other"
+    if learnable == everything:
+        return "Learnt by itself, a typical class"
+    if learnable == 0:
+        none = f"None of its {everything:,} {many} can be learnt well"
+        return f"{none}. A typical one that beats guessing"
+    share = f"{learnable:,} of its {everything:,} {many} can be learnt well"
+    return (
+        f"Only {share}. That one"
+        if learnable == 1
+        else f"{share}. Learnt by itself, a typical one of those"
+    )
+
+
+def _needs(row: Row, subject: str, results: Results) -> str:
+    if is_missing(row["labels_needed"]):
+        return ""
+    view = results.view
+    chosen = "random" if METHODS[str(view.instance_method)].kind == "random" else "well-chosen"
+    f1 = "gain over guessing" if view.corrected else "F1"
+    goal = f"{view.threshold * 100:g}% of the {f1} that all labels give"
+    goal += ", and to beat guessing clearly" if row["goal_raised"] else ""
+    sentence = f"{subject} needs {roughly(row, 'labels_needed')} {chosen} labels to reach {goal}."
+    if is_missing(row["features_needed"]):
+        return sentence
+    words = roughly(row, "features_needed")
+    return f"{sentence} With every document labelled, it needs a vocabulary of {words} words."
+
+
+def _best_f1(row: Row, units: Units) -> str:
+    scored, everything = row["scored_problems"], row["all_problems"]
+    if not scored:
+        return ""
+    best = f"With all labels, an SVM's best F1 is {row['max_f1_all']:.2f}"
+    if everything == 1:
+        return f"{best}."
+    if scored == everything:
+        return f"{best}, as a mean over all {counted(scored, *units)}."
+    others = counted(everything - scored, "is", "are")
+    why = "too small to score" if row["complete"] else "not scored"
+    return f"{best}, as a mean over {counted(scored, *units)} ({others} {why})."
+
+
+def _verdicts(feedback: pd.DataFrame, units: Units) -> str:
+    verdicts = list(feedback.loc[feedback["learnable"].astype(bool), "verdict"].dropna())
+    if len(verdicts) < 2:
+        return f"{_EFFECTS[verdicts[0]]}." if verdicts else ""
+    helps, hurts = (
+        f"{verdicts.count(verdict):,}" if verdict in verdicts else "none"
+        for verdict in ("helps", "hurts")
+    )
+    return (
+        f"Asking the labeller which words matter clearly helps on {helps} of {len(verdicts):,} "
+        f"learnable {units[1]}, and hurts on {hurts}."
+    )
+
+
+def _cautions(row: Row) -> list[str]:
+    cautions = {
+        "labels_needed_at_least": "Some learning was still going on as the documents ran out, so "
+        "more labels may be needed.",
+        "provisional": "Where a class has few examples, its scores are provisional.",
+        "approximate": "At this size, the choice of labels is approximate.",
+    }
+    return [caution for flag, caution in cautions.items() if row[flag]]
+
+
+def _resembles(similar: pd.DataFrame) -> str:
+    alike = list(similar.loc[similar["distance"] <= ALIKE_WITHIN, "title"][:MAX_SIMILAR])
+    if alike:
+        return f"Per class it most resembles {'; '.join(alike)}."
+    if similar.empty:
+        return ""
+    return f"No other corpus is much like it; the nearest is {similar['title'].iloc[0]}."

@@ -1,0 +1,140 @@
+"""The planner's answer to `Results.question`, for the whole task and for each class by itself."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from textgauge.bench.methods import METHODS
+from textgauge.registry.queries import Results
+from textgauge.registry.queries.task.question import Question
+from textgauge.reports.blocks import (
+    Entry,
+    Figure,
+    Heading,
+    Metric,
+    Metrics,
+    Section,
+    ShownTable,
+    Text,
+    TextTable,
+)
+from textgauge.reports.columns import Row, format_value
+from textgauge.reports.common import not_scored
+from textgauge.reports.plan.figures import plan_curves
+from textgauge.reports.plan.sentences import (
+    NO_WHOLE_TASK,
+    NOT_TO_BE_ADDED,
+    class_answer,
+    describe_plan,
+    target_in_words,
+)
+from textgauge.reports.plan.tables import PLAN_TABLES
+from textgauge.reports.selecting import alone
+
+_NO_CLASSES = not_scored("curves for single classes", "committee-active,committee-random")
+
+
+def plan_answer(results: Results, corpus: str) -> Section:
+    if (plan := results.forecast(corpus)).empty:
+        return [Text(NO_WHOLE_TASK, look="info")]
+    answer, details, _ = describe_plan(plan)
+    return [Text(answer, look="answer"), *map(Text, details)]
+
+
+def plan_evidence(results: Results, corpus: str) -> Section:
+    """The curves behind the answer, and each model's row."""
+    if (plan := results.forecast(corpus)).empty:
+        return []
+    small_print = describe_plan(plan).small_print
+    return [
+        Figure("forecast", lambda: plan_curves(results.forecast_curves(corpus), plan), small_print),
+        ShownTable(PLAN_TABLES["forecast"](alone(results, corpus)).without("corpus")),
+    ]
+
+
+def plan_in_brief(results: Results, corpus: str) -> Section:
+    """For a narrow screen without charts: the whole task's answer, and then each class's."""
+    plan, question = results.forecast(corpus), results.question
+    section = plan_answer(results, corpus)
+    if len(plan):
+        section.append(Text(describe_plan(plan).small_print, look="small"))
+    if not question.budget and len(classes := results.plan(question.f1, corpus)):
+        section += [*_introduce_classes(question.f1), *_classes_by_method(classes)]
+    return section
+
+
+def class_plans(results: Results, corpus: str, target: float) -> Section:
+    table = PLAN_TABLES["plan"](alone(results, corpus).asking(Question(target)))
+    if table.frame.empty:
+        return [_NO_CLASSES]
+    if table.frame["problem"].nunique() == 1:
+        return [*_introduce_classes(target), *_one_class(table.frame)]
+    by_method = table.frame.groupby("method", sort=False)
+    return [
+        *_introduce_classes(target),
+        Metrics([_card(str(method), *median_answer(rows)) for method, rows in by_method]),
+        Text(
+            "Each card gives the labels with which half of the classes reach the target. A dash in "
+            "the table means that the class has not reached it with these documents.",
+            look="small",
+        ),
+        ShownTable(replace(table, columns=("problem", "method", "labels", "best_f1"))),
+    ]
+
+
+def class_plan(results: Results, corpus: str, problem: str, target: float) -> Section:
+    plans = results.plan(target, corpus)
+    plans = plans[plans["problem"] == problem]
+    return _one_class(plans) if len(plans) else [_NO_CLASSES]
+
+
+def median_answer(plans: pd.DataFrame) -> tuple[str, str]:
+    """Classes that miss the target count as needing more than any that reaches it."""
+    reached = np.sort(plans.loc[plans["reached"], "labels"])
+    half, detail = -(-len(plans) // 2), f"{len(reached)} of {len(plans)} classes reach it"
+    if len(reached) < half:
+        return "Not reached", detail
+    return f"{format_value('labels', reached[half - 1])} labels", detail
+
+
+def _introduce_classes(target: float) -> Section:
+    heading = f"Each class by itself, for an F1 of {target_in_words(target)}"
+    return [Heading(heading), Text(NOT_TO_BE_ADDED)]
+
+
+def _one_class(plans: pd.DataFrame) -> Section:
+    cards = [_card(row["method"], *class_answer(row)) for row in plans.to_dict("records")]
+    return [Metrics(cards), Text(*plans["note"].drop_duplicates(), look="small")]
+
+
+def _card(method: str, labels: str, detail: str) -> Metric:
+    return Metric(METHODS[method].title, labels.replace("at least", "≥").capitalize(), detail)
+
+
+def _classes_by_method(plans: pd.DataFrame) -> Section:
+    """One row a problem, and one column for each way of choosing labels."""
+    methods = [method for method in METHODS if method in plans["method"].array]
+    answers = {(row["problem"], row["method"]): row for row in plans.to_dict("records")}
+    problems = plans["problem"].unique()
+    rows = [
+        [Entry(problem), *(_entry(answers.get((problem, method))) for method in methods)]
+        for problem in problems
+    ]
+    noted = plans[plans["labels"].notna() & (plans["note"] != "")].groupby("note")["problem"]
+    notes = [
+        f"{'All' if len(names) == len(problems) else ', '.join(names)}: {note}"
+        for note, names in noted.unique().items()
+    ]
+    return [
+        Text("The labels that each needs, with 95% intervals:"),
+        TextTable(["Problem", *(METHODS[method].title for method in methods)], rows),
+        *(Text(note, look="small") for note in notes),
+    ]
+
+
+def _entry(row: Row | None) -> Entry:
+    if row is None:  # scoring was interrupted before this method reached the problem
+        return Entry("not scored yet")
+    labels, detail = class_answer(row)
+    return Entry(labels, [detail] if detail else [])

@@ -1,0 +1,1 @@
+"""The leaderboard, and a corpus's place on it."""

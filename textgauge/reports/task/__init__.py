@@ -1,0 +1,1 @@
+"""The whole task: one classifier for all of a corpus's classes."""

@@ -61,13 +61,13 @@ def task_sentences(results: Results, frames: list[pd.DataFrame]) -> list[str]:
     corpora = results.corpora()
     embeddings = listed(sorted(escape_breakable(str(name)) for name in values("embedding")))
     runs = (run for task in results.scored_tasks() for run in task.random)
+    is_embedded = any(uses_embeddings(str(model)) for model in values("model"))
     applies = {
         _REPEATED: any(repeats(run)[-1] > 1 for run in runs),
         _SUBSETS: corpora["group_column"].notna().any(),
         _ACTIVE: ACTIVE in values("selection"),
-        _WITH_EMBEDDINGS.format(embeddings): any(map(uses_embeddings, values("model"))),
-        PRETRAINED: any(map(uses_embeddings, values("model")))
-        and (corpora["origin"] == "reference").any(),
+        _WITH_EMBEDDINGS.format(embeddings): is_embedded,
+        PRETRAINED: is_embedded and (corpora["origin"] == "reference").any(),
         _VECTORS: EMBEDDINGS in values("model"),
         _OFFICIAL: bool(values("f1_official")),
         _FORECAST: True in values("forecast"),

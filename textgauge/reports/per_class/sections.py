@@ -64,9 +64,8 @@ def subsets(results: Results, corpus: str) -> Section:
 def problems_of(results: Results, corpus: str, *, all_measures: bool = False) -> Section:
     table = PER_CLASS_TABLES["problems"](alone(results, corpus))
     frame = table.frame.sort_values(["learnable", "labels_needed"], ascending=[False, True])
-    columns = ("problem", "positives", *_NEEDS, "max_f1", "verdict", "top_words")
-    if all_measures:
-        columns = ("problem", "max_f1", *MEASURES)
+    plain = ("positives", *_NEEDS, "max_f1", "verdict", "top_words")
+    columns = ("problem", *(("max_f1", *MEASURES) if all_measures else plain))
     section: Section = [ShownTable(replace(table, frame=frame, columns=columns))]
     if 1 < frame["scored"].sum() <= _CHARTED_PROBLEMS:
         caption = "Lines are 95% intervals."

@@ -8,6 +8,8 @@ from typing import Any, Self, TypeVar, cast
 
 import pandas as pd
 
+from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.task.models import MODELS, in_table_order
 from textgauge.registry.db.database import Registry
 from textgauge.registry.queries import studies
 from textgauge.registry.queries.arrays import Stored, only, remembered
@@ -42,6 +44,15 @@ def _frame(
     return method(results, *arguments, **dict(keywords)).reset_index(drop=True)
 
 
+@remembered
+def _check_stored_model(everything: Stored, model: str) -> None:
+    """Results may come from a model that the table lacks, such as a user's own learner."""
+    stored = everything.fetch("SELECT DISTINCT model FROM task_runs WHERE {studies}")[0].to_pylist()
+    if model not in stored:
+        known = ", ".join(in_table_order([*MODELS, *stored]))
+        raise TextgaugeError(f"There is no model {model!r}. Use one of: {known}.")
+
+
 class Selection:
     def __init__(
         self, registry: Registry, view: View = _DEFAULT_VIEW, _everything: Stored | None = None
@@ -50,6 +61,8 @@ class Selection:
         self._asked = view
         self.question = Question()  # what `forecast` answers
         self._everything = _everything or Stored(registry, studies.visible_studies(registry))
+        if view.model not in MODELS:
+            _check_stored_model(self._everything, view.model)
         self._studies = studies.kept_studies(self._everything.studies, view)
         self._stored = self._protocol = only(self._everything, "protocol", view.protocol)
         if len(self._studies) == 1 < len(self._stored.studies):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.methods import METHODS
 from textgauge.bench.settings import setting
-from textgauge.bench.task.models import MODELS, WORDS
+from textgauge.bench.task.models import WORDS
 
 TASK_MEASURES = ("difficulty", "f1_100", "f1_1000", "f1_all")
 
@@ -58,7 +58,6 @@ class View:
             )
         for what, chosen, known in (
             ("measure", self.measure, TASK_MEASURES + MEASURES),
-            ("model", self.model, MODELS),
             ("instance method", self.instance_method, INSTANCE_METHODS),
             ("feature method", self.feature_method, FEATURE_METHODS),
         ):

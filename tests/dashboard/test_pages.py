@@ -7,6 +7,7 @@ import pytest
 
 from tests.dashboard.drawing import run_page
 from tests.filled import AWKWARD_CORPUS, AWKWARD_LABELS, score_frame
+from tests.kept import copy_of
 from tests.synthetic import topic_frame
 from textgauge.dashboard.components.text import escape
 from textgauge.dashboard.views.corpus import PARTS
@@ -52,6 +53,31 @@ def test_an_empty_registry_says_so(name):
 @pytest.mark.parametrize(("name", "address"), PLACES, ids=str)
 def test_every_tab_is_drawn_in_words(filled, name, address, settings):
     assert "No corpus has been scored yet" not in draw(name, **address, **settings)
+
+
+@pytest.mark.parametrize(
+    ("name", "address"),
+    [
+        *(("leaderboard", {"ranking": tab}) for tab in TABS["leaderboard"]["ranking"]),
+        ("leaderboard", {"tasks": "sentiment", "domain": ""}),
+        *((name, {}) for name in ("instances_features", "support_vectors", "feedback", "export")),
+    ],
+    ids=str,
+)
+def test_filters_that_match_nothing_say_so(home, name, address):
+    copy_of(unlike_corpora, home)
+    assert "No corpus matches" in draw(name, **{"language": "German", "domain": "news"} | address)
+
+
+def unlike_corpora(registry):
+    for seed, details in enumerate(
+        [
+            {"language": "German"},
+            {"language": "English", "domain": "news", "task_kind": "sentiment"},
+        ]
+    ):
+        frame = topic_frame(60, 2, seed=seed)
+        score_frame(registry, f"corpus{seed}", frame, methods="task", details=details)
 
 
 def test_a_corpus_that_cannot_be_learnt_is_explained(filled):

@@ -7,6 +7,7 @@ from tests.typesetting import compile_tables
 from textgauge.registry.db.database import Registry
 from textgauge.registry.queries import Results
 from textgauge.reports.columns import describe
+from textgauge.reports.figures import FIGURES
 from textgauge.reports.formats import FORMATS, render
 from textgauge.reports.tables import TABLES
 
@@ -73,3 +74,9 @@ def test_the_caption_and_columns_follow_the_view(results):
     assert "C_f" in table.columns
     assert "threshold 90% of the ceiling; corrected for chance" in table.caption
     assert "bednar, 5 starts" in TABLES["problems"](results.with_view(protocol="bednar")).caption
+
+
+def test_filters_that_match_nothing_give_empty_tables_and_no_figures(results):
+    nothing = results.with_view(language="German", domain="news")
+    assert all(TABLES[name](nothing).frame.empty for name in TABLES.keys() - {"replication"})
+    assert all(figure.build(nothing) is None for figure in FIGURES.values())

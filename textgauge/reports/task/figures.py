@@ -19,7 +19,8 @@ from textgauge.reports.selecting import featured
 
 def curves_figure(points: pd.DataFrame, results: Results) -> Figure:
     """From rows of `Results.task_curves`."""
-    return Figure("task-curves", lambda: _with_chance(points, results), _caption(points))
+    caption = f"{_caption(points)} Macro F1 is the mean of the classes' F1."
+    return Figure("task-curves", lambda: _with_chance(points, results), caption)
 
 
 def curves_chart(frame: pd.DataFrame, chance: float | None = None) -> Chart | None:

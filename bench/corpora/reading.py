@@ -3,25 +3,29 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import Any
 
+from textgauge.bench.corpora import limits
 from textgauge.bench.corpora.corpus import Corpus
 from textgauge.bench.corpora.options import NO_COLUMN, ReadOptions
+from textgauge.bench.corpora.origins import InputRows, Origin
+from textgauge.bench.corpora.pool_files import open_pool, pool_roles
 from textgauge.bench.corpora.sources import SourceTables, open_source
 from textgauge.bench.corpora.tables import names
-from textgauge.bench.corpora.tables.combining import combine
+from textgauge.bench.corpora.tables.combining import combine, set_apart_unlabelled
 from textgauge.bench.corpora.tables.labels import read_labels, tidy
-from textgauge.bench.corpora.tables.merging import MERGED, merge_rows
-from textgauge.bench.corpora.tables.roles import Roles
-from textgauge.bench.corpora.tables.table import RawTable, as_text
+from textgauge.bench.corpora.tables.merging import MERGED, TIED, merge_rows
+from textgauge.bench.corpora.tables.roles import NoLabelsError, Roles
+from textgauge.bench.corpora.tables.table import RawCell, RawTable, as_text
 from textgauge.bench.corpora.tables.texts import read_texts
-from textgauge.bench.corpora.tables.votes import Labels
+from textgauge.bench.corpora.tables.votes import Labels, Votes
+from textgauge.bench.corpora.unlabelled import Unlabelled
 from textgauge.bench.errors import Option, TextgaugeError
 from textgauge.bench.wording import quoted
 
 NO_TEXT = "no text"
-NO_LABEL = "no label"
+_UNLABELLED = "no label"
 _PLACES_SHOWN = 5
 
 
@@ -30,15 +34,6 @@ class Skipped:
     reason: str
     count: int
     places: list[str]  # of the first few
-
-
-@dataclass(frozen=True)
-class Origin:
-    """Where a document comes from."""
-
-    row: int  # among the data rows of its file, from 1; where files are documents, among those
-    id: str | None
-    file: str | None  # None if there is only one
 
 
 @dataclass(frozen=True)
@@ -56,29 +51,20 @@ class Reading:
     skipped: list[Skipped]
     notes: list[str]
     input_rows: Sequence[int]  # each document's position among all data rows, from 0
-    _table: RawTable  # with no column but the id
-
-    @property
-    def input_row_count(self) -> int:
-        """The data rows of all files in the order given, whether or not they became documents."""
-        return len(self._table)
+    input_row_count: int  # of the corpus's files in the order given, documents or not
+    pool: Unlabelled
+    tied: Unlabelled  # they count as skipped too
+    votes: Sequence[Votes] | None  # on each document; None unless some document has several
+    predictions: Mapping[str, Sequence[RawCell]]  # by column, each document's answer as written
+    spelling: Mapping[str, str]  # a label as the file writes it, to the name of its class
+    _rows: InputRows
 
     def origin(self, document: int) -> Origin:
-        table, row = self._table, self.input_rows[document]
-        file = table.files[row] if table.files else None
-        first = self._first_rows[file] if file and table.unit else 0
-        id_ = as_text(table.columns["id"][row]) if self.id_column else ""
-        return Origin(row - first + 1, id_ or None, file)
-
-    @cached_property
-    def _first_rows(self) -> dict[str, int]:
-        files = self._table.files
-        return {files[row]: row for row in reversed(range(len(files)))}
+        return self._rows.origin(self.input_rows[document])
 
     def place(self, document: int) -> str:
         """Where the user finds a document in their own files, as their editor counts."""
-        place, id_ = self._table.place(self.input_rows[document]), self.origin(document).id
-        return f"{place}, id {id_[:80]}" if id_ and self._table.unit else place
+        return self._rows.place(self.input_rows[document])
 
     def summary(self) -> dict[str, Any]:
         """What was read, fit for JSON and free of the documents' text."""
@@ -98,6 +84,8 @@ class Reading:
             "split_column": self.split_column,
             "id_column": self.id_column,
             "by": self.by,
+            "prediction_columns": list(self.predictions),
+            "unlabelled": len(self.pool),
             "merged": self.merged,
             "skipped": sum(skipped.count for skipped in self.skipped),
             "skipped_rows": [asdict(skipped) for skipped in self.skipped],
@@ -105,65 +93,118 @@ class Reading:
         }
 
 
-def read_corpus(source: Any, options: ReadOptions | None = None) -> Reading:
-    """Read a path, several paths, a DataFrame, or a pair of (texts or matrix, labels)."""
+def read_corpus(
+    source: Any, options: ReadOptions | None = None, *, needs_labels: bool = True
+) -> Reading:
+    """Read a path, several paths, a DataFrame, or a pair of (texts or matrix, labels).
+
+    Unless it `needs_labels`, a source without any gives an empty corpus and its rows as the pool.
+    """
     options = options or ReadOptions()
     try:
-        opened = open_source(source, options)
+        opened = open_source(source, options, needs_labels)
+        added = open_pool(opened, options)
     except OSError as error:
         raise TextgaugeError(
             f"{error.filename or 'The corpus'} cannot be opened ({error.strerror}). "
             "Check the path and its permissions."
         ) from error
-    return _assemble(opened, *combine(opened.tables, options), options)
+    limits.check_rows(sum(map(len, [*opened.tables, *added])), "The corpus with its pool")
+    tables, unlabelled = set_apart_unlabelled(opened.tables)
+    try:
+        table, roles = combine(tables, options)
+    except NoLabelsError:
+        if needs_labels:
+            raise
+        table, roles = combine(tables, replace(options, label_column=NO_COLUMN))
+    pool = [(each, pool_roles(each, table, roles)) for each in added]
+    for each in reversed(unlabelled):
+        try:
+            pool.insert(0, (each, pool_roles(each, table, roles)))
+        except TextgaugeError:  # it was not asked for, so it must not stop the reading
+            opened.notes.append(f"Left out, as unlabelled and unlike the corpus: {each.name!r}.")
+    return _assemble(opened, table, roles, pool, options, needs_labels)
 
 
-def _assemble(source: SourceTables, table: RawTable, roles: Roles, options: ReadOptions) -> Reading:
+class _Sorted:
+    """A table's rows, sorted into documents, the pool and those that are left out."""
+
+    def __init__(
+        self,
+        table: RawTable,
+        roles: Roles,
+        options: ReadOptions,
+        label_names: Sequence[Mapping[str, str]] = (),
+    ) -> None:
+        for row in table.set_aside:  # their cells must not count as classes
+            for column in roles.labels:
+                table.columns[column][row] = ""
+        self.parts = _parts(table, roles.split)
+        for column in roles.labels[:1]:
+            _blank_hidden_labels(table, column, self.parts)
+        self.labelling = read_labels(table, roles.labels, options, label_names)
+        self.texts, roles = read_texts(table, roles) if table.matrix is None else (None, roles)
+        merge_rows(table, roles, self.labelling, options)
+        self.groups = [tidy(as_text(c)) for c in table.columns[roles.by]] if roles.by else None
+        self.table, self.roles = table, roles
+        self.rows: dict[str, list[int]] = defaultdict(list)  # by the reason to leave them out
+        for row, labels in enumerate(self.labelling.labels):
+            self.rows[table.set_aside.get(row) or self._reason(row, labels)].append(row)
+
+    def _reason(self, row: int, labels: Labels | None) -> str:
+        if self.texts is not None and (not self.texts[row] or self.texts[row].isspace()):
+            return "neither text nor label" if labels is None else NO_TEXT
+        if labels is not None and self.parts and not self.parts[row]:
+            return "no part of the split"
+        if self.groups and not self.groups[row]:
+            return "no group"
+        return _UNLABELLED if labels is None else ""
+
+    def answers(self, column: str) -> Sequence[RawCell]:
+        own = {name.casefold(): self.table.columns[name] for name in self.roles.predictions}
+        return own.get(column.casefold()) or [""] * len(self.table)
+
+
+def _assemble(
+    source: SourceTables,
+    table: RawTable,
+    roles: Roles,
+    added: Sequence[tuple[RawTable, Roles]],
+    options: ReadOptions,
+    needs_labels: bool,
+) -> Reading:
     _refuse_doubtful_header(table, options)
-    for row in table.set_aside:  # their cells must not count as classes
-        for column in roles.labels:
-            table.columns[column][row] = ""
-    parts = _parts(table, roles.split)
-    _blank_hidden_labels(table, roles.labels[0], parts)
-    labels, notes = read_labels(table, roles.labels, options, source.label_names)
-    texts, roles = read_texts(table, roles) if table.matrix is None else (None, roles)
-    merge_rows(table, roles, labels, options)
-    groups = [tidy(as_text(cell)) for cell in table.columns[roles.by]] if roles.by else None
-
-    needed = {NO_TEXT: texts, "no part of the split": parts, "no group": groups}
-    rows_by_reason = defaultdict(list)
-    for row, reason in enumerate(_reasons(table, labels, needed)):
-        rows_by_reason[reason].append(row)
-    rows, merged = rows_by_reason.pop("", []), rows_by_reason.pop(MERGED, [])
-    skipped = [
-        Skipped(reason, len(found), [table.place(row) for row in found[:_PLACES_SHOWN]])
-        for reason, found in rows_by_reason.items()
-    ]
-    if not rows:
-        why = ", ".join(f"{entry.count:,} with {entry.reason}" for entry in skipped) or "none"
-        raise TextgaugeError(
-            f"{table.name} has no row with both a text and a label (rows: {why}). Check that it "
-            "is the labelled file, or name the columns with ",
-            Option("text_column"),
-            " and ",
-            Option("label_column"),
-            ".",
-        )
+    main = _Sorted(table, roles, options, source.label_names)
+    every = [main]
+    for each, its_roles in added:
+        each.files = each.files or [each.name] * len(each)
+        every.append(_Sorted(each, its_roles, options))
+    roles, rows, skipped = main.roles, main.rows[""], _skipped(every)
+    if not rows and (needs_labels or table.matrix is not None or not main.rows[_UNLABELLED]):
+        raise _no_documents(main, skipped)
 
     def kept(values: Sequence[Any] | None) -> Any:
         return None if values is None else [values[row] for row in rows]
 
-    parts = kept(parts)
+    parts = kept(main.parts)
     is_split = len(set(parts or ())) > 1
     corpus = Corpus(
-        kept(labels), kept(texts), parts=parts if is_split else None, groups=kept(groups)
+        kept(main.labelling.labels),
+        kept(main.texts),
+        parts=parts if is_split else None,
+        groups=kept(main.groups),
     )
+    features = None
     if table.matrix is not None:
         from textgauge.bench.corpora.matrices import kept_rows
 
-        matrix, feature_names = kept_rows(table, rows)
-        corpus = replace(corpus, matrix=matrix, feature_names=feature_names)
-    ids = {"id": table.columns[roles.id]} if roles.id else {}
+        matrix, features = kept_rows(table, rows)
+        named = [table.feature_names[k] if table.feature_names else str(k) for k in features]
+        corpus = replace(corpus, matrix=matrix, feature_names=named)
+    input_rows = InputRows([(each.table, each.roles.id) for each in every])
+    votes = main.labelling.votes
+    has_votes = any(len(given) > 1 for given in votes.values())
+    tied = _unlabelled([main], TIED, features, input_rows)
     return Reading(
         corpus=corpus,
         name=source.name,
@@ -174,11 +215,71 @@ def _assemble(source: SourceTables, table: RawTable, roles: Roles, options: Read
         split_column=roles.split if is_split else None,
         id_column=roles.id,
         by=roles.by,
-        merged=len(merged),
+        merged=len(main.rows[MERGED]),
         skipped=skipped,
-        notes=[*source.notes, *table.notes, *notes],
+        notes=[*source.notes, *table.notes, *main.labelling.notes],
         input_rows=rows,
-        _table=replace(table, columns=ids, matrix=None),
+        input_row_count=len(table),
+        pool=_unlabelled(every, _UNLABELLED, features, input_rows),
+        tied=replace(tied, votes=[votes[row] for row in tied.input_rows]),
+        votes=[votes.get(row, ()) for row in rows] if has_votes else None,
+        predictions={column: kept(table.columns[column]) for column in roles.predictions},
+        spelling=main.labelling.spelling,
+        _rows=input_rows,
+    )
+
+
+def _skipped(every: Sequence[_Sorted]) -> list[Skipped]:
+    counts: Counter[str] = Counter()
+    places = defaultdict(list)
+    for each in every:
+        for reason, rows in each.rows.items():
+            if rows and reason not in ("", MERGED, _UNLABELLED):
+                counts[reason] += len(rows)
+                places[reason] += map(each.table.place, rows[:_PLACES_SHOWN])
+    return [Skipped(reason, n, places[reason][:_PLACES_SHOWN]) for reason, n in counts.items()]
+
+
+def _no_documents(main: _Sorted, skipped: Sequence[Skipped]) -> TextgaugeError:
+    counts = {_UNLABELLED: len(main.rows[_UNLABELLED])} | {s.reason: s.count for s in skipped}
+    why = ", ".join(f"{count:,} with {reason}" for reason, count in counts.items() if count)
+    return TextgaugeError(
+        f"{main.table.name} has no row with both a text and a label (rows: {why or 'none'}). "
+        "Check that it is the labelled file, or name the columns with ",
+        Option("text_column"),
+        " and ",
+        Option("label_column"),
+        ".",
+    )
+
+
+def _unlabelled(
+    every: Sequence[_Sorted], reason: str, features: Any, input_rows: InputRows
+) -> Unlabelled:
+    """The rows of all tables that are no documents of the corpus for this reason."""
+
+    def gathered(columns: Sequence[Sequence[Any] | None]) -> Any:
+        pairs = zip(every, columns, strict=True)
+        found = [cells[row] for each, cells in pairs if cells for row in each.rows[reason]]
+        return None if columns[0] is None else found
+
+    matrix = None
+    if features is not None:
+        from textgauge.bench.corpora.matrices import in_columns
+
+        matrix = in_columns([(each.table, each.rows[reason]) for each in every], features)
+    ends = accumulate((len(each.table) for each in every), initial=0)
+    return Unlabelled(
+        texts=gathered([each.texts for each in every]),
+        matrix=matrix,
+        groups=gathered([each.groups for each in every]),
+        predictions={
+            column: gathered([each.answers(column) for each in every])
+            for column in every[0].roles.predictions
+        },
+        votes=None,
+        input_rows=gathered([range(start, end) for start, end in pairwise(ends)]),
+        _rows=input_rows,
     )
 
 
@@ -193,20 +294,6 @@ def _refuse_doubtful_header(table: RawTable, options: ReadOptions) -> None:
             Option("header", False),
             ".",
         )
-
-
-def _reasons(
-    table: RawTable, labels: Sequence[Labels | None], needed: Mapping[str, Sequence[str] | None]
-) -> list[str]:
-    """Why each row is not a document, or nothing if it is one."""
-    reasons = [NO_LABEL if row is None else "" for row in labels]
-    for reason, values in needed.items():
-        for row, value in enumerate(values or ()):
-            if not value or value.isspace():
-                reasons[row] = reasons[row] or reason
-    for row, reason in table.set_aside.items():
-        reasons[row] = reason
-    return reasons
 
 
 def _parts(table: RawTable, column: str | None) -> list[str] | None:

@@ -36,17 +36,20 @@ class SourceTables:
     tables: list[RawTable]
     label_names: Sequence[Mapping[str, str]] = ()
     notes: list[str] = field(default_factory=list)
+    suffix: str = ""  # of the first file that holds data
 
 
-def open_source(given: Any, options: ReadOptions) -> SourceTables:
+def open_source(given: Any, options: ReadOptions, needs_labels: bool = True) -> SourceTables:
     _check_encoding(options.encoding)
     paths = given if isinstance(given, list | tuple) else [given]
     if paths and all(isinstance(path, str | os.PathLike) for path in paths):
-        source = _from_paths(list(dict.fromkeys(map(_path, paths))), options)
+        source = _from_paths(list(dict.fromkeys(map(_path, paths))), options, needs_labels)
     else:
         from textgauge.bench.corpora.readers import memory
 
-        source = SourceTables("corpus", memory.read(given))
+        source = SourceTables(
+            "corpus", (memory.read if needs_labels else memory.read_unlabelled)(given)
+        )
     if options.label_names:
         files = collect_files([_path(options.label_names)], options.encoding)
         if len(files) != 1:
@@ -70,7 +73,7 @@ def _check_encoding(encoding: str | None) -> None:
         ) from None
 
 
-def _from_paths(paths: Sequence[Path], options: ReadOptions) -> SourceTables:
+def _from_paths(paths: Sequence[Path], options: ReadOptions, needs_labels: bool) -> SourceTables:
     files = collect_files(paths, options.encoding)
     name = _corpus_name(paths)
     if not files:
@@ -96,6 +99,7 @@ def _from_paths(paths: Sequence[Path], options: ReadOptions) -> SourceTables:
         read |= {file.path for file in xml}
     if extras := [file.name for file in others if file.path not in read]:
         source.notes.append(f"Left out, as no part of the corpus: {quoted(extras, 6)}.")
+    source.suffix = data[0].suffix if data else ""
     rows = 0
     for file in data:
         tables = read_file(file, options)
@@ -104,7 +108,12 @@ def _from_paths(paths: Sequence[Path], options: ReadOptions) -> SourceTables:
         limits.check_rows(rows, name)
     if not source.tables:
         raise TextgaugeError(f"{paths[0]} has no rows of data. Give a file of texts and labels.")
-    _refuse_loose_documents(data, source)
+    if _are_loose_documents(data, source.tables):
+        if needs_labels:
+            raise TextgaugeError(
+                f"{name} holds {len(data):,} text files, but no labels. {SORT_INTO_FOLDERS}"
+            )
+        source.tables = [folders.read_unlabelled(data, name)]
     beside = paths[0].parent / f"{PurePosixPath(plain_name(paths[0].name)).stem}.labels.txt"
     if not lists and beside.is_file():
         lists = collect_files([beside], options.encoding)
@@ -135,18 +144,13 @@ def _refuse_bundle(files: Sequence[File], path: Path) -> None:
         )
 
 
-def _refuse_loose_documents(files: Sequence[File], source: SourceTables) -> None:
+def _are_loose_documents(files: Sequence[File], tables: Sequence[RawTable]) -> bool:
     """Text files that are short or only numbered are documents, not a file for each class."""
     if len(files) < 3 or any(file.suffix in TABLE_SUFFIXES for file in files):
-        return
+        return False
     are_numbered = 2 * len({re.sub(r"\d+", "", file.name) for file in files}) < len(files)
-    loose = [
-        t for t in source.tables if len(t) < _FEW_LINES or (are_numbered and len(t.columns) == 1)
-    ]
-    if 2 * len(loose) > len(files):
-        raise TextgaugeError(
-            f"{source.name} holds {len(files):,} text files, but no labels. {SORT_INTO_FOLDERS}"
-        )
+    real = [t for t in tables if len(t) >= _FEW_LINES and (len(t.columns) > 1 or not are_numbered)]
+    return 2 * len(real) < len(files)
 
 
 def _name_labels(source: SourceTables, file: File) -> None:

@@ -21,7 +21,7 @@ def inspect(folder, content, *flags):
 def test_json_has_what_was_read_and_found(tmp_path, home):
     report = json.loads(inspect(tmp_path, delimited([*ROWS, ("no label", "")]), "--json"))
     assert (report["documents"], report["classes"]) == (30, CLASSES)
-    assert (report["multi_label"], report["skipped"], report["parts"]) == (False, 1, {})
+    assert (report["multi_label"], report["unlabelled"], report["parts"]) == (False, 1, {})
     assert [list(finding) for finding in report["findings"]] == [
         ["kind", "message", "counts", "examples"]
     ]
@@ -48,6 +48,7 @@ def test_every_option_has_a_flag_that_gives_it_back():
 
     values = {field.name: f"--{field.name}" for field in fields(ReadOptions)}
     special = {"text_columns": ("a", "b c"), "exact_labels": True, "header": False}
+    special |= {"pool": ("a.csv", "b.csv"), "predictions": ("llm",)}
     wanted = [ReadOptions(), ReadOptions(**values | special)]
     for options in wanted:
         CliRunner().invoke(program, list(arguments_for(options)), catch_exceptions=False)

@@ -37,6 +37,8 @@ class ReadingChoices(TypedDict, total=False):
     delimiter: str
     header: bool
     sheet: str
+    pool: Any
+    predictions: str | int | Sequence[str | int]
 
 
 class ViewChoices(TypedDict, total=False):

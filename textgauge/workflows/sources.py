@@ -24,21 +24,33 @@ class Source:
 
 
 def read_source(
-    given: Any, options: ReadOptions, folder: str | os.PathLike[str] | None = None
+    given: Any,
+    options: ReadOptions,
+    folder: str | os.PathLike[str] | None = None,
+    *,
+    needs_labels: bool = True,
 ) -> Source:
-    """`folder` holds local copies of the catalog's corpora. A path goes before a catalog name."""
+    """`folder` holds local copies of the catalog's corpora. A path goes before a catalog name.
+
+    Unless it `needs_labels`, a source without any gives an empty corpus and its rows as the pool.
+    """
+    pool = tuple(_absolute(each) if isinstance(each, str) else each for each in options.pool)
+    options = replace(options, pool=pool)
     paths = given if isinstance(given, list | tuple) else [given]
     if not all(isinstance(path, str | os.PathLike) for path in paths):
-        reading = read_corpus(given, options)
+        reading = read_corpus(given, options, needs_labels=needs_labels)
         # Data in memory has no name, and a second frame must not clash with the first.
         name = f"{reading.name}-{reading.corpus.content_hash[:6]}"
         return Source(replace(reading, name=name), {}, [], options)
     if len(paths) == 1 and (entry := _entry_named(os.fspath(paths[0]))):
         return from_catalog(entry, options, _corpora_folder(folder))
-    reading = read_corpus(paths, options)
+    reading = read_corpus(paths, options, needs_labels=needs_labels)
     entry = recognise(reading)
-    arguments = [os.path.abspath(os.path.expanduser(path)) for path in paths]  # noqa: PTH100, PTH111
-    return Source(reading, entry.details if entry else {}, arguments, options)
+    return Source(reading, entry.details if entry else {}, list(map(_absolute, paths)), options)
+
+
+def _absolute(path: str | os.PathLike[str]) -> str:
+    return os.path.abspath(os.path.expanduser(path)) if path else ""  # noqa: PTH100, PTH111
 
 
 def input_paths(
@@ -46,7 +58,7 @@ def input_paths(
 ) -> list[Path]:
     """The files and folders that `read_source` would read, and any of `others` that are paths."""
     sources = given if isinstance(given, list | tuple) else [given]
-    named = [*sources, options.label_names, *others]
+    named = [*sources, options.label_names, *options.pool, *others]
     words = [os.fspath(each) for each in named if isinstance(each, str | os.PathLike)]
     paths = [Path(os.path.expanduser(word)) for word in words]  # noqa: PTH111
     copies = _corpora_folder(folder)

@@ -5,7 +5,7 @@ from typing import Any
 
 from textgauge.bench.corpora.tables import names
 from textgauge.bench.corpora.tables.table import as_text, to_cell
-from textgauge.bench.corpora.tables.votes import Labels, plain_answer
+from textgauge.bench.corpora.tables.votes import Vote, plain_answer
 
 Record = dict[str, Any]
 RESPONSES = ".responses"  # ends the name of a column in which Argilla lists the annotators' answers
@@ -13,7 +13,7 @@ _ANNOTATOR_KEYS = ("user_id", "user", "annotator_id", "annotator", "worker_id")
 _NOT_SUBMITTED = ("discarded", "draft", "pending")
 
 
-class Ballots(list[Labels]):
+class Ballots(list[Vote]):
     """What each annotator of a document chose."""
 
 
@@ -29,8 +29,9 @@ def plain_record(record: Record) -> Record:
             plain |= _from_chat(_objects(value), record)
         elif key.endswith(RESPONSES) and isinstance(value, list):
             states = record.get(f"{key}.status") or ["submitted"] * len(value)
-            given = zip(value, states, strict=False)
-            plain[key] = _ballots([{"value": vote, "status": state} for vote, state in given])
+            users = record.get(f"{key}.users") or [None] * len(value)
+            given = zip(value, states, users, strict=False)
+            plain[key] = _ballots([{"value": v, "status": s, "user": u} for v, s, u in given])
         elif f"{RESPONSES}." not in key:
             plain[key] = _labels_in(value) if isinstance(value, list | dict) else value
     if "annotations" in plain and not {"label", "labels"} & plain.keys():  # early doccano
@@ -56,13 +57,22 @@ def _objects(value: Any) -> list[Record]:
 
 def _ballots(responses: list[Record]) -> Ballots:
     """An annotator may give several labels in one response, or in several."""
-    chosen: dict[object, set[str]] = defaultdict(set)
+    chosen: dict[str | int, set[str]] = defaultdict(set)
     for position, response in enumerate(responses):
         cell = to_cell(response.get("value", response.get("label")))
         if cell and response.get("status") not in _NOT_SUBMITTED:
-            who = next((str(response[k]) for k in _ANNOTATOR_KEYS if response.get(k)), position)
+            who = next(filter(None, (_person(response.get(k)) for k in _ANNOTATOR_KEYS)), position)
             chosen[who].update([cell] if isinstance(cell, str) else cell)
-    return Ballots(tuple(sorted(labels)) for labels in chosen.values())
+    return Ballots(
+        Vote(who if isinstance(who, str) else None, tuple(sorted(labels)))
+        for who, labels in chosen.items()
+    )
+
+
+def _person(value: Any) -> str | None:
+    if isinstance(value, dict):
+        value = value.get("email") or value.get("id")
+    return as_text(to_cell(value)) or None
 
 
 def _from_chat(turns: list[Record], record: Record) -> Record:
@@ -88,9 +98,10 @@ def _from_label_studio(task: Record) -> Record:
     given = [annotation for annotation in given if not annotation.get("was_cancelled")]
     answers: dict[str, Ballots] = defaultdict(Ballots)
     for annotation in [a for a in given if a.get("ground_truth")] or given:
+        who = _person(annotation.get("completed_by"))
         for result in _objects(annotation.get("result")):
             if choices := _choices(result.get("value")):
-                answers[f"label:{result.get('from_name')}"].append(choices)
+                answers[f"label:{result.get('from_name')}"].append(Vote(who, choices))
     # What was imported with a task may hold old labels, which must not pass for the new ones.
     data = {k: v for k, v in task["data"].items() if not names.is_named(k, names.ANY_LABEL_NAME)}
     return {**data, "id": task.get("id"), **answers}

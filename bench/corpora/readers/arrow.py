@@ -11,6 +11,7 @@ from textgauge.bench.corpora.readers import records
 from textgauge.bench.corpora.readers.annotations import RESPONSES
 from textgauge.bench.corpora.tables.names import ANY_LABEL_NAME, ANY_TEXT_NAME, is_named
 from textgauge.bench.corpora.tables.table import RawCell, RawTable, to_cell, unique_names
+from textgauge.bench.corpora.tables.votes import Vote
 from textgauge.bench.errors import TextgaugeError
 
 SUFFIXES = (".parquet", ".pq", ".arrow", ".feather")
@@ -65,6 +66,10 @@ def name_classes(table: RawTable, class_names: Mapping[str, Sequence[str]]) -> N
     for column in table.columns.keys() & class_names.keys():
         name_of = {"-1": ""} | {str(k): str(name) for k, name in enumerate(class_names[column])}
         table.columns[column] = [_named(cell, name_of) for cell in table.columns[column]]
+        for row, votes in table.ballots.get(column, {}).items():
+            table.ballots[column][row] = [
+                Vote(who, tuple(name_of.get(k, k) for k in labels)) for who, labels in votes
+            ]
 
 
 def _load(file: File) -> Any:

@@ -40,7 +40,8 @@ class Parse:
     delimiter: str
     quoting: dict[str, Any]
     rows: list[grid.Row] = field(default_factory=list)
-    numbers: list[int] = field(default_factory=list)
+    numbers: list[int] = field(default_factory=list)  # of the rows, as a spreadsheet counts them
+    has_line_breaks: bool = False  # inside cells, so that rows and lines are counted differently
     quoted_rows: int = 0
     stray_quotes: int = 0
     lost_lines: int = 0
@@ -94,6 +95,15 @@ def best_parse(file: File, delimiters: str, tolerance: float) -> Parse | None:
     return best
 
 
+def one_column(file: File) -> Parse | None:
+    """The file as one column of texts, if it is saved with CSV's quotes wherever they are due."""
+    for delimiter in ",;\t":
+        parse = _parse(Parse(delimiter, _QUOTINGS[0]), file.lines(), file.name)
+        if not (parse.broken_at or parse.stray_quotes) and all(len(r) == 1 for r in parse.rows):
+            return parse
+    return None
+
+
 def _sample(lines: Iterable[str]) -> list[str]:
     sample, size = [], 0
     for line in islice(lines, _SAMPLE_LINES):
@@ -116,7 +126,9 @@ def _parse(parse: Parse, lines: Iterable[str], name: str, is_whole: bool = True)
             yield line
 
     reader = csv.reader(remembered(), strict=True, **dialect)
+    sheet_row = 0
     while True:
+        sheet_row += 1
         number = reader.line_num + 1
         taken.clear()
         try:
@@ -141,7 +153,8 @@ def _parse(parse: Parse, lines: Iterable[str], name: str, is_whole: bool = True)
                 parse.quoted_rows += 1
         if any(map(str.strip, row)):
             parse.rows.append(row)
-            parse.numbers.append(number)
+            parse.numbers.append(sheet_row)
+            parse.has_line_breaks |= sheet_row != number
             if len(parse.rows) > limits.MAX_DOCUMENTS:
                 limits.check_rows(len(parse.rows) - 1, name)
 

@@ -31,7 +31,7 @@ def read(files: Sequence[File], name: str) -> RawTable | None:
         return [path[level] if level < len(path) else "" for path in folders]
 
     labels = ["" if label.lower() in names.UNLABELLED_NAMES else label for label in step(depth)]
-    wanted = [row for row, label in enumerate(labels) if label]
+    wanted = [row for row, folder in enumerate(step(depth)) if folder]
     texts = _texts({row: files[row] for row in wanted if _is_plain(files[row])})
     columns: dict[str, list[RawCell]] = {
         "text": [texts.get(row, "") for row in range(len(files))],
@@ -50,6 +50,20 @@ def read(files: Sequence[File], name: str) -> RawTable | None:
         label="folder",
         set_aside={row: "no plain text" for row in wanted if row not in texts},
         format="a folder for each class",
+    )
+
+
+def read_unlabelled(files: Sequence[File], name: str) -> RawTable:
+    """A document for each file, whatever folder it is in."""
+    texts = _texts({row: file for row, file in enumerate(files) if _is_plain(file)})
+    return RawTable(
+        name,
+        {"text": [texts.get(row, "") for row in range(len(files))]},
+        range(len(files)),
+        unit="",
+        files=[file.name for file in files],
+        set_aside={row: "no plain text" for row in range(len(files)) if row not in texts},
+        format="a file for each document",
     )
 
 

@@ -54,7 +54,7 @@ def to_table(
     if len(rows) > 1 and _is_total(rows[-1], rows[:-1]):
         set_aside[len(rows) - 1] = "a total"
     if delimiter:
-        titles = _mend_rows(name, titles, rows, numbers, delimiter)
+        titles = _mend_rows(name, titles, rows, numbers, unit, delimiter)
     columns = {
         title: cast(list[RawCell], cells)
         for position, title in enumerate(unique_names(titles))
@@ -69,6 +69,7 @@ def to_table(
         header_in_doubt=in_doubt,
         set_aside=set_aside,
         notes=notes,
+        lines=() if unit == "record" else numbers,
     )
 
 
@@ -207,7 +208,7 @@ def _has_row_names(titles: Row, rows: Sequence[Row]) -> bool:
 
 
 def _mend_rows(
-    name: str, titles: Row, rows: list[Row], numbers: Sequence[int], delimiter: str
+    name: str, titles: Row, rows: list[Row], numbers: Sequence[int], unit: str, delimiter: str
 ) -> Row:
     """Puts cells that spilled to the right back into the last column, if that is the text."""
     width = len(titles)
@@ -229,7 +230,7 @@ def _mend_rows(
     for k in spilled:
         if "".join(rows[k][len(titles) :]).strip():
             raise TextgaugeError(
-                f"{name}, line {numbers[k]}: {len(rows[k])} cells where there are {len(titles)} "
+                f"{name}, {unit} {numbers[k]}: {len(rows[k])} cells where there are {len(titles)} "
                 f"columns. Put double quotes around a text that has {delimiter!r} in it, or give "
                 "the right mark with ",
                 Option("delimiter"),

@@ -22,6 +22,16 @@ def read(source: Any) -> list[RawTable]:
     return [_read_one(source)]
 
 
+def read_unlabelled(source: Any) -> list[RawTable]:
+    """As `read`, but texts or a matrix may also come by themselves."""
+    if sparse.issparse(source) or isinstance(source, np.ndarray | pd.Series):
+        return [_from_pair(source, [None] * source.shape[0])]
+    is_list = isinstance(source, list | tuple)
+    if is_list and all(isinstance(text, str | float | None) for text in source):  # NaN is a float
+        return [_from_pair(source, [None] * len(source))]
+    return read(source)
+
+
 def _is_table(source: Any) -> bool:
     return isinstance(source, pd.DataFrame) or (
         hasattr(source, "to_pandas") and len(getattr(source, "shape", ())) == 2

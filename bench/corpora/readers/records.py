@@ -6,7 +6,7 @@ from typing import Any
 from textgauge.bench.corpora import limits
 from textgauge.bench.corpora.readers.annotations import Ballots, plain_record
 from textgauge.bench.corpora.tables.table import RawCell, RawTable, as_text, to_cell
-from textgauge.bench.corpora.tables.votes import majority
+from textgauge.bench.corpora.tables.votes import Votes, commonest
 
 
 def to_table(name: str, records: Iterable[tuple[int, Any]], unit: str = "record") -> RawTable:
@@ -14,7 +14,7 @@ def to_table(name: str, records: Iterable[tuple[int, Any]], unit: str = "record"
     spelling: dict[str, str] = {}
     numbers: list[int] = []
     set_aside = {}
-    voted: dict[str, None] = {}
+    ballots: dict[str, dict[int, Votes]] = {}
     for row, (number, record) in enumerate(records):
         numbers.append(number)
         if not isinstance(record, dict):
@@ -24,9 +24,8 @@ def to_table(name: str, records: Iterable[tuple[int, Any]], unit: str = "record"
             column = spelling.get(key) or _column_for(key, spelling)
             cells = columns.setdefault(column, [])
             if isinstance(value, Ballots):
-                voted |= {column: None} if len(value) > 1 else {}
-                winner = majority(value)
-                value = winner[0] if winner and len(winner) == 1 else winner
+                ballots.setdefault(column, {})[row] = value
+                value = commonest(value)
             if len(cells) <= row:
                 cells += [""] * (row - len(cells))
                 cells.append(to_cell(value))
@@ -35,10 +34,7 @@ def to_table(name: str, records: Iterable[tuple[int, Any]], unit: str = "record"
     limits.check_rows(len(numbers), name, len(columns))
     for cells in columns.values():
         cells += [""] * (len(numbers) - len(cells))
-    notes = [
-        f"In {column!r} the annotators' majority counts, and a tie is no label." for column in voted
-    ]
-    return RawTable(name, columns, numbers, unit, set_aside=set_aside, notes=notes)
+    return RawTable(name, columns, numbers, unit, set_aside=set_aside, ballots=ballots)
 
 
 def _column_for(key: str, spelling: dict[str, str]) -> str:

@@ -17,17 +17,20 @@ from textgauge.bench.wording import quoted
 _FEW_ROWS = 10
 
 
+def set_apart_unlabelled(tables: Sequence[RawTable]) -> tuple[list[RawTable], list[RawTable]]:
+    """The tables of the corpus, and beside them those that are named as unlabelled."""
+    steps = _own_steps(tables)
+    unlabelled = [any(names.mentions(s, names.UNLABELLED_NAMES) for s in own) for own in steps]
+    if all(unlabelled):
+        return list(tables), []
+    labelled = [table for table, no in zip(tables, unlabelled, strict=True) if not no]
+    return labelled, list(compress(tables, unlabelled))
+
+
 def combine(tables: Sequence[RawTable], options: ReadOptions) -> tuple[RawTable, Roles]:
     if len(tables) == 1:
         return tables[0], find_roles(tables[0], options)
     steps = _own_steps(tables)
-    unlabelled = [any(names.mentions(s, names.UNLABELLED_NAMES) for s in own) for own in steps]
-    if any(unlabelled) and not all(unlabelled):
-        labelled = [table for table, no in zip(tables, unlabelled, strict=True) if not no]
-        whole, roles = combine(labelled, options)
-        left = quoted([table.name for table in compress(tables, unlabelled)], 6)
-        whole.notes.append(f"Left out, as unlabelled: {left}.")
-        return whole, roles
     mentioned = [next(filter(None, map(names.part_mentioned, own)), None) for own in steps]
     _add_columns_from_names(tables, steps)
     main, roles = _main_table(tables, _without_split_to_come(options, tables))
@@ -47,7 +50,8 @@ def combine(tables: Sequence[RawTable], options: ReadOptions) -> tuple[RawTable,
         whole.notes.append(f"Read as one corpus: {quoted([table.name for table in kept], 6)}.")
     if left_out:
         whole.notes.append(f"Left out, for lack of the text column: {quoted(left_out, 6)}.")
-    chosen = ReadOptions(roles.text, roles.labels[0], options.split_column, NO_COLUMN, options.by)
+    label = roles.labels[0] if roles.labels else NO_COLUMN
+    chosen = ReadOptions(roles.text, label, options.split_column, NO_COLUMN, options.by)
     found = find_roles(whole, chosen)
     return whole, replace(roles, split=found.split, by=found.by)
 
@@ -119,7 +123,7 @@ def _fits(table: RawTable, main: RawTable, roles: Roles) -> bool:
         return True
     own = {name.casefold() for name in table.columns}
     if table.named and roles.text and own >= {name.casefold() for name in roles.text}:
-        if not own.isdisjoint(name.casefold() for name in roles.labels):
+        if not roles.labels or not own.isdisjoint(name.casefold() for name in roles.labels):
             return True
         if not any(names.mentions(name, names.ANY_LABEL_NAME) for name in own):
             return True  # such as a test.csv that keeps its labels secret

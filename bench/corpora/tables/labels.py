@@ -4,8 +4,9 @@ import ast
 import csv
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from textgauge.bench.corpora import limits
 from textgauge.bench.corpora.options import ReadOptions
@@ -13,7 +14,14 @@ from textgauge.bench.corpora.tables import non_classes
 from textgauge.bench.corpora.tables.columns import NO, NUMBER, YES
 from textgauge.bench.corpora.tables.names import ANY_LABEL_NAME, is_named, words_of
 from textgauge.bench.corpora.tables.table import RawCell, RawTable, as_text, to_cell
-from textgauge.bench.corpora.tables.votes import Labels, look_like_votes, majority
+from textgauge.bench.corpora.tables.votes import (
+    Labels,
+    Vote,
+    Votes,
+    as_cell,
+    look_like_votes,
+    majority,
+)
 from textgauge.bench.errors import Message, Option, TextgaugeError
 
 # The share of the pieces that must also turn up in other cells for a mark to be a separator.
@@ -28,25 +36,74 @@ _GROUP_PREFIX = re.compile(r"(cats|labels?)[._ -]", re.I)
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"))
 
 
+@dataclass
+class Labelling:
+    labels: list[Labels | None]  # of each row
+    notes: list[str] = field(default_factory=list)
+    votes: dict[int, Votes] = field(default_factory=dict)  # by row
+    spelling: dict[str, str] = field(default_factory=dict)  # a label as written, to its class
+
+
 def read_labels(
     table: RawTable,
     columns: Sequence[str],
     options: ReadOptions,
     names: Sequence[Mapping[str, str]],
-) -> tuple[list[Labels | None], list[str]]:
-    """Each row's labels, and notes on what was made of the cells.
-
-    `names` holds ways to name numbered labels. The first that fits is used.
-    """
+) -> Labelling:
+    """`names` holds ways to name numbered labels. The first that fits is used."""
+    if not columns:
+        return Labelling([None] * len(table))
     if len(columns) > 1:
         limits.check_classes(len(columns), table.name)
-        return _from_flags(table, columns)
-    cells = table.columns[columns[0]]
+        return Labelling(*_from_flags(table, columns))
+    column = columns[0]
+    cells, ballots = table.columns[column], table.ballots.get(column)
+    ballots = ballots or ({} if options.exact_labels else _listed_votes(cells))
+    if not ballots:
+        return _from_cells(cells, table, column, options, names)
+    cast = [
+        (row, vote)
+        for row, cell in enumerate(cells)
+        if cell
+        for vote in ballots.get(row) or [Vote(None, (cell,) if isinstance(cell, str) else cell)]
+    ]
+    found = _from_cells([as_cell(vote.labels) for _, vote in cast], table, column, options, names)
+    votes: dict[int, list[Vote]] = defaultdict(list)
+    for (row, vote), labels in zip(cast, found.labels, strict=True):
+        if labels is not None:
+            votes[row].append(Vote(vote.annotator, labels))
+    won = [majority([vote.labels for vote in votes.get(row, ())]) for row in range(len(table))]
+    if any(len(given) > 1 for given in votes.values()):
+        found.notes.insert(0, f"{column!r} holds annotators' votes, and the majority is the label.")
+    return Labelling(won, found.notes, dict(votes), found.spelling)
+
+
+def _listed_votes(cells: Sequence[RawCell]) -> dict[int, Votes]:
+    """The votes of each row, if the cells are lists of them."""
+    counts = Counter(cells)
+    parsed = _parsed(counts, exact=False)
+    if _are_indicators(parsed.values()) or not _are_votes(parsed, counts):
+        return {}
+    votes = {cell: [Vote(None, (item,)) for item in items] for cell, items in parsed.items()}
+    return {row: votes[cell] for row, cell in enumerate(cells)}
+
+
+def _parsed(cells: Collection[RawCell], exact: bool) -> dict[RawCell, Labels]:
+    if not exact and _are_bare_lists(cells):
+        return {cell: _bare_items(as_text(cell)) for cell in cells}
+    return {cell: _items(cell, exact) for cell in cells}
+
+
+def _from_cells(
+    cells: Sequence[RawCell],
+    table: RawTable,
+    column: str,
+    options: ReadOptions,
+    names: Sequence[Mapping[str, str]],
+) -> Labelling:
     counts = Counter(cells)
     notes: list[str] = []
-    parsed = {cell: _items(cell, options.exact_labels) for cell in counts}
-    if not options.exact_labels and _are_bare_lists(counts):
-        parsed = {cell: _bare_items(as_text(cell)) for cell in counts}
+    parsed = _parsed(counts, options.exact_labels)
     if _are_indicators(parsed.values()):
         parsed = {
             cell: tuple(str(k) for k, item in enumerate(items) if item in YES)
@@ -55,10 +112,7 @@ def read_labels(
         unlabelled: set[RawCell] = {""}
         notes.append("Each list of 0 and 1 marks the classes by their position, from 0.")
     else:
-        if not options.exact_labels and _are_votes(parsed, counts):
-            parsed = {c: majority([(v,) for v in votes]) or () for c, votes in parsed.items()}
-            notes.append(f"The lists in {columns[0]!r} hold votes, and the majority is the label.")
-        if separator := options.label_separator or _separator(parsed, columns[0], options):
+        if separator := options.label_separator or _separator(parsed, column, options):
             parsed = {cell: _split(items, separator) for cell, items in parsed.items()}
             notes.append(f"Cells with several labels are split at {separator!r}.")
         parsed = {cell: tuple(map(tidy, items)) for cell, items in parsed.items()}
@@ -69,11 +123,11 @@ def read_labels(
             sizes[label] += counts[cell]
     spelling = {label: label for label in sizes}
     if not options.exact_labels:
-        non_classes.refuse_scores(sizes, table.name, columns[0])
+        non_classes.refuse_scores(sizes, table.name, column)
         marks = non_classes.marks_for_no_label(sizes, table.format, notes)
         unlabelled |= {cell for cell, items in parsed.items() if items and marks.issuperset(items)}
         spelling = _one_spelling(Counter({k: n for k, n in sizes.items() if k not in marks}), notes)
-    limits.check_classes(len(sizes), f"Column {columns[0]!r} of {table.name}")
+    limits.check_classes(len(sizes), f"Column {column!r} of {table.name}")
     if names:
         spelling = _named(spelling, names, table.name)
     final = {
@@ -82,7 +136,7 @@ def read_labels(
         else tuple(sorted({spelling[k] for k in items if k in spelling}))
         for cell, items in parsed.items()
     }
-    return [final[cell] for cell in cells], notes
+    return Labelling([final[cell] for cell in cells], notes, spelling=spelling)
 
 
 def tidy(label: str) -> str:

@@ -6,9 +6,16 @@ from collections.abc import Collection, Hashable, Sequence
 from textgauge.bench.corpora.options import NO_COLUMN, ReadOptions
 from textgauge.bench.corpora.tables import names
 from textgauge.bench.corpora.tables.columns import NO, ColumnProfile
+from textgauge.bench.corpora.tables.labels import Labelling
 from textgauge.bench.corpora.tables.roles import Roles
 from textgauge.bench.corpora.tables.table import RawCell, RawTable, as_text
-from textgauge.bench.corpora.tables.votes import Labels, look_like_votes, majority, plain_answer
+from textgauge.bench.corpora.tables.votes import (
+    Labels,
+    Vote,
+    look_like_votes,
+    majority,
+    plain_answer,
+)
 from textgauge.bench.errors import Message, Option
 from textgauge.bench.wording import counted
 
@@ -17,14 +24,13 @@ TIED = "no majority among annotators"
 _ANSWERS = {"accept", "reject", "ignore"}  # Prodigy's, to the question whether a label applies
 
 
-def merge_rows(
-    table: RawTable, roles: Roles, labels: list[Labels | None], options: ReadOptions
-) -> None:
-    """Gives each document's first row all its labels, and sets its other rows aside."""
+def merge_rows(table: RawTable, roles: Roles, labelling: Labelling, options: ReadOptions) -> None:
+    """Gives each document's first row all its labels and votes, and sets its other rows aside."""
+    labels = labelling.labels
     refused = _apply_answers(table, labels)
     id_column = roles.id if _has_repeats(table, roles.id) else None
     may_repeat = id_column or refused or _annotator(table, roles, names.ANNOTATOR_NAMES)
-    is_wanted = roles.text and options.id_column != NO_COLUMN
+    is_wanted = roles.text and roles.labels and options.id_column != NO_COLUMN
     sets = _rows_by_document(table, roles, id_column) if may_repeat and is_wanted else []
     voters = _voters(table, roles, labels, sets)
     classes = len(set(labels) - {None}) if sets else 0
@@ -41,9 +47,17 @@ def merge_rows(
         is_open = refused.issuperset(rows) and len({labels[row] for row in rows}) < classes
         won = None if is_open else majority([tuple(sorted(b)) for b in ballots.values()])
         labels[rows[0]] = won
-        if won is None and ballots and not is_open:
-            table.set_aside[rows[0]] = TIED
+        if voters and not is_open:
+            labelling.votes[rows[0]] = [_vote(who, given) for who, given in ballots.items()]
+        for cells in map(table.columns.__getitem__, roles.predictions):
+            cells[rows[0]] = next((cells[row] for row in rows if cells[row]), "")
         table.set_aside |= dict.fromkeys(rows[1:], MERGED)
+    for row, given in enumerate(labels if voters else ()):
+        if voters and given is not None and row not in table.set_aside:
+            labelling.votes.setdefault(row, [_vote(voters[row], given)])
+    for row, votes in labelling.votes.items():
+        if votes and labels[row] is None:
+            table.set_aside.setdefault(row, TIED)
     if sets:
         rule = "Each has its annotators' majority" if voters else "Their labels add up"
         table.notes.append(
@@ -54,6 +68,10 @@ def merge_rows(
                 ".",
             )
         )
+
+
+def _vote(who: Hashable, labels: Collection[str]) -> Vote:
+    return Vote(who if who and isinstance(who, str) else None, tuple(sorted(labels)))
 
 
 def _apply_answers(table: RawTable, labels: list[Labels | None]) -> set[int]:
@@ -91,7 +109,7 @@ def _rows_by_document(table: RawTable, roles: Roles, id_column: str | None) -> l
 
 def _annotator(table: RawTable, roles: Roles, known: frozenset[str]) -> str | None:
     for name, cells in table.columns.items():
-        is_free = name not in (*roles.text, *roles.labels, roles.by)
+        is_free = name not in (*roles.text, *roles.labels, *roles.predictions, roles.by)
         if is_free and names.mentions(name, known) and ColumnProfile(cells).is_categorical:
             return name
     return None
@@ -116,7 +134,7 @@ def _voters(
 def _marked_absent(table: RawTable, roles: Roles, sets: Sequence[list[int]]) -> set[int]:
     """In a long table, every label has a row, and a yes-or-no column says whether it applies."""
     for name, cells in table.columns.items():
-        if name not in roles.labels and _mostly_varies(cells, sets):
+        if name not in (*roles.labels, *roles.predictions) and _mostly_varies(cells, sets):
             column = ColumnProfile(cells)
             if column.is_flag and not names.mentions(name, names.ID_NAMES):
                 absent = {cell for cell in column.counts if as_text(cell).strip().lower() in NO}

@@ -28,29 +28,44 @@ class ColumnError(TextgaugeError):
         self.columns = list(columns)
 
 
+class NoLabelsError(ColumnError):
+    """No column looks like labels."""
+
+
 @dataclass(frozen=True)
 class Roles:
     text: tuple[str, ...]
-    labels: tuple[str, ...]  # several: one yes-or-no column for each class
+    labels: tuple[str, ...]  # several: one yes-or-no column for each class; none: all is pool
     split: str | None
     id: str | None
     by: str | None
     is_pair: bool = False  # the last text column is the second half of a sentence pair
     other_prose: tuple[str, ...] = ()  # columns that are not read, but might belong to the text
+    predictions: tuple[str, ...] = ()
 
 
 def find_roles(table: RawTable, options: ReadOptions) -> Roles:
     finder = _Finder(table)
+    predictions = tuple(dict.fromkeys(map(finder.given, options.predictions)))
     text = tuple(dict.fromkeys(map(finder.given, options.text_columns)))
     labels = finder.given_labels(options.label_column)
     by = finder.given(options.by) if options.by else None
     split = finder.optional(options.split_column, finder.split)
     if table.matrix is None:
         text = text or finder.text()
-    labels = labels or finder.labels()
+    if not labels and options.label_column != NO_COLUMN:
+        labels = finder.labels()
+    if both := [name for name in predictions if name in (*text, *labels)]:
+        raise finder.error(
+            f"has its {'text' if both[0] in text else 'labels'} in {both[0]!r}. Name another "
+            "column with ",
+            Option("predictions"),
+            ".",
+        )
     id_column = finder.optional(options.id_column, lambda: finder.id(text))
     other_prose = finder.halves() if text and not options.text_columns else []
-    return Roles(text, labels, split, id_column, by, finder.is_pair(text), tuple(other_prose))
+    is_pair = finder.is_pair(text)
+    return Roles(text, labels, split, id_column, by, is_pair, tuple(other_prose), predictions)
 
 
 class _Finder:
@@ -64,7 +79,7 @@ class _Finder:
     def given(self, wanted: str) -> str:
         name = self._look_up(wanted)
         if name is None:
-            raise self._error(
+            raise self.error(
                 f"has no column {wanted!r}. Use one of: {quoted([*self.columns], 40)}."
             )
         return self._take(name)[0]
@@ -72,6 +87,8 @@ class _Finder:
     def given_labels(self, wanted: str | None) -> tuple[str, ...]:
         if not wanted:
             return self._take(self.table.label) if self.table.label else ()
+        if wanted == NO_COLUMN:
+            return ()
         if self._look_up(wanted):
             return (self.given(wanted),)
         if group := [name for name in self.columns if name.startswith(f"{wanted}.")]:
@@ -156,13 +173,13 @@ class _Finder:
         pair = self._pair() if self.table.named else []
         bodies = pair or self._named_text() or self._unnamed_text(titles)
         if not bodies and not titles:
-            raise self._error(
+            raise self.error(
                 f"has no column of text among {quoted([*self.columns])}. Name it with ",
                 Option("text_column"),
                 ".",
             )
         if len(bodies) > 1 and self.table.named and not pair:
-            raise self._error(
+            raise self.error(
                 f"has several columns that could be the text: {quoted(bodies)}. "
                 "Name one, or several to read together, with ",
                 Option("text_column"),
@@ -233,21 +250,31 @@ class _Finder:
             and not mentions(name, names.ID_NAMES | names.SPLIT_NAMES)
         ]
         if found and all(map(self._is_metadata, found)):
-            raise self._error(
+            raise self.error(
                 f"has no column named as the label, and {quoted(found)} may only tell where a "
                 "text or its label comes from. Add the labels, or if they are there, name their "
                 "column with ",
                 Option("label_column"),
                 ".",
+                kind=NoLabelsError,
             )
         if len(found) > 1 and set(found) <= set(flags) and self.table.named:
             return self._take(*found)
         if not found and len(usable) == 1 and len(self.table) < 20:  # too few rows to repeat
             found = [name for name in usable if not mentions(name, names.ID_NAMES)]
+        if not found:  # a file that is still being labelled
+            found = [
+                name
+                for name in usable
+                if len(self.columns[name].counts) > 1
+                and self.columns[name].filled < 0.5
+                and self.columns[name].repeats
+                and not (self._is_metadata(name) or mentions(name, names.REMARK_NAMES))
+            ]
         if not found:
-            raise self._error(*self._why_no_labels())
+            raise self.error(*self._why_no_labels(), kind=NoLabelsError)
         if not all(self.columns[found[0]].matches(self.columns[name]) for name in found[1:]):
-            raise self._error(
+            raise self.error(
                 f"has several columns that could be the label: {quoted(found)}. "
                 "Name one, or one for each class with commas between them, with ",
                 Option("label_column"),
@@ -321,5 +348,5 @@ class _Finder:
         self.taken.update(chosen)
         return chosen
 
-    def _error(self, *parts: str | Option) -> ColumnError:
-        return ColumnError(f"{self.table.name} ", *parts, columns=self.columns)
+    def error(self, *parts: str | Option, kind: type[ColumnError] = ColumnError) -> ColumnError:
+        return kind(f"{self.table.name} ", *parts, columns=self.columns)

@@ -8,6 +8,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from textgauge.bench.corpora import limits
+from textgauge.bench.corpora.tables.votes import Votes
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -31,8 +32,13 @@ class RawTable:
     set_aside: dict[int, str] = field(default_factory=dict)  # rows that are no document, and why
     notes: list[str] = field(default_factory=list)
     format: str = ""
+    lines: Sequence[int | None] = ()  # `numbers`, if a spreadsheet or a text editor shows them
+    # By column and row, each annotator's answer. The cell itself holds the commonest.
+    ballots: dict[str, dict[int, Votes]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        if self.unit == "line" and not self.lines:
+            self.lines = self.numbers
         limits.check_rows(len(self), self.name, len(self.columns))
         limits.check_bytes(sum(map(len, chain(*self.columns.values()))), self.name)
 
@@ -99,7 +105,11 @@ def stack(tables: Sequence[RawTable], model: RawTable | None = None) -> RawTable
     columns: dict[str, list[RawCell]] = {names[key]: [] for key in keys}
     set_aside: dict[int, str] = {}
     files: list[str] = []
+    ballots: dict[str, dict[int, Votes]] = {}
     for table in tables:
+        for name, by_row in table.ballots.items():
+            moved = {len(files) + row: votes for row, votes in by_row.items()}
+            ballots.setdefault(names[name.casefold()], {}).update(moved)
         own = {name.casefold(): cells for name, cells in reversed(table.columns.items())}
         for key in keys:
             columns[names[key]] += own.get(key) or [""] * len(table)
@@ -118,6 +128,8 @@ def stack(tables: Sequence[RawTable], model: RawTable | None = None) -> RawTable
         set_aside=set_aside,
         notes=list(dict.fromkeys(note for table in tables for note in table.notes)),
         format=", ".join(dict.fromkeys(table.format for table in tables)),
+        lines=[line for table in tables for line in table.lines or [None] * len(table)],
+        ballots=ballots,
     )
 
 

@@ -20,7 +20,8 @@ def read_texts(table: RawTable, roles: Roles) -> tuple[list[str], Roles]:
     """The texts, and the roles without a title that the text has already."""
     for column in roles.text:
         table.columns[column] = _unprinted(table.columns[column])
-        _refuse_labels_by_item(table, column, roles.labels[0])
+        for label in roles.labels[:1]:
+            _refuse_labels_by_item(table, column, label)
     pieces = {column: list(map(as_text, table.columns[column])) for column in roles.text}
     if len(pieces) > 1 and names.is_named(title := roles.text[0], names.TITLE_NAMES):
         pieces[title] = _new_titles(pieces[title], pieces[roles.text[1]])

@@ -2,10 +2,19 @@
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Sequence
+from typing import NamedTuple
 from unicodedata import normalize
 
 Labels = tuple[str, ...]
 _LONGEST_ANSWER = 20
+
+
+class Vote(NamedTuple):
+    annotator: str | None  # None where the file does not say who gave it
+    labels: Labels
+
+
+Votes = Sequence[Vote]
 
 
 def majority(ballots: Sequence[Labels]) -> Labels | None:
@@ -17,6 +26,16 @@ def majority(ballots: Sequence[Labels]) -> Labels | None:
     ranked = Counter(ballots).most_common(2)
     is_settled = len(ranked) == 1 or (ranked and ranked[0][1] > ranked[1][1])
     return ranked[0][0] if is_settled else None
+
+
+def commonest(votes: Votes) -> str | Labels:
+    """One of the choices made most often, as a cell."""
+    ranked = Counter(vote.labels for vote in votes).most_common(1)
+    return as_cell(ranked[0][0]) if ranked else ""
+
+
+def as_cell(labels: Labels) -> str | Labels:
+    return labels[0] if len(labels) == 1 else labels
 
 
 def look_like_votes(lists: Iterable[Collection[Hashable]]) -> bool:

@@ -19,7 +19,7 @@ from textgauge.dashboard.components.adding.upload import Upload
 
 ROWS_SHOWN = 6
 CHARACTERS_SHOWN = 400
-ROLES = ("text_columns", "label_column", "split_column", "id_column", "by")
+ROLES = ("text_columns", "label_column", "split_column", "id_column", "by", "predictions")
 _ROLE_KEYWORDS = {"text_column", *ROLES}
 
 

@@ -25,6 +25,7 @@ TITLES = {
     "delimiter": "Between columns",
     "header": "First row",
     "sheet": "Sheet",
+    "predictions": "A model's answers",
 }
 NONE = "None"
 CHOICES: dict[str, dict[str, str | bool | None]] = {

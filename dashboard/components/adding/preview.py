@@ -60,6 +60,7 @@ def _summary(reading: Reading) -> None:
     parts = [f"{count:,} {part}" for part, count in Counter(corpus.parts or ()).items()]
     notes = [
         *([f"Its own split: {', '.join(parts)}."] if parts else []),
+        *([f"{counted(len(reading.pool), 'unlabelled document')}."] if reading.pool else []),
         *map(for_the_page, reading.notes),
         *(
             f"Skipped {counted(rows.count, 'row')} ({rows.reason}), first {rows.places[0]}."
@@ -154,6 +155,14 @@ def _other_columns(draft: Draft, preview: Preview) -> None:
         index=None,
         placeholder=NONE,
         **_control(draft, "by", _among(draft.options.by, preview.columns)),
+    )
+    answers = [name for name in draft.options.predictions if name in preview.columns]
+    st.multiselect(
+        help="Columns with a language model's answers. They are never the label or the text.",
+        options=preview.columns,
+        placeholder=NONE,
+        select_all=False,
+        **_control(draft, "predictions", answers, tuple),
     )
 
 

@@ -116,4 +116,6 @@ def pairs(reading):
 
 
 def skipped(reading):
-    return {entry.reason: entry.count for entry in reading.skipped}
+    """The rows that are no documents, by their reason."""
+    unlabelled = {"no label": len(reading.pool)} if reading.pool else {}
+    return {entry.reason: entry.count for entry in reading.skipped} | unlabelled

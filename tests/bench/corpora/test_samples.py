@@ -65,9 +65,8 @@ def test_sample(shared, name):
     classes = summary["classes"]
     forms = {dict: classes, list: list(classes.values()), int: len(classes)}
     found = forms[type(SAMPLES[name][2])]
-    assert (summary["documents"], summary["skipped"], found, summary["multi_label"]) == SAMPLES[
-        name
-    ]
+    left_out = summary["skipped"] + summary["unlabelled"]
+    assert (summary["documents"], left_out, found, summary["multi_label"]) == SAMPLES[name]
     assert "label-leak" not in kinds(reading)
 
 

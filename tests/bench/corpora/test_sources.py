@@ -127,9 +127,9 @@ def test_a_document_is_traced_to_its_row_though_rows_are_skipped(tmp_path):
     both = read_corpus([save(tmp_path, files) / name for name in files])
     assert (both.input_rows, both.input_row_count) == ([0, 2, 4], 5)
     assert list(map(both.origin, range(3))) == [
-        Origin(1, "a", "train.csv"),
-        Origin(3, "c", "train.csv"),
-        Origin(2, "e", "test.csv"),
+        Origin(1, "a", "train.csv", 3),
+        Origin(3, "c", "train.csv", 6),
+        Origin(2, "e", "test.csv", 3),
     ]
     assert read_corpus(frame()).origin(4) == Origin(5, None, None)
 
@@ -162,6 +162,7 @@ def test_train_can_be_a_class_and_unsup_is_none(tmp_path):
     reading = read_corpus(save(tmp_path / "corpus", files))
     assert reading.corpus.classes == {"bus": 1, "train": 1}
     assert skipped(reading) == {"no label": 1, "no plain text": 1}
+    assert reading.pool.texts == ["who knows"]
 
 
 @pytest.mark.parametrize(

@@ -40,6 +40,8 @@ def _facts(reading: Reading) -> Iterator[tuple[str, str]]:
     summary = reading.summary()
     yield "Corpus", f"{reading.name} ({reading.format})"
     yield "Documents", f"{summary['documents']:,}"
+    if reading.pool:
+        yield "Unlabelled", f"{len(reading.pool):,}, kept as the pool"
     for skipped in reading.skipped:
         more = "; ..." if skipped.count > len(skipped.places) else ""
         yield (
@@ -62,7 +64,9 @@ def _facts(reading: Reading) -> Iterator[tuple[str, str]]:
         yield "Groups from", f"{reading.by} ({summary['groups']:,})"
     if reading.id_column:
         yield "Ids from", reading.id_column
-    roles = (reading.split_column, reading.by, reading.id_column)
+    if reading.predictions:
+        yield "Predictions from", first_few(list(reading.predictions), _SHOWN)
+    roles = (reading.split_column, reading.by, reading.id_column, *reading.predictions)
     used = {*reading.text_columns, *reading.label_columns, *roles}
     if unused := [name for name in reading.columns if name not in used]:
         yield "Not used", first_few(unused, _SHOWN)

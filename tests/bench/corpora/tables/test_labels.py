@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.bench.corpora.saving import delimited, json_lines, read, skipped
+from tests.bench.corpora.saving import delimited, json_lines, read
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.corpora.reading import read_corpus
 from textgauge.bench.errors import TextgaugeError
@@ -130,7 +130,8 @@ def test_label_studio_takes_the_majority_and_skips_what_is_unsettled(tmp_path):
 
     tasks = [task("a", "b", "b"), task("a"), task("a", "b"), task(), task("a", cancelled=True)]
     reading = read(tmp_path, json_lines(tasks), "a.jsonl")
-    assert (list(reading.corpus.labels), skipped(reading)) == ([("b",), ("a",)], {"no label": 3})
+    assert list(reading.corpus.labels) == [("b",), ("a",)]
+    assert (len(reading.pool), len(reading.tied)) == (2, 1)
 
 
 def test_prodigy_rejections_are_not_positives(tmp_path):

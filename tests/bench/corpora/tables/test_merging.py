@@ -77,13 +77,16 @@ def test_a_tie_is_skipped_and_counted():
     reading = read_corpus(BY_VOTE[BY_VOTE.annotator != "cy"])
     assert pairs(reading) == sorted(row for k, row in enumerate(ROWS) if k % 4 > 1)
     assert (reading.merged, skipped(reading)) == (30, {TIED: 16})
+    assert (reading.tied.texts[0], reading.tied.origin(1).id) == (ROWS[0][0], "1")
+    assert reading.tied.votes[0] == [("ann", ("arts",)), ("bob", ("sport",))]
+    assert reading.votes[0] == [("ann", ("sport",)), ("bob", ("sport",))]
 
 
 def test_each_row_is_counted_once_as_a_document_as_merged_or_as_skipped(tmp_path):
     content = BY_VOTE.to_csv(index=False) + "30,nobody has labelled this,,ann\n"
     summary = read(tmp_path, content).summary()
-    assert (summary["documents"], summary["merged"], summary["skipped"]) == (30, 60, 1)
-    assert [rows["reason"] for rows in summary["skipped_rows"]] == ["no label"]
+    assert (summary["documents"], summary["merged"], summary["unlabelled"]) == (30, 60, 1)
+    assert summary["skipped"] == 0
     assert "90 rows are merged into 30 documents" in summary["notes"][0]
 
 
@@ -192,6 +195,8 @@ def test_responses_in_one_record(tmp_path, about):
     for reading in readings:
         assert pairs(reading) == sorted(ROWS)
         assert "majority" in reading.notes[0]
+        assert [vote.labels for vote in reading.votes[0]] == [(vote,) for vote in votes(0)]
+        assert tuple(vote.annotator for vote in reading.votes[0]) in (PEOPLE, (None,) * 3)
 
 
 def test_majority_against_counting():

@@ -151,10 +151,8 @@ def test_a_line_separator_inside_json_is_no_line_end(tmp_path):
 def test_rows_that_are_skipped_are_counted_with_their_places(tmp_path):
     reading = read(tmp_path, 'text,label\n"two\nlines",a\n,a\nno label,\n\nkept,b\n')
     assert len(reading.corpus) == 2
-    assert {s.reason: s.places for s in reading.skipped} == {
-        "no text": ["line 4"],
-        "no label": ["line 5"],
-    }
+    assert {s.reason: s.places for s in reading.skipped} == {"no text": ["row 3"]}
+    assert reading.pool.place(0) == "row 4"
 
 
 def test_hugging_face_class_names(tmp_path):

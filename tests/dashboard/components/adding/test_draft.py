@@ -75,7 +75,7 @@ def test_a_cleared_split_can_be_chosen_again():
 
 
 def test_every_reading_option_has_a_control():
-    assert set(READING) - set(TITLES) == {"label_names"}  # which is a file of the upload
+    assert set(READING) - set(TITLES) == {"label_names", "pool"}  # which are files of the upload
 
 
 def test_what_cannot_be_scored_is_said_before_it_is_submitted():

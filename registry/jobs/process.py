@@ -65,7 +65,7 @@ def _score(
     folder.progress.unlink(missing_ok=True)
     files = [folder.path / file for file in stored["files"]]
     options = stored["options"]
-    options["text_columns"] = tuple(options["text_columns"])
+    options["pool"] = tuple(str(folder.path / file) for file in options.get("pool", ()))
     if options["label_names"]:
         options["label_names"] = str(folder.path / options["label_names"])
     if stored.get("embeddings") == VECTORS:

@@ -178,11 +178,14 @@ def _take_files(
 ) -> dict[str, Any]:
     sources = [paths] if isinstance(paths, Path) else list(paths)
     label_names = [Path(options.label_names)] if options.label_names else []
-    for path in [*sources, *label_names]:
+    pool = [Path(str(each)) for each in options.pool]
+    for path in [*sources, *label_names, *pool]:
         if not path.exists():
             raise TextgaugeError(f"The file {path.name} is no longer there. Upload it again.")
     if label_names:
         options = replace(options, label_names=folder.take(label_names, "labels")[0])
+    if pool:
+        options = replace(options, pool=tuple(folder.take(pool, "pool")))
     return {"files": folder.take(sources, "files"), "options": asdict(options)}
 
 

@@ -138,10 +138,9 @@ def read_given(source: Any, labels: Any, folder: StrPath | None, choices: Readin
 
 def read_options(choices: ReadingChoices) -> ReadOptions:
     given: dict[str, Any] = {key: value for key, value in choices.items() if value is not None}
-    columns = given.pop("text_column", ())
-    given["text_columns"] = tuple(
-        map(str, [columns] if isinstance(columns, str | int) else columns)
-    )
+    given["text_columns"] = given.pop("text_column", ())
+    if isinstance(given.get("pool"), tuple):  # to ReadOptions, a tuple is always one of paths
+        given["pool"] = list(given["pool"])
     for field in fields(ReadOptions):  # a column's number or a Path, as the command line gives it
         if field.type == str | None and field.name in given:
             given[field.name] = str(given[field.name])

@@ -17,7 +17,7 @@ from textgauge.bench.corpora.corpus import Corpus
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.protocols import PROTOCOLS, Protocol
 
-TASK, TASK_VERSION = "task", 2
+TASK, TASK_VERSION = "task", 3
 CHECK, CHECK_VERSION = "check", 3
 FULL = "svm-full"
 

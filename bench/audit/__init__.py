@@ -1,6 +1,6 @@
 """What to know about a corpus before trusting its scores."""
 
-from textgauge.bench.audit import contents, leaks
+from textgauge.bench.audit import contents, copies, leaks
 from textgauge.bench.corpora.finding import LABEL_LEAK, Finding
 from textgauge.bench.corpora.reading import Reading
 from textgauge.bench.protocols import STANDARD, TermRules
@@ -12,10 +12,13 @@ _CHECKS = (
     leaks.in_text,
     leaks.in_headers,
     contents.unseen_labels,
-    contents.duplicates,
+    contents.mistyped,
+    copies.duplicates,
+    copies.near_copies,
     contents.empty_documents,
     contents.small_classes,
     contents.odd_labels,
+    contents.stray_label_counts,
     contents.garbled_text,
 )
 

@@ -1,4 +1,4 @@
-"""Duplicates, empty documents, small classes and signs of a misread."""
+"""Empty documents, small classes, odd labels and signs of a misread."""
 
 import re
 from collections import Counter, defaultdict
@@ -12,61 +12,13 @@ from textgauge.bench.corpora.tables.columns import NUMBER
 from textgauge.bench.errors import Message, Option
 from textgauge.bench.per_class.problems import MIN_DISTINCT
 from textgauge.bench.representations.terms import TermCounts
+from textgauge.bench.task.mistyped import mistyped_labels
+from textgauge.bench.task.task import are_strays
 from textgauge.bench.wording import counted, excerpt
 
-_SMALL_CLASSES_SHOWN = 8
+_LABELS_SHOWN = 8
 # UTF-8 that was read in a Windows or Mac encoding, and the sign for a byte that was not decoded.
 _GARBLED = re.compile("[ÃÂĂ][\x80-\xbf]|â€|Ð[\xb0-\xbf]|√[©®†º∂§]|‚Ä|\ufffd")
-
-
-def duplicates(reading: Reading, terms: TermCounts) -> Iterator[Finding]:
-    corpus = reading.corpus
-    _, which, sizes = np.unique(terms.fingerprints, return_inverse=True, return_counts=True)
-    copies = defaultdict(list)
-    for row in np.flatnonzero((sizes[which] > 1) & (np.diff(terms.matrix.indptr) > 0)).tolist():
-        copies[which[row], corpus.groups[row] if corpus.groups else None].append(row)
-    sets = sorted((rows for rows in copies.values() if len(rows) > 1), key=len, reverse=True)
-    if not sets:
-        return
-    documents = sum(map(len, sets))
-    message = (
-        f"{counted(documents - len(sets), 'document repeats', 'documents repeat')} the words of "
-        "another. Copies stay on one side of every random split."
-    )
-    counts = {"documents": documents, "sets": len(sets), "copies": documents - len(sets)}
-    if parts := corpus.parts:
-        crossing = [
-            rows for rows in sets if {parts[row] == "test" for row in rows} == {True, False}
-        ]
-        counts["sets_across_split"] = len(crossing)
-        if crossing:
-            message += (
-                f" The corpus's own split has {counted(len(crossing), 'text')} on both sides."
-            )
-    shown = [f"{len(rows)} times, first at {example(reading, rows[0])}" for rows in sets[:EXAMPLES]]
-    yield Finding("duplicates", message, counts, shown)
-
-    if mixed := [rows for rows in sets if len({corpus.labels[row] for row in rows}) > 1]:
-        documents = sum(map(len, mixed))
-        message = (
-            f"{counted(len(mixed), 'text stands', 'texts stand')} under different labels, in "
-            f"{documents:,} documents. No classifier can get them all right."
-        )
-        if reading.text_columns and 5 * documents > len(corpus):
-            cure = " If each row is one label or one vote, merge the rows of a text with "
-            message = Message(message, cure, Option("id_column", reading.text_columns[-1]), ".")
-        yield Finding(
-            "conflicting-labels",
-            message,
-            {"documents": documents, "sets": len(mixed)},
-            [_conflict(reading, rows) for rows in mixed[:EXAMPLES]],
-        )
-
-
-def _conflict(reading: Reading, rows: list[int]) -> str:
-    labels = reading.corpus.labels
-    other = next(row for row in rows if labels[row] != labels[rows[0]])
-    return f"{reading.place(rows[0])} [{', '.join(labels[rows[0]])}] and {example(reading, other)}"
 
 
 def empty_documents(reading: Reading, terms: TermCounts) -> Iterator[Finding]:
@@ -89,10 +41,10 @@ def empty_documents(reading: Reading, terms: TermCounts) -> Iterator[Finding]:
 def small_classes(reading: Reading, terms: TermCounts) -> Iterator[Finding]:
     corpus = reading.corpus
     distinct: dict[tuple[str, str], set[int]] = defaultdict(set)
-    groups = corpus.groups or [""] * len(corpus)
+    groups, meanings = corpus.groups or [""] * len(corpus), mistyped_labels(corpus, terms.rules)
     for labels, group, text in zip(corpus.labels, groups, terms.fingerprints.tolist(), strict=True):
         for label in labels:
-            if len(seen := distinct[group, label]) < MIN_DISTINCT:
+            if len(seen := distinct[group, meanings.get(label, label)]) < MIN_DISTINCT:
                 seen.add(text)
     small = sorted((len(seen), *key) for key, seen in distinct.items() if len(seen) < MIN_DISTINCT)
     if small:
@@ -104,14 +56,50 @@ def small_classes(reading: Reading, terms: TermCounts) -> Iterator[Finding]:
             {"classes": len(small), "of": len(distinct)},
             [
                 f"{label}{f' in {group}' if group else ''}: {size}"
-                for size, group, label in small[:_SMALL_CLASSES_SHOWN]
+                for size, group, label in small[:_LABELS_SHOWN]
             ],
         )
 
 
-def odd_labels(reading: Reading, _: TermCounts) -> Iterator[Finding]:
-    """Labels that look like several in one, or like two spellings of one."""
-    classes = reading.corpus.classes
+def mistyped(reading: Reading, terms: TermCounts) -> Iterator[Finding]:
+    corpus = reading.corpus
+    if not (meanings := mistyped_labels(corpus, terms.rules)):
+        return
+    rows = defaultdict(list)
+    for row, labels in enumerate(corpus.labels):
+        for label in meanings.keys() & labels:
+            rows[label].append(row)
+    documents = len(set().union(*rows.values()))
+    yield Finding(
+        "mistyped-labels",
+        f"{counted(documents, 'document has', 'documents have')} a label that looks mistyped. The "
+        "difficulty and the label budget count it as the label that it probably means. Correct it "
+        "in your file or, if it is a class of its own, give it a name that is less alike.",
+        {"classes": len(meanings), "documents": documents},
+        [
+            f"{label!r} for {meanings[label]!r} in {counted(len(rows[label]), 'document')}, "
+            f"first at {reading.place(rows[label][0])}"
+            for label in sorted(rows, key=lambda label: (-len(rows[label]), label))[:_LABELS_SHOWN]
+        ],
+    )
+
+
+def stray_label_counts(reading: Reading, _: TermCounts) -> Iterator[Finding]:
+    rows = [row for row, labels in enumerate(reading.corpus.labels) if len(labels) != 1]
+    if rows and are_strays(len(rows), len(reading.corpus)):
+        yield Finding(
+            "odd-labels",
+            f"Only {counted(len(rows), 'document has', 'documents have')} several labels or none. "
+            "The difficulty and the label budget are those of the rest, with one label each.",
+            {"documents": len(rows)},
+            [example(reading, row) for row in rows],
+        )
+
+
+def odd_labels(reading: Reading, terms: TermCounts) -> Iterator[Finding]:
+    """Labels that look like several in one, or like two spellings of one that are both in use."""
+    meanings = mistyped_labels(reading.corpus, terms.rules)
+    classes = {label: n for label, n in reading.corpus.classes.items() if label not in meanings}
     joined = [
         label
         for label in classes

@@ -20,6 +20,7 @@ class Documents:
     labels: Sequence[tuple[str, ...]]
     parts: NDArray[np.str_] | None  # the corpus's own split
     fingerprints: NDArray[np.uint64]  # equal for copies: documents with the same terms
+    copy_groups: NDArray[np.uint64]  # equal for copies, and for near copies if those were sought
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -28,11 +29,12 @@ class Documents:
         """Those at these positions, which must rise."""
         labels = [self.labels[position] for position in chosen.tolist()]
         parts = None if self.parts is None else self.parts[chosen]
-        return Documents(self.rows[chosen], labels, parts, self.fingerprints[chosen])
+        keys = self.fingerprints[chosen], self.copy_groups[chosen]
+        return Documents(self.rows[chosen], labels, parts, *keys)
 
 
 def grouped_documents(
-    corpus: Corpus, fingerprints: NDArray[np.uint64]
+    corpus: Corpus, fingerprints: NDArray[np.uint64], copy_groups: NDArray[np.uint64] | None = None
 ) -> dict[str | None, Documents]:
     """The documents of each group, in order of name. A corpus without groups has one, None."""
     prints, labels, parts = fingerprints.tolist(), corpus.labels, corpus.parts
@@ -49,6 +51,7 @@ def grouped_documents(
             [labels[row] for row in rows],
             np.array([parts[row] for row in rows]) if parts else None,
             fingerprints[rows],
+            (fingerprints if copy_groups is None else copy_groups)[rows],
         )
         for group, rows in sorted(members.items())
     }

@@ -19,11 +19,13 @@ from textgauge.bench.representations.embeddings.embedders import (
     VectorCache,
     Vectors,
 )
+from textgauge.bench.representations.near_copies import copy_groups
 from textgauge.bench.representations.principal_axes import PrincipalAxes
 from textgauge.bench.representations.terms import count_terms
 from textgauge.bench.representations.words import weigh_words
 from textgauge.bench.task.features import Features, Indices
 from textgauge.bench.task.folds import hashed_sample
+from textgauge.bench.task.mistyped import mistyped_labels
 from textgauge.bench.task.models import Input, Model, models_for
 from textgauge.bench.task.task import MIN_DISTINCT, Task, make_task
 
@@ -65,8 +67,8 @@ def first_tasks(corpus: Corpus, protocol: Protocol) -> dict[str, Task]:
     if tasks := build_tasks(corpus, protocol, models_for(inputs_of(corpus))[0]):
         return tasks
     raise TextgaugeError(
-        f"No two classes have {MIN_DISTINCT} different documents each. Add documents, "
-        "or check which columns hold the text and the labels."
+        f"No two classes have {MIN_DISTINCT} different documents each, where near copies count "
+        "as one. Add documents, or check which columns hold the text and the labels."
     )
 
 
@@ -75,7 +77,8 @@ def build_tasks(
 ) -> dict[str, Task]:
     """By group, "" in a corpus without groups. A group with nothing to tell apart is missing."""
     counts, tasks = count_terms(corpus, protocol.terms), {}
-    for group, documents in grouped_documents(corpus, counts.fingerprints).items():
+    copies, mistyped = copy_groups(corpus, protocol.terms), mistyped_labels(corpus, protocol.terms)
+    for group, documents in grouped_documents(corpus, counts.fingerprints, copies).items():
         words = vectors = texts = None
         if "words" in model.inputs:
             words = weigh_words(counts, documents.rows, protocol).matrix
@@ -88,7 +91,7 @@ def build_tasks(
         if "texts" in model.inputs:
             texts = np.array(texts_of(corpus, documents.rows, protocol), np.object_)
         features_of = partial(_features, words, vectors, texts)
-        if task := make_task(documents, model, features_of, protocol.seed):
+        if task := make_task(documents, model, features_of, protocol.seed, mistyped):
             tasks[group or ""] = task
     return tasks
 

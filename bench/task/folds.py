@@ -1,27 +1,20 @@
 """Each document's fold and its place in the order of labelling, both from its own hash.
 
 Adding or deleting rows, or changing labels, leaves the other documents where they were. So two
-versions of a corpus are paired, and copies of a text always share a fold.
+versions of a corpus are paired, and a text always shares a fold with its copies and near copies.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
+from textgauge.bench.representations.hashing import Hashes, scramble
+
 FOLDS = 10
-Hashes = NDArray[np.uint64]
 
 
-def scramble(values: Hashes, salt: int = 0) -> Hashes:
-    """SplitMix64's output function: unrelated numbers for each salt."""
-    x = values + np.uint64(0x9E3779B97F4A7C15 * (salt + 1) % 2**64)
-    x = (x ^ (x >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    x = (x ^ (x >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return x ^ (x >> np.uint64(31))
-
-
-def fold_of(fingerprints: Hashes, seed: int, repeat: int = 0) -> NDArray[np.intp]:
+def fold_of(copy_groups: Hashes, seed: int, repeat: int = 0) -> NDArray[np.intp]:
     """Each `repeat` gives other folds. Its salt counts down, as the orders' salts count up."""
-    return (scramble(scramble(fingerprints, seed), 1 - repeat) % np.uint64(FOLDS)).astype(np.intp)
+    return (scramble(scramble(copy_groups, seed), 1 - repeat) % np.uint64(FOLDS)).astype(np.intp)
 
 
 def copy_numbers(fingerprints: Hashes) -> NDArray[np.intp]:

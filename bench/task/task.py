@@ -1,7 +1,7 @@
 """A task: the documents of one corpus or group, with all their classes, under one model."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -14,7 +14,8 @@ from textgauge.bench.task.models import Model
 from textgauge.bench.task.models.protocol import Classifier, Learner
 from textgauge.bench.task.models.svm import CLASSES_AT_ONCE
 
-MIN_DISTINCT = 3  # documents that a class needs
+MIN_DISTINCT = 3  # documents that a class needs, where near copies count as one
+_STRAY_SHARE = 0.01
 # Among few documents, one changed decision would show in F1. So a small corpus is cross-validated
 # several times: as often as it can be without judging more than so many documents in all.
 REPEATS, MOST_DECISIONS = (2, 4, 8), 5000
@@ -33,6 +34,8 @@ class Task:
     multi_label: bool  # some document has several labels, or none
     seed: int
     model: Model
+    # What each mistyped label means. `labels` has the meaning, and `documents` what was typed.
+    mistyped: Mapping[str, str] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.documents)
@@ -52,7 +55,7 @@ class Task:
     def repeats(self) -> list[Indices]:
         """Each document's fold, in each repeat. Every repeat fills the same folds as the first."""
         count = max((n for n in REPEATS if n * len(self) <= MOST_DECISIONS), default=1)
-        repeats = [folds.fold_of(self.documents.fingerprints, self.seed, n) for n in range(count)]
+        repeats = [folds.fold_of(self.documents.copy_groups, self.seed, n) for n in range(count)]
         return [
             repeat for repeat in repeats if np.array_equal(np.unique(repeat), np.unique(repeats[0]))
         ]
@@ -84,32 +87,49 @@ def _products_per_pass(task: Task) -> int:
 
 
 def make_task(
-    documents: Documents, model: Model, features_of: Callable[[Indices], Features], seed: int = 0
+    documents: Documents,
+    model: Model,
+    features_of: Callable[[Indices], Features],
+    seed: int = 0,
+    mistyped: Mapping[str, str] | None = None,
 ) -> Task | None:
     """`features_of` is given the positions that are kept. None if there is nothing to tell apart.
 
     In a single-label corpus, the documents of a class that is left out go with it.
     """
-    names = sorted({label for labels in documents.labels for label in labels})
-    labels = _label_matrix(documents, names)
-    multi_label = bool((np.diff(labels.indptr) != 1).any())
+    mistyped = mistyped or {}
+    meant = [{mistyped.get(label, label) for label in labels} for labels in documents.labels]
+    names = sorted(set().union(*meant))
+    labels = _label_matrix(meant, names)
+    has_none = np.diff(labels.indptr) == 0
     enough = _distinct_documents(labels, documents) >= MIN_DISTINCT
     labels = labels[:, np.flatnonzero(enough)]
-    kept = np.flatnonzero(multi_label | (np.diff(labels.indptr) > 0))
+    label_counts = np.diff(labels.indptr)
+    multi_label = not are_strays(int((has_none | (label_counts > 1)).sum()), len(documents))
+    kept = np.flatnonzero(multi_label | (label_counts == 1))
     documents, labels = documents.take(kept), labels[kept]
     everyone_has_all = labels.nnz == labels.shape[0] * labels.shape[1]
-    if everyone_has_all or len(set(folds.fold_of(documents.fingerprints, seed))) < 2:
+    if everyone_has_all or len(set(folds.fold_of(documents.copy_groups, seed))) < 2:
         return None
     classes, left_out = (
         tuple(name for name, counts in zip(names, enough, strict=True) if counts == wanted)
         for wanted in (True, False)
     )
-    return Task(documents, features_of(kept), labels, classes, left_out, multi_label, seed, model)
+    features = features_of(kept)
+    return Task(documents, features, labels, classes, left_out, multi_label, seed, model, mistyped)
 
 
-def _label_matrix(documents: Documents, names: list[str]) -> sparse.csr_array:
+def are_strays(without_one_label: int, documents: int) -> bool:
+    """Whether the documents with several labels, or none, are too few to make a task multi-label.
+
+    That would change how every document is decided, and what guessing achieves.
+    """
+    return without_one_label < MIN_DISTINCT and without_one_label <= _STRAY_SHARE * documents
+
+
+def _label_matrix(labels: list[set[str]], names: list[str]) -> sparse.csr_array:
     column = {name: number for number, name in enumerate(names)}
-    rows = [sorted({column[label] for label in labels}) for labels in documents.labels]
+    rows = [sorted(column[label] for label in own) for own in labels]
     columns = np.array([number for row in rows for number in row], np.int32)
     starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
     flags = np.ones(len(columns), np.bool_)
@@ -117,6 +137,6 @@ def _label_matrix(documents: Documents, names: list[str]) -> sparse.csr_array:
 
 
 def _distinct_documents(labels: sparse.csr_array, documents: Documents) -> Indices:
-    text = np.unique(documents.fingerprints, return_inverse=True)[1]
+    text = np.unique(documents.copy_groups, return_inverse=True)[1]
     pairs = np.unique(np.repeat(text, np.diff(labels.indptr)) * labels.shape[1] + labels.indices)
     return np.bincount(pairs % max(labels.shape[1], 1), minlength=labels.shape[1])

@@ -106,7 +106,7 @@ def test_headers_are_a_leak_only_where_they_are_scored():
 
 def test_duplicates_conflicts_and_overlap():
     data = topic_frame(90).assign(split="train")
-    copies = data[:3].assign(text=data.text[:3].str.upper(), split=["train", "train", "test"])
+    copies = data[:3].assign(text=data.text[:3], split=["train", "train", "test"])
     copies.loc[0, "label"] = next(label for label in data.label if label != data.label[0])
     found = findings(pd.concat([data, copies]))
     assert found["duplicates"].counts == {
@@ -116,7 +116,7 @@ def test_duplicates_conflicts_and_overlap():
         "sets_across_split": 1,
     }
     assert found["conflicting-labels"].counts == {"documents": 2, "sets": 1}
-    assert data.text[0][:20].upper() in found["conflicting-labels"].examples[0]
+    assert data.text[0][:20] in found["conflicting-labels"].examples[0]
     assert not any(data.text[0][:7] in finding.message.lower() for finding in found.values())
 
 
@@ -159,3 +159,27 @@ def test_odd_labels(labels):
 def test_garbled_text():
     assert "garbled-text" in findings((["café".encode().decode("cp1252"), "São"], ["a", "b"]))
     assert "garbled-text" not in findings((["café", "SÃO"], ["a", "b"]))
+
+
+def test_texts_that_differ_in_punctuation_are_not_said_to_be_beyond_every_classifier():
+    found = findings(
+        (["You agree.", "You agree?", "<e1>Tom</e1> ran", "Tom <e1>ran</e1>"], list("abab"))
+    )
+    assert "conflicting-labels" not in found
+    assert found["same-words"].counts == {"documents": 4, "sets": 2}
+
+
+def test_near_copies_are_reported_apart_from_copies():
+    data = topic_frame(90).assign(split="train")
+    retweets = data[:4].assign(text="RT @someone: " + data.text[:4], split=["train", "test"] * 2)
+    found = findings(pd.concat([data, retweets, data[10:12]]))
+    counts = {"documents": 8, "sets": 4, "copies": 4, "sets_across_split": 2}
+    assert found["near-copies"].counts == counts and found["duplicates"].counts["copies"] == 2
+
+
+def test_a_mistyped_label_is_named_once_with_its_meaning():
+    data = rewritten(lambda text, _: text)
+    data.loc[data.index[data.label == "wheat"][:2], "label"] = ["whaet", "weat"]
+    found = findings(data)
+    assert list(found) == ["mistyped-labels"]
+    assert found["mistyped-labels"].examples[1].startswith("'whaet' for 'wheat' in 1 document")

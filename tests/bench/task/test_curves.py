@@ -75,7 +75,7 @@ def test_the_confusions_are_scikit_learns():
 
 def test_the_numbers_change_only_with_the_version():
     run = curve_of(task_of(*uneven()))
-    assert (TASK_VERSION, run.sizes.tolist()) == (2, [16, 32, 64, 100, 128, 256, 292])
+    assert (TASK_VERSION, run.sizes.tolist()) == (3, [16, 32, 64, 100, 128, 256, 292])
     assert scores.macro_f1(run).value == pytest.approx(
         [0.441, 0.481, 0.639, 0.685, 0.723, 0.803, 0.811], abs=0.005
     )
@@ -124,6 +124,13 @@ def test_shuffled_labels_are_not_learnt_even_from_copies():
     shuffled = np.random.default_rng(0).permutation(labels).tolist()
     assert last_difficulty(task_of(texts * 5, shuffled * 5)) > 0.93
     assert last_difficulty(task_of(texts * 5, labels * 5)) < 0.7
+
+
+def test_shuffled_labels_are_not_learnt_from_near_copies():
+    texts, labels = uneven(240)
+    shuffled = np.random.default_rng(0).permutation(labels).tolist()
+    retweets = [f"RT @user{k}: {text} t.co/x{k}" for k, text in enumerate(texts * 3)]
+    assert last_difficulty(task_of(texts + retweets, shuffled * 4)) > 0.9
 
 
 def test_held_out_labels_reach_no_learner():

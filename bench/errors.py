@@ -5,10 +5,11 @@
 The command line then says `--text-column`, Python `text_column=`, and a page its control's label.
 """
 
-import shlex
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
+
+from textgauge.bench.shell import command_line
 
 # Keywords whose flag has another name.
 _UNLIKE_FLAGS = {"folder": "corpora", "corpora": "corpus", "problems": "problem"}
@@ -30,7 +31,7 @@ class Option:
         return [f"--{flag}", str(self.value)]
 
     def as_flag(self) -> str:
-        return shlex.join(self.as_arguments())
+        return command_line(self.as_arguments())
 
     def as_keyword(self) -> str:
         return f"{self.name}={'' if self.value is None else repr(self.value)}"

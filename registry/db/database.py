@@ -52,6 +52,7 @@ class Registry:
         self.backups = self.home / "backups"
         self.uploads = self.home / "uploads"
         self.caches = self.home / "cache"
+        self.locks = self.home / "locks"
 
     @contextmanager
     def read(self) -> Iterator[DuckDBPyConnection]:
@@ -91,10 +92,10 @@ class Registry:
                 pass
         with self.explaining_faults():
             token = self.home / "revision"
-            return token.read_text() if token.exists() else ""
+            return files.patiently(token.read_text) if token.exists() else ""
 
     def lock(self, name: str) -> FileLock:
-        return FileLock(self.home / "locks" / name, timeout=_TURN_TIMEOUT, poll_interval=_POLL)
+        return FileLock(self.locks / name, timeout=_TURN_TIMEOUT, poll_interval=_POLL)
 
     def explaining_faults(self) -> AbstractContextManager[None]:
         return faults.explaining_faults(self.path)
@@ -181,4 +182,4 @@ class Registry:
     def _new_revision(self) -> None:
         draft = self.home / "revision.draft"
         draft.write_text(secrets.token_hex(8))
-        draft.replace(self.home / "revision")
+        files.patiently(lambda: draft.replace(self.home / "revision"))

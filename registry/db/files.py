@@ -2,11 +2,29 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+import sys
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from glob import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TypeVar
+
+T = TypeVar("T")
+
+# On Windows a file cannot be replaced or removed while it is read, nor read while it is replaced.
+SHARING_SECONDS = 2.0 if sys.platform == "win32" else 0.0
+
+
+def patiently(act: Callable[[], T]) -> T:
+    """Do something to a file that another process may have open for a moment."""
+    deadline = time.monotonic() + SHARING_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(PermissionError):
+            return act()
+        time.sleep(0.01)
+    return act()
 
 
 @contextmanager
@@ -25,7 +43,7 @@ def replacing(path: Path, *, private: bool = False) -> Iterator[Path]:
             shutil.copymode(path, draft)
         elif private:
             draft.chmod(0o600)
-        draft.replace(path)
+        patiently(lambda: draft.replace(path))
 
 
 def remove_drafts(path: Path) -> None:
@@ -37,9 +55,9 @@ def remove_drafts(path: Path) -> None:
 def remove(path: Path) -> None:
     """Remove a file or a folder, if it is there."""
     if path.is_dir() and not path.is_symlink():
-        shutil.rmtree(path)
+        patiently(lambda: shutil.rmtree(path))
     else:
-        path.unlink(missing_ok=True)
+        patiently(lambda: path.unlink(missing_ok=True))
 
 
 def private_folder(path: Path) -> Path:

@@ -14,7 +14,7 @@ from filelock import Timeout
 
 from textgauge.bench.errors import TextgaugeError
 from textgauge.registry.db.database import Registry
-from textgauge.registry.db.files import private_folder
+from textgauge.registry.db.files import private_folder, remove
 from textgauge.registry.db.read_only import is_read_only
 from textgauge.registry.db.sql import records
 from textgauge.registry.jobs.queue import ACTIVE, WORKER_FAULT, JobFolder, sweep_uploads
@@ -25,6 +25,9 @@ _CRASHED = (
     "because memory ran out. Close other programs and retry, or score a sample of the corpus."
 )
 _PYTHON = [sys.executable, "-P", "-m"]  # -P: the user's folder must not shadow our packages
+# Windows has no sessions. A process group and a hidden console of its own keep Ctrl-C, and the
+# closing of the terminal, away from the worker: CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW.
+_WINDOWS_DETACHED = 0x00000200 | 0x08000000
 
 _started: dict[Path, subprocess.Popen[bytes]] = {}
 
@@ -43,6 +46,7 @@ def ensure_worker(registry: Registry) -> None:
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             start_new_session=True,
+            creationflags=_WINDOWS_DETACHED if sys.platform == "win32" else 0,
         )
         threading.Thread(target=worker.wait, daemon=True).start()
 
@@ -56,7 +60,7 @@ def work(registry: Registry) -> None:
             return
         with held:
             while job_id := _claim(registry):
-                (registry.home / WORKER_FAULT).unlink(missing_ok=True)
+                remove(registry.home / WORKER_FAULT)
                 _run(registry, job_id)
                 sweep_uploads(registry)
 

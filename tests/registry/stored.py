@@ -1,11 +1,12 @@
 """Small studies to store, and ways to see what a registry holds."""
 
-import resource
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
 from functools import cache
+
+import pytest
 
 from tests.scoring import score_with
 from tests.synthetic import topic_frame
@@ -70,6 +71,7 @@ def files_holding(registry, word):
 @contextmanager
 def files_of_at_most(size):
     """Stands in for a disk that is nearly full."""
+    resource = pytest.importorskip("resource", reason="Windows cannot limit the size of files")
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
     try:

@@ -19,9 +19,11 @@ from textgauge.bench.corpora.reading import read_corpus
 from textgauge.bench.errors import TextgaugeError
 
 CAPPED = """
-import resource, sys
-resource.setrlimit(resource.RLIMIT_DATA, (1500 << 20, 1500 << 20))
-resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+import sys
+if sys.platform != "win32":
+    import resource
+    resource.setrlimit(resource.RLIMIT_DATA, (1500 << 20, 1500 << 20))
+    resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
 from textgauge.bench.corpora.reading import read_corpus
 from textgauge.bench.errors import TextgaugeError
 try:

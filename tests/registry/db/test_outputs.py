@@ -4,6 +4,7 @@ import threading
 import pytest
 
 import textgauge
+from tests.conftest import need
 from tests.registry.stored import files_of_at_most, numbers, score
 from textgauge.bench.errors import TextgaugeError
 from textgauge.registry.bundles.reference import PACK
@@ -65,6 +66,7 @@ def test_links_permissions_and_neighbours_stay(tmp_path):
 
 
 def test_a_pipe_is_written_to(tmp_path):
+    need(hasattr(os, "mkfifo"), "needs named pipes")
     os.mkfifo(pipe := tmp_path / "pipe")
     threading.Thread(target=write_output, args=[Registry(), pipe, b"new"]).start()
     assert pipe.read_bytes() == b"new" and pipe.is_fifo()

@@ -142,7 +142,7 @@ def test_a_job_that_runs_out_of_memory_says_so(registry, source, monkeypatch):
 
 @pytest.mark.slow
 def test_a_job_that_keeps_being_killed_fails_and_the_next_one_runs(registry, source, monkeypatch):
-    die = "import os, signal; os.kill(os.getpid(), signal.SIGKILL)"  # as when memory runs out
+    die = "import psutil; psutil.Process().kill()"  # as when memory runs out
     monkeypatch.setattr(worker, "_PYTHON", [sys.executable, "-c", die])
     monkeypatch.setattr(job_process, "_exit_when_cancelled", lambda *_: None)
     doomed, started, run = submit(registry, source, "doomed"), [], worker._run

@@ -2,6 +2,7 @@
 
 import re
 
+from textgauge.bench.shell import stored_command_line
 from textgauge.registry.queries import Results
 from textgauge.reports.blocks import Fact, Facts, Section, Strong, Text, WebAddress
 from textgauge.reports.captions import describe_setting
@@ -48,7 +49,7 @@ def source(results: Results, corpus: str, *, with_paths: bool = False) -> Sectio
         Facts(credits),
         *_to_copy("Citation", details.get("bibtex")),
         Facts([Fact("How it was scored", f"{setting} {methods}.")]),
-        *_to_copy("To reproduce it", command),
+        *_to_copy("To reproduce it", stored_command_line(command)),
         Text(f"Name in commands: {corpus}. Content hash: {facts['content_hash']}", look="small"),
     ]
 

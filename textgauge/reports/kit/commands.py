@@ -8,11 +8,16 @@ import pandas as pd
 
 from textgauge.bench.errors import Option
 from textgauge.bench.settings import arguments_for
+from textgauge.bench.shell import command_line
 from textgauge.registry.queries import Results, View
 
 
 def export_command(name: str, view: View, **options: Any) -> str:
     """`textgauge export` with the view's departures from the defaults, and the options."""
+    return command_line(_export_words(name, view, **options))
+
+
+def _export_words(name: str, view: View, **options: Any) -> list[str]:
     flags = [
         word
         for option, given in options.items()
@@ -20,7 +25,7 @@ def export_command(name: str, view: View, **options: Any) -> str:
         if value is not None and value is not False and value != ""
         for word in Option(option, value).as_arguments()
     ]
-    return shlex.join(["textgauge", "export", name, *arguments_for(view), *flags])
+    return ["textgauge", "export", name, *arguments_for(view), *flags]
 
 
 def reproduce_script(results: Results, *, paths: bool) -> str:
@@ -35,7 +40,7 @@ def reproduce_script(results: Results, *, paths: bool) -> str:
         "# some of them need your own copy of the text.",
         "set -e",
         *(line for _, corpus in corpora.iterrows() for line in _score_lines(corpus, paths)),
-        export_command("kit", view, output="kit.zip"),
+        shlex.join(_export_words("kit", view, output="kit.zip")),
     ]
     return "\n".join(lines) + "\n"
 

@@ -1,3 +1,4 @@
+import json
 import re
 import shlex
 import signal
@@ -138,6 +139,18 @@ def test_the_hint_on_wrong_labels_reads_the_same_local_copy(command, tmp_path):
         "textgauge (check .*)", command("score", "bnc", "--corpora", tmp_path, *QUICK).out
     )
     assert command(*shlex.split(hint)).status == 0
+
+
+def test_the_hint_on_wrong_labels_keeps_every_choice_that_bears_on_the_check(command, tmp_path):
+    topic_frame(90).rename(columns={"label": "my label"}).to_csv(tmp_path / "a.csv", index=False)
+    kept = ["--label-column", "my label", "--stem", "german", "--no-clean", "--seed", "3"]
+    kept += ["--embeddings", "none", "--embed-limit", "50", "--jobs", "1"]
+    scored = command("score", tmp_path / "a.csv", *kept, "--methods", "check", "--name", "b")
+    [hint] = map(shlex.split, re.findall("textgauge (check .*)", scored.out))
+    assert hint == ["check", str(tmp_path / "a.csv"), *kept]
+    [protocol] = textgauge.results().protocols()["protocol"]
+    stored = textgauge.results(protocol=protocol).check("b").summary
+    assert json.loads(command(*hint, "--json").out)["bits"] == pytest.approx(stored["bits"])
 
 
 @pytest.mark.slow

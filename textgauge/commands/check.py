@@ -17,6 +17,11 @@ from textgauge.registry.scoring.request import ScoreRequest
 _FORMAT = "Give the table of documents as csv, json or xlsx. Default: by the file's name, else csv."
 _OUTPUT = "The file to write that table to. It cannot be the corpus itself."
 _JSON = "Print the whole report as JSON: the estimate, the overlaps and the documents."
+# The options of `score` that bear on the check.
+_AS_IN_SCORE = (
+    *("protocol", "ngrams", "stem", "stop_words", "clean", "seed"),
+    *("embeddings", "embed_limit", "jobs"),
+)
 
 
 @with_flags
@@ -27,7 +32,7 @@ def check(
     format: Annotated[str | None, Option("--format", metavar="NAME", help=_FORMAT)] = None,
     output: Annotated[Path | None, Option("--output", "-o", metavar="FILE", help=_OUTPUT)] = None,
     as_json: Annotated[bool, Option("--json", help=_JSON)] = False,
-    request: Annotated[ScoreRequest, "embeddings", "embed_limit", "jobs"],
+    request: Annotated[ScoreRequest, *_AS_IN_SCORE],
     options: ReadOptions,
     corpora: Corpora = None,
 ) -> None:

@@ -1,9 +1,10 @@
 """`textgauge score`."""
 
-import shlex
+import inspect
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import fields
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +14,7 @@ from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.methods import TASK
 from textgauge.bench.protocols import STANDARD
 from textgauge.bench.settings import arguments_for
+from textgauge.bench.shell import command_line
 from textgauge.commands.flags import AsJson, with_flags
 from textgauge.registry.scoring.request import ScoreRequest
 
@@ -68,6 +70,7 @@ def resumable() -> Iterator[None]:
 
 def _print_next_steps(name: str, request: ScoreRequest, reading: list[str]) -> None:
     """`reading` holds the arguments that read the corpus again."""
+    from textgauge.commands.check import check  # which imports this module
     from textgauge.reports.terminal.printing import print_line
 
     protocol = request.chosen_protocol
@@ -77,7 +80,13 @@ def _print_next_steps(name: str, request: ScoreRequest, reading: list[str]) -> N
         "Browse it:": ["dashboard"],
         "Every class:": ["export", table, "--corpus", name, *chosen],
         "Plan a budget:": ["plan", name, "--target", "0.85", *chosen],
-        "Wrong labels:": ["check", *reading],
+        "Wrong labels:": ["check", *reading, *_flags_taken_by(check, request)],
     }
     for purpose, words in steps.items():
-        print_line(f"{purpose:<16}textgauge {shlex.join(words)}")
+        print_line(f"{purpose:<16}textgauge {command_line(words)}")
+
+
+def _flags_taken_by(command: Callable[..., None], request: ScoreRequest) -> Iterator[str]:
+    """Every choice that the other command takes too, so that it undoes none of them."""
+    taken = inspect.signature(command).parameters
+    return arguments_for(request, **{f.name: None for f in fields(request) if f.name not in taken})

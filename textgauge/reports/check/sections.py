@@ -86,10 +86,11 @@ def _stored_suspects(report: CheckReport, with_text: bool) -> Section:
         return [Text("The documents' text is hidden from visitors.", look="info")]
     kept, count = len(report.documents), report.summary["suspects"]
     which = f"The first {kept:,} of {count:,} are kept here" if kept < count else "They are kept"
+    on_words = " --embeddings none" * is_missing(report.summary["embedding"])
     return [
         Text(
             f"{which} as short excerpts. For every suspect with its whole text, run",
-            Command("textgauge check FILE --output suspects.xlsx"),
+            Command(f"textgauge check FILE{on_words} --output suspects.xlsx"),
             ".",
             look="small",
         ),

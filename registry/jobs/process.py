@@ -21,6 +21,7 @@ from textgauge.registry.scoring.destination import Claim, claim_name
 from textgauge.registry.scoring.pipeline import events
 from textgauge.registry.scoring.request import ScoreRequest
 from textgauge.registry.scoring.runner import Scoring
+from textgauge.registry.store.names import NameInUseError
 
 _TICK = 0.25  # seconds
 _REPORTED = ("done", "total", "seconds_left", "compiling", "stage")
@@ -52,7 +53,8 @@ def run_job(registry: Registry, job_id: str) -> None:
                 WHERE id = ? AND state = 'running'""",
                 ["failed" if error else "done", error, reporter.notices, job_id],
             )
-    sweep_uploads(registry)  # the worker does so too, if it is still there
+    if sys.platform != "win32":  # which cannot remove the log that this process has open
+        sweep_uploads(registry)  # the worker does so too, if it is still there
 
 
 def _score(
@@ -148,8 +150,15 @@ def _exit_when_cancelled(folder: JobFolder, reporter: _Reporter) -> None:
 
 
 def _in_words(fault: Exception) -> str:
+    """A job's options cannot be changed, so the cure has to be one that its card offers."""
+    if isinstance(fault, NameInUseError):
+        return (
+            f"{fault.cause} Rename that corpus under “Your corpora” and press Retry, "
+            "or upload this one again under another name."
+        )
     if isinstance(fault, TextgaugeError):
-        return fault.message.worded(Option.as_words)
+        again = " To change an option, upload the corpus again." * bool(fault.message.options)
+        return fault.message.worded(Option.as_words) + again
     if isinstance(fault, MemoryError):
         return "Memory ran out. Close other programs and retry, or score a sample of the corpus."
     return (

@@ -17,11 +17,12 @@ from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.errors import TextgaugeError
 from textgauge.registry.db import erasure
 from textgauge.registry.db.database import Registry
-from textgauge.registry.db.files import private_folder
+from textgauge.registry.db.files import patiently, private_folder, remove
 from textgauge.registry.db.sql import records
 from textgauge.registry.scoring.destination import claim_name, find_destination
 from textgauge.registry.scoring.request import ScoreRequest
-from textgauge.registry.store import names
+from textgauge.registry.store import names, replacements
+from textgauge.registry.store.jobs import stored_jobs
 
 ACTIVE = "state IN ('queued', 'running')"
 WORKER_FAULT = "worker-fault"  # a file in the data folder: why the last worker gave up
@@ -95,7 +96,8 @@ def submit_job(
     or `content_hash` shows that it is the same one.
     """
     name = names.check_name(request.name or "")
-    stored = request.for_a_job() | {"details": details, "command": command}
+    stored = request.for_a_job()
+    stored |= {"details": details, "command": command, "content_hash": content_hash}
     job_id = secrets.token_hex(8)
     folder = JobFolder(registry, job_id)
     with registry.read():  # makes the data folder, or says why it cannot
@@ -128,7 +130,8 @@ def submit_job(
 def list_jobs(registry: Registry) -> list[Job]:
     """Newest first."""
     query = """SELECT id, name, protocol, state, error, submitted_at, notices,
-        replaces IS NOT NULL AS replaces FROM jobs ORDER BY submitted_at DESC"""
+        coalesce(replaces IN (SELECT id FROM corpora), false) AS replaces
+        FROM jobs ORDER BY submitted_at DESC"""
     with registry.read() as db:
         jobs = [Job(**row) for row in records(db, query)]
     return [_with_progress(registry, job) for job in jobs]
@@ -145,6 +148,13 @@ def cancel_job(registry: Registry, job_id: str) -> None:
 
 def retry_job(registry: Registry, job_id: str) -> None:
     with registry.write(changes_results=False) as db:
+        query = f"""SELECT name FROM jobs
+            WHERE {ACTIVE} AND id <> $1 AND name IN (SELECT name FROM jobs WHERE id = $1)"""
+        if rivals := records(db, query, job_id):
+            raise TextgaugeError(
+                f"Another upload named {rivals[0]['name']!r} is waiting or being scored. "
+                "Cancel that one first, or dismiss this one."
+            )
         update = """UPDATE jobs SET state = 'queued', error = NULL, attempts = 0
             WHERE id = ? AND state IN ('failed', 'cancelled') RETURNING id"""
         if records(db, update, job_id):
@@ -152,13 +162,16 @@ def retry_job(registry: Registry, job_id: str) -> None:
 
 
 def remove_job(registry: Registry, job_id: str) -> None:
-    """Forget a job and its files. Its results, if any, stay."""
+    """Forget a job and its files. Its results stay, unless it is an unfinished replacement."""
     cancel_job(registry, job_id)
     with registry.write(changes_results=False) as db:
-        removed = records(db, "DELETE FROM jobs WHERE id = ? RETURNING state", job_id)
-        if removed and removed[0]["state"] != "done":
+        job = next((job for job in stored_jobs(db) if job.id == job_id), None)
+        db.execute("DELETE FROM jobs WHERE id = ?", [job_id])
+        if job and job.state != "done":
             # Its error message may have quoted the file.
             erasure.request(db, registry.home, [registry.uploads / job_id])
+            if job.replaces is not None:
+                replacements.discard_stopped(registry, db, job.replaces, of_job=job)
     registry.finish_erasing()
     sweep_uploads(registry)
 
@@ -170,7 +183,7 @@ def sweep_uploads(registry: Registry) -> None:
             needed = {row["id"] for row in records(db, "SELECT id FROM jobs WHERE state <> 'done'")}
         for folder in registry.uploads.glob("[0-9a-f]" * 16):
             if folder.name not in needed:
-                shutil.rmtree(folder)
+                remove(folder)
 
 
 def _take_files(
@@ -202,7 +215,7 @@ def _with_progress(registry: Registry, job: Job) -> Job:
             fault = (registry.home / WORKER_FAULT).read_text(encoding="utf-8")
             job = replace(job, error=fault or "The disk seems to be full. Free some space.")
     with suppress(FileNotFoundError, ValueError):
-        progress = json.loads(JobFolder(registry, job.id).progress.read_bytes())
+        progress = json.loads(patiently(JobFolder(registry, job.id).progress.read_bytes))
         if not job.active:
             progress.pop("error", None)  # what held it up is not why it ended
         job = replace(job, **progress)

@@ -6,7 +6,7 @@ from duckdb import DuckDBPyConnection
 
 from textgauge.bench.errors import TextgaugeError
 from textgauge.registry.db.sql import records
-from textgauge.registry.store.names import holders, is_scored_here, name_in_use
+from textgauge.registry.store.names import Holder, NameInUseError, holders, is_scored_here
 
 
 @dataclass(frozen=True)
@@ -14,8 +14,12 @@ class Claim:
     """A name, and what it stood for when the user asked."""
 
     name: str
-    corpus_id: int | None  # of the corpus that had the name then
+    holder: Holder | None  # the corpus that had the name then
     replace: bool  # the user agreed to give up that corpus, and no other
+
+    @property
+    def corpus_id(self) -> int | None:
+        return self.holder.id if self.holder else None
 
 
 @dataclass(frozen=True)
@@ -25,8 +29,7 @@ class Destination:
 
 
 def claim_name(db: DuckDBPyConnection, name: str, *, replace: bool) -> Claim:
-    holder = holders(db).get(name)
-    return Claim(name, holder.id if holder else None, replace)
+    return Claim(name, holders(db).get(name), replace)
 
 
 def name_of_content(db: DuckDBPyConnection, content_hash: str, otherwise: str) -> str:
@@ -44,11 +47,12 @@ def find_destination(db: DuckDBPyConnection, claim: Claim, content_hash: str) ->
         if holder and is_scored_here(holder, content_hash):
             return Destination(holder.id)
     if current is None:
-        if claim.corpus_id is not None and meant is None:
+        # A replacement outlives the corpus that it was to replace, but an addition does not.
+        if claim.holder and meant is None and is_scored_here(claim.holder, content_hash):
             raise CorpusDeletedError(claim.name)
         return Destination()
     if not (claim.replace and current == meant):
-        raise name_in_use(current)
+        raise NameInUseError(current)
     query = "SELECT id FROM corpora WHERE replaces = ? AND content_hash = ?"
     begun = records(db, query, current.id, content_hash)
     return Destination(begun[0]["id"] if begun else None, replaces=current.id)
@@ -57,6 +61,6 @@ def find_destination(db: DuckDBPyConnection, claim: Claim, content_hash: str) ->
 class CorpusDeletedError(TextgaugeError):
     def __init__(self, name: str) -> None:
         super().__init__(
-            f"The corpus {name!r} was deleted while it was being scored. "
-            "Score it again if you want it back."
+            f"The corpus {name!r} was deleted while it was being scored, or another took its "
+            "place. Score it again if you want it back."
         )

@@ -6,6 +6,7 @@ import secrets
 import threading
 from collections import deque
 from collections.abc import Iterable
+from contextlib import ExitStack
 from dataclasses import replace
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -15,12 +16,13 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from textgauge.bench.corpora.finding import SOLVER_LIMIT
+from textgauge.bench.methods import METHODS
 from textgauge.bench.per_class.results import Run
 from textgauge.registry.db import erasure, files
 from textgauge.registry.db.database import Registry
 from textgauge.registry.db.sql import records
 from textgauge.registry.scoring.destination import Claim, CorpusDeletedError, find_destination
-from textgauge.registry.store import loading, names, saving
+from textgauge.registry.store import loading, names, replacements, saving
 from textgauge.registry.store.removal import erase_corpora
 from textgauge.registry.store.schemas import (
     RESULT_TABLES,
@@ -52,12 +54,21 @@ class Recording:
             destination = find_destination(db, claim, study.corpus.content_hash)
             self._corpus_id = destination.corpus_id
             self._stored = self._find_stored(db)
+            self._held = ExitStack()
+            if (old := destination.replaces) is not None:
+                content = study.corpus.content_hash
+                self._held.callback(replacements.mark_being_scored(registry, old, content).release)
         # Until a replacement is complete, its name shows the results of the old corpus.
         self.is_shown = destination.replaces is None
 
     @property
     def name(self) -> str:
         return self._study.corpus.name
+
+    @property
+    def is_borrowing(self) -> bool:
+        """Whether its stored results are copies, from the same content under another name."""
+        return self._borrowed is not None
 
     def stored_keys(self, table: str) -> set[tuple[Any, ...]]:
         """The keys of the rows of a result table that need not be computed again."""
@@ -86,6 +97,10 @@ class Recording:
     def finish(self) -> None:
         """All results have been added: the next `save` makes the study complete."""
         self._finished = True
+
+    def close(self) -> None:
+        """The scoring has ended, so a replacement that is unfinished now counts as stopped."""
+        self._held.close()
 
     def save(self) -> None:
         """Store all that is waiting, in one transaction. After an error it is still waiting."""
@@ -138,6 +153,8 @@ class Recording:
                 saving.add_batches(db, {study_id: batch})
             if finished or self._study_id is None:
                 saving.show_methods(db, {study_id: self._study.methods}, finished=finished)
+            if finished:
+                self._credit_the_command(db, study_id)
             if finished and replaces is not None:
                 db.execute(f"UPDATE corpora SET replaces = NULL WHERE id = {corpus_id}")
                 erase_corpora(self._registry, db, f"id = {replaces}")
@@ -145,6 +162,16 @@ class Recording:
         self._corpus_id, self._study_id = corpus_id, study_id
         self.is_shown = finished or replaces is None
         return erased
+
+    def _credit_the_command(self, db: DuckDBPyConnection, study_id: int) -> None:
+        """Other embeddings change the results, though the method's version stays the same."""
+        query = "FROM task_runs WHERE study_id = ? AND provenance_id = ? AND embedding <> ''"
+        if records(db, f"SELECT 1 {query}", study_id, self.provenance.id):
+            methods = [m.method for m in self._study.methods if not METHODS[m.method].per_class]
+            db.execute(
+                "UPDATE study_methods SET command = ? WHERE study_id = ? AND method IN ?",
+                [self.provenance.command, study_id, methods],
+            )
 
     def _add_corpus(self, db: DuckDBPyConnection) -> int:
         destination = find_destination(db, self._claim, self._study.corpus.content_hash)

@@ -93,10 +93,11 @@ class Scoring:
         return self._events
 
     def __exit__(self, *_: object) -> None:
-        try:
-            self._events.close()
-        finally:
-            self._autosave.stop()
+        with closing(self._recording):
+            try:
+                self._events.close()
+            finally:
+                self._autosave.stop()
 
     def save_now(self) -> bool:
         """From any thread. Returns False if the registry is held, and results are still waiting."""

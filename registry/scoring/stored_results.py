@@ -12,6 +12,7 @@ from textgauge.bench.corpora.finding import Finding
 from textgauge.bench.corpora.reading import Reading
 from textgauge.bench.methods import CHECK_VERSION, METHODS
 from textgauge.bench.per_class.results import RunKey
+from textgauge.bench.representations.embeddings.model_files import DEFAULT_NAME
 from textgauge.bench.representations.terms import count_terms
 from textgauge.bench.task.building import Embedded
 from textgauge.bench.task.check.checking import LabelCheck
@@ -45,6 +46,7 @@ class StoredResults(EarlierWork):
         self._curves = {RowKey(*key) for key in recording.stored_keys(task_rows.TABLE)}
         checks = [CheckKey(*key) for key in recording.stored_keys(check_rows.TABLE)]
         self._last_check = max(checks, key=lambda key: key.scoring_number, default=None)
+        self.kept_embedding = None if recording.is_borrowing else self._embedding_to_keep()
 
     def has_curve(self, key: TaskKey, sample: int) -> bool:
         return self._curve_key(key, sample) in self._curves
@@ -52,8 +54,10 @@ class StoredResults(EarlierWork):
     def has_check(self, embedded: Embedded | None) -> bool:
         """One with embeddings is not given up for one without."""
         last, key = self._last_check, self._check_key(embedded)
-        if not last or (last.version, last.row_order_hash) != (key.version, key.row_order_hash):
+        if not last or last.row_order_hash != key.row_order_hash:
             return False
+        if last.version != key.version:
+            return last.embedding == self.kept_embedding
         return not embedded or (last.embedding, last.sample) == (key.embedding, key.sample)
 
     def has_run(self, key: RunKey) -> bool:
@@ -79,6 +83,17 @@ class StoredResults(EarlierWork):
                 recording.add_runs(runs)
             case events.SolversStopped(findings):
                 recording.restate(audit=[asdict(each) for each in (*self._findings, *findings)])
+
+    def _embedding_to_keep(self) -> str | None:
+        """Under default settings: the user's own choice of embeddings, or a larger sample."""
+        request = self._request
+        used = max((row for row in self._curves if row.embedding), key=_recency, default=None)
+        last = used or self._last_check
+        is_default = isinstance(request.embeddings, str) and request.embeddings == "default"
+        if not (is_default and last and last.embedding):
+            return None
+        is_larger = last.sample > request.embed_limit == ScoreRequest.embed_limit
+        return last.embedding if last.embedding != DEFAULT_NAME or is_larger else None
 
     def _curve_key(self, key: TaskKey, sample: int) -> RowKey:
         """A model's last scoring goes on if it used these embeddings. Else a new one begins."""
@@ -118,6 +133,10 @@ class StoredResults(EarlierWork):
         origins = [vars(reading.origin(document)) for document in range(len(corpus))]
         texts = count_terms(corpus, self._request.chosen_protocol.terms).fingerprints.tobytes()
         return hashlib.sha256(texts + ascii([origins, corpus.labels]).encode()).hexdigest()[:16]
+
+
+def _recency(row: RowKey) -> tuple[int, int]:
+    return row.version, row.scoring_number
 
 
 def _shortened(document: dict[str, Any]) -> dict[str, Any]:

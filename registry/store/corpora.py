@@ -9,7 +9,10 @@ from textgauge.registry.db import erasure
 from textgauge.registry.db.database import Registry
 from textgauge.registry.db.sql import records
 from textgauge.registry.jobs import queue
-from textgauge.registry.store.names import check_name, holders, unknown_corpus
+from textgauge.registry.store import replacements
+from textgauge.registry.store.jobs import StoredJob, stored_jobs
+from textgauge.registry.store.names import Holder, check_name, holders, unknown_corpus
+from textgauge.registry.store.replacements import Replacement
 
 
 def list_corpora(registry: Registry) -> list[dict[str, Any]]:
@@ -18,6 +21,26 @@ def list_corpora(registry: Registry) -> list[dict[str, Any]]:
         complete FROM visible_studies ORDER BY origin = 'reference', corpus, protocol"""
     with registry.read() as db:
         return records(db, query)
+
+
+def list_replacements(registry: Registry) -> dict[str, Replacement]:
+    """The pending replacements, by the name of the corpus that each is to replace."""
+    with registry.read() as db:
+        return {
+            name: replacement
+            for name, old in holders(db).items()
+            if (replacement := replacements.find_replacement(registry, db, old))
+        }
+
+
+def stored_embedding(registry: Registry, name: str, content_hash: str, protocol: str) -> str | None:
+    """The embeddings that the user's corpus was scored with, if it has that name and content."""
+    query = """SELECT DISTINCT embedding FROM task_runs JOIN visible_studies USING (study_id)
+        WHERE corpus = ? AND content_hash = ? AND protocol = ? AND origin = 'own'
+            AND embedding <> ''"""
+    with registry.read() as db:
+        found = records(db, query, name, content_hash, protocol)
+    return found[0]["embedding"] if found else None
 
 
 def name_holder(registry: Registry, name: str) -> str | None:
@@ -31,7 +54,8 @@ def require_corpus(registry: Registry, name: str) -> int | None:
     """The id of the user's corpus of that name; None if only a job has it; else an error."""
     registry.finish_erasing()  # "no such corpus" must not be said while its words are on the disk
     with registry.read() as db:
-        return _require(db, name)
+        holder = _require(db, name)
+    return holder.id if holder else None
 
 
 def rename_corpus(registry: Registry, old: str, new: str) -> str:
@@ -45,59 +69,97 @@ def rename_corpus(registry: Registry, old: str, new: str) -> str:
             return new
         if new in taken or records(db, f"FROM jobs WHERE name = ? AND {queue.ACTIVE}", new):
             raise TextgaugeError(f"The name {new!r} is in use. Choose another name.")
-        corpus_id = taken[old].id
-        db.execute(f"UPDATE corpora SET name = ? WHERE id = {corpus_id}", [new])
-        # Renaming saves a corpus from being replaced: its successor simply gets the old name.
-        db.execute(
-            f"UPDATE jobs SET name = ? WHERE name = ? AND replaces IS DISTINCT FROM {corpus_id}",
-            [new, old],
-        )
-        for table in ("corpora", "jobs"):
-            db.execute(f"UPDATE {table} SET replaces = NULL WHERE replaces = {corpus_id}")
+        corpus = taken[old]
+        for job in stored_jobs(db):
+            if job.adds_to(corpus):
+                db.execute("UPDATE jobs SET name = ? WHERE id = ?", [new, job.id])
+        db.execute(f"UPDATE corpora SET name = ? WHERE id = {corpus.id}", [new])
+        replacements.give_up_name(registry, db, corpus.id)
+    with erasure.warning_of_failure():
+        registry.finish_erasing()
     return new
 
 
 def delete_corpus(registry: Registry, name: str, corpus_id: int | None = None) -> None:
     """Remove a corpus under every protocol, with its jobs, uploads, words, caches and backups.
 
+    A replacement that is under way stays, and takes the name. A stopped one goes too.
     `corpus_id` is the corpus that the user was asked about. No other is deleted in its place.
     """
     from textgauge.registry.store.removal import erase_corpora  # `list` need not load Arrow
 
-    corpus_id = _confirm(name, corpus_id, require_corpus(registry, name))
+    registry.finish_erasing()  # as in `require_corpus`
     with registry.read() as db:
-        job_ids = _jobs_named(db, name)
-    for job_id in job_ids:
-        queue.cancel_job(registry, job_id)
+        corpus = _confirm(db, name, corpus_id)
+        jobs = _jobs_that_go_with(db, name, corpus)
+    for job in jobs:
+        queue.cancel_job(registry, job.id)
     with registry.write() as db:
-        corpus_id = _confirm(name, corpus_id, _require(db, name))
-        uploads = [registry.uploads / job_id for job_id in _jobs_named(db, name)]
-        db.execute("DELETE FROM jobs WHERE name = ?", [name])
-        erasure.request(db, registry.home, uploads)
-        if corpus_id is not None:
-            erase_corpora(registry, db, f"{corpus_id} IN (id, replaces)")
+        corpus = _confirm(db, name, corpus.id if corpus else None)
+        _erase_jobs(registry, db, _jobs_that_go_with(db, name, corpus))
+        if corpus:
+            replacements.give_up_name(registry, db, corpus.id)
+            erase_corpora(registry, db, f"id = {corpus.id}")
     registry.finish_erasing()
     queue.sweep_uploads(registry)
 
 
-def _require(db: DuckDBPyConnection, name: str) -> int | None:
+def discard_replacement(registry: Registry, name: str) -> None:
+    """Remove a corpus's pending replacement, with its upload and results. The corpus stays."""
+    with registry.read() as db:
+        old, jobs = _pending(registry, db, name)
+    for job in jobs:
+        queue.cancel_job(registry, job.id)
+    with registry.write() as db:
+        if replacements.contents_being_scored(registry, old.id):
+            raise TextgaugeError(
+                f"A command is scoring the replacement for {name!r} now. "
+                "Stop it with Ctrl-C, and then discard the replacement."
+            )
+        old, jobs = _pending(registry, db, name)  # it may have been completed meanwhile
+        _erase_jobs(registry, db, jobs)
+        replacements.discard_stopped(registry, db, old.id)
+    registry.finish_erasing()
+    queue.sweep_uploads(registry)
+
+
+def _pending(
+    registry: Registry, db: DuckDBPyConnection, name: str
+) -> tuple[Holder, list[StoredJob]]:
+    """The corpus that is to be replaced, and the jobs that are to replace it."""
+    old = _require(db, name)
+    if not (old and replacements.find_replacement(registry, db, old)):
+        raise TextgaugeError(f"No replacement for {name!r} is pending, so nothing was discarded.")
+    return old, [job for job in stored_jobs(db) if job.replaces == old.id]
+
+
+def _require(db: DuckDBPyConnection, name: str) -> Holder | None:
     holder = holders(db).get(name)
-    if not holder and not _jobs_named(db, name):
+    if not holder and not any(job.name == name for job in stored_jobs(db)):
         raise _not_the_users(db, name)
-    return holder.id if holder else None
+    return holder
 
 
-def _confirm(name: str, agreed: int | None, found: int | None) -> int | None:
-    if agreed not in (None, found):
+def _confirm(db: DuckDBPyConnection, name: str, agreed_id: int | None) -> Holder | None:
+    holder = _require(db, name)
+    if agreed_id not in (None, holder and holder.id):
         raise TextgaugeError(
             f"The corpus {name!r} has just been renamed or replaced, so nothing was deleted. "
             "Look at your corpora, and try again."
         )
-    return found
+    return holder
 
 
-def _jobs_named(db: DuckDBPyConnection, name: str) -> list[str]:
-    return [row["id"] for row in records(db, "SELECT id FROM jobs WHERE name = ?", name)]
+def _jobs_that_go_with(db: DuckDBPyConnection, name: str, corpus: Holder | None) -> list[StoredJob]:
+    """All of that name, but for one that is at work on other documents."""
+    named = [job for job in stored_jobs(db) if job.name == name]
+    return [job for job in named if not (corpus and job.active) or job.adds_to(corpus)]
+
+
+def _erase_jobs(registry: Registry, db: DuckDBPyConnection, jobs: list[StoredJob]) -> None:
+    for job in jobs:
+        db.execute("DELETE FROM jobs WHERE id = ?", [job.id])
+    erasure.request(db, registry.home, [registry.uploads / job.id for job in jobs])
 
 
 def _not_the_users(db: DuckDBPyConnection, name: str) -> TextgaugeError:

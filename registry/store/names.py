@@ -48,15 +48,17 @@ def holders(db: DuckDBPyConnection) -> dict[str, Holder]:
     return {row["name"]: Holder(**row) for row in rows}
 
 
-def name_in_use(holder: Holder) -> TextgaugeError:
-    what = "imported results" if holder.origin == "imported" else "a different corpus"
-    return TextgaugeError(
-        f"The name {holder.name!r} is in use for {what}. Choose another with ",
-        Option("name"),
-        ", or delete that corpus and its results with ",
-        Option("replace", True),
-        ".",
-    )
+class NameInUseError(TextgaugeError):
+    def __init__(self, holder: Holder) -> None:
+        what = "imported results" if holder.origin == "imported" else "a different corpus"
+        self.cause = f"The name {holder.name!r} is in use for {what}."
+        super().__init__(
+            f"{self.cause} Choose another with ",
+            Option("name"),
+            ", or delete that corpus and its results with ",
+            Option("replace", True),
+            ".",
+        )
 
 
 def is_scored_here(holder: Holder, content_hash: str) -> bool:

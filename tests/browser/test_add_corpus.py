@@ -25,7 +25,7 @@ from tests.synthetic import topic_frame
 from textgauge.bench.corpora.reading import read_corpus
 from textgauge.registry.bundles.transfer import write_bundle
 from textgauge.registry.db.database import Registry
-from textgauge.registry.jobs.queue import list_jobs
+from textgauge.registry.jobs.queue import cancel_job, list_jobs
 from textgauge.registry.queries import Results
 from textgauge.registry.store.corpora import delete_corpus, list_corpora
 
@@ -221,6 +221,50 @@ def test_a_name_in_use_is_replaced_only_with_consent(page, dashboard):
     expect(button(page, "Score")).to_be_disabled()
     page.get_by_text("Replace that corpus").click()
     score(page)
+    wait_until_scored(page)
+    assert stored() == {"notes": 120}
+
+
+def test_a_second_upload_keeps_the_results_of_the_own_vectors(page, dashboard):
+    frame, vectors = topic_frame(100, 2), np.random.default_rng(0).normal(size=(100, 4))
+    score_with(Registry(), read_corpus(frame), name="notes", methods="task", embeddings=vectors)
+    open_page(page, dashboard)
+    upload(page, as_csv(frame))
+    expect(page.get_by_text("Its results with the given vectors stay as they are")).to_be_visible()
+    choose(page, "Sentence embeddings", "The default model")
+    expect(page.get_by_text("take the place of its results with the given")).to_be_visible()
+    choose(page, "Sentence embeddings", "Keep the stored ones")
+    expect(page.get_by_text("take the place of its results")).to_have_count(0)
+    score(page)
+    wait_until_scored(page)
+    expect(page.get_by_text("are kept as they are")).to_be_visible()
+
+
+def test_a_pending_replacement_is_shown_discarded_or_left_the_name(page, dashboard, tmp_path):
+    def replace(documents, **options):
+        topic_frame(documents, 2).to_csv(tmp_path / "new.csv", index=False)
+        return submit_with(Registry(), tmp_path / "new.csv", name="notes", replace=True, **options)
+
+    store("notes", topic_frame(100, 2))
+    cancel_job(Registry(), replace(110))
+    open_page(page, dashboard)
+    expect(page.get_by_text("The old corpus is unchanged")).to_be_visible()
+    page.get_by_role("tab", name="Your corpora").click()
+    expect(page.get_by_text("stopped before it was complete")).to_be_visible()
+    settle(page)
+    button(page, "Discard the replacement").click()
+    button(page, "Discard it").click()
+    expect(page.get_by_text("Replacement pending")).to_have_count(0)
+    assert stored() == {"notes": 100} and not list_jobs(Registry())
+
+    with Registry().lock("worker"):  # so that the job waits
+        replace(120, splits=2)
+        visit(page, f"{dashboard.url}/add-corpus?task=Your+corpora")
+        button(page, "Delete").click()
+        expect(page.get_by_role("dialog")).to_contain_text("It goes on, and takes the name")
+        button(page, "Delete for good").click()
+        expect(page.get_by_text("You have no corpora yet")).to_be_visible()
+    page.get_by_role("tab", name="New corpus").click()
     wait_until_scored(page)
     assert stored() == {"notes": 120}
 

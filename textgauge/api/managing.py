@@ -73,17 +73,20 @@ def rename(corpus: str, name: str, *, home: StrPath | None = None) -> None:
     rename_corpus(Registry(home), corpus, name)
 
 
-def delete(corpus: str, *, home: StrPath | None = None) -> None:
+def delete(corpus: str, *, replacement: bool = False, home: StrPath | None = None) -> None:
     """Remove a corpus and all that is stored of it, under every protocol, without asking.
+
+    A replacement that is waiting or being scored stays, and takes the name.
 
     Args:
         corpus: Its name.
+        replacement: Keep the corpus, and discard its unfinished replacement.
         home: The data folder. Default: TEXTGAUGE_HOME, else the user's.
 
     Example:
         >>> textgauge.delete("old reviews")
     """
     from textgauge.registry.db.database import Registry
-    from textgauge.registry.store.corpora import delete_corpus
+    from textgauge.registry.store.corpora import delete_corpus, discard_replacement
 
-    delete_corpus(Registry(home), corpus)
+    (discard_replacement if replacement else delete_corpus)(Registry(home), corpus)

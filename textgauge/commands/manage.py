@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option, confirm
 
 from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.shell import command_line
 
 _ORIGINS = {"own": "yours", "imported": "imported", "reference": "shipped"}
 
@@ -18,8 +19,9 @@ def list_(
     from rich.table import Column, Table
 
     from textgauge.registry.db.database import Registry
-    from textgauge.registry.store.corpora import list_corpora
-    from textgauge.reports.terminal.printing import literal
+    from textgauge.registry.store.corpora import list_corpora, list_replacements
+    from textgauge.reports.replacements import describe_replacement
+    from textgauge.reports.terminal.printing import literal, print_line
 
     registry, console = Registry(), Console()
     studies = list_corpora(registry)
@@ -35,6 +37,11 @@ def list_(
         )
         table.add_row(*(literal(str(cell), console) for cell in cells))
     console.print(table if shown else "You have no corpora yet. Add one with: textgauge score PATH")
+    for name, pending in list_replacements(registry).items():
+        console.print(literal(describe_replacement(pending, repr(name)), console))
+        if not pending.is_under_way:
+            discard = command_line(["textgauge", "delete", name, "--replacement"])
+            print_line(f"To discard it: {discard}")
     if len(shown) < len(studies):
         console.print("Add --all for the results that ship with textgauge.")
     console.print(literal(f"Registry: {registry.path}", console), soft_wrap=True)
@@ -45,24 +52,51 @@ def rename(
 ) -> None:
     """Give a corpus another name."""
     from textgauge.registry.db.database import Registry
-    from textgauge.registry.store.corpora import rename_corpus
+    from textgauge.registry.store.corpora import list_replacements, rename_corpus
+    from textgauge.reports.replacements import effect_of_renaming
 
-    print(f"Renamed {old!r} to {rename_corpus(Registry(), old, new)!r}.")
+    registry = Registry()
+    pending = list_replacements(registry).get(old)
+    new = rename_corpus(registry, old, new)
+    print(f"Renamed {old!r} to {new!r}.")
+    if pending and new != old:
+        print(effect_of_renaming(pending, repr(old)))
 
 
 def delete(
     name: Annotated[str, Argument(metavar="NAME")],
+    replacement: Annotated[
+        bool,
+        Option("--replacement", help="Keep the corpus, and discard its unfinished replacement."),
+    ] = False,
     yes: Annotated[bool, Option("--yes", "-y", help="Do not ask first.")] = False,
 ) -> None:
-    """Delete a corpus's results, and all that is stored of its text."""
+    """Delete a corpus's results, and all that is stored of its text.
+
+    A replacement that is waiting or being scored stays, and takes the name.
+    """
     from textgauge.registry.db.database import Registry
-    from textgauge.registry.store.corpora import delete_corpus, require_corpus
+    from textgauge.registry.store import corpora
+    from textgauge.reports.replacements import effect_of_deleting
 
     registry = Registry()
-    corpus_id = require_corpus(registry, name)
+    corpus_id = corpora.require_corpus(registry, name)
+    pending = corpora.list_replacements(registry).get(name)
+    if replacement:
+        if pending and not yes:
+            _confirm(f"the replacement for {name!r}")
+        corpora.discard_replacement(registry, name)
+        print(f"Discarded the replacement. {name!r} is unchanged.")
+        return
+    if pending:
+        print(effect_of_deleting(pending, repr(name)))
     if not yes:
-        if not sys.stdin.isatty():
-            raise TextgaugeError(f"Deleting {name!r} cannot be undone. Add --yes to confirm it.")
-        confirm(f"Delete {name!r} and its results under every protocol, for good?", abort=True)
-    delete_corpus(registry, name, corpus_id)
-    print(f"Deleted {name!r}.")
+        _confirm(f"{name!r} and its results under every protocol")
+    corpora.delete_corpus(registry, name, corpus_id)
+    print(f"Deleted {'the old ' if pending and pending.is_under_way else ''}{name!r}.")
+
+
+def _confirm(what: str) -> None:
+    if not sys.stdin.isatty():
+        raise TextgaugeError(f"Deleting {what} cannot be undone. Add --yes to confirm it.")
+    confirm(f"Delete {what}, for good?", abort=True)

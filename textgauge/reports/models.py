@@ -33,3 +33,9 @@ def of_the_model(frame: pd.DataFrame, results: Results) -> pd.DataFrame:
 def models_on_offer(scores: pd.DataFrame) -> dict[str, str]:
     """The titles of the models that a view can choose among these rows of `Results.task`."""
     return {name: title_of(name) for name in in_table_order(scores["model"]) if name != EMBEDDINGS}
+
+
+def embedding_title(embedding: str) -> str:
+    """A stored name such as `all-MiniLM-L6-v2@751bff3`, without its revision."""
+    model = embedding.rpartition("@")[0] or embedding
+    return "the given vectors" if model == "vectors" else model

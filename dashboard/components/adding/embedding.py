@@ -9,15 +9,18 @@ import streamlit as st
 from textgauge.bench.corpora.reading import Reading
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.representations.embeddings.embedders import choose_embedder, is_hub_name
-from textgauge.bench.representations.embeddings.model_files import DEFAULT_MODEL
+from textgauge.bench.representations.embeddings.model_files import DEFAULT_MODEL, DEFAULT_NAME
 from textgauge.bench.wording import listed
 from textgauge.dashboard.components.adding.draft import Draft
 from textgauge.dashboard.components.adding.messages import NONE, TITLES
 from textgauge.dashboard.components.text import escape
 from textgauge.dashboard.server import access
+from textgauge.reports.models import embedding_title
 
 DEFAULT, HUB, VECTORS = "The default model", "Another model", "My own vectors"
+KEEP = "Keep the stored ones"
 _ADVICE = {
+    KEEP: "Its results with {} stay as they are.",
     DEFAULT: "After words, the task is scored with all-MiniLM-L6-v2 as well, a model of English. "
     "It is downloaded once (23 MB), and no text is sent.",
     NONE: "The task is scored on words alone, and nothing is downloaded.",
@@ -26,19 +29,29 @@ _ADVICE = {
 }
 
 
-def choose_embeddings(draft: Draft, reading: Reading) -> Any:
-    """A value for the request's `embeddings`. Raises while the choice is unfinished or wrong."""
+def choose_embeddings(draft: Draft, reading: Reading, stored: str | None) -> Any:
+    """A value for the request's `embeddings`. Raises while the choice is unfinished or wrong.
+
+    `stored` names the embeddings that the corpus has been scored with already.
+    """
     has_text = reading.corpus.texts is not None
     offered = [DEFAULT, NONE, HUB, VECTORS] if has_text else [NONE, VECTORS]
     if has_text and not access.is_private():
         offered.remove(HUB)  # a stranger must not make the server fetch and run a model
-    choice = st.selectbox(TITLES["embeddings"], offered, key=f"{draft.id}-embeddings", width=280)
-    st.caption(_ADVICE[choice])
+    if stored:
+        offered = [KEEP, *(each for each in offered if each != NONE)]
+    # A choice made for a new corpus must not carry over to one whose results it would replace.
+    key = f"{draft.id}-embeddings{'-again' * bool(stored)}"
+    choice = st.selectbox(TITLES["embeddings"], offered, key=key, width=280)
+    title = escape(embedding_title(stored or ""))
+    st.caption(_ADVICE[choice].format(title))
+    if stored and choice != KEEP and (choice, stored) != (DEFAULT, DEFAULT_NAME):
+        st.warning(f"Other embeddings take the place of its results with {title}.")
     if choice == HUB:
         return _hub_model(draft)
     if choice == VECTORS:
         return _vectors(draft, reading)
-    return "default" if choice == DEFAULT else "none"
+    return {KEEP: "default", DEFAULT: "english" if stored else "default", NONE: "none"}[choice]
 
 
 def _hub_model(draft: Draft) -> str:

@@ -1,5 +1,6 @@
 """The visitor's corpora: opening, renaming and deleting them, and importing another's results."""
 
+from collections.abc import Callable
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -12,23 +13,37 @@ from textgauge.dashboard import state
 from textgauge.dashboard.components.adding.messages import showing_errors
 from textgauge.dashboard.components.text import escape
 from textgauge.dashboard.navigation import open_corpus
-from textgauge.registry.store.corpora import delete_corpus, list_corpora, rename_corpus
+from textgauge.registry.store.corpora import (
+    delete_corpus,
+    discard_replacement,
+    list_corpora,
+    list_replacements,
+    rename_corpus,
+)
 from textgauge.registry.store.names import MAX_NAME_LENGTH
+from textgauge.registry.store.replacements import Replacement
+from textgauge.reports.replacements import (
+    describe_replacement,
+    effect_of_deleting,
+    effect_of_renaming,
+)
 
 
 def show_corpora() -> None:
     mine = [study for study in list_corpora(state.registry()) if study["origin"] != "reference"]
     if not mine:
         st.info("You have no corpora yet. Those that you score or import will be listed here.")
+    replacements = list_replacements(state.registry())
     for name, studies in groupby(mine, itemgetter("corpus")):
-        _show_corpus(name, list(studies))
+        _show_corpus(name, list(studies), replacements.get(name))
 
 
-def _show_corpus(name: str, studies: list[dict[str, Any]]) -> None:
+def _show_corpus(name: str, studies: list[dict[str, Any]], pending: Replacement | None) -> None:
     first, protocols = studies[0], [study["protocol"] for study in studies]
     badges = {
         ":violet-badge[Imported]": first["origin"] == "imported",
         ":orange-badge[Partly scored]": not all(study["complete"] for study in studies),
+        ":blue-badge[Replacement pending]": pending is not None,
     }
     title = " ".join([f"**{escape(name)}** &nbsp;", *filter(badges.get, badges)])
     classes = counted(first["classes"], "class", "classes")
@@ -44,6 +59,12 @@ def _show_corpus(name: str, studies: list[dict[str, Any]]) -> None:
                 _rename(name)
             if st.button("Delete", key=f"delete-{name}"):
                 _delete(name, first["corpus_id"])
+        if pending:
+            words, buttons = st.columns([3, 2], vertical_alignment="center")
+            words.markdown(describe_replacement(pending, f"**{escape(name)}**"))
+            with buttons.container(horizontal=True, horizontal_alignment="right"):
+                if st.button("Discard the replacement", key=f"discard-{name}"):
+                    _discard(name)
 
 
 @st.dialog("Rename a corpus")
@@ -51,6 +72,8 @@ def _rename(name: str) -> None:
     with st.form("rename", border=False):
         new = st.text_input("New name", name, max_chars=MAX_NAME_LENGTH)
         st.caption("Links to the old name will stop working.")
+        if pending := list_replacements(state.registry()).get(name):
+            st.info(effect_of_renaming(pending, f"**{escape(name)}**"))
         confirmed = st.form_submit_button("Rename", type="primary")
     if confirmed:
         with showing_errors():
@@ -64,13 +87,28 @@ def _delete(name: str, corpus_id: int) -> None:
         f"This deletes **{escape(name)}**: its results under every protocol, and all that is "
         "stored of its text. It cannot be undone. Your own files are not touched."
     )
+    if pending := list_replacements(state.registry()).get(name):
+        st.info(effect_of_deleting(pending, f"**{escape(name)}**"))
+    _on_confirming("Delete for good", lambda: delete_corpus(state.registry(), name, corpus_id))
+
+
+@st.dialog("Discard a replacement")
+def _discard(name: str) -> None:
+    st.markdown(
+        f"This removes the replacement for **{escape(name)}**, with all that is stored of it. "
+        "The corpus that you have now stays as it is."
+    )
+    _on_confirming("Discard it", lambda: discard_replacement(state.registry(), name))
+
+
+def _on_confirming(label: str, act: Callable[[], None]) -> None:
     with st.container(horizontal=True):
         if st.button("Keep it"):
             st.rerun()
-        confirmed = st.button("Delete for good", type="primary")
+        confirmed = st.button(label, type="primary")
     if confirmed:
         with showing_errors():
-            delete_corpus(state.registry(), name, corpus_id)
+            act()
             st.rerun()
 
 

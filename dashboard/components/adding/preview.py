@@ -45,7 +45,8 @@ def check(draft: Draft, preview: Preview) -> None:
             _other_columns(draft, preview)
         _file_options(draft)
     if not preview.obstacle:
-        st.markdown("**Audit**")
+        if preview.findings:  # the all-clear has this heading itself
+            st.markdown("**Audit**")
         show_findings(
             [asdict(found) | {"message": for_the_page(found.message)} for found in preview.findings]
         )

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from textgauge.bench.errors import TextgaugeError
 from textgauge.dashboard import state
 from textgauge.dashboard.components.adding import outcome
 from textgauge.dashboard.components.adding.messages import about, for_the_page, showing_errors
@@ -44,6 +45,8 @@ def _active(job: Job, position: int) -> None:
             _action("Cancel", cancel_job, job)
             if results:
                 _open_button(job)
+        if job.replaces:
+            st.caption("Once it is complete, it replaces the corpus that has this name now.")
         _watch(job, position)
         _show_notices(job)
         if results:
@@ -66,21 +69,26 @@ def _watch(drawn: Job, position: int) -> None:
 
 
 def _news(job: Job) -> tuple[object, ...]:
-    return job.state, job.stage == "classes", job.stored_models, job.notices
+    return job.state, job.stage == "classes", job.stored_models, job.notices, job.replaces
 
 
 def _action(
     label: str, act: Callable[[Registry, str], None], job: Job, help: str | None = None
 ) -> None:
     if st.button(label, help=help, key=f"{label}-{job.id}"):
-        act(state.registry(), job.id)
-        st.rerun()
+        try:
+            act(state.registry(), job.id)
+        except TextgaugeError as error:
+            st.toast(escape(for_the_page(error)), icon=":material/error:", duration="long")
+        else:
+            st.rerun()
 
 
 def _heading(job: Job) -> DeltaGenerator:
     """A row with the job's name, and room for its buttons."""
     row = st.container(horizontal=True, vertical_alignment="center")
-    row.markdown(f"**{escape(job.name)}** &nbsp; {_BADGES[job.state]}", width="stretch")
+    badges = _BADGES[job.state] + " :gray-badge[Replacement]" * job.replaces
+    row.markdown(f"**{escape(job.name)}** &nbsp; {badges}", width="stretch")
     return row
 
 
@@ -106,11 +114,16 @@ def _reason(job: Job) -> str:
 
 def _stopped(job: Job) -> None:
     with st.container(border=True, key=f"job-{job.id}"):
-        with _heading(job):  # a second click on Cancel must not land on Dismiss
-            _action("Dismiss", remove_job, job, "Forgets the upload. What was scored stays.")
+        with _heading(job):  # a second click on Cancel must not remove the job
+            if job.replaces:
+                _action("Discard", remove_job, job, "Removes the upload and its results so far.")
+            else:
+                _action("Dismiss", remove_job, job, "Forgets the upload. What was scored stays.")
             _action("Retry", retry_job, job)
         if job.state == "failed":
             st.error(_reason(job), icon=":material/error:")
+        elif job.replaces:
+            st.caption("The old corpus is unchanged. Retry goes on from what was scored.")
         else:
             st.caption("What was scored is kept, and Retry goes on from there.")
 

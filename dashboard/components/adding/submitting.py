@@ -25,6 +25,7 @@ from textgauge.dashboard.components.text import escape
 from textgauge.registry.jobs.queue import Job, remove_job, submit_job
 from textgauge.registry.scoring.request import ScoreRequest
 from textgauge.registry.store import names
+from textgauge.registry.store.corpora import stored_embedding
 
 _PROTOCOL_HELP = (
     "Corpora are ranked within one protocol. **standard** suits any language; **madani** and "
@@ -68,7 +69,9 @@ def offer_to_score(draft: Draft, preview: Preview, reading: Reading, jobs: list[
     with embedding:
         try:
             if TASK in settings["methods"] and not reading.corpus.holds_embeddings:
-                settings["embeddings"] = choose_embeddings(draft, reading)
+                corpus = typed.strip(), reading.corpus.content_hash, settings["protocol"].name
+                stored = stored_embedding(state.registry(), *corpus)
+                settings["embeddings"] = choose_embeddings(draft, reading, stored)
             if not preview.obstacle:
                 check_class_sizes(reading.corpus, settings["protocol"], settings["methods"])
                 request = ScoreRequest(name=typed.strip(), replace=replace, **settings)

@@ -35,10 +35,16 @@ _CHECKED_ON_WORDS = (
     "The labels are checked on words alone. Embeddings find more: check again when the hub can be "
     "reached, or give a model's folder to"
 )
+_EMBEDDINGS_KEPT = (
+    "Its results with the embeddings {} are kept as they are. To replace them, choose "
+    "embeddings yourself (the default model is called english) with "
+)
 
 
 class EarlierWork:
     """The results that need not be computed again. This one knows of none."""
+
+    kept_embedding: str | None = None  # whose results the request must not replace
 
     def has_curve(self, key: TaskKey, sample: int) -> bool:
         return False
@@ -73,7 +79,11 @@ class Pipeline:
         tasks, held_out = first_tasks(corpus, self.request.chosen_protocol), {}
         if scoring:
             held_out = yield from self._curves("words", tasks, keep_scores=CHECK in self.methods)
-        embedded = yield from embedding.embed(_SCORED_ON_WORDS if scoring else _CHECKED_ON_WORDS)
+        embedded, advice = None, _SCORED_ON_WORDS if scoring else _CHECKED_ON_WORDS
+        if kept := self.earlier.kept_embedding:
+            yield Notice(Message(_EMBEDDINGS_KEPT.format(kept), Option("embeddings"), "."))
+        else:
+            embedded = yield from embedding.embed(advice)
         for model in models_for(inputs_of(corpus, embedded))[1:] if scoring else ():
             yield from self._further_model(
                 model, embedded if "embeddings" in model.inputs else None

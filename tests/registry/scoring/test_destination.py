@@ -79,6 +79,22 @@ def test_an_unfinished_replacement_gives_way_to_the_next_and_goes_with_a_deletio
 
 
 @pytest.mark.parametrize("begun", [False, True])
+def test_a_replacement_that_is_being_scored_outlives_the_old_corpus(registry, begun):
+    if begun:
+        begin_replacing(registry)
+    delete = at_the_start(lambda: delete_corpus(registry, "a"))
+    assert score(registry, seed=1, replace=True, on_progress=delete) == "a"
+    assert contents(registry) == {"a": 1} and len(numbers(registry)) == 12
+
+
+def test_an_abandoned_replacement_is_not_in_the_way_of_the_next_after_a_renaming(registry):
+    begin_replacing(registry, seed=1)
+    rename = at_the_start(lambda: rename_corpus(registry, "a", "kept"))
+    assert score(registry, seed=2, replace=True, on_progress=rename) == "a"
+    assert contents(registry) == {"kept": 0, "a": 2}
+
+
+@pytest.mark.parametrize("begun", [False, True])
 def test_renaming_saves_a_corpus_that_is_being_replaced(registry, begun):
     if begun:
         begin_replacing(registry)
@@ -98,7 +114,7 @@ SECOND_SCORINGS = [{"splits": 3}, {"protocol": "madani"}]
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("options", [*SECOND_SCORINGS, {"seed": 1, "replace": True}])
+@pytest.mark.parametrize("options", [*SECOND_SCORINGS, {"splits": 3, "replace": True}])
 def test_a_corpus_deleted_before_the_first_commit_stays_deleted(registry, options):
     delete = at_the_start(lambda: delete_corpus(registry, "a"))
     with pytest.raises(TextgaugeError, match="deleted while it was being scored"):

@@ -11,13 +11,18 @@ from tests.synthetic import topic_frame
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.corpora.reading import read_corpus
 from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.representations.embeddings.embedders import TextModel
+from textgauge.bench.representations.embeddings.model_files import DEFAULT_NAME
 from textgauge.registry.bundles.transfer import import_bundle, write_bundle
 from textgauge.registry.db.database import Registry
 from textgauge.registry.queries import Results
+from textgauge.registry.scoring import stored_results
+from textgauge.registry.scoring.pipeline import embedding
 from textgauge.registry.scoring.pipeline.events import CurveFinished, Notice, Progress, RankStored
 from textgauge.registry.scoring.request import ScoreRequest
 from textgauge.registry.scoring.runner import Scoring
 from textgauge.registry.store.corpora import delete_corpus
+from textgauge.reports.task.sentences import describe_task
 
 VECTORS = class_vectors(frame()["label"], 1.0)
 
@@ -226,3 +231,50 @@ def test_a_cluster_gives_the_same_curves(registry, tmp_path):
             scheduler=cluster.scheduler_address,
         )
     pd.testing.assert_frame_equal(Results(other).task_curves(), Results(registry).task_curves())
+
+
+@pytest.fixture
+def default_model(monkeypatch):
+    """`Letters` stands in for the default model."""
+    real = embedding.choose_embedder
+
+    def choose(choice, *rest):
+        is_default = isinstance(choice, str) and choice in ("default", "english")
+        return TextModel(DEFAULT_NAME, Letters) if is_default else real(choice, *rest)
+
+    monkeypatch.setattr(embedding, "choose_embedder", choose)
+
+
+def embeddings_shown(registry, name="a"):
+    results = Results(registry)
+    return {results.task(name)["embedding"].iloc[-1], results.check(name).summary["embedding"]}
+
+
+@pytest.mark.usefixtures("default_model")
+def test_default_settings_keep_the_results_of_the_users_own_vectors(registry, monkeypatch):
+    whole, seen = {"methods": "task,check", "on_event": lambda event: seen.append(event)}, []
+    score(registry, embeddings=VECTORS, command="mine", **whole)
+    [own] = embeddings_shown(registry)
+    score(registry, embeddings="default", command="again", **whole)
+    monkeypatch.setattr(stored_results, "CHECK_VERSION", stored_results.CHECK_VERSION + 1)
+    score(registry, embeddings="default", command="after an upgrade", **whole)
+    assert embeddings_shown(registry) == {own} and studies(registry)["a"]["command"] == "mine"
+    assert f"embeddings {own} are kept" in notices(seen)[0]
+    assert "(the given vectors), macro F1" in " ".join(describe_task(Results(registry), "a"))
+
+    score(registry, "twin", embeddings="default", **whole)
+    score(registry, embeddings="english", command="by name", **whole)
+    assert embeddings_shown(registry) == embeddings_shown(registry, "twin") == {DEFAULT_NAME}
+    assert studies(registry)["a"]["command"] == "by name"
+    assert "(all-MiniLM-L6-v2), macro F1" in " ".join(describe_task(Results(registry), "a"))
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("default_model")
+def test_default_settings_keep_a_larger_sample_and_add_to_a_smaller(registry, monkeypatch):
+    monkeypatch.setattr(ScoreRequest, "embed_limit", 90)
+    embedded = []
+    for limit in (60, 90, 120, 90):
+        task(registry, embeddings="default", embed_limit=limit)
+        embedded.append(Results(registry).task()["documents"].iloc[-1])
+    assert embedded == [60, 90, 120, 120]

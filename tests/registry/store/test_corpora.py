@@ -41,7 +41,8 @@ def registry(home):
 
 def test_deleting_leaves_no_word_of_the_corpus_on_the_disk(registry, tmp_path):
     secret_frame().to_csv(tmp_path / "upload.csv")
-    submit_with(registry, tmp_path / "upload.csv", name="private", replace=True)
+    content = studies(registry)["private"]["content_hash"]
+    submit_with(registry, tmp_path / "upload.csv", name="private", content_hash=content)
     registry.backups.mkdir()
     shutil.copyfile(registry.path, registry.backups / "format-1-x.duckdb")
     assert len(files_holding(registry, SECRET)) == 3

@@ -10,7 +10,7 @@ from textgauge.bench.wording import counted, first_few, listed
 from textgauge.registry.queries import TASK_MEASURES, Results, View
 from textgauge.reports.captions import PRETRAINED
 from textgauge.reports.columns import Row, describe, is_missing
-from textgauge.reports.models import in_a_sentence, uses_embeddings, what_it_reads
+from textgauge.reports.models import embedding_title, in_a_sentence, uses_embeddings, what_it_reads
 from textgauge.reports.ranking.sentences import describe_place
 from textgauge.reports.selecting import among_others, row_of
 
@@ -119,7 +119,9 @@ def _other_model(other: Row, shown: Row) -> str:
         return ""
     new, old = f"{other[column]:.2f}", f"{shown[column]:.2f}"
     change = f"stays at {old}" if new == old else f"is {new} in place of {old}"
-    return f"With {in_a_sentence(other['model'])}, macro F1 at {labels:,} labels {change}."
+    embedding = other.get("embedding")
+    named = "" if is_missing(embedding) else f" ({embedding_title(embedding)})"
+    return f"With {in_a_sentence(other['model'])}{named}, macro F1 at {labels:,} labels {change}."
 
 
 def _active(curves: pd.DataFrame) -> str:

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.registry.format_1.test_opening import unpack
+from tests.conftest import need
+from tests.registry.released.test_opening import unpack
 from tests.registry.stored import frame, python, score
 from tests.scoring import submit_with
 from textgauge.registry.db.database import Registry
@@ -16,6 +17,7 @@ HARMLESS = {"revision", "locks"}
 
 @pytest.fixture(autouse=True)
 def usual_umask():
+    need(os.name == "posix", "needs POSIX permissions")
     before = os.umask(0o022)
     yield
     os.umask(before)

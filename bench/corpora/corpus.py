@@ -33,6 +33,18 @@ class Corpus:
     def __len__(self) -> int:
         return len(self.labels)
 
+    def take(self, rows: Sequence[int]) -> Corpus:
+        """These documents as a corpus of their own. A matrix keeps all its columns."""
+
+        def taken(values: Sequence[Any] | None) -> Any:
+            return None if values is None else [values[row] for row in rows]
+
+        matrix = None if self.matrix is None else self.matrix[list(rows)]
+        labels, texts, parts, groups = map(
+            taken, (self.labels, self.texts, self.parts, self.groups)
+        )
+        return Corpus(labels, texts, matrix, self.feature_names, parts, groups)
+
     @cached_property
     def derived(self) -> dict[type, Any]:
         """Keeps what is slow to make from the documents, such as their terms, by its type."""

@@ -57,6 +57,9 @@ class Reading:
     votes: Sequence[Votes] | None  # on each document; None unless some document has several
     predictions: Mapping[str, Sequence[RawCell]]  # by column, each document's answer as written
     spelling: Mapping[str, str]  # a label as the file writes it, to the name of its class
+    # In which each document was chosen for labelling; 0 if it was drawn at random. None if the
+    # file does not say.
+    rounds: Sequence[int] | None
     _rows: InputRows
 
     def origin(self, document: int) -> Origin:
@@ -225,8 +228,24 @@ def _assemble(
         votes=[votes.get(row, ()) for row in rows] if has_votes else None,
         predictions={column: kept(table.columns[column]) for column in roles.predictions},
         spelling=main.labelling.spelling,
+        rounds=_rounds(table, rows),
         _rows=input_rows,
     )
+
+
+def _rounds(table: RawTable, rows: Sequence[int]) -> list[int] | None:
+    if (cells := table.columns.get(names.ROUND_COLUMN)) is None:
+        return None
+    # A table with empty cells in a column of whole numbers is often saved with "2.0" for 2.
+    rounds = [as_text(cells[row]).strip().removesuffix(".0") or "0" for row in rows]
+    for row, number in zip(rows, rounds, strict=True):
+        if not (number.isdecimal() and len(number) < 10):
+            raise TextgaugeError(
+                f"{table.name}, {table.place(row)}: the column {names.ROUND_COLUMN!r} has "
+                f"{number[:40]!r}. Give the number of the round in which the row was chosen, or "
+                "leave it empty if the row was drawn at random."
+            )
+    return list(map(int, rounds))
 
 
 def _skipped(every: Sequence[_Sorted]) -> list[Skipped]:

@@ -1,6 +1,6 @@
 """A corpus as tasks, one for each group, under one model."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -34,6 +34,12 @@ class Embedded(NamedTuple):
     rows: Indices  # of the corpus, rising
     vectors: Vectors
     name: str = ""  # of the model, with its revision
+    pool: Vectors | None = None  # of a sample of the documents without labels
+
+    def among(self, rows: Indices) -> "Embedded":
+        """For `Corpus.take` of these rows, which must rise."""
+        kept = np.isin(self.rows, rows)
+        return Embedded(np.searchsorted(rows, self.rows[kept]), self.vectors[kept], self.name)
 
 
 def embed_corpus(
@@ -45,13 +51,15 @@ def embed_corpus(
     cache: VectorCache,
     jobs: int,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
+    pool_texts: Sequence[str] = (),
 ) -> Embedded:
     """A model embeds a random sample of at most `limit` documents. Given vectors are all used."""
     if isinstance(embedder, GivenVectors):
         return Embedded(np.arange(len(corpus)), embedder.vectors, embedder.name)
     rows = hashed_sample(count_terms(corpus, protocol.terms).fingerprints, limit)
-    texts = texts_of(corpus, rows, protocol)
-    return Embedded(rows, embedder.embed(texts, cache, jobs, on_progress), embedder.name)
+    texts = [*texts_of(corpus, rows, protocol), *pool_texts]
+    vectors, pool = np.split(embedder.embed(texts, cache, jobs, on_progress), [len(rows)])
+    return Embedded(rows, vectors, embedder.name, pool if pool_texts else None)
 
 
 def inputs_of(corpus: Corpus, embedded: Embedded | None = None) -> set[Input]:
@@ -90,7 +98,7 @@ def build_tasks(
             vectors = embedded.vectors[np.searchsorted(embedded.rows, documents.rows)]
         if "texts" in model.inputs:
             texts = np.array(texts_of(corpus, documents.rows, protocol), np.object_)
-        features_of = partial(_features, words, vectors, texts)
+        features_of = partial(as_features, words, vectors, texts)
         if task := make_task(documents, model, features_of, protocol.seed, mistyped):
             tasks[group or ""] = task
     return tasks
@@ -103,9 +111,10 @@ def texts_of(corpus: Corpus, rows: Indices, protocol: Protocol) -> list[str]:
     return list(map(clean_text, texts)) if protocol.terms.clean else texts
 
 
-def _features(
+def as_features(
     words: sparse.csr_array | None, vectors: NDArray | None, texts: NDArray | None, kept: Indices
 ) -> Features:
+    """The `kept` rows of whichever inputs a model has."""
     words, vectors, texts = (
         None if part is None else part[kept] for part in (words, vectors, texts)
     )

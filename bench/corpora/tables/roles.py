@@ -73,7 +73,11 @@ class _Finder:
 
     def __init__(self, table: RawTable) -> None:
         self.table = table
-        self.columns = {name: ColumnProfile(cells) for name, cells in table.columns.items()}
+        self.columns = {
+            name: ColumnProfile(cells)
+            for name, cells in table.columns.items()
+            if name != names.ROUND_COLUMN
+        }
         self.taken: set[str] = set()
 
     def given(self, wanted: str) -> str:

@@ -107,3 +107,15 @@ def test_line_is_what_a_spreadsheet_or_an_editor_shows(tmp_path, name, content, 
         (1, lines[0]),
         (2, lines[1]),
     ]
+
+
+def test_the_round_of_each_label_is_handed_on_and_is_never_the_label(tmp_path):
+    rounds = ["", "0", "1", "2.0"]
+    rows = [(text, rounds[k % 4], label) for k, (text, label) in enumerate(ROWS)]
+    reading = read(tmp_path, delimited(rows, ("text", "textgauge_round", "verdict")))
+    assert (reading.label_columns, reading.rounds[:4]) == (["verdict"], [0, 0, 1, 2])
+    assert read(tmp_path, delimited(ROWS)).rounds is None
+    with pytest.raises(TextgaugeError, match="'textgauge_round' has 'late'"):
+        read(
+            tmp_path, delimited([(*r, "late") for r in ROWS], ("text", "label", "textgauge_round"))
+        )

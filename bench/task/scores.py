@@ -1,7 +1,7 @@
 """Every number of the whole task, from the stored counts.
 
 Counts are summed over folds before F1 is taken, so every document counts alike. Intervals are
-95%, by the jackknife over folds.
+95%, by the jackknife over folds, widened because the folds share their training documents.
 """
 
 from collections.abc import Callable, Sequence
@@ -33,7 +33,7 @@ def difficulty(f1: Estimate, chance: float) -> Estimate:
 
 def macro_f1(run: TaskRun) -> Estimate:
     """At each point. A class that the held-out documents lack has no F1, and is not averaged."""
-    return jackknife_over_folds(*macro_f1_by_fold(run)).clip()
+    return _interval(run, *macro_f1_by_fold(run))
 
 
 def macro_f1_by_fold(run: TaskRun) -> tuple[NDArray, NDArray]:
@@ -81,7 +81,23 @@ def jackknife_over_folds(value: NDArray, without_each: NDArray) -> Estimate:
 
 
 def _over_folds(run: TaskRun, measure: Callable[[NDArray, NDArray], NDArray]) -> Estimate:
-    return jackknife_over_folds(*_by_fold(run, measure)).clip()
+    return _interval(run, *_by_fold(run, measure))
+
+
+def _interval(run: TaskRun, value: NDArray, without_each: NDArray) -> Estimate:
+    """The jackknife's interval, with its variance times 1 + rs / (rs + 1 − s).
+
+    The jackknife takes the folds to be independent. But if one document helps or misleads the
+    classifier on another, the other does the same for it, so their errors go together. Over r
+    repeats that each train on a share s of the documents, the fraction above is the correlation
+    of how often each of the two is trained on when the other is judged.
+    """
+    share = run.sizes / run.documents
+    times_trained_on = repeats(run) * share
+    widening = np.sqrt(1 + times_trained_on / (times_trained_on + 1 - share))
+    widening = widening.reshape(-1, *[1] * (value.ndim - 1))
+    narrow = jackknife_over_folds(value, without_each)
+    return narrow.map(lambda end: value + widening * (end - value)).clip()
 
 
 def _by_fold(

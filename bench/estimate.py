@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from textgauge.bench.corpora.corpus import Corpus
 from textgauge.bench.execution.cores import usable_cores
+from textgauge.bench.kernels.compiling import is_cached
 from textgauge.bench.methods import METHODS
-from textgauge.bench.per_class.kernels.compiling import is_cached
 from textgauge.bench.per_class.problems import MIN_DISTINCT
 
 _START_SECONDS, _COMPILE_SECONDS = 3.0, 25.0

@@ -4,7 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from itertools import islice
+from threading import Event
 from typing import TypeVar
+
+from textgauge.bench.execution.stopping import stop_signal
 
 Shared = TypeVar("Shared")
 Unit = TypeVar("Unit")
@@ -20,7 +23,8 @@ def run_on_threads(
 ) -> Generator[Done, None, None]:
     waiting, left = iter(work), Counter(id(shared) for shared, _ in work)
     running: dict[Future[Done], Shared] = {}
-    executor = ThreadPoolExecutor(jobs)
+    stopped = Event()
+    executor = ThreadPoolExecutor(jobs, initializer=stop_signal.set, initargs=(stopped,))
     try:
         while True:
             for shared, unit in islice(waiting, _UNITS_AHEAD * jobs - len(running)):
@@ -34,4 +38,5 @@ def run_on_threads(
                     release(shared)
                 yield future.result()
     finally:
+        stopped.set()
         executor.shutdown(wait=False, cancel_futures=True)

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from textgauge.bench.corpora.documents import Documents
+from textgauge.bench.kernels.rows import Doubles, Indices, Rows, column_moments
 from textgauge.bench.memory import usable_memory
 from textgauge.bench.per_class.kernels.gain import k_log_k
 from textgauge.bench.per_class.kernels.gram import Gram
-from textgauge.bench.per_class.kernels.rows import Doubles, Indices, Rows, column_moments
 from textgauge.bench.protocols import Protocol
 from textgauge.bench.representations.terms import TermCounts
 from textgauge.bench.representations.words import weigh_words

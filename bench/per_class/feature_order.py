@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from textgauge.bench.kernels.rows import Doubles, Floats, Indices, Signs, column_moments
 from textgauge.bench.per_class.dataset import Dataset
 from textgauge.bench.per_class.kernels.gain import information_gains
-from textgauge.bench.per_class.kernels.rows import Doubles, Floats, Indices, Signs, column_moments
 
 
 class ClassMoments(NamedTuple):

@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from textgauge.bench.corpora.documents import Mask
+from textgauge.bench.kernels.lanes import LANES, aligned_zeros
+from textgauge.bench.kernels.rows import Floats, Indices
 from textgauge.bench.per_class.dataset import Dataset
 from textgauge.bench.per_class.kernels.judging import (
     add_models,
@@ -16,9 +18,7 @@ from textgauge.bench.per_class.kernels.judging import (
     scale_features,
     score_models,
 )
-from textgauge.bench.per_class.kernels.lanes import LANES, aligned_zeros
 from textgauge.bench.per_class.kernels.narrowing import ranked_copy
-from textgauge.bench.per_class.kernels.rows import Floats, Indices
 from textgauge.bench.per_class.results import Curve
 
 _CHANCE_WORK = 100_000  # documents placed at random; a large part needs few draws

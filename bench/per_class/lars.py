@@ -6,8 +6,8 @@ Unlike information gain, this order passes over a feature that repeats what earl
 import numpy as np
 from scipy import sparse
 
+from textgauge.bench.kernels.rows import Indices, Rows, Signs
 from textgauge.bench.per_class.kernels.l1_path import entry_points
-from textgauge.bench.per_class.kernels.rows import Indices, Rows, Signs
 from textgauge.bench.per_class.splits import Split
 
 FEATURE_CAP = 1024

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from textgauge.bench.corpora.documents import Mask, own_parts
+from textgauge.bench.kernels.rows import Indices, Signs
 from textgauge.bench.per_class.dataset import Dataset
 from textgauge.bench.per_class.feature_order import GainOrder, order_by_gain
 from textgauge.bench.per_class.judge import Judge
-from textgauge.bench.per_class.kernels.rows import Indices, Signs
 
 HELD_OUT_SHARE = 0.1
 Shared = TypeVar("Shared")

@@ -12,10 +12,10 @@ from textgauge.bench.corpora.finding import SOLVER_LIMIT, Finding
 from textgauge.bench.corpora.requirements import check_scorable
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.execution.units import run_units
+from textgauge.bench.kernels.lanes import LANES
+from textgauge.bench.kernels.rows import Indices
 from textgauge.bench.methods import METHODS, per_class
 from textgauge.bench.per_class.dataset import Dataset, build_dataset
-from textgauge.bench.per_class.kernels.lanes import LANES
-from textgauge.bench.per_class.kernels.rows import Indices
 from textgauge.bench.per_class.methods.running import run_method
 from textgauge.bench.per_class.problems import MIN_DISTINCT, find_problems
 from textgauge.bench.per_class.results import Problem, Run, RunKey

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textgauge.bench.per_class.kernels.rows import Indices
+from textgauge.bench.kernels.rows import Indices
 from textgauge.bench.per_class.splits import Sharing, Split
 
 LABEL_CAP = 1024  # for learners that are trained again after each query

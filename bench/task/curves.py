@@ -13,7 +13,8 @@ from textgauge.bench.task.features import Indices
 from textgauge.bench.task.held_out import HeldOutScores
 from textgauge.bench.task.judging import Judgement, commonest_mistakes, judge, mistakes
 from textgauge.bench.task.models.protocol import Classifier
-from textgauge.bench.task.results import ACTIVE, OFFICIAL, RANDOM, TaskKey, TaskRun
+from textgauge.bench.task.results import ACTIVE, OFFICIAL, RANDOM, RANK, TaskKey, TaskRun
+from textgauge.bench.task.scores import DIFFICULTY_LABELS
 from textgauge.bench.task.task import Task
 
 FIRST_LABELS = 16
@@ -57,6 +58,9 @@ def folds_of(task: Task, selection: str, keep_scores: bool = False) -> list[Fold
     """
     if selection == OFFICIAL:
         return [Fold(OFFICIAL, 0)]
+    if selection == RANK:
+        repeats = range(len(task.repeats))
+        return [Fold(RANK, number, repeat) for repeat in repeats for number in task.fold_numbers]
     return [
         Fold(ACTIVE, number)
         if selection == ACTIVE and not repeat
@@ -70,30 +74,38 @@ def label_counts(task: Task, selection: str) -> list[int]:
     """16, 32, 64 and so on, with 100 and 1,000, and last the whole pool (its mean over folds)."""
     if selection == OFFICIAL:
         return [len(_official_split(task)[0])]
-    pool = round(len(task) * (1 - 1 / len(task.fold_numbers)))
-    last = min(pool, ACTIVE_UP_TO) if selection == ACTIVE else pool
+    if selection == RANK:
+        return [DIFFICULTY_LABELS]
+    last = min(task.mean_pool, ACTIVE_UP_TO) if selection == ACTIVE else task.mean_pool
     doublings = [FIRST_LABELS << step for step in range(last.bit_length())]
     return [*sorted(size for size in (*doublings, *ROUND_NUMBERS) if size < last), last]
 
 
-def run_fold(task: Task, fold: Fold) -> JudgedFold:
+def run_fold(task: Task, fold: Fold, at_the_rank: Judgement | None = None) -> JudgedFold:
+    """A fold of the random curve may be given its point of the rank, and then does not train it."""
     is_official = fold.selection == OFFICIAL
     pool, held_out = _official_split(task) if is_official else task.split(fold.number, fold.repeat)
     *sizes, last = label_counts(task, fold.selection)
     sizes = [size for size in sizes if size >= REPEATED_FROM or not fold.repeat]
-    sizes.append(last if fold.selection == ACTIVE and last == ACTIVE_UP_TO else len(pool))
+    stops_early = fold.selection == RANK or (fold.selection == ACTIVE and last == ACTIVE_UP_TO)
+    sizes.append(last if stops_early else len(pool))
+    trained, points = list(sizes), []
+    if at_the_rank:
+        trained.remove(DIFFICULTY_LABELS)
     learn = _actively if fold.selection == ACTIVE else _in_order
-    points, confused, kept = [], [], []
-    for number, classifier in enumerate(learn(task, pool, sizes), 1):
+    confused, kept = [], []
+    for number, classifier in enumerate(learn(task, pool, trained), 1):
         judged = []
         for rows, scores in classifier.scores_in_blocks(task.features, held_out):
             chosen = classifier.decide(scores)
             judged.append(judge(task, rows, scores, chosen))
-            if number == len(sizes):
+            if number == len(trained):
                 confused.append(mistakes(task, rows, chosen))
                 if fold.keeps_scores:
                     kept.append(HeldOutScores.of(task.labels, rows, scores, chosen))
         points.append(reduce(Judgement.plus, judged))
+    if at_the_rank:
+        points.insert(sizes.index(DIFFICULTY_LABELS), at_the_rank)
     return JudgedFold(points, sum(confused), kept)
 
 
@@ -158,8 +170,7 @@ def _actively(task: Task, pool: Indices, sizes: list[int]) -> Iterator[Classifie
         while len(labelled) < min(size, len(pool)):
             far = size > (1 + _LONGEST_BATCH) * len(labelled)
             batch = (round((size * len(labelled)) ** 0.5) if far else size) - len(labelled)
-            blocks = classifier.scores_in_blocks(task.features, waiting)
-            margins = np.concatenate([classifier.margins(scores) for _, scores in blocks])
+            margins = classifier.margins_of(task.features, waiting)
             asked = np.lexsort((margins, is_copy[waiting]))[: max(batch, 1)]
             # A batch keeps its random order, since the learner judges embeddings on early labels.
             labelled = np.concatenate([labelled, waiting[np.sort(asked)]])

@@ -76,6 +76,10 @@ class Features:
         sums = self._transposed_words @ values
         return np.vstack([sums, self.embeddings.T @ values]) if self.embeddings.size else sums
 
+    def column_means(self) -> Floats:
+        words = np.bincount(self.words.indices, self.words.data, self.words.shape[1])
+        return np.concatenate([words, self.embeddings.sum(axis=0)], dtype=np.float32) / len(self)
+
     def column_squares(self) -> Floats:
         words = np.bincount(self.words.indices, self.words.data**2, self.words.shape[1])
         embeddings = np.einsum("ij,ij->j", self.embeddings, self.embeddings)

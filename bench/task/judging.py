@@ -28,11 +28,23 @@ class Judgement(NamedTuple):
 
 
 def judge(task: Task, rows: Indices, scores: Floats, chosen: Flags) -> Judgement:
-    counts, truth = np.zeros((3, FOLDS, len(task.classes)), np.int32), task.labels[rows].toarray()
-    outcome, row, label = np.nonzero([truth & chosen, chosen & ~truth, truth & ~chosen])
-    np.add.at(counts, (outcome, task.repeats[0][rows[row]], label), 1)
-    error = float(np.square(np.clip((scores + 1) / 2, 0, 1) - truth).sum())
-    return Judgement(counts, error, len(rows))
+    classes, labels = len(task.classes), task.labels[rows]
+    # Cells of the documents-by-classes table, by their flat positions: few are true or chosen.
+    true = np.repeat(np.arange(len(rows)) * classes, np.diff(labels.indptr)) + labels.indices
+    folds = task.repeats[0][rows]
+
+    def count(cells: Indices) -> Indices:
+        row, label = np.divmod(cells, classes)
+        return np.bincount(folds[row] * classes + label, minlength=FOLDS * classes)
+
+    hits = count(true[np.take(chosen, true)])
+    counts = np.array([hits, count(np.flatnonzero(chosen)) - hits, count(true) - hits], np.int32)
+    # A score stands for the chance (score + 1) / 2. These are twice that chance's errors.
+    errors = np.clip(scores, -1, 1).ravel()
+    errors += 1
+    errors[true] -= 2
+    error = float(np.square(errors, out=errors).sum()) / 4
+    return Judgement(counts.reshape(3, FOLDS, classes), error, len(rows))
 
 
 def mistakes(task: Task, rows: Indices, chosen: Flags) -> sparse.csr_array:

@@ -10,6 +10,7 @@ if TYPE_CHECKING:  # `--help` needs the names below, and must not wait for NumPy
     from numpy.typing import NDArray
 
 RANDOM, ACTIVE = "random", "active"
+RANK = "rank"  # the random curve's point at 1,000 labels, which is stored ahead of that curve
 OFFICIAL = "official"  # one point: trained on the corpus's own training part, judged on its test
 
 

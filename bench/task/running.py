@@ -7,7 +7,8 @@ from typing import NamedTuple
 from textgauge.bench.execution.units import run_units
 from textgauge.bench.task.curves import Curve, Fold, JudgedFold, folds_of, join_folds, run_fold
 from textgauge.bench.task.held_out import HeldOutScores
-from textgauge.bench.task.results import TaskKey
+from textgauge.bench.task.judging import Judgement
+from textgauge.bench.task.results import RANDOM, RANK, TaskKey
 from textgauge.bench.task.task import Task, useful_jobs
 
 Curves = Sequence[tuple[Task, TaskKey]]  # of one model
@@ -16,6 +17,9 @@ Curves = Sequence[tuple[Task, TaskKey]]  # of one model
 class _GroupFold(NamedTuple):
     group: str
     fold: Fold
+
+
+RankPoints = dict[_GroupFold, Judgement]
 
 
 def count_folds(curves: Curves) -> int:
@@ -29,17 +33,25 @@ def run_curves(
     scheduler: str | None = None,
     *,
     keep_scores: bool = False,
+    rank_points: RankPoints | None = None,
 ) -> Generator[list[Curve], None, None]:
-    """As each fold finishes, yield the curves that are now whole. Close it to stop."""
+    """As each fold finishes, yield the curves that are now whole. Close it to stop.
+
+    The folds of a `RANK` curve put their points into `rank_points`. A later call for the random
+    curve, given the same dictionary, takes them from there.
+    """
+    known = {} if rank_points is None else rank_points
     tasks = {key.group: task for task, key in curves}
     waiting = {key: _needed(task, key, keep_scores) for task, key in curves}
     units = dict.fromkeys(unit for needed in waiting.values() for unit in needed)
-    work = [(tasks[unit.group], unit) for unit in units]
+    work = [(tasks[unit.group], (unit, _point_of_the_rank(unit, known))) for unit in units]
     judged: dict[_GroupFold, JudgedFold] = {}
     jobs = useful_jobs(tasks.values(), jobs)
     with closing(run_units(_run_group_fold, work, jobs, scheduler)) as finished:
         for unit, found in finished:
             judged[unit] = found
+            if unit.fold.selection == RANK:
+                [known[unit]] = found.points
             whole = [
                 key
                 for key, needed in waiting.items()
@@ -68,8 +80,17 @@ def _needed(task: Task, key: TaskKey, keep_scores: bool) -> list[_GroupFold]:
     return [_GroupFold(key.group, fold) for fold in folds_of(task, key.selection, keep_scores)]
 
 
-def _run_group_fold(task: Task, unit: _GroupFold) -> tuple[_GroupFold, JudgedFold]:
-    return unit, run_fold(task, unit.fold)
+def _point_of_the_rank(unit: _GroupFold, known: RankPoints) -> Judgement | None:
+    group, fold = unit
+    same_fold = _GroupFold(group, Fold(RANK, fold.number, fold.repeat))
+    return known.pop(same_fold, None) if fold.selection == RANDOM else None
+
+
+def _run_group_fold(
+    task: Task, work: tuple[_GroupFold, Judgement | None]
+) -> tuple[_GroupFold, JudgedFold]:
+    unit, at_the_rank = work
+    return unit, run_fold(task, unit.fold, at_the_rank)
 
 
 def _hold_out(task: Task, unit: tuple[int, int, int | None]) -> list[HeldOutScores]:

@@ -12,7 +12,8 @@ from textgauge.bench.task import folds
 from textgauge.bench.task.features import Features, Indices
 from textgauge.bench.task.models import Model
 from textgauge.bench.task.models.protocol import Classifier, Learner
-from textgauge.bench.task.models.svm import CLASSES_AT_ONCE
+from textgauge.bench.task.models.solver import CLASSES_AT_ONCE
+from textgauge.bench.task.scores import DIFFICULTY_LABELS
 
 MIN_DISTINCT = 3  # documents that a class needs, where near copies count as one
 _STRAY_SHARE = 0.01
@@ -49,6 +50,9 @@ class Task:
         One `learner` for all the points of a curve may carry work over from each to the next.
         """
         documents, labels = self.features.take(rows), self.labels[rows]
+        may_give_the_rank = len(rows) in self._rank_sizes or not self.ranks_early
+        if self.model.uncompiled and may_give_the_rank:
+            learner = self.model.uncompiled(self.classes, self.multi_label)
         return Classifier.train(learner or self.learner(), documents, labels, self.multi_label)
 
     @cached_property
@@ -60,9 +64,24 @@ class Task:
             repeat for repeat in repeats if np.array_equal(np.unique(repeat), np.unique(repeats[0]))
         ]
 
-    @property
+    @cached_property
     def fold_numbers(self) -> list[int]:
         return np.unique(self.repeats[0]).tolist()
+
+    @property
+    def mean_pool(self) -> int:
+        return round(len(self) * (1 - 1 / len(self.fold_numbers)))
+
+    @property
+    def ranks_early(self) -> bool:
+        """Whether one point of the curve gives the difficulty. Else it takes the whole curve."""
+        return self.mean_pool > DIFFICULTY_LABELS
+
+    @cached_property
+    def _rank_sizes(self) -> set[int]:
+        """The labels at that point. A fold's pool may be smaller than the mean, and fall short."""
+        pools = (len(self) - held_out for each in self.repeats for held_out in np.bincount(each))
+        return {min(int(pool), DIFFICULTY_LABELS) for pool in pools}
 
     def split(self, fold: int, repeat: int = 0) -> tuple[Indices, Indices]:
         """The fold's pool, in the order of labelling, and its held-out documents."""

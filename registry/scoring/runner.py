@@ -104,15 +104,14 @@ class Scoring:
         return self._autosave.save_now()
 
     def _store(self, pipeline: Pipeline) -> Events:
-        obstacle, is_first = None, True
+        obstacle = None
         with closing(pipeline.run()) as events:
             for event in events:
                 self._stored.add(event)
                 self._autosave.raise_error()
                 yield event
                 if isinstance(event, ModelScored) and self._make_readable():
-                    yield RankStored(self.name, event.model, is_first)
-                    is_first = False
+                    yield RankStored(self.name, event.model, event.has_curve)
                 if obstacle != self._autosave.obstacle:
                     yield RegistryHeld(obstacle := self._autosave.obstacle)
         self._recording.finish()

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from textgauge.bench.task.models import MODELS
-from textgauge.bench.task.results import ACTIVE, OFFICIAL, RANDOM, TaskKey, TaskRun
+from textgauge.bench.task.results import ACTIVE, OFFICIAL, RANDOM, RANK, TaskKey, TaskRun
 
 TABLE = "task_runs"
 _COUNTS = ("true_positives", "false_positives", "false_negatives")
@@ -70,7 +70,7 @@ def is_sound(rows: pa.Table) -> bool:
     """Whether rows from elsewhere hold counts that scoring could have given."""
     return all(
         run.key.model in MODELS
-        and run.key.selection in (RANDOM, ACTIVE, OFFICIAL)
+        and run.key.selection in (RANK, RANDOM, ACTIVE, OFFICIAL)
         and np.all(np.diff(run.sizes, prepend=0) > 0)
         and np.all((run.class_sizes > 0) & (run.class_sizes <= run.documents))
         and min(getattr(run, name).min() for name in _COUNTS) >= 0

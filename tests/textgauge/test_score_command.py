@@ -65,7 +65,7 @@ def test_documents_that_are_stored_under_another_name_say_so(command, topics):
 @pytest.mark.slow
 @pytest.mark.parametrize("cached", [False, True])
 def test_only_the_first_run_says_that_it_compiles(command, topics, monkeypatch, cached):
-    monkeypatch.setattr("textgauge.bench.per_class.kernels.compiling.is_cached", lambda: cached)
+    monkeypatch.setattr("textgauge.bench.kernels.compiling.is_cached", lambda: cached)
     assert ("compiling" in command("score", topics, *QUICK).err) != cached
 
 

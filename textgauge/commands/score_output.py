@@ -1,7 +1,7 @@
 """What `textgauge score` prints: the reading, the rank as soon as it is stored, then the rest."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING
 
 from rich.console import Console
@@ -22,21 +22,21 @@ if TYPE_CHECKING:
 
 def score_and_report(source: Source, request: ScoreRequest) -> str:
     """Returns the name that the corpus is stored under."""
-    console, has_answered = Console(), False
+    console = Console()
+    answers = _EarlyAnswers(request, console)
     with Display() as display, scoring_of(Registry(), source, request) as scoring:
         print_section(what_was_read(source.reading, scoring.findings), console)
         for event in scoring:
             display.show(event)
-            if isinstance(event, RankStored) and event.is_first:
+            if isinstance(event, RankStored) and not answers.has_curve:
                 with display.paused():
-                    _print_first_answer(event.corpus, request, console)
-                has_answered = True
+                    answers.print(event.corpus, event.has_curve)
 
     from textgauge.reports.corpus.summary import later_results
 
     name = scoring.name
-    if not has_answered:
-        _print_first_answer(name, request, console)
+    if not answers.has_curve:
+        answers.print(name, has_curve=True)
     if request.name is None and name != source.reading.name:
         print_line(f"These documents are already stored as {name!r}, and keep that name.")
         console.print()
@@ -67,13 +67,26 @@ def score_to_json(source: Source, request: ScoreRequest) -> str:
     return json.dumps(report, indent=2)
 
 
-def _print_first_answer(name: str, request: ScoreRequest, console: Console) -> None:
-    from textgauge.reports.corpus.summary import first_answer
+@dataclass
+class _EarlyAnswers:
+    """Prints the rank and the random curve, once each: together, or the rank ahead."""
 
-    console.print()
-    if section := first_answer(_results(request), name):
-        print_section(section, console)
-        console.print()
+    request: ScoreRequest
+    console: Console
+    has_rank: bool = False
+    has_curve: bool = False
+
+    def print(self, name: str, has_curve: bool) -> None:
+        from textgauge.reports.corpus.summary import first_answer, random_curve
+
+        results = _results(self.request)
+        section = [] if self.has_rank else first_answer(results, name)
+        section += random_curve(results, name) if has_curve else []
+        self.has_rank, self.has_curve = True, has_curve
+        self.console.print()
+        if section:
+            print_section(section, self.console)
+            self.console.print()
 
 
 def _results(request: ScoreRequest) -> "Results":

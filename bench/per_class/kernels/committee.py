@@ -8,16 +8,9 @@ the number of updates that it caused: the dual coefficient of the members' summe
 import numpy as np
 from numpy.typing import NDArray
 
-from textgauge.bench.per_class.kernels.compiling import inlined, kernel
-from textgauge.bench.per_class.kernels.gram import Gram, gram_row
-from textgauge.bench.per_class.kernels.lanes import LANES, any_not_positive, load, spread, store
-from textgauge.bench.per_class.kernels.nearest import (
-    move_and_tabulate,
-    open_pool,
-    tabulate,
-    take_nearest,
-)
-from textgauge.bench.per_class.kernels.rows import (
+from textgauge.bench.kernels.compiling import inlined, kernel
+from textgauge.bench.kernels.lanes import LANES, any_not_positive, load, spread, store
+from textgauge.bench.kernels.rows import (
     Floats,
     Indices,
     Rows,
@@ -26,6 +19,13 @@ from textgauge.bench.per_class.kernels.rows import (
     dot_lanes,
     fetch_ahead,
     squared_norm,
+)
+from textgauge.bench.per_class.kernels.gram import Gram, gram_row
+from textgauge.bench.per_class.kernels.nearest import (
+    move_and_tabulate,
+    open_pool,
+    tabulate,
+    take_nearest,
 )
 
 MEMBERS = LANES

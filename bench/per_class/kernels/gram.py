@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from textgauge.bench.per_class.kernels.compiling import inlined, part
-from textgauge.bench.per_class.kernels.lanes import LANES, aligned_zeros, fence, load, spread, store
+from textgauge.bench.kernels.compiling import inlined, part
+from textgauge.bench.kernels.lanes import LANES, aligned_zeros, fence, load, spread, store
+from textgauge.bench.kernels.rows import Floats, Rows, add
 from textgauge.bench.per_class.kernels.nearest import padded
-from textgauge.bench.per_class.kernels.rows import Floats, Rows, add
 
 # Adding a dense column is quicker than scattering a sparse one that is at least this full.
 _DENSE_SHARE = 1 / 8

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from textgauge.bench.per_class.kernels.compiling import inlined, kernel
-from textgauge.bench.per_class.kernels.lanes import LANES, load, spread, store
-from textgauge.bench.per_class.kernels.rows import (
+from textgauge.bench.kernels.compiling import inlined, kernel
+from textgauge.bench.kernels.lanes import LANES, load, spread, store
+from textgauge.bench.kernels.rows import (
     Doubles,
     Floats,
     Indices,
@@ -14,7 +14,7 @@ from textgauge.bench.per_class.kernels.rows import (
     dot_lanes,
     fetch_ahead,
 )
-from textgauge.bench.per_class.kernels.shuffling import shuffle
+from textgauge.bench.kernels.shuffling import shuffle
 
 
 @kernel

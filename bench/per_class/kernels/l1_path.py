@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from textgauge.bench.per_class.kernels.compiling import inlined, kernel, part
-from textgauge.bench.per_class.kernels.rows import (
+from textgauge.bench.kernels.compiling import inlined, kernel, part
+from textgauge.bench.kernels.rows import (
     ONE,
     THREE,
     Doubles,
@@ -24,7 +24,7 @@ from textgauge.bench.per_class.kernels.rows import (
     add,
     four_columns,
 )
-from textgauge.bench.per_class.kernels.shuffling import shuffle
+from textgauge.bench.kernels.shuffling import shuffle
 
 _LOWEST_PENALTY = 1e-3  # as a share of the penalty at which the first feature enters
 _NEAR_SLACK = -0.15

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from textgauge.bench.per_class.kernels.compiling import kernel
-from textgauge.bench.per_class.kernels.lanes import HALF, bits_below, move_permuted
-from textgauge.bench.per_class.kernels.rows import ONE, Indices, Rows, fetch_ahead
+from textgauge.bench.kernels.compiling import kernel
+from textgauge.bench.kernels.lanes import HALF, bits_below, move_permuted
+from textgauge.bench.kernels.rows import ONE, Indices, Rows, fetch_ahead
 
 # For each set of HALF bits: which are set, how many, and their positions before the others'.
 _SET = np.arange(2**HALF)[:, None] >> np.arange(HALF) & 1

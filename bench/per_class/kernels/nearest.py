@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from textgauge.bench.per_class.kernels.compiling import inlined, part
-from textgauge.bench.per_class.kernels.lanes import (
+from textgauge.bench.kernels.compiling import inlined, part
+from textgauge.bench.kernels.lanes import (
     LANES,
     first_with_magnitude,
     least,
@@ -19,7 +19,7 @@ from textgauge.bench.per_class.kernels.lanes import (
     spread,
     store,
 )
-from textgauge.bench.per_class.kernels.rows import Floats, Indices, Number, Signs
+from textgauge.bench.kernels.rows import Floats, Indices, Number, Signs
 
 BLOCK = 8 * LANES
 

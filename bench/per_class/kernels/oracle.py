@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from textgauge.bench.per_class.kernels.compiling import part
+from textgauge.bench.kernels.compiling import part
+from textgauge.bench.kernels.rows import Floats, Indices, Rows
 from textgauge.bench.per_class.kernels.gain import gain, k_log_k
-from textgauge.bench.per_class.kernels.rows import Floats, Indices, Rows
 
 
 class Oracle(NamedTuple):

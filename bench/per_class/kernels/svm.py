@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from textgauge.bench.per_class.kernels.compiling import inlined, kernel
-from textgauge.bench.per_class.kernels.rows import (
+from textgauge.bench.kernels.compiling import inlined, kernel
+from textgauge.bench.kernels.rows import (
     Doubles,
     Floats,
     Indices,
@@ -22,7 +22,7 @@ from textgauge.bench.per_class.kernels.rows import (
     fetch_row,
     squared_norm,
 )
-from textgauge.bench.per_class.kernels.shuffling import shuffle
+from textgauge.bench.kernels.shuffling import shuffle
 
 MARGIN = 0.1  # as a share of the last pass's span
 OVERSHOOT = 1.3  # the bias doubles each curvature, so exact steps are too timid

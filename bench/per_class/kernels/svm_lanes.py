@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textgauge.bench.per_class.kernels.compiling import kernel, part
-from textgauge.bench.per_class.kernels.lanes import (
+from textgauge.bench.kernels.compiling import kernel, part
+from textgauge.bench.kernels.lanes import (
     LANES,
     aligned_zeros,
     any_not_zero,
@@ -19,7 +19,7 @@ from textgauge.bench.per_class.kernels.lanes import (
     spread,
     store,
 )
-from textgauge.bench.per_class.kernels.rows import (
+from textgauge.bench.kernels.rows import (
     Floats,
     Indices,
     Rows,
@@ -29,7 +29,7 @@ from textgauge.bench.per_class.kernels.rows import (
     fetch_ahead,
     squared_norm,
 )
-from textgauge.bench.per_class.kernels.shuffling import shuffle
+from textgauge.bench.kernels.shuffling import shuffle
 from textgauge.bench.per_class.kernels.svm import MARGIN, OVERSHOOT
 
 

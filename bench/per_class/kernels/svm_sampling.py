@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textgauge.bench.per_class.kernels.compiling import inlined, kernel, part
+from textgauge.bench.kernels.compiling import inlined, kernel, part
+from textgauge.bench.kernels.rows import Doubles, Floats, Indices, Rows, Signs, add
 from textgauge.bench.per_class.kernels.gram import (
     Gram,
     GramRows,
@@ -19,7 +20,6 @@ from textgauge.bench.per_class.kernels.gram import (
 )
 from textgauge.bench.per_class.kernels.nearest import open_pool, tabulate, take_nearest
 from textgauge.bench.per_class.kernels.oracle import Oracle, ask, note_document
-from textgauge.bench.per_class.kernels.rows import Doubles, Floats, Indices, Rows, Signs, add
 from textgauge.bench.per_class.kernels.svm import projected
 
 FEEDBACK_SCALE = 10.0

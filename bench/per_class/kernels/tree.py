@@ -7,9 +7,9 @@ node, and visits only the stored values. Bednár's study grows some 140,000 tree
 import numpy as np
 from numpy.typing import NDArray
 
-from textgauge.bench.per_class.kernels.compiling import inlined, kernel
+from textgauge.bench.kernels.compiling import inlined, kernel
+from textgauge.bench.kernels.rows import ONE, Doubles, Floats, Indices, Rows, Signs
 from textgauge.bench.per_class.kernels.gain import entropy, k_log_k
-from textgauge.bench.per_class.kernels.rows import ONE, Doubles, Floats, Indices, Rows, Signs
 
 # The labelled documents' values, by feature and then falling. A node owns a stretch of them.
 ENTRY = np.dtype([("feature", "u4"), ("document", "u4"), ("value", "f4"), ("positive", "u4")])

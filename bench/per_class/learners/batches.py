@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from textgauge.bench.per_class.kernels.rows import Floats, Indices
+from textgauge.bench.kernels.rows import Floats, Indices
 
 
 class BatchLearner(Protocol):

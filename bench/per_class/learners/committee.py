@@ -5,6 +5,8 @@ from math import e, factorial
 
 import numpy as np
 
+from textgauge.bench.kernels.lanes import aligned_zeros
+from textgauge.bench.kernels.rows import Floats, Indices, Rows, add_rows, dot_rows
 from textgauge.bench.per_class.dataset import Dataset
 from textgauge.bench.per_class.judge import Models
 from textgauge.bench.per_class.kernels.committee import (
@@ -14,8 +16,6 @@ from textgauge.bench.per_class.kernels.committee import (
     ask_and_teach,
     teach,
 )
-from textgauge.bench.per_class.kernels.lanes import aligned_zeros
-from textgauge.bench.per_class.kernels.rows import Floats, Indices, Rows, add_rows, dot_rows
 from textgauge.bench.per_class.learners.batches import ask_in_batches, learn_along
 from textgauge.bench.per_class.learners.features import narrowing_curve
 from textgauge.bench.per_class.results import Curve

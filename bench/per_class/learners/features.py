@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from textgauge.bench.kernels.rows import Floats, Indices, Rows
 from textgauge.bench.per_class.judge import Models, Scaling
 from textgauge.bench.per_class.kernels.narrowing import narrow, ranked_copy
-from textgauge.bench.per_class.kernels.rows import Floats, Indices, Rows
 from textgauge.bench.per_class.results import Curve
 from textgauge.bench.per_class.trial import Trial
 

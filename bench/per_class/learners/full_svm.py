@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from textgauge.bench.kernels.lanes import LANES
+from textgauge.bench.kernels.rows import Floats, Signs
 from textgauge.bench.per_class.dataset import Dataset
 from textgauge.bench.per_class.kernels.judging import score_models
-from textgauge.bench.per_class.kernels.lanes import LANES
-from textgauge.bench.per_class.kernels.rows import Floats, Signs
 from textgauge.bench.per_class.kernels.svm_lanes import Svms, fit_svms
 from textgauge.bench.per_class.learners.svm import SOLVER, tolerance_for
 from textgauge.bench.per_class.results import Curve

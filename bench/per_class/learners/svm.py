@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from textgauge.bench.kernels.rows import Floats, Indices, Rows, Signs, dot_rows
 from textgauge.bench.per_class.judge import Models, Scaling
 from textgauge.bench.per_class.kernels.oracle import Oracle
-from textgauge.bench.per_class.kernels.rows import Floats, Indices, Rows, Signs, dot_rows
 from textgauge.bench.per_class.kernels.svm import fit_svm
 from textgauge.bench.per_class.kernels.svm_sampling import FEEDBACK_SCALE, Limits, sample_with_svm
 from textgauge.bench.per_class.learners.batches import learn_along

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from textgauge.bench.per_class.kernels.rows import Floats, Indices, Rows, Signs
+from textgauge.bench.kernels.rows import Floats, Indices, Rows, Signs
 from textgauge.bench.per_class.kernels.tree import ENTRY, grow_tree
 from textgauge.bench.per_class.learners.batches import learn_along
 from textgauge.bench.per_class.results import Curve

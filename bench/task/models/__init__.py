@@ -11,6 +11,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:  # `--help` needs the table, and must not wait for NumPy
@@ -30,19 +31,24 @@ class Model:
     inputs: tuple[Input, ...]
     # From the names of the classes, and whether a document may have several.
     learner: Callable[[Sequence[str], bool], Learner]
+    # The same learner without compiled code, for the trainings that a corpus's rank waits for.
+    uncompiled: Callable[[Sequence[str], bool], Learner] | None = None
 
 
-def _svm(classes: Sequence[str], multi_label: bool) -> Learner:
+def _svm(classes: Sequence[str], multi_label: bool, compiled: bool = True) -> Learner:
     from textgauge.bench.task.models.svm import Svm
 
-    return Svm(multi_label)
+    return Svm(multi_label, compiled)
+
+
+_uncompiled_svm = partial(_svm, compiled=False)
 
 
 # fmt: off
 _TABLE = (
-    Model(WORDS, "Words", "words", ("words",), _svm),
+    Model(WORDS, "Words", "words", ("words",), _svm, _uncompiled_svm),
     Model(BOTH, "Words and embeddings", "words and sentence embeddings", ("words", "embeddings"), _svm),
-    Model(EMBEDDINGS, "Embeddings", "the given vectors", ("vectors",), _svm),
+    Model(EMBEDDINGS, "Embeddings", "the given vectors", ("vectors",), _svm, _uncompiled_svm),
 )
 # fmt: on
 MODELS = {model.name: model for model in _TABLE}

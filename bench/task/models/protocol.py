@@ -1,13 +1,14 @@
 """What a model has to do: learn from these documents, and score those."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from textgauge.bench.execution.stopping import raise_if_stopped
 from textgauge.bench.task.features import Features, Floats, Indices
 
 Flags = NDArray[np.bool_]
@@ -24,6 +25,22 @@ class Scorer(Protocol):
 class Learner(Protocol):
     def fit(self, documents: Features, labels: sparse.csr_array) -> Scorer:
         """`labels` is documents by classes. Both come in the order of labelling."""
+
+
+@dataclass(frozen=True, eq=False)
+class SeenClasses:
+    """Makes a `Scorer` of one that has columns only for the classes of its training documents."""
+
+    scorer: Scorer
+    seen: Indices  # rising
+    class_count: int
+
+    def scores(self, documents: Features) -> Floats:
+        if len(self.seen) == self.class_count:
+            return self.scorer.scores(documents)
+        scores = np.full((len(documents), self.class_count), UNSEEN)
+        scores[:, self.seen] = self.scorer.scores(documents)
+        return scores
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +68,7 @@ class Classifier:
         """Some rows at a time with their scores, so that many classes do not fill the memory."""
         size = max(1, _SCORES_AT_ONCE // self.class_count)
         for first in range(0, len(rows), size):
+            raise_if_stopped()
             block = rows[first : first + size]
             yield block, self.scores(documents.take(block))
 
@@ -64,5 +82,14 @@ class Classifier:
         """How far each document is from getting other labels."""
         if self.multi_label:
             return np.abs(scores).min(axis=1)
-        second, best = np.partition(scores, -2, axis=1)[:, -2:].T
-        return best - second
+        others, best = scores.copy(), (np.arange(len(scores)), scores.argmax(axis=1))
+        others[best] = -np.inf
+        return scores[best] - others[best[0], others.argmax(axis=1)]
+
+    def margins_of(self, documents: Features, rows: Indices) -> Floats:
+        """The `margins` of these rows, without the work of scoring classes that were never seen."""
+        narrow, scorer = self, self.scorer
+        if isinstance(scorer, SeenClasses) and len(scorer.seen) > 1:
+            narrow = replace(self, scorer=scorer.scorer, class_count=len(scorer.seen))
+        blocks = narrow.scores_in_blocks(documents, rows)
+        return np.concatenate([self.margins(scores) for _, scores in blocks])

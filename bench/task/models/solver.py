@@ -4,13 +4,14 @@ Each column w of the weights minimises  ½‖w‖² + Σᵢ costᵢ · max(0, 1 
 LinearSVC does. The columns share every pass over the documents, which is where the time goes.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
+from textgauge.bench.execution.stopping import raise_if_stopped
 from textgauge.bench.task.features import Features, Floats
 
+CLASSES_AT_ONCE = 32  # bounds the memory, and keeps the arrays in the processor's cache
 TOLERANCE = 0.1  # the gradient's length against the weights'
 _SHORTEST = 0.01  # weights count as at least this long, since the best ones may be zero
 MAX_STEPS = 300
@@ -18,12 +19,24 @@ _ON_THE_MARGIN = 0.3  # the share of documents that the preconditioner assumes t
 _TINY = np.float32(1e-20)
 
 
-class Solution(NamedTuple):
-    weights: Floats  # features by columns
-    scores: Floats  # of the training documents
+def solve(
+    x: Features, members: sparse.csc_array, costs: Floats, tolerance: float = TOLERANCE
+) -> Floats:
+    """The weights, features by classes. `members` is documents by classes.
+
+    `costs` has two rows: each class's cost for its own documents, and for the others.
+    """
+    weights = np.empty((x.width, members.shape[1]), np.float32)
+    for first in range(0, members.shape[1], CLASSES_AT_ONCE):
+        raise_if_stopped()
+        classes = slice(first, first + CLASSES_AT_ONCE)
+        inside = members[:, classes].toarray(order="C")
+        y = np.where(inside, np.float32(1), np.float32(-1))
+        weights[:, classes] = _descend(x, y, np.where(inside, *costs[:, classes]), tolerance)
+    return weights
 
 
-def solve(x: Features, y: Floats, costs: Floats, tolerance: float = TOLERANCE) -> Solution:
+def _descend(x: Features, y: Floats, costs: Floats, tolerance: float) -> Floats:
     """`y` is +1 or −1 for each document and column, and `costs` has the same shape."""
     scaling = 1 / (1 + np.float32(2 * _ON_THE_MARGIN) * x.column_squares()[:, None])
     weights = np.zeros((x.width, y.shape[1]), np.float32)
@@ -38,7 +51,7 @@ def solve(x: Features, y: Floats, costs: Floats, tolerance: float = TOLERANCE) -
         scaled = scaling * descent
         size = _dots(descent, scaled)
         if np.all(size <= tolerance**2 * np.maximum(_dots(weights, weights), _SHORTEST**2)):
-            return Solution(weights, y * (1 - slack))
+            return weights
         # Polak and Ribière's rule, which starts afresh when the documents with a loss change much.
         direction *= np.maximum(size - _dots(last_descent, scaled), 0) / (last_size + _TINY)
         direction += scaled

@@ -12,10 +12,7 @@ from scipy import sparse
 
 from textgauge.bench.task.features import Features, Floats, Indices
 from textgauge.bench.task.models import mixing
-from textgauge.bench.task.models.protocol import UNSEEN, Flags
-from textgauge.bench.task.models.solver import solve
-
-CLASSES_AT_ONCE = 32  # bounds the solver's memory, and keeps its arrays in the processor's cache
+from textgauge.bench.task.models.protocol import SeenClasses
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,38 +27,36 @@ class LinearScorer:
 @dataclass(eq=False)
 class Svm:
     multi_label: bool
+    compiled: bool = True  # some twenty times as quick, once numba has compiled or loaded it
     # Along a curve the first documents stay the same, and so does the share that they give.
     _shares: dict[bytes, float] = field(default_factory=dict, init=False)
 
-    def fit(self, documents: Features, labels: sparse.csr_array) -> LinearScorer:
-        used = documents.used_words()
+    def fit(self, documents: Features, labels: sparse.csr_array) -> SeenClasses:
+        used, seen = documents.used_words(), np.unique(labels.indices)
         x, share = documents.narrowed(used), self._embedding_share(documents, labels)
-        scales = np.sqrt([1 - share, 1, share], dtype=np.float32)
-        scales = np.repeat(scales, [x.bias, 1, x.embeddings.shape[1]])
-        weights, mean_scores = self._train(x.scaled(scales) if share else x, labels)
-        weights *= scales[:, None]
+        members = labels.tocsc()[:, seen]
+        if share:
+            scales = np.sqrt([1 - share, 1, share], dtype=np.float32)
+            scales = np.repeat(scales, [x.bias, 1, x.embeddings.shape[1]])
+            weights = self._train(x.scaled(scales), members)
+            weights *= scales[:, None]
+        else:
+            weights = self._train(x, members)
         shift = (0.7 * (128 / max(len(x), 64)) ** 0.3 + 0.1 * self.multi_label) * (1 - share)
-        weights[x.bias] -= shift * mean_scores
-        return LinearScorer(used, weights)
+        weights[x.bias] -= shift * np.einsum("i,ij->j", x.column_means(), weights)
+        return SeenClasses(LinearScorer(used, weights), seen, labels.shape[1])
 
-    def _train(self, x: Features, labels: sparse.csr_array) -> tuple[Floats, Floats]:
-        """Each class's weights, and its mean score on the training documents."""
-        sizes = np.bincount(labels.indices, minlength=labels.shape[1])
-        seen = np.flatnonzero(sizes)
-        rarity = np.sqrt(sizes.sum() / max(len(seen), 1) / np.maximum(sizes, 1), dtype=np.float32)
-        weights = np.zeros((x.width, len(sizes)), np.float32)
-        weights[x.bias], means = UNSEEN, np.zeros(len(sizes), np.float32)
-        if len(seen) == 2 and not self.multi_label:  # one SVM serves both sides
-            second = labels.indices[:, None] == seen[1]
-            found = solve(x, _signs(second), rarity[labels.indices][:, None])
-            weights[:, seen] = found.weights * [-1, 1]
-            means[seen] = found.scores.mean() * np.array([-1, 1])
-            return weights, means
-        for classes in np.array_split(seen, -(-len(seen) // CLASSES_AT_ONCE)) if len(seen) else ():
-            inside = labels[:, classes].toarray()
-            found = solve(x, _signs(inside), np.where(inside, rarity[classes], np.float32(1)))
-            weights[:, classes], means[classes] = found.weights, found.scores.mean(axis=0)
-        return weights, means
+    def _train(self, x: Features, members: sparse.csc_array) -> Floats:
+        if self.compiled:
+            from textgauge.bench.task.models.compiled_solver import solve
+        else:
+            from textgauge.bench.task.models.solver import solve
+
+        sizes = np.diff(members.indptr)
+        rarity = np.sqrt(members.nnz / max(len(sizes), 1) / sizes, dtype=np.float32)
+        if len(sizes) == 2 and not self.multi_label:  # one SVM serves both sides
+            return solve(x, members[:, 1:], rarity[::-1, None]) * np.array([-1, 1], np.float32)
+        return solve(x, members, np.stack([rarity, np.ones_like(rarity)]))
 
     def _embedding_share(self, documents: Features, labels: sparse.csr_array) -> float:
         if not documents.embeddings.size:
@@ -74,7 +69,3 @@ class Svm:
         if key not in self._shares:
             self._shares[key] = mixing.best_share(documents.take(first), truth.toarray())
         return mixing.share_with_more_labels(self._shares[key], len(documents))
-
-
-def _signs(inside: Flags) -> Floats:
-    return np.where(inside, np.float32(1), np.float32(-1))

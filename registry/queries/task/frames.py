@@ -7,7 +7,7 @@ from textgauge.registry.queries.task import ranking
 from textgauge.registry.queries.task.classes import task_classes, task_confusions
 from textgauge.registry.queries.task.plan import task_outlooks, task_plan
 from textgauge.registry.queries.task.runs import ScoredTask, scored_tasks
-from textgauge.registry.queries.task.scores import task_curves, task_scores
+from textgauge.registry.queries.task.scores import early_scores, task_curves, task_scores
 
 
 class TaskFrames(Selection):
@@ -23,7 +23,10 @@ class TaskFrames(Selection):
     @computed_once
     def task_ranking(self) -> pd.DataFrame:
         """The whole task's part of the leaderboard, for which no per-class results are read."""
-        return ranking.task_ranking(self.task(), self._studies, self.view)
+        scores, early = self.task(), self._of(early_scores)
+        if len(early):
+            scores = pd.concat([scores, early], ignore_index=True)
+        return ranking.task_ranking(scores, self._studies, self.view)
 
     @computed_once
     def task_curves(self, corpus: str | None = None) -> pd.DataFrame:

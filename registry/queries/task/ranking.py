@@ -61,6 +61,7 @@ def _reasons(
     lacking = ~has_task & ~started
     embedding = frame["embedding"].where(frame["model"] == model)
     other_embedding = embedding.notna() & (embedding != _ranked_embedding(embedding))
+    lacks_measure, has_curve = has_model & frame[measure].isna(), frame["labels_all"].notna()
     return [
         (lacking & ~shipped, _HOW_TO_GET_ONE),
         (lacking & shipped, "Its difficulty is under the protocol standard."),
@@ -73,7 +74,8 @@ def _reasons(
             "It came as dense vectors, so it is not ranked among texts.",
         ),
         (other_embedding, "Its embeddings come from another model than the others'."),
-        (has_model & frame[measure].isna(), "It has too few documents for this measure."),
+        (lacks_measure & has_curve, "It has too few documents for this measure."),
+        (lacks_measure & ~has_curve, "Only partly scored."),
     ]
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from textgauge.bench.task import scores
 from textgauge.bench.task.forecast.outlook import Outlook, outlook
 from textgauge.bench.task.models import in_table_order
-from textgauge.bench.task.results import ACTIVE, OFFICIAL, RANDOM, TaskRun
+from textgauge.bench.task.results import ACTIVE, OFFICIAL, RANDOM, RANK, TaskRun
 from textgauge.registry.queries.arrays import Stored, remembered
 from textgauge.registry.store.task_rows import as_runs
 
@@ -41,6 +41,21 @@ class ScoredTask:
 @remembered
 def scored_tasks(stored: Stored) -> list[ScoredTask]:
     """In order of corpus and then of model."""
+    return [
+        ScoredTask(corpus, model, documents, curves[RANDOM], curves[ACTIVE], curves[OFFICIAL])
+        for corpus, model, documents, curves in _stored_curves(stored)
+        if curves[RANDOM]
+    ]
+
+
+def early_ranks(stored: Stored) -> list[tuple[str, list[TaskRun]]]:
+    """The corpora that so far have only the point of their rank, with each group's run."""
+    return [(corpus, curves[RANK]) for corpus, *_, curves in _stored_curves(stored) if curves[RANK]]
+
+
+@remembered
+def _stored_curves(stored: Stored) -> list[tuple[str, str, int, dict[str, list[TaskRun]]]]:
+    """Corpus, model, documents, and the groups' runs by selection."""
     rows = stored.fetch("FROM task_runs WHERE {studies}")
     runs: dict[tuple[int, str], dict[str, list[TaskRun]]] = defaultdict(lambda: defaultdict(list))
     found = zip(rows["study_id"].to_pylist(), as_runs(rows), strict=True)
@@ -49,7 +64,7 @@ def scored_tasks(stored: Stored) -> list[ScoredTask]:
     models = in_table_order(model for _, model in runs)
     studies = stored.studies[["corpus", "study_id", "documents"]].itertuples(index=False)
     return [
-        ScoredTask(corpus, model, documents, curves[RANDOM], curves[ACTIVE], curves[OFFICIAL])
+        (corpus, model, documents, curves)
         for corpus, study_id, documents in sorted(studies)
         for model in models
         if (curves := runs.get((study_id, model)))

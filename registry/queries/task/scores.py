@@ -11,7 +11,7 @@ from textgauge.bench.task.forecast.outlook import expected_f1, is_too_small
 from textgauge.bench.task.results import RANDOM, TaskRun
 from textgauge.registry.queries.arrays import Stored, remembered
 from textgauge.registry.queries.frames import Row, cells_of, typed_frame, with_ends
-from textgauge.registry.queries.task.runs import ScoredTask, scored_tasks
+from textgauge.registry.queries.task.runs import ScoredTask, early_ranks, scored_tasks
 
 _TEXT, _REAL, _WHOLE = "str", "float64", "int64"
 TASK_COLUMNS = {
@@ -36,6 +36,19 @@ _UNKNOWN = Estimate(*np.full(3, np.nan))
 def task_scores(stored: Stored) -> pd.DataFrame:
     """No setting changes them, so every view of these studies shares one frame."""
     return typed_frame([_scores(task) for task in scored_tasks(stored)], TASK_COLUMNS)
+
+
+@remembered
+def early_scores(stored: Stored) -> pd.DataFrame:
+    """Some columns of `task_scores`, for the corpora that have a rank and no curve yet."""
+    rows = []
+    for corpus, runs in early_ranks(stored):
+        f1 = _at_the_end(runs, scores.macro_f1)
+        chance = float(np.mean([scores.chance(run) for run in runs]))
+        cells = cells_of("f1_1000", f1) | cells_of("difficulty", scores.difficulty(f1, chance))
+        rows.append({"corpus": corpus, "model": runs[0].key.model, "chance": chance, **cells})
+    names = ["corpus", "model", "chance", *with_ends("difficulty", "f1_1000")]
+    return typed_frame(rows, {name: TASK_COLUMNS[name] for name in names})
 
 
 def task_curves(tasks: Sequence[ScoredTask]) -> pd.DataFrame:

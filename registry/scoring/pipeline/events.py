@@ -16,8 +16,9 @@ if TYPE_CHECKING:
     from textgauge.bench.task.check.checking import LabelCheck
     from textgauge.bench.task.results import TaskRun
 
-Stage = Literal["words", "embedding", "embeddings", "models", "check", "classes"]
+Stage = Literal["rank", "words", "embedding", "embeddings", "models", "check", "classes"]
 STAGES: dict[str, str] = {  # in order
+    "rank": "Ranking the corpus",
     "words": "Scoring the whole task",
     "embedding": "Embedding the texts",
     "embeddings": "Scoring the whole task with embeddings",
@@ -65,7 +66,7 @@ class RankStored(Event):
 
     corpus: str
     model: str
-    is_first: bool
+    has_curve: bool  # false while only the rank's own point is stored
 
 
 @dataclass(frozen=True)
@@ -84,9 +85,10 @@ class CurveFinished(Event):
 
 @dataclass(frozen=True)
 class ModelScored(Event):
-    """Every group has its random curve, which is all that a rank needs."""
+    """Every group has what a rank needs: its random curve, or that curve's point of the rank."""
 
     model: str
+    has_curve: bool = True
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,8 +16,8 @@ from textgauge.bench.task.check.checking import check_labels
 from textgauge.bench.task.curves import selections
 from textgauge.bench.task.held_out import HeldOutScores
 from textgauge.bench.task.models import Model, models_for
-from textgauge.bench.task.results import RANDOM, TaskKey
-from textgauge.bench.task.running import count_folds, cross_validate, run_curves
+from textgauge.bench.task.results import RANDOM, RANK, TaskKey
+from textgauge.bench.task.running import Curves, RankPoints, count_folds, cross_validate, run_curves
 from textgauge.bench.task.task import Task
 from textgauge.registry.scoring.pipeline import events
 from textgauge.registry.scoring.pipeline.embedding import EmbeddingStep
@@ -109,31 +109,55 @@ class Pipeline:
         """One model's curves. Returns the held-out scores of the groups that it had to train."""
         [model] = {task.model.name for task in tasks.values()}
         embedding, sample = (embedded.name, len(embedded.rows)) if embedded else ("", 0)
+
+        def curves(*chosen: str) -> Curves:
+            return [
+                (task, TaskKey(group, model, embedding, selection, TASK_VERSION))
+                for selection in chosen
+                for group, task in tasks.items()
+            ]
+
+        rank_points: RankPoints = {}
+        ranks_early = stage == "words" and all(task.ranks_early for task in tasks.values())
+        if ranks_early and self._missing(curves(RANDOM), sample):
+            yield from self._run_curves("rank", curves(RANK), sample, rank_points)
         is_whole = sample in (0, len(self.reading.corpus))
-        planned = [
-            (task, TaskKey(group, model, embedding, selection, TASK_VERSION))
-            for selection in selections(list(tasks.values()), is_whole)
-            for group, task in tasks.items()
-        ]
-        missing = [(task, key) for task, key in planned if not self.earlier.has_curve(key, sample)]
-        total = count_folds(planned)
+        planned = curves(*selections(list(tasks.values()), is_whole))
+        return (yield from self._run_curves(stage, planned, sample, rank_points, keep_scores))
+
+    def _missing(self, curves: Curves, sample: int) -> Curves:
+        return [(task, key) for task, key in curves if not self.earlier.has_curve(key, sample)]
+
+    def _run_curves(
+        self,
+        stage: Stage,
+        planned: Curves,
+        sample: int,
+        rank_points: RankPoints,
+        keep_scores: bool = False,
+    ) -> Generator[Event, None, dict[str, HeldOutScores]]:
+        missing, total = self._missing(planned, sample), count_folds(planned)
         pace = Pace(stage, total, reused=total - count_folds(missing))
         yield pace.progress
 
-        unranked = {key for _, key in missing if key.selection == RANDOM}
+        [model], group_count = {key.model for _, key in planned}, len({k.group for _, k in planned})
+        scored = events.ModelScored(model, has_curve=stage != "rank")
+        unranked = {key for _, key in missing if key.selection in (RANK, RANDOM)}
         if not unranked:
-            yield events.ModelScored(model)
-        held_out, request = {}, self.request
-        folds = run_curves(missing, request.jobs, request.scheduler, keep_scores=keep_scores)
+            yield scored
+        held_out, jobs, scheduler = {}, self.request.jobs, self.request.scheduler
+        folds = run_curves(
+            missing, jobs, scheduler, keep_scores=keep_scores, rank_points=rank_points
+        )
         # The folds fill the cores already, and more threads in each would only be in the way.
         with threadpool_limits(1, "blas"), closing(folds):
             for curves in folds:
                 for run, scores in curves:
-                    yield events.CurveFinished(run, sample, len(tasks))
+                    yield events.CurveFinished(run, sample, group_count)
                     if scores:
                         held_out[run.key.group] = scores
                     if unranked == {run.key}:
-                        yield events.ModelScored(model)
+                        yield scored
                     unranked.discard(run.key)
                 yield pace.advance()
         return held_out
@@ -158,7 +182,7 @@ class Pipeline:
 
     def _each_class(self) -> Events:
         # Imported here, since the whole task must not wait for numba.
-        from textgauge.bench.per_class.kernels.compiling import is_cached
+        from textgauge.bench.kernels.compiling import is_cached
         from textgauge.bench.per_class.study import Study
 
         compiling, request = not is_cached(), self.request

@@ -143,7 +143,7 @@ def test_held_out_labels_reach_no_learner():
         [*_, one], [*_, other] = (
             learn(t, pool, [16, 64]) for t in (task, replace(task, labels=changed))
         )
-        assert (one.scorer.weights == other.scorer.weights).all()
+        assert (one.scores(task.features) == other.scores(task.features)).all()
 
 
 @pytest.mark.slow

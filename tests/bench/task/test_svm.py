@@ -1,5 +1,6 @@
 """The whole task's classifier against the same thing written with scikit-learn."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -9,7 +10,7 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.svm import LinearSVC
 
 from tests.bench.task.tasks import class_vectors, several_labels, task_of, uneven
-from textgauge.bench.task.models import mixing, solver, svm
+from textgauge.bench.task.models import compiled_solver, mixing, solver, svm
 
 
 def reference_scores(task, training, held_out, share):
@@ -29,15 +30,25 @@ def reference_scores(task, training, held_out, share):
 
 def with_vectors():
     texts, labels = uneven()
-    return texts, labels, class_vectors(labels, 0.3)
+    return texts, labels, class_vectors(labels, 0.3, width=23)
 
 
+def solved_by(module, task):
+    learner = svm.Svm(task.multi_label, compiled=module is compiled_solver)
+    model = replace(task.model, learner=lambda *_: learner, uncompiled=None)
+    return replace(task, model=model)
+
+
+both_solvers = pytest.mark.parametrize("module", [solver, compiled_solver])
+
+
+@both_solvers
 @pytest.mark.parametrize(
     "corpus",
     [uneven, partial(uneven, classes=2), partial(uneven, 1500, 40), several_labels, with_vectors],
 )
-def test_it_is_scikit_learns_svm(corpus, monkeypatch):
-    task = task_of(*corpus())
+def test_it_is_scikit_learns_svm(corpus, module, monkeypatch):
+    task = solved_by(module, task_of(*corpus()))
     order = task.order()
     training, held_out = order[: 3 * len(order) // 4], order[3 * len(order) // 4 :]
     share, x = 0, task.features.take(held_out)
@@ -50,7 +61,8 @@ def test_it_is_scikit_learns_svm(corpus, monkeypatch):
     assert np.mean(trained.decide(trained.scores(x)) == trained.decide(expected)) > 0.95
     assert len(np.unique(trained.decide(expected), axis=0)) > 1
 
-    monkeypatch.setattr(svm, "solve", partial(solver.solve, tolerance=1e-4))
+    tolerance = 1e-4 if module is solver else 1e-9
+    monkeypatch.setattr(module, "solve", partial(module.solve, tolerance=tolerance))
     assert task.train(training).scores(x) == pytest.approx(expected, abs=2e-3)
 
 
@@ -80,24 +92,45 @@ def test_useless_embeddings_get_little_weight_and_telling_ones_much():
     assert useless <= 0.04 and telling >= 0.12
 
 
-def test_a_class_that_was_never_seen_is_never_chosen():
-    task = task_of(*uneven())
+@both_solvers
+def test_a_class_that_was_never_seen_is_never_chosen(module):
+    task = solved_by(module, task_of(*uneven()))
     labels = task.labels.toarray()
     for unseen in ([0], [0, 1], [0, 1, 2]):
         classifier = task.train(np.flatnonzero(~labels[:, unseen].any(axis=1))[:40])
         chosen = classifier.decide(classifier.scores(task.features))
         assert not chosen[:, unseen].any() and (chosen.sum(axis=1) == 1).all()
+        second, best = np.sort(classifier.scores(task.features))[:, -2:].T
+        assert (classifier.margins_of(task.features, np.arange(len(task))) == best - second).all()
 
 
-def test_a_solver_that_does_not_converge_says_so(monkeypatch):
-    monkeypatch.setattr(solver, "MAX_STEPS", 1)
-    task = task_of(*uneven())
+def test_documents_may_come_sorted_by_class():
+    task = solved_by(compiled_solver, task_of(*uneven(2000)))
+    in_order = np.argsort(task.labels.indices, kind="stable")
+    one, other = (task.train(rows).scores(task.features) for rows in (in_order, task.order()))
+    assert abs(one - other).mean() < 0.05 * other.std()
+
+
+@both_solvers
+def test_documents_without_any_label_teach_no_class(module):
+    texts, labels = several_labels()
+    task = solved_by(module, task_of(texts, [()] * 20 + labels[20:]))
+    classifier = task.train(np.flatnonzero(task.labels.sum(axis=1) == 0))
+    assert not classifier.decide(classifier.scores(task.features)).any()
+
+
+@both_solvers
+def test_a_solver_that_does_not_converge_says_so(module, monkeypatch):
+    monkeypatch.setattr(module, "MAX_STEPS" if module is solver else "MAX_SWEEPS", 1)
+    task = solved_by(module, task_of(*uneven()))
     with pytest.raises(ArithmeticError, match="did not converge"):
         task.train(task.order())
 
 
-def test_the_best_weights_may_be_zero():
+@pytest.mark.parametrize(("module", "nearly_zero"), [(solver, 0.01), (compiled_solver, 0.2)])
+def test_the_best_weights_may_be_zero(module, nearly_zero):
+    """The compiled solver's tolerance is a share of the loss, which here is as large as can be."""
     texts = uneven(60)[0]
-    task = task_of(texts * 2, ["yes"] * len(texts) + ["no"] * len(texts))
+    task = solved_by(module, task_of(texts * 2, ["yes"] * len(texts) + ["no"] * len(texts)))
     for fold in task.fold_numbers:
-        assert abs(task.train(task.split(fold)[0]).scores(task.features)).max() < 0.01
+        assert abs(task.train(task.split(fold)[0]).scores(task.features)).max() < nearly_zero

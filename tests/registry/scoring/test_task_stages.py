@@ -22,6 +22,8 @@ from textgauge.registry.scoring.pipeline.events import CurveFinished, Notice, Pr
 from textgauge.registry.scoring.request import ScoreRequest
 from textgauge.registry.scoring.runner import Scoring
 from textgauge.registry.store.corpora import delete_corpus
+from textgauge.reports.corpus.summary import summary
+from textgauge.reports.ranking.sections import place_of
 from textgauge.reports.task.sentences import describe_task
 
 VECTORS = class_vectors(frame()["label"], 1.0)
@@ -62,7 +64,7 @@ def test_it_runs_first_and_can_be_read_before_anything_else_is_stored(registry):
     def look(event):
         if isinstance(event, Progress):
             stages.append(event.stage)
-        if event == RankStored("a", "words", is_first=True):
+        if event == RankStored("a", "words", has_curve=True):
             early.append((Results(registry).task(), query(registry, "FROM stored_runs")))
 
     score(registry, methods="default", splits=1, embeddings=Letters(), on_event=look)
@@ -92,6 +94,28 @@ def test_it_resumes_after_ctrl_c(registry):
         score(registry, methods="task", on_event=stop)
     assert task(registry)[0].reused == 10  # the active curve needs the later repeats too
     assert set(Results(registry).task_curves()["selection"]) == {"random", "active"}
+
+
+def test_a_large_corpus_is_ranked_before_its_curve_and_keeps_that_difficulty(registry):
+    large = read_corpus(topic_frame(1200, 3, length=8, signal=0.2))
+
+    def stop(event):
+        if isinstance(event, RankStored):
+            assert not event.has_curve
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        score_with(registry, large, name="a", methods="task", on_event=stop)
+    early, ends = Results(registry), ["rank", "difficulty", "difficulty_low", "difficulty_high"]
+    [place] = early.task_ranking()[ends].to_dict("records")
+    assert early.task().empty and 0 < place["difficulty"] < 1 and place["rank"] == 1
+    assert describe_task(early, "a")[0].startswith(f"Its difficulty is {place['difficulty']:.2f}")
+    assert early.with_view(measure="f1_all").task_ranking()["note"][0] == "Only partly scored."
+    assert place_of(early, "a") and summary(early, "a")
+
+    score_with(registry, large, name="a", methods="task")
+    assert Results(registry).task_ranking()[ends].to_dict("records") == [place]
+    assert {row["selection"] for row in query(registry, "FROM task_runs")} == {"random", "active"}
 
 
 @pytest.mark.slow

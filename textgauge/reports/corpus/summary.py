@@ -1,7 +1,7 @@
 """A corpus's results in a few sentences and small tables, as `textgauge score` prints them.
 
-The summary is `first_answer` and then `later_results`, which have no sentence in common. So the
-first can be shown as soon as the corpus has a rank, while scoring goes on.
+The summary is `first_answer`, `random_curve` and `later_results`, which have no sentence in common.
+So each of the first two can be shown as soon as it is stored, while scoring goes on.
 """
 
 from textgauge.bench.methods import per_class
@@ -11,21 +11,28 @@ from textgauge.reports.check.sentences import describe_check, describe_overlap
 from textgauge.reports.common import headed
 from textgauge.reports.selecting import among_others, row_of
 from textgauge.reports.task.sections import hardest_classes
-from textgauge.reports.task.sentences import describe_task, task_in_words
+from textgauge.reports.task.sentences import task_in_words
 
 MAX_ROWS = 10
 
 
 def summary(results: Results, corpus: str) -> Section:
-    return first_answer(results, corpus) + later_results(results, corpus)
+    parts = first_answer, random_curve, later_results
+    return [block for part in parts for block in part(results, corpus)]
 
 
 def first_answer(results: Results, corpus: str) -> Section:
-    """What the view's model shows with random labels. Empty if the whole task was not scored."""
+    """The difficulty and the rank. Empty if the whole task was not scored."""
+    rank = task_in_words(results, corpus).rank
+    return headed(corpus, rank) if rank else []
+
+
+def random_curve(results: Results, corpus: str) -> Section:
+    """What the view's model shows with random labels. Empty if the corpus has no such curve."""
     if results.task(corpus).empty:
         return []
     words = task_in_words(results, corpus)
-    return headed(corpus, words.scores + words.classes)
+    return [Text(*words.scores, *words.classes, look="list")]
 
 
 def later_results(results: Results, corpus: str) -> Section:
@@ -42,4 +49,4 @@ def later_results(results: Results, corpus: str) -> Section:
         from textgauge.reports.per_class.sections import per_class_in_brief
 
         section += per_class_in_brief(results, corpus, MAX_ROWS)
-    return section if has_task else section + headed(corpus, describe_task(results, corpus))
+    return section if has_task else section + headed(corpus, task_in_words(results, corpus).scores)

@@ -19,7 +19,7 @@ from textgauge.reports.ranking.figures import RANKING
 from textgauge.reports.ranking.tables import RANKING_TABLES
 from textgauge.reports.selecting import corpora_where, matching, row_of
 from textgauge.reports.task.figures import curves_figure
-from textgauge.reports.task.sentences import describe_task
+from textgauge.reports.task.sentences import describe_task, task_in_words
 
 WHAT_DIFFICULTY_IS = Text(
     Strong("Difficulty"),
@@ -107,7 +107,8 @@ def profiles(results: Results) -> Section:
 def place_of(results: Results, corpus: str) -> Section:
     """A corpus among its neighbours: by the whole task if that was scored, and else per class."""
     whole = describe_task(results, corpus)
-    if results.task(corpus).empty:
+    board = results.task_ranking()
+    if not task_in_words(results, corpus).rank:
         per_class = results.for_corpus(corpus).per_class()
         board = per_class.leaderboard()
         return [
@@ -115,12 +116,12 @@ def place_of(results: Results, corpus: str) -> Section:
             metrics_of(row_of(board, corpus), ("labels_needed", "features_needed", "max_f1_all")),
             *_neighbours(board, corpus, per_class.view.measure),
         ]
-    board = results.task_ranking()
+    curves = results.task_curves(corpus)  # none yet, just after the rank is stored
     return [
         Text(*whole),
         metrics_of(row_of(board, corpus), TASK_MEASURES),
         *_neighbours(board, corpus, "difficulty"),
-        curves_figure(results.task_curves(corpus), results),
+        *([curves_figure(curves, results)] if len(curves) else []),
     ]
 
 

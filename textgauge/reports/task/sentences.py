@@ -16,10 +16,12 @@ from textgauge.reports.selecting import among_others, row_of
 
 ALIKE_WITHIN = 0.05  # of difficulty
 _SCALE = "on a scale from 0 (no mistakes) to 1 (no better than guessing)"
+_NO_CURVE_YET = "Its F1 with other numbers of labels has not been measured yet."
 
 
 class TaskInWords(NamedTuple):
-    scores: list[str]  # the difficulty, the rank and the F1 to expect
+    rank: list[str]  # the difficulty and the place in the ranking, which are known first
+    scores: list[str]  # the F1 to expect, or why there is none
     other_curves: list[str]  # the corpus's own test part, other models, and active choice
     classes: list[str]  # the hardest, and those that are left out
 
@@ -37,16 +39,18 @@ def task_in_words(results: Results, name: str) -> TaskInWords:
     board = results.task_ranking()
     place = row_of(board, name)
     if is_missing(place["model"]):
-        return TaskInWords([place["note"]], [], [])
-    row = models[place["model"]]
+        return TaskInWords([], [place["note"]], [], [])
     measure = results.view.measure if results.view.measure in TASK_MEASURES else "difficulty"
+    standing = [describe_place(place, board, describe(measure).in_a_sentence), _alike(place, board)]
+    if place["model"] not in models:
+        return TaskInWords([_difficulty(place), *filter(None, standing)], [_NO_CURVE_YET], [], [])
+    row = models[place["model"]]
     curves, classes = (
         frame[frame["model"] == row["model"]]
         for frame in (results.task_curves(name), results.task_classes(name))
     )
-    standing = [describe_place(place, board, describe(measure).in_a_sentence), _alike(place, board)]
     f1 = _f1(row, grouped=classes["group"].notna().any())
-    scores = [f1, *standing] if is_missing(row["difficulty"]) else [_difficulty(row), *standing, f1]
+    first, scores = (f1, []) if is_missing(row["difficulty"]) else (_difficulty(row), [f1])
     is_pretrained = any(map(uses_embeddings, models)) and place["origin"] == "reference"
     other_curves = [
         _official(row),
@@ -54,7 +58,7 @@ def task_in_words(results: Results, name: str) -> TaskInWords:
         PRETRAINED if is_pretrained else "",
         _active(curves),
     ]
-    parts = [*scores, _sampled(row, models)], other_curves, _classes(classes)
+    parts = [first, *standing], [*scores, _sampled(row, models)], other_curves, _classes(classes)
     return TaskInWords(*(list(filter(None, part)) for part in parts))
 
 

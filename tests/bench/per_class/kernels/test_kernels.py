@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from textgauge.bench.kernels.lanes import LANES, aligned_zeros
+from textgauge.bench.kernels.rows import Rows, add_rows
 from textgauge.bench.per_class.kernels.judging import add_models
-from textgauge.bench.per_class.kernels.lanes import LANES, aligned_zeros
 from textgauge.bench.per_class.kernels.narrowing import narrow, ranked_copy
-from textgauge.bench.per_class.kernels.rows import Rows, add_rows
 
 
 def ragged(rng, width=40):

@@ -2,7 +2,7 @@
 
 numba does not vectorise a short inner loop by itself. With this type, one pass over a sparse
 document serves all the members of a committee, or all the points of a curve.
-`+`, `-` and `*` work lane by lane. Positions count the elements of a C-contiguous array, which
+`+`, `-`, `*` and `/` work lane by lane. Positions count the elements of a C-contiguous array, which
 holds float32 or small integers.
 """
 
@@ -236,3 +236,4 @@ def _define(operation: Any, instruction: str) -> None:
 _define(operator.add, "fadd")
 _define(operator.sub, "fsub")
 _define(operator.mul, "fmul")
+_define(operator.truediv, "fdiv")

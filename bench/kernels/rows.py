@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from textgauge.bench.per_class.kernels.compiling import inlined, kernel
-from textgauge.bench.per_class.kernels.lanes import LANES, load, prefetch, spread, store
+from textgauge.bench.kernels.compiling import inlined, kernel
+from textgauge.bench.kernels.lanes import LANES, load, prefetch, spread, store
 
 Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from textgauge.bench.per_class.kernels.compiling import inlined
-from textgauge.bench.per_class.kernels.rows import Indices
+from textgauge.bench.kernels.compiling import inlined
+from textgauge.bench.kernels.rows import Indices
 
 
 @inlined

@@ -1,4 +1,4 @@
-from textgauge.bench.per_class.kernels import compiling
+from textgauge.bench.kernels import compiling
 
 
 def test_machine_code_of_earlier_kernels_is_removed_and_that_of_others_kept(tmp_path, monkeypatch):

@@ -26,7 +26,8 @@ _INLINED = {**_INNER, "forceinline": True, "_nrt": False}
 @cache
 def _cache_folder() -> Path | None:
     """A folder for this state of all the kernels: numba misses edits to a callee's file."""
-    sources = [(path.name, path.stat().st_mtime_ns) for path in sorted(_HERE.glob("*.py"))]
+    files = sorted([*_HERE.glob("*.py"), *_HERE.parent.glob("*/kernels/*.py")])
+    sources = [(path.name, path.stat().st_mtime_ns) for path in files]
     # Several installations may share a parent folder, and each tidies only its own.
     prefix = f"kernels-{_digest(str(_HERE), sys.prefix)}-"
     name = prefix + _digest(sources, version("numba"), sys.version)

@@ -1,0 +1,1 @@
+"""What the compiled loops of both studies are made of."""

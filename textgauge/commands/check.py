@@ -10,18 +10,13 @@ from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.errors import TextgaugeError
 from textgauge.commands.export import print_export
 from textgauge.commands.flags import AsJson, with_flags
-from textgauge.commands.score import Corpora, Sources
+from textgauge.commands.score import CHECK_OPTIONS, Corpora, Sources
 from textgauge.registry.queries import View
 from textgauge.registry.scoring.request import ScoreRequest
 
 _FORMAT = "Give the table of documents as csv, json or xlsx. Default: by the file's name, else csv."
 _OUTPUT = "The file to write that table to. It cannot be the corpus itself."
 _JSON = "Print the whole report as JSON: the estimate, the overlaps and the documents."
-# The options of `score` that bear on the check.
-_AS_IN_SCORE = (
-    *("protocol", "ngrams", "stem", "stop_words", "clean", "seed"),
-    *("embeddings", "embed_limit", "jobs"),
-)
 
 
 @with_flags
@@ -32,7 +27,7 @@ def check(
     format: Annotated[str | None, Option("--format", metavar="NAME", help=_FORMAT)] = None,
     output: Annotated[Path | None, Option("--output", "-o", metavar="FILE", help=_OUTPUT)] = None,
     as_json: Annotated[bool, Option("--json", help=_JSON)] = False,
-    request: Annotated[ScoreRequest, *_AS_IN_SCORE],
+    request: Annotated[ScoreRequest, *CHECK_OPTIONS],
     options: ReadOptions,
     corpora: Corpora = None,
 ) -> None:

@@ -1,8 +1,7 @@
 """`textgauge score`."""
 
-import inspect
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
@@ -19,6 +18,11 @@ from textgauge.commands.flags import AsJson, with_flags
 from textgauge.registry.scoring.request import ScoreRequest
 
 INTERRUPTED = 130  # the shell's status for Ctrl-C
+# The options that `check` takes too. The command that is suggested repeats all of them.
+CHECK_OPTIONS = (
+    *("protocol", "ngrams", "stem", "stop_words", "clean", "seed"),
+    *("embeddings", "embed_limit", "jobs"),
+)
 
 Sources = Annotated[
     list[str],
@@ -70,23 +74,17 @@ def resumable() -> Iterator[None]:
 
 def _print_next_steps(name: str, request: ScoreRequest, reading: list[str]) -> None:
     """`reading` holds the arguments that read the corpus again."""
-    from textgauge.commands.check import check  # which imports this module
     from textgauge.reports.terminal.printing import print_line
 
     protocol = request.chosen_protocol
     table = "classes" if TASK in request.chosen_methods else "problems"
     chosen = [] if protocol == STANDARD else ["--protocol", protocol.name]
+    not_for_check = {f.name: None for f in fields(request) if f.name not in CHECK_OPTIONS}
     steps = {
         "Browse it:": ["dashboard"],
         "Every class:": ["export", table, "--corpus", name, *chosen],
         "Plan a budget:": ["plan", name, "--target", "0.85", *chosen],
-        "Wrong labels:": ["check", *reading, *_flags_taken_by(check, request)],
+        "Wrong labels:": ["check", *reading, *arguments_for(request, **not_for_check)],
     }
     for purpose, words in steps.items():
         print_line(f"{purpose:<16}textgauge {command_line(words)}")
-
-
-def _flags_taken_by(command: Callable[..., None], request: ScoreRequest) -> Iterator[str]:
-    """Every choice that the other command takes too, so that it undoes none of them."""
-    taken = inspect.signature(command).parameters
-    return arguments_for(request, **{f.name: None for f in fields(request) if f.name not in taken})

@@ -8,13 +8,14 @@ import numpy as np
 
 from textgauge.bench.representations.embeddings.embedders import VectorCache, Vectors
 from textgauge.registry.db.database import Registry
+from textgauge.registry.db.faults import RegistryBusyError
 from textgauge.registry.db.files import replacing
 
 
 class StoredVectors(VectorCache):
     """Looks in every corpus's cache, so a corrected corpus embeds only the texts that are new.
 
-    Without a `content_hash`, nothing is kept.
+    Vectors are kept only while the registry holds a corpus of the user's with that `content_hash`.
     """
 
     def __init__(self, registry: Registry, content_hash: str | None) -> None:
@@ -26,8 +27,8 @@ class StoredVectors(VectorCache):
         found: dict[bytes, Vectors] = {}
         paths = self._registry.caches.glob(f"*/{_file_name(model)}")
         for path in sorted(paths, key=lambda path: path.parent.name != self._content_hash):
-            # Another process may delete its corpus meanwhile.
-            with suppress(FileNotFoundError), np.load(path) as cache:
+            # A file that is damaged, in whatever way, or was deleted just now is a cache miss.
+            with suppress(Exception), path.open("rb") as file, np.load(file) as cache:
                 known = cache["keys"].tolist()
                 if useful := [row for row, key in enumerate(known) if key in wanted]:
                     vectors = cache["vectors"][useful]
@@ -41,10 +42,21 @@ class StoredVectors(VectorCache):
     def keep(self, model: str, vectors: Mapping[bytes, Vectors]) -> None:
         if self._content_hash is None or len(vectors) == self._kept:
             return
-        path = self._registry.cache_folder(self._content_hash) / _file_name(model)
-        with self._registry.explaining_faults(), replacing(path, private=True) as draft:
-            np.savez(draft, keys=np.array(list(vectors), "V16"), vectors=list(vectors.values()))
-        self._kept = len(vectors)
+        folder = self._registry.caches / self._content_hash
+        if not folder.is_dir():
+            self._make_folder(self._content_hash)
+        # Deleting the corpus removes the folder, at any moment. There is then nothing to keep.
+        with self._registry.explaining_faults(), suppress(FileNotFoundError):
+            with replacing(folder / _file_name(model), private=True) as draft:
+                np.savez(draft, keys=np.array(list(vectors), "V16"), vectors=list(vectors.values()))
+            self._kept = len(vectors)
+
+    def _make_folder(self, content_hash: str) -> None:
+        """The open connection keeps a deletion from coming between the check and the folder."""
+        query = "SELECT 1 FROM corpora WHERE origin = 'own' AND content_hash = ?"
+        with suppress(RegistryBusyError), self._registry.read() as db:
+            if db.execute(query, [content_hash]).fetchall():
+                self._registry.cache_folder(content_hash)
 
 
 def _file_name(model: str) -> str:

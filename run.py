@@ -4,6 +4,7 @@
     python3 run.py demo      score the sample and open the dashboard
     python3 run.py test      run the tests; further arguments go to pytest
     python3 run.py setup     only set up, with the tools for tests and checks
+    python3 run.py setup models     and with sentence-transformers, which brings PyTorch
 
 Any other textgauge command works too, such as: python3 run.py score reviews.csv
 """
@@ -21,17 +22,18 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 OLDEST_PYTHON = (3, 11)
 
 
-def set_up(with_tools: bool) -> None:
-    """Install the pinned versions, unless they are there already."""
+def set_up(*extras: str) -> None:
+    """Install the pinned versions with these extras, unless they are there already."""
     recipe = [(ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt")]
     digest = hashlib.sha256(b"".join([*recipe, bytes(ROOT)])).hexdigest()[:16]
-    basic, full = VENV / f"installed-{digest}", VENV / f"installed-{digest}-test"
-    if PYTHON.exists() and (full.exists() or (basic.exists() and not with_tools)):
+    stamp = VENV / "installed"  # the digest, and then the extras
+    made_from, *present = (stamp.read_text() if stamp.exists() else "").split(" ")
+    if PYTHON.exists() and made_from == digest and set(extras) <= set(present):
         return
     print(f"Setting up {VENV}. This takes a few minutes, once.", file=sys.stderr)
-    for stamp in VENV.glob("installed-*"):
-        stamp.unlink()
-    project = ".[test]" if with_tools else "."
+    stamp.unlink(missing_ok=True)
+    wanted = sorted({*extras, *present})
+    project = f".[{','.join(wanted)}]" if wanted else "."
     install = ["-m", "pip", "install", "--quiet", "-c", "constraints.txt", "-e", project]
     try:
         if not (PYTHON.exists() and any(PYTHON.parent.glob("pip*"))):
@@ -40,7 +42,7 @@ def set_up(with_tools: bool) -> None:
         sys.exit(f"Could not create {VENV}: {error}\nOn Debian or Ubuntu, install python3-venv.")
     if subprocess.call([PYTHON, *install], cwd=ROOT, stdout=sys.stderr):
         sys.exit("The installation failed, as pip says above. Run this again to retry.")
-    (full if with_tools else basic).touch()
+    stamp.write_text(" ".join([digest, *wanted]))
     print(f"Done. The textgauge command is in {PYTHON.parent}.", file=sys.stderr)
 
 
@@ -55,11 +57,16 @@ def hand_over(*arguments: str) -> None:
 def main(command: str, *arguments: str) -> None:
     if sys.version_info < OLDEST_PYTHON:
         sys.exit(f"textgauge needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
-    set_up(with_tools=command in ("setup", "test"))
-    if command == "test":
+    if command == "setup":
+        if set(arguments) - {"models"}:
+            sys.exit(__doc__)
+        set_up("test", *arguments)
+    elif command == "test":
+        set_up("test")
         os.chdir(ROOT)
         hand_over("-m", "pytest", "-n", "2", *arguments)
-    elif command != "setup":
+    else:
+        set_up()
         hand_over("-P", "-m", "textgauge", command, *arguments)
 
 

@@ -20,17 +20,17 @@ def installs(tmp_path, monkeypatch):
 
 
 def test_it_installs_only_what_is_missing_or_has_changed(installs, tmp_path):
-    for with_tools in (False, False, True, True, False):
-        run.set_up(with_tools)
-    assert installs == [".", ".[test]"]
+    for extras in ([], [], ["test"], ["test"], [], ["test", "models"], ["test"]):
+        run.set_up(*extras)
+    assert installs == [".", ".[test]", ".[models,test]"]
     (tmp_path / "constraints.txt").write_text("numpy==3\n")
-    run.set_up(False)
-    assert installs == [".", ".[test]", "."]
+    run.set_up()
+    assert installs[3:] == [".[models,test]"]
 
 
 def test_a_failed_installation_is_tried_again(installs, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(SystemExit, match="Run this again"):
         patch.setattr("subprocess.call", lambda command, **how: 1)
-        run.set_up(False)
-    run.set_up(False)
+        run.set_up()
+    run.set_up()
     assert installs == ["."]

@@ -132,7 +132,7 @@ def _chunk(
 
 
 def _ones(lengths: NDArray[np.int32], columns: NDArray[np.int32], width: int) -> sparse.csr_array:
-    starts = np.cumulative_sum(lengths, dtype=np.int32, include_initial=True)
+    starts = np.insert(np.cumsum(lengths, dtype=np.int32), 0, 0)
     ones = np.ones(len(columns), np.int32)
     return sparse.csr_array((ones, columns, starts), shape=(len(lengths), width))
 

@@ -10,7 +10,14 @@ from textgauge.bench.statistics.groups import Groups
 from textgauge.bench.statistics.intervals import difference
 from textgauge.bench.task.models import BOTH, WORDS
 from textgauge.registry.queries.arrays import Stored
-from textgauge.registry.queries.frames import columns_of, estimate_of, notes, stacked, with_ends
+from textgauge.registry.queries.frames import (
+    TEXT,
+    columns_of,
+    estimate_of,
+    notes,
+    stacked,
+    with_ends,
+)
 from textgauge.registry.queries.per_class.correlations import correlation, usable_problems, variable
 from textgauge.registry.queries.per_class.replication.evidence import Measurement
 from textgauge.registry.queries.per_class.replication.rules import CORRELATED
@@ -95,9 +102,7 @@ def relations(stored: Stored, view: View, corpora: pd.DataFrame) -> pd.DataFrame
             if problems.any():
                 scopes = correlation(stored, view, problems, *pair)
                 rows.append(_relation(scopes, published) | {"tasks": tasks})
-    frame = pd.DataFrame(rows, columns=RELATION_COLUMNS).astype(
-        {"carried_by": "str", "note": "str"}
-    )
+    frame = pd.DataFrame(rows, columns=RELATION_COLUMNS).astype({"carried_by": TEXT, "note": TEXT})
     few = frame["n"] < MIN_PROBLEMS
     return frame.assign(
         holds=frame["holds"].mask(few, "not measured"),

@@ -14,6 +14,7 @@ from textgauge.bench.statistics.ranks import ranks
 
 Row = dict[str, Any]
 
+TEXT = pd.StringDtype(na_value=np.nan)  # "str", under which pandas 2 would write None as "None"
 ENDS = ("", "_low", "_high")
 RANK_COLUMNS = ("rank", "rank_low", "rank_high", "tied")
 NO_INTERVAL = f"No interval under {MIN_SPLITS} splits."
@@ -48,7 +49,7 @@ def notes(*cases: tuple[Any, Any]) -> pd.arrays.StringArray:
         rows = np.asarray(condition, bool)
         text = sentence if isinstance(sentence, str) else np.asarray(sentence, object)[rows]
         joined[rows] += " " + text
-    return pd.Series(joined, dtype="str").str.strip().array
+    return pd.Series(joined, dtype=TEXT).str.strip().array
 
 
 def with_ranks(
@@ -77,7 +78,8 @@ def stacked(frames: Iterable[pd.DataFrame], columns: Sequence[str]) -> pd.DataFr
 
 def typed_frame(rows: Sequence[Row], columns: dict[str, str]) -> pd.DataFrame:
     """With the same columns and types whether or not there are rows."""
-    return pd.DataFrame(rows, columns=list(columns)).astype(columns)
+    types = {name: TEXT if kind == "str" else kind for name, kind in columns.items()}
+    return pd.DataFrame(rows, columns=list(columns)).astype(types)
 
 
 def json_rows(frame: pd.DataFrame) -> list[Row]:

@@ -13,7 +13,7 @@ from textgauge.bench.methods import METHODS, TASK
 from textgauge.bench.protocols import PROTOCOLS
 from textgauge.bench.wording import first_few
 from textgauge.registry.db.database import Registry
-from textgauge.registry.queries.frames import objects
+from textgauge.registry.queries.frames import TEXT, objects
 from textgauge.registry.queries.view import FEATURE_METHODS, INSTANCE_METHODS, View
 
 CORPUS_COLUMNS = [
@@ -33,7 +33,8 @@ def visible_studies(registry: Registry) -> pd.DataFrame:
                 FROM problems GROUP BY ALL
             ) USING (study_id)
             JOIN (
-                SELECT study_id, list((method, version)) AS versions FROM study_methods GROUP BY ALL
+                SELECT study_id, list(struct_pack(method, version)) AS versions
+                FROM study_methods GROUP BY ALL
             ) USING (study_id)
             ORDER BY protocol, corpus
         """).to_arrow_table()
@@ -50,11 +51,11 @@ def with_details(studies: pd.DataFrame) -> pd.DataFrame:
     """With `details` and `reading` parsed, and the columns that come from them."""
     details, reading = (objects(map(json.loads, studies[name])) for name in ("details", "reading"))
     studies = studies.assign(details=details, reading=reading)
-    titles = pd.Series([_title(study) for study in studies.to_dict("records")], dtype="str")
+    titles = pd.Series([_title(study) for study in studies.to_dict("records")], dtype=TEXT)
     shared = studies[["protocol"]].assign(title=titles).duplicated(keep=False)
     return studies.assign(
         title=titles.mask(shared, studies["corpus"]),
-        task_kind=pd.Series([each.get("task_kind") for each in details], dtype="str"),
+        task_kind=pd.Series([each.get("task_kind") for each in details], dtype=TEXT),
         holds_embeddings=pd.Series([bool(r.get("holds_embeddings")) for r in reading], dtype=bool),
         is_matrix=pd.Series([each.get("text_columns") == [] for each in reading], dtype=bool),
     )

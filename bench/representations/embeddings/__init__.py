@@ -1,1 +1,1 @@
-"""Texts as sentence embeddings, from an ONNX model or from the user."""
+"""Texts as sentence embeddings, from a pretrained model or from the user."""

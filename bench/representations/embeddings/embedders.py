@@ -3,8 +3,9 @@
 import hashlib
 import re
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -12,18 +13,23 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from textgauge.bench.corpora.reading import Reading
 from textgauge.bench.errors import Option, TextgaugeError
 from textgauge.bench.representations.embeddings import model_files
-from textgauge.bench.representations.embeddings.onnx import OnnxModel
+from textgauge.bench.representations.embeddings.hub import Announce, HubModel
+from textgauge.bench.representations.embeddings.library import LibraryModel
+from textgauge.bench.representations.embeddings.onnx import OnnxModel, import_onnxruntime
 
 Vectors = NDArray[np.float16]  # of unit length, one row for each text
 
-_TEXTS_AT_ONCE = 32
+_TEXTS_FOR_A_THREAD = 32
+_TEXTS_FOR_A_LIBRARY = 128  # which puts texts of like length together, and so pads less
 _SECONDS_BETWEEN_KEEPING = 5
 _HUB_NAME = re.compile(r"\w[\w.-]{0,60}\w/\w[\w.-]{0,90}\w")
-_PROBES = ["The parcel came late.", "Wie spät ist es?", "0 1 2"]
+_PROBES = ["The parcel came late.", "Wie spät ist es?", "0 1 2", "Где посылка? 包裹在哪里？"]
+_LONG_PROBE = " ".join(f"Parcel {number} came late." for number in range(300))
 
 
 class VectorCache:
@@ -61,11 +67,11 @@ class TextModel:
         keys = [text_key(text) for text in texts]
         known = cache.find(self.name, keys)
         new = list({k: text for k, text in zip(keys, texts, strict=True) if k not in known}.items())
-        batches = [dict(new[k : k + _TEXTS_AT_ONCE]) for k in range(0, len(new), _TEXTS_AT_ONCE)]
+        size = _TEXTS_FOR_A_THREAD if self.thread_safe else _TEXTS_FOR_A_LIBRARY
+        batches = [dict(new[k : k + size]) for k in range(0, len(new), size)]
         model, done, kept_at = self.load() if new else None, 0, time.monotonic()
-        threads = ThreadPoolExecutor(jobs if self.thread_safe else 1)
+        found = self._encode_each(model, [list(batch.values()) for batch in batches], jobs)
         try:
-            found = threads.map(lambda batch: _encode(model, list(batch.values())), batches)
             for batch, vectors in zip(batches, found, strict=True):
                 known.update(zip(batch, vectors, strict=True))
                 on_progress(done := done + len(batch), len(new))
@@ -73,24 +79,37 @@ class TextModel:
                     cache.keep(self.name, known)
                     kept_at = time.monotonic()
         finally:
-            threads.shutdown(cancel_futures=True)
+            found.close()
             cache.keep(self.name, known)
         return np.array([known[key] for key in keys])
+
+    def _encode_each(
+        self, model: Any, batches: list[list[str]], jobs: int
+    ) -> Generator[Vectors, None, None]:
+        if not self.thread_safe:
+            with threadpool_limits(jobs, "openmp"):  # by which PyTorch shares out its work
+                yield from (_encode(model, batch) for batch in batches)
+            return
+        threads = ThreadPoolExecutor(jobs)
+        try:
+            yield from threads.map(lambda batch: _encode(model, batch), batches)
+        finally:
+            threads.shutdown(cancel_futures=True)
 
 
 Embedder = GivenVectors | TextModel
 
 
 def choose_embedder(
-    choice: Any, reading: Reading, announce: model_files.Announce = lambda message: None
+    choice: Any, reading: Reading, announce: Announce = lambda message: None
 ) -> Embedder | None:
     """None if there is nothing to embed. Only the default model is not checked until it is used."""
     if isinstance(choice, str):
-        if choice == "none" or (choice == "default" and reading.corpus.texts is None):
+        is_default = choice in ("default", model_files.ENGLISH)
+        if choice == "none" or (is_default and reading.corpus.texts is None):
             return None
-        if choice == "default":
-            load = cache(lambda: OnnxModel(model_files.default_files(announce)))
-            return TextModel(model_files.DEFAULT_NAME, load)
+        if is_default:
+            return TextModel(model_files.DEFAULT_NAME, cache(lambda: _load_default(announce)))
         if choice.lower().endswith(".npy"):
             return _given(_read_vectors(Path(choice).expanduser()), reading)
     elif not hasattr(choice, "encode"):
@@ -98,19 +117,22 @@ def choose_embedder(
     if reading.corpus.texts is None:
         raise _refusal("This corpus has no text for a model to embed. Give a .npy file to ")
     if not isinstance(choice, str):
-        probes = np.round(_encode(choice, _PROBES).astype(np.float32) * 100).astype(np.int8)
-        return TextModel(f"{type(choice).__name__}@{_digest(probes)}", lambda: choice, False)
+        return TextModel(_name_of_object(choice, reading.corpus.texts), lambda: choice, False)
+    if choice == model_files.MULTILINGUAL:  # known to run, so it is loaded only if some text is new
+        files = model_files.multilingual_files(announce)
+        return TextModel(files.name, cache(lambda: LibraryModel(files)), thread_safe=False)
     if (folder := Path(choice).expanduser()).is_dir():
         files = model_files.folder_files(folder)
     elif is_hub_name(choice):
-        files = model_files.hub_files(choice, announce)
+        files = model_files.hub_files(HubModel(choice, announce))
     else:
         raise _refusal(
-            f"There is no folder {choice!r}, and that is not a hub name such as "
-            f"{model_files.DEFAULT_MODEL}. Give default, none, one of those or a .npy file to "
+            f"There is no folder {choice!r}, and a name on the hub starts with its owner, as "
+            "sentence-transformers/all-mpnet-base-v2 does. Give one of those, default, "
+            "multilingual, none or a .npy file to "
         )
-    model = OnnxModel(files)
-    return TextModel(files.name, lambda: model)
+    model = OnnxModel(files) if files.weights else LibraryModel(files)
+    return TextModel(files.name, lambda: model, thread_safe=isinstance(model, OnnxModel))
 
 
 def is_hub_name(choice: str) -> bool:
@@ -124,13 +146,29 @@ def text_key(text: str) -> bytes:
     return hashlib.blake2b(text.encode(errors="replace"), digest_size=16).digest()
 
 
+def _load_default(announce: Announce) -> OnnxModel:
+    import_onnxruntime()  # without which the download would be in vain
+    return OnnxModel(model_files.default_files(announce))
+
+
+def _name_of_object(model: Any, texts: Sequence[str]) -> str:
+    """An object is known by the vectors that it gives, so the same one has the same name always."""
+    probes = _encode(model, _PROBES)
+    signs = [probes.tobytes(), repr(getattr(model, "max_seq_length", None)).encode()]
+    with suppress(Exception):  # a model that does not cut texts may refuse one that is so long
+        signs.append(_encode(model, [_LONG_PROBE]).tobytes())
+    if (probes == probes[0]).all():  # it knows none of their words, so they say nothing about it
+        signs.append(_encode(model, sorted(texts, key=text_key)[:_TEXTS_FOR_A_THREAD]).tobytes())
+    return f"{type(model).__name__}@{_digest(b''.join(signs))}"
+
+
 def _encode(model: Any, texts: list[str]) -> Vectors:
     return _unit_rows(model.encode(texts), len(texts))
 
 
 def _given(values: Any, reading: Reading) -> GivenVectors:
     vectors = _unit_rows(values, reading.input_row_count)[reading.input_rows]
-    return GivenVectors(f"vectors@{_digest(vectors)}", vectors)
+    return GivenVectors(f"vectors@{_digest(vectors.tobytes())}", vectors)
 
 
 def _read_vectors(path: Path) -> NDArray:
@@ -159,8 +197,8 @@ def _unit_rows(values: Any, rows: int) -> Vectors:
     return (vectors / np.maximum(lengths, 1e-30)).astype(np.float16)
 
 
-def _digest(values: NDArray) -> str:
-    return hashlib.sha256(values.tobytes()).hexdigest()[:7]
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:7]
 
 
 def _refusal(start: str) -> TextgaugeError:

@@ -1,18 +1,26 @@
 """Texts to vectors with an ONNX model, on the processor."""
 
-import json
 import os
 from collections.abc import Sequence
+from types import ModuleType
 
 import numpy as np
 from numpy.typing import NDArray
 
 from textgauge.bench.errors import Option, TextgaugeError
-from textgauge.bench.representations.embeddings.model_files import POOLING, TOKENIZER, ModelFiles
+from textgauge.bench.representations.embeddings.hub import ModelUnavailableError
+from textgauge.bench.representations.embeddings.model_files import (
+    POOLING,
+    TOKENIZER,
+    ModelFiles,
+    needs_library,
+    read_settings,
+)
 
 MAX_TOKENS = 128
 _MAX_CHARACTERS = 20_000  # far more than the tokens need; spares tokenising a whole book
 _POOLED_OUTPUT = "sentence_embedding"
+_FEWEST_DIMENSIONS = 32  # fewer numbers are a classifier's scores, whatever their output is called
 # By the words in sentence-transformers' settings.
 _POOLINGS = {
     "mean": lambda tokens: tokens.mean(axis=0),
@@ -22,29 +30,42 @@ _POOLINGS = {
 }
 
 
+def import_onnxruntime() -> ModuleType:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # onnxruntime reports its use unless told first
+    try:
+        import onnxruntime
+    except ImportError as error:
+        raise ModelUnavailableError(
+            f"The embedding model needs onnxruntime, which cannot be imported ({error}). If it "
+            "is made for your platform, `pip install onnxruntime` adds it."
+        ) from error
+    onnxruntime.disable_telemetry_events()
+    return onnxruntime
+
+
 class OnnxModel:
     """Safe to share between threads. Each call runs on one core."""
 
     def __init__(self, files: ModelFiles) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # onnxruntime reports its use unless told first
-        import onnxruntime
-        from tokenizers import Tokenizer, Truncation
+        from tokenizers import Tokenizer
 
-        onnxruntime.disable_telemetry_events()
+        onnxruntime = import_onnxruntime()
+        if (pooling := _pooling(files)) not in _POOLINGS:
+            raise needs_library(files.name, f"pools its tokens by {pooling}")
+        self._pool = _POOLINGS[pooling]
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         try:
-            tokenizer = Tokenizer.from_file(files.folder / TOKENIZER)
-            tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=MAX_TOKENS)
-            self._tokenizer = tokenizer.compile()
+            self._tokenizer = Tokenizer.from_file(str(files.folder / TOKENIZER))
+            self._tokenizer.no_padding()
+            self._tokenizer.enable_truncation(MAX_TOKENS)
             self._model = onnxruntime.InferenceSession(
                 files.weights, options, providers=["CPUExecutionProvider"]
             )
             self._inputs = {given.name for given in self._model.get_inputs()}
             outputs = [output.name for output in self._model.get_outputs()]
             self._output = _POOLED_OUTPUT if _POOLED_OUTPUT in outputs else outputs[0]
-            self._pool = _POOLINGS[_pooling(files)]
-            self.encode(["A first text shows whether the model runs."])
+            [first] = self.encode(["A first text shows whether the model runs."])
         except Exception as error:  # onnxruntime's errors share no other base
             raise TextgaugeError(
                 f"The embedding model {files.name} cannot be run ({str(error)[:200]}). "
@@ -52,6 +73,8 @@ class OnnxModel:
                 Option("embeddings"),
                 ".",
             ) from error
+        if "logits" in self._output or len(first) < _FEWEST_DIMENSIONS:
+            raise needs_library(files.name, "gives a classifier's scores, and no embedding")
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
         # One at a time: in a batch, a quantised model lets a text's neighbours change its vector.
@@ -71,8 +94,7 @@ class OnnxModel:
 
 
 def _pooling(files: ModelFiles) -> str:
-    path = files.folder / POOLING
-    settings = json.loads(path.read_bytes()) if path.is_file() else {"pooling_mode": "mean"}
+    settings = read_settings(files.folder / POOLING)
     flags = [key for key, on in settings.items() if key.startswith("pooling_mode_") and on]
-    [mode] = [flag.split("_")[2] for flag in flags] or [settings["pooling_mode"]]
-    return mode
+    modes = [flag.split("_")[2] for flag in flags] or settings.get("pooling_mode", "mean")
+    return modes if isinstance(modes, str) else " and ".join(modes)

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from textgauge.registry.queries.arrays import Stored, remembered
-from textgauge.registry.queries.frames import Row, objects, typed_frame
+from textgauge.registry.queries.frames import TEXT, Row, objects, typed_frame
 
 SUMMARY_COLUMNS = {
     "corpus": "str",
@@ -119,5 +119,5 @@ def _documents(documents: Sequence[Row], multi_label: bool) -> pd.DataFrame:
     for column in ("label", "suggested"):
         labels = [document.get(column) for document in documents]
         joined = [", ".join(each) if each else None for each in labels]
-        frame[column] = objects(labels) if multi_label else pd.Series(joined, dtype="str")
+        frame[column] = objects(labels) if multi_label else pd.Series(joined, dtype=TEXT)
     return frame

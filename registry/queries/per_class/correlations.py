@@ -15,7 +15,7 @@ from textgauge.bench.statistics.grid import log_size
 from textgauge.bench.statistics.groups import Groups
 from textgauge.bench.statistics.influence import carrier, pearson_without_each
 from textgauge.registry.queries.arrays import Stored
-from textgauge.registry.queries.frames import columns_of, notes, stacked, with_ends
+from textgauge.registry.queries.frames import TEXT, columns_of, notes, stacked, with_ends
 from textgauge.registry.queries.per_class.feedback import gains
 from textgauge.registry.queries.per_class.problems import PROXIES, curve_scores, full_scores
 from textgauge.registry.queries.view import (
@@ -83,8 +83,8 @@ def correlation(
         x=x.name,
         y=y.name,
         scope=["pooled", "within", *["corpus"] * len(names)],
-        corpus=pd.array([None, None, *names], "str"),
-        carried_by=pd.array([None] * len(few), "str"),
+        corpus=pd.array([None, None, *names], TEXT),
+        carried_by=pd.array([None] * len(few), TEXT),
         pearson_without=np.nan,
         note=notes(
             (few, "Not defined: too few learnable problems."),

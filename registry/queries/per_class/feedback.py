@@ -7,6 +7,7 @@ from textgauge.bench.per_class.scores.gain import early_profile, verdict
 from textgauge.bench.statistics.intervals import MIN_SPLITS, mean_interval, ratio
 from textgauge.registry.queries.arrays import Stored, fetch_curves, remembered, stored_problems
 from textgauge.registry.queries.frames import (
+    TEXT,
     columns_of,
     estimate_of,
     groups_of,
@@ -59,7 +60,7 @@ def gains(stored: Stored) -> pd.DataFrame:
             f1 = np.where(there.any(axis=1), arm.f1[np.arange(len(sizes)), there.argmax(1)], np.nan)
             columns |= columns_of(f"f1_{labels}_{name}", mean_interval(splits, f1).clip())
     frame = by_problem(stored, without.runs, columns)
-    return frame.assign(verdict=pd.array(verdict(estimate_of(frame, "feedback_gain")), "str"))
+    return frame.assign(verdict=pd.array(verdict(estimate_of(frame, "feedback_gain")), TEXT))
 
 
 def with_gains(stored: Stored, scores: pd.DataFrame) -> pd.DataFrame:

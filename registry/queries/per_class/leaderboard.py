@@ -9,6 +9,7 @@ from textgauge.bench.statistics.intervals import Estimate, mean_of
 from textgauge.registry.queries.frames import (
     NO_INTERVAL,
     RANK_COLUMNS,
+    TEXT,
     columns_of,
     estimate_of,
     groups_of,
@@ -45,7 +46,7 @@ def leaderboard(scores: pd.DataFrame, studies: pd.DataFrame, view: View) -> pd.D
     means = _means(scores, ["corpus"]).drop(columns=["documents", *_STANDING])
     frame = _for_every_study(means, studies[[*_FACTS, "outdated", *_STANDING]])
     reasons = _reasons(frame, view)
-    outdated = frame["outdated"].map(", ".join).astype("str")
+    outdated = frame["outdated"].map(", ".join).astype(TEXT)
     note = notes(
         *reasons,
         *_remarks(frame, view),
@@ -151,7 +152,7 @@ def _reasons(frame: pd.DataFrame, view: View) -> list[tuple[pd.Series, str | pd.
     kind = "instance" if view.measure in INSTANCE_MEASURES else "feature"
     has_curves, above_chance = frame[f"has_{kind}"], frame["above_chance"]
     undefined = has_curves & above_chance & frame[view.measure].isna()
-    few = "Only " + learnable.astype("str") + " of " + scored.astype("str") + " scored problems "
+    few = "Only " + learnable.astype(TEXT) + " of " + scored.astype(TEXT) + " scored problems "
     return [
         (~frame["complete"], "Only partly scored."),
         (frame["label_leak"], "The text gives the label away."),

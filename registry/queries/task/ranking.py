@@ -5,7 +5,7 @@ import pandas as pd
 from textgauge.bench.methods import TASK
 from textgauge.bench.representations.embeddings.model_files import DEFAULT_NAME
 from textgauge.bench.task.models import EMBEDDINGS, WORDS
-from textgauge.registry.queries.frames import RANK_COLUMNS, notes, with_ends, with_ranks
+from textgauge.registry.queries.frames import RANK_COLUMNS, TEXT, notes, with_ends, with_ranks
 from textgauge.registry.queries.view import TASK_MEASURES, View
 
 _FACTS = ["corpus", "title", "origin", "language", "domain", "task_kind", "documents", "classes"]
@@ -48,7 +48,7 @@ def leaderboard(per_class: pd.DataFrame, whole: pd.DataFrame, view: View) -> pd.
     frame = first.merge(second[["corpus", *second.columns.difference(first.columns)]], on="corpus")
     if whole["model"].isna().all():  # so this ranking stands in for that by difficulty
         how = frame["corpus"].map(whole.set_index("corpus")["note"])
-        frame["note"] = frame["class_note"].str.cat(how.astype("str"), sep=" ").str.strip()
+        frame["note"] = frame["class_note"].str.cat(how.astype(TEXT), sep=" ").str.strip()
     return frame[[*COLUMNS[:-1], *per_class.columns.drop(COLUMNS, errors="ignore"), "note"]]
 
 

@@ -28,12 +28,12 @@ from textgauge.registry.scoring.request import ScoreRequest
 Events = Generator[Event, None, None]
 
 _SCORED_ON_WORDS = (
-    "The whole task is scored on words alone. To add embeddings, score the corpus again when the "
-    "hub can be reached, or give vectors of your own to"
+    "The whole task is scored on words alone. To add embeddings, score the corpus again once that "
+    "is put right, or give vectors of your own to"
 )
 _CHECKED_ON_WORDS = (
-    "The labels are checked on words alone. Embeddings find more: check again when the hub can be "
-    "reached, or give a model's folder to"
+    "The labels are checked on words alone. Embeddings find more: check again once that is put "
+    "right, or give a model's folder to"
 )
 _EMBEDDINGS_KEPT = (
     "Its results with the embeddings {} are kept as they are. To replace them, choose "

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from textgauge.registry.queries.frames import TEXT
 from textgauge.registry.queries.view import COUNTS
 from textgauge.reports.charts import style
 from textgauge.reports.charts.style import INK, MUTED, UNITS, Chart, Layer, as_is, field, layer
@@ -84,7 +85,7 @@ def side_by_side(
 
 
 def with_ranks_in_names(board: pd.DataFrame) -> pd.DataFrame:
-    ranks = board["rank"].astype("Int64").astype("str") + ". "
+    ranks = board["rank"].astype("Int64").astype(TEXT) + ". "
     return board.assign(name=ranks.where(board["ranked"], "") + board["title"])
 
 

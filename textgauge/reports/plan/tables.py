@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from textgauge.registry.queries.frames import TEXT
 from textgauge.reports.kinds import TableKind, by_name, intervals
 from textgauge.reports.plan.sentences import NOT_TO_BE_ADDED, range_in_words
 
@@ -10,7 +11,7 @@ def _with_ranges(plan: pd.DataFrame) -> pd.DataFrame:
     """In words, since a range may have no upper end, and is an 80% band where it is forecast."""
     rows = plan.to_dict("records")
     ranges = {
-        f"{name}_range": pd.array([range_in_words(row, name, form) or None for row in rows], "str")
+        f"{name}_range": pd.array([range_in_words(row, name, form) or None for row in rows], TEXT)
         for name, form in (("total_labels", ","), ("expected_f1", ".2f"))
     }
     return plan.assign(**ranges)

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from textgauge.registry.queries import Results
+from textgauge.registry.queries.frames import TEXT
 from textgauge.reports.kinds import TableKind, by_name, intervals
 
 _ORDER = " from easiest to hardest"
@@ -10,7 +11,7 @@ _ORDER = " from easiest to hardest"
 
 def _with_possible_ranks(results: Results) -> pd.DataFrame:
     board = results.leaderboard()
-    low, high = (board[f"rank_{end}"].astype("str") for end in ("low", "high"))
+    low, high = (board[f"rank_{end}"].astype(TEXT) for end in ("low", "high"))
     return board.assign(possible_ranks=(low + "–" + high).where(board["tied"]))
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from textgauge.registry.queries.arrays import Stored, remembered
-from textgauge.registry.queries.frames import with_ends
+from textgauge.registry.queries.frames import TEXT, with_ends
 from textgauge.registry.queries.per_class.replication.claims import Claim, claims
 from textgauge.registry.queries.per_class.replication.evidence import (
     Measurement,
@@ -27,7 +27,7 @@ def replication(everything: Stored) -> pd.DataFrame:
     with everything.registry.read():  # one connection, in place of some thirty
         evidence = shipped(everything.registry)
         frame = pd.DataFrame([_row(claim, evidence) for claim in claims()], columns=COLUMNS)
-    return frame.astype({**dict.fromkeys(_NUMBERS, float), "n": "Int64", "carried_by": "str"})
+    return frame.astype({**dict.fromkeys(_NUMBERS, float), "n": "Int64", "carried_by": TEXT})
 
 
 def _row(claim: Claim, evidence: dict[str, Stored]) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from textgauge.dashboard.server import access
 
 TEXT_WIDTH = 860  # pixels of a line that is still easy to read
 
+_WORD = re.compile(r"[\S\N{NO-BREAK SPACE}]+")
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit finds emoji, icons, links and arrows after it has undone the backslashes.
 # An empty span in the middle of each keeps it from matching, and adds nothing to the text.
@@ -17,7 +18,7 @@ _EMPTY_SPAN = ":red[]"
 
 def escape(text: object) -> str:
     """Markdown that shows `text` as typed, on one line."""
-    escaped = _PUNCTUATION.sub(r"\\\g<0>", " ".join(str(text).split()))
+    escaped = _PUNCTUATION.sub(r"\\\g<0>", " ".join(_WORD.findall(str(text))))
     return _FOUND_AFTER_UNESCAPING.sub(rf"\g<0>{_EMPTY_SPAN}", escaped)
 
 

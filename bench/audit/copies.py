@@ -45,7 +45,8 @@ def near_copies(reading: Reading, terms: TermCounts) -> Iterator[Finding]:
     message = (
         f"{counted(further, 'text is a near copy', 'texts are near copies')} of another, with only "
         "a few words added, dropped or changed. For the difficulty, the label budget and the "
-        "label check, no document is judged by a classifier that saw its near copies."
+        "label check, no document is judged by a classifier that saw its near copies. The scores "
+        "of each class by itself guard only against exact copies, and so may be too high."
     )
     counts = {"documents": documents, "sets": len(sets), "copies": further}
     shown = [

@@ -1,12 +1,14 @@
 """Words and header lines that give the label away.
 
-A keyword that people really write, such as "wheat", may decide one class. A leak is
-mechanical: it marks most classes, or stands in a fixed place, or looks like a code.
+A word that people really write, such as "wheat" or the name of a product, may decide a class, or
+even every class. A leak is mechanical. People vary a word's place, its capitals and the
+punctuation around it, whereas a program writes its tag the same way each time.
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -25,6 +27,7 @@ _EDGE_WORDS = 3
 _LINE = 80
 _WORD = re.compile(r"\w+")
 _CODE = re.compile(r"[^\W\d]+\d+|_*(label|class)_\w+")
+_NEARLY_ALWAYS = 0.9
 _Mark = tuple[str, int, str]  # the kind of place, the position there, the word or line
 
 
@@ -37,10 +40,12 @@ def in_text(reading: Reading, terms: TermCounts) -> Iterator[Finding]:
     leak: list[Sign] = []
     if corpus.texts is not None:
         texts = [corpus.texts[row] for row in sample.rows]
-        texts = [(clean_text(text) if rules.clean else text).strip().casefold() for text in texts]
-        places, codes = _fixed_places(sample, texts)
-        tests = [_class_names(sample, counts, terms.vocabulary, rules), places, words]
-        leak = _names_at_edges(sample, texts) or codes
+        texts = [(clean_text(text) if rules.clean else text).strip() for text in texts]
+        folded = [text.casefold() for text in texts]
+        places, codes = _fixed_places(sample, folded)
+        names = _class_names(sample, counts, terms.vocabulary, rules)
+        tests = [_in_one_form(names, sample, texts), places, _in_one_form(words, sample, texts)]
+        leak = _names_at_edges(sample, folded) or codes
     leak = next(filter(sample.is_most_of_corpus, tests), leak)
     if leak:
         yield _finding(
@@ -109,7 +114,7 @@ def _single_words(sample: Sample, counts: csr_array, vocabulary: Sequence[str]) 
     has = csr_array((np.ones(counts.nnz, np.int32), counts.indices, counts.indptr), counts.shape)
     uses = np.bincount(counts.indices, counts.data, counts.shape[1])
     return [
-        Sign(label, repr(vocabulary[column]), documents)
+        Sign(label, repr(vocabulary[column]), documents, vocabulary[column])
         for label, column, documents in sample.signs(has, recall=0.95, precision=0.95)
         if documents >= 2 * MIN_SIZE and uses[column] <= 1.5 * documents
     ]
@@ -134,8 +139,30 @@ def _class_names(
         inside = int(np.count_nonzero(own))
         is_telling = 2 * (np.count_nonzero(times) - inside) < len(sample.rows) - size
         if inside >= 0.98 * size and np.mean(own == 1) >= 0.6 and is_telling:
-            signs.append(Sign(label, "its name", inside))
+            signs.append(Sign(label, "its name", inside, terms_of(label)[0]))
     return signs
+
+
+def _in_one_form(signs: Sequence[Sign], sample: Sample, texts: Sequence[str]) -> list[Sign]:
+    """Those whose term is nearly always spelled alike, and stands between the same characters."""
+    if not sample.is_most_of_corpus(signs):
+        return []
+    kept: dict[str, Sign] = {}
+    for sign in signs:
+        if sign.label in kept:
+            continue
+        # The term may be a stem, or be marked as belonging to the second half of a pair.
+        start = re.escape(sign.term.split()[0])
+        mention = re.compile(rf"(?:^|[^a-z\d]){start}[a-z]*.?", re.I | re.S)
+        rows = sample.members[[sample.classes.index(sign.label)]].indices.tolist()
+        # In a list of several labels, what stands beside a label depends on the others.
+        alone = [row for row in rows if len(sample.labels[row]) == 1]
+        rows = alone if len(alone) >= MIN_SIZE else rows
+        found = [forms for row in rows if (forms := set(mention.findall(texts[row])))]
+        uses = Counter(form for forms in found for form in forms)
+        if max(uses.values(), default=0) >= _NEARLY_ALWAYS * len(found):
+            kept[sign.label] = sign
+    return list(kept.values())
 
 
 def _marks(text: str) -> set[_Mark]:
@@ -162,30 +189,57 @@ def _fixed_places(sample: Sample, texts: Sequence[str]) -> tuple[list[Sign], lis
     return signs, codes
 
 
+class _Tag(NamedTuple):
+    """How a class's name stands at an edge of a text."""
+
+    edge: str
+    before: str = ""  # the mark next to it, such as a bracket or a line break
+    after: str = ""
+
+    @property
+    def is_bare(self) -> bool:
+        return not (self.before or self.after)
+
+
 def _names_at_edges(sample: Sample, texts: Sequence[str]) -> list[Sign]:
-    """A class's name as a tag, such as "[spam]" or "sport:", though only some documents have it."""
-    tagged: Counter[str] = Counter()
-    bare: Counter[str] = Counter()
+    """A class's name as a tag, such as "[spam]" or "sport:", though only some documents have it.
+
+    People also write "Excel: ...", but beside "Excel - ...", "Excel ..." and "... in Excel". So a
+    tag has to account for nearly all uses of the name with a mark or, if it is bare, of any kind.
+    """
+    tagged: defaultdict[_Tag, Counter[str]] = defaultdict(Counter)
+    uses: Counter[tuple[str, str]] = Counter()
     for text, labels in zip(texts, sample.labels, strict=True):
         for label in labels:
             name = label.casefold()
-            if name not in text[:_LINE] and name not in text[-_LINE:]:
-                continue
-            before, _, after = text.partition(name)
-            is_first = not before.strip("[(<#") and not after[:1].isalnum()
-            is_tag = is_first and (before or not after or after.lstrip(" ")[:1] in ":|\n")
-            before, _, after = text.rpartition(name)
-            is_last = not after.strip("])>") and not before[-1:].isalnum()
-            is_tag = is_tag or (is_last and before.rstrip(" ")[-1:] in "[(<#:=|\n")
-            tagged[label] += bool(is_tag)
-            bare[label] += is_first or is_last
-
-    def common(found: Counter[str], share: float) -> list[Sign]:
-        return [
-            Sign(label, "its name at the start or end", documents)
+            if name in text:
+                uses[label, "anywhere"] += bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text))
+                for tag in _tags(text, name):
+                    tagged[tag][label] += 1
+                    uses[label, tag.edge] += 1
+                    uses[label, "marked"] += not tag.is_bare
+    of_single_classes = []
+    for tag, found in tagged.items():
+        least, among = (0.4, "anywhere") if tag.is_bare else (0.15, "marked")
+        signs = [
+            Sign(label, f"its name at the {tag.edge}", documents)
             for label, documents in found.items()
-            if documents >= max(MIN_SIZE, share * sample.sizes[label])
+            if documents >= max(MIN_SIZE, least * sample.sizes[label])
+            and documents >= max(0.8 * uses[label, among], 0.4 * uses[label, tag.edge])
         ]
+        if sample.is_most_of_corpus(signs):
+            return signs
+        if not tag.is_bare:
+            of_single_classes += [s for s in signs if s.documents >= 0.8 * sample.sizes[s.label]]
+    return of_single_classes
 
-    partly = (common(tagged, 0.15), common(bare, 0.4))
-    return next(filter(sample.is_most_of_corpus, partly), None) or common(tagged, 0.8)
+
+def _tags(text: str, name: str) -> Iterator[_Tag]:
+    before, _, after = text.partition(name)
+    if not before.strip("[(<#") and not after[:1].isalnum():
+        mark = after.lstrip(" ")[:1] or "\n"
+        yield _Tag("start", before, mark if mark in ":|-\n" and not before else "")
+    before, _, after = text.rpartition(name)
+    if not after.strip("])>") and not before[-1:].isalnum():
+        mark = before.rstrip(" ")[-1:] or "\n"
+        yield _Tag("end", mark if mark in "[(<#:=|\n" else "")

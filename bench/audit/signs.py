@@ -23,6 +23,7 @@ class Sign:
     label: str
     shown: str
     documents: int  # of the class, that have it
+    term: str = ""  # by which it can be found in a text
 
 
 class Sample:

@@ -183,3 +183,35 @@ def test_a_mistyped_label_is_named_once_with_its_meaning():
     found = findings(data)
     assert list(found) == ["mistyped-labels"]
     assert found["mistyped-labels"].examples[1].startswith("'whaet' for 'wheat' in 1 document")
+
+
+WAYS_TO_MENTION = (
+    *("{name}: {a} {b}", "{name} - {a} {b}", "{name} {a} {b}", "{name} {a} {b}?"),
+    *("{a} {b} in {name}", "{a} {b} with {name}?", "{a} {name} {b}", "{a} {b} ({name})"),
+)
+
+
+def question_titles(seed, share=1.0):
+    """People's titles, which name their product. Each seed has its own habits."""
+    rng = random.Random(seed)
+    habits = [0.3 + rng.random() for _ in WAYS_TO_MENTION]
+
+    def title(text, label):
+        name = rng.choice([label, label.title()]) if seed % 2 else label
+        way = rng.choices(WAYS_TO_MENTION, habits)[0] if rng.random() < share else "{a} {b}"
+        return way.format(name=name, a=" ".join(text.split()[:4]), b=" ".join(text.split()[4:8]))
+
+    return rewritten(title)
+
+
+@pytest.mark.parametrize("share", [0.8, 1.0])
+@pytest.mark.parametrize("seed", range(6))
+def test_titles_that_mention_their_product_are_no_leak(seed, share):
+    assert "label-leak" not in findings(question_titles(seed, share))
+
+
+@pytest.mark.parametrize("tagged", ["[{1}] {0}", "{0} {1}", "{1}: {0}", "{0} | {1} | posted today"])
+def test_a_tag_that_was_added_to_such_titles_is_a_leak(tagged):
+    data = question_titles(1)
+    data["text"] = [tagged.format(*row) for row in zip(data.text, data.label, strict=True)]
+    assert "label-leak" in findings(data)

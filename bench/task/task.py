@@ -1,7 +1,7 @@
 """A task: the documents of one corpus or group, with all their classes, under one model."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -40,6 +40,11 @@ class Task:
 
     def __len__(self) -> int:
         return len(self.documents)
+
+    def take(self, positions: Indices) -> "Task":
+        """Of these documents alone, whose positions must rise. It keeps all the classes."""
+        documents, features = self.documents.take(positions), self.features.take(positions)
+        return replace(self, documents=documents, features=features, labels=self.labels[positions])
 
     def learner(self) -> Learner:
         return self.model.learner(self.classes, self.multi_label)

@@ -170,7 +170,7 @@ def test_the_rank_comes_first_and_the_embedding_curve_after_it(page, home, embed
         wait_for_rank(page)
         expect(page.get_by_text("One classifier for its 3 classes")).to_be_visible()
         assert job().active
-        embedded = page.get_by_text("With words and embeddings, macro")
+        embedded = page.get_by_text("With words and embeddings")
         expect(embedded).to_be_visible(timeout=JOB_MS)
         curves = page.get_by_test_id("stVegaLiteChart").last
         expect(curves.get_by_text(re.compile("embeddings")).first).to_be_visible()

@@ -50,7 +50,7 @@ def measure(source, scratch):
         server, *others = cpu_seconds(dashboard)
         cpu = f"server {server - at_start:.1f} s, scoring {sum(others):.1f} s"
         print(f"CPU until the rank: {cpu}", flush=True)
-        page.get_by_text("With words and embeddings, macro").wait_for(timeout=5 * JOB_MS)
+        page.get_by_text("With words and embeddings").wait_for(timeout=5 * JOB_MS)
         return previewed - start, ranked - previewed, time.perf_counter() - ranked
 
 

@@ -1,5 +1,7 @@
 """Measure how many labels and words a text classification corpus needs."""
 
+from typing import TYPE_CHECKING, Any
+
 from textgauge.api.checking import check, compare
 from textgauge.api.exports import export
 from textgauge.api.frames import (
@@ -16,11 +18,16 @@ from textgauge.api.frames import (
     task_confusions,
     task_curves,
 )
+from textgauge.api.labelling import next_batch, predict
 from textgauge.api.managing import delete, import_bundle, rename, write_bundle
 from textgauge.api.scoring import inspect, score
 from textgauge.bench.errors import TextgaugeError
 
+if TYPE_CHECKING:
+    from textgauge.api.classifier import Classifier
+
 __all__ = [
+    "Classifier",
     "TextgaugeError",
     "check",
     "compare",
@@ -33,7 +40,9 @@ __all__ = [
     "import_bundle",
     "inspect",
     "leaderboard",
+    "next_batch",
     "plan",
+    "predict",
     "problems",
     "rename",
     "results",
@@ -44,3 +53,12 @@ __all__ = [
     "task_curves",
     "write_bundle",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """`Classifier` needs scikit-learn, which takes seconds to import."""
+    if name == "Classifier":
+        from textgauge.api.classifier import Classifier
+
+        return Classifier
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -66,10 +66,15 @@ def run_curves(
                 judged = {each: judged[each] for each in judged.keys() & still_needed}
 
 
-def cross_validate(task: Task, jobs: int | None = None, labels: int | None = None) -> HeldOutScores:
-    """Without a curve: train once for each fold, on its first `labels` documents or on all."""
+def cross_validate(
+    task: Task, jobs: int | None = None, labels: int | None = None, *, repeated: bool = True
+) -> HeldOutScores:
+    """Without a curve: train once for each fold, on its first `labels` documents or on all.
+
+    Repeats only steady the decisions, so a caller that needs just the scores can do without them.
+    """
     repeats = []
-    for repeat in range(len(task.repeats)):
+    for repeat in range(len(task.repeats) if repeated else 1):
         work = [(task, (fold, repeat, labels)) for fold in task.fold_numbers]
         with closing(run_units(_hold_out, work, useful_jobs([task], jobs))) as folds:
             repeats.append(HeldOutScores.joined([part for fold in folds for part in fold]))

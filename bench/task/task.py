@@ -116,6 +116,7 @@ def make_task(
     features_of: Callable[[Indices], Features],
     seed: int = 0,
     mistyped: Mapping[str, str] | None = None,
+    min_distinct: int = MIN_DISTINCT,
 ) -> Task | None:
     """`features_of` is given the positions that are kept. None if there is nothing to tell apart.
 
@@ -126,7 +127,7 @@ def make_task(
     names = sorted(set().union(*meant))
     labels = _label_matrix(meant, names)
     has_none = np.diff(labels.indptr) == 0
-    enough = _distinct_documents(labels, documents) >= MIN_DISTINCT
+    enough = _distinct_documents(labels, documents) >= min_distinct
     labels = labels[:, np.flatnonzero(enough)]
     label_counts = np.diff(labels.indptr)
     multi_label = not are_strays(int((has_none | (label_counts > 1)).sum()), len(documents))

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 import numpy as np
 
+from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.representations.embeddings.embedders import VectorCache, Vectors
 from textgauge.registry.db.database import Registry
 from textgauge.registry.db.faults import RegistryBusyError
@@ -57,6 +58,26 @@ class StoredVectors(VectorCache):
         with suppress(RegistryBusyError), self._registry.read() as db:
             if db.execute(query, [content_hash]).fetchall():
                 self._registry.cache_folder(content_hash)
+
+
+class LastVectors(StoredVectors):
+    """Those of a command's last run, on a file that need not have been scored.
+
+    Its next run replaces them. No corpus claims their folder, so any deletion removes it.
+    """
+
+    def __init__(self, registry: Registry, command: str) -> None:
+        super().__init__(registry, f"last-{command}")
+        self._has_begun = False
+
+    def _make_folder(self, content_hash: str) -> None:
+        if not self._has_begun:  # after that, only a deletion can have removed it
+            with suppress(OSError, TextgaugeError):  # a read-only data folder keeps none
+                self._registry.cache_folder(content_hash)
+
+    def keep(self, model: str, vectors: Mapping[bytes, Vectors]) -> None:
+        super().keep(model, vectors)
+        self._has_begun = True
 
 
 def _file_name(model: str) -> str:

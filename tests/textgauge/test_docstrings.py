@@ -28,7 +28,12 @@ def test_each_parameter_is_named_and_described_and_so_is_the_result(name):
 def test_every_example_runs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     topic_frame(150).to_csv("reviews.csv", index=False)
-    for name in [*FIRST, *(name for name in FUNCTIONS if name not in FIRST + LAST), *LAST]:
+    for name in [
+        *FIRST,
+        *(name for name in FUNCTIONS if name not in FIRST + LAST),
+        "Classifier",
+        *LAST,
+    ]:
         docstring = inspect.getdoc(getattr(textgauge, name))
         example = doctest.DocTestParser().get_doctest(docstring, dict(globals()), name, None, 0)
         outcome = doctest.DocTestRunner(verbose=False).run(example)

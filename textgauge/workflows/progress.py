@@ -1,10 +1,10 @@
 """How far scoring has come, on standard error."""
 
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager
 from datetime import timedelta
-from typing import Self
+from typing import Self, TypeVar
 
 from rich import progress as bars
 from rich.console import Console
@@ -14,6 +14,7 @@ from textgauge.registry.scoring.pipeline import events
 from textgauge.registry.scoring.pipeline.events import STAGES, Progress
 from textgauge.reports.terminal.printing import literal
 
+Result = TypeVar("Result")
 _SECONDS_BETWEEN_LINES = 20  # in a log, where a bar cannot be redrawn
 
 
@@ -46,6 +47,15 @@ class Display:
 
     def __exit__(self, *_: object) -> None:
         self.hide_bar()
+
+    def follow(self, steps: Generator[events.Event, None, Result]) -> Result:
+        """Show every event, and return what the steps return."""
+        with self, closing(steps):
+            while True:
+                try:
+                    self.show(next(steps))
+                except StopIteration as end:
+                    return end.value
 
     def show(self, event: events.Event) -> None:
         match event:

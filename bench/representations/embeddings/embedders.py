@@ -48,6 +48,7 @@ class GivenVectors:
 
     name: str
     vectors: Vectors
+    pool: Vectors | None = None  # if the user gave those of the unlabelled documents too
 
 
 @dataclass(frozen=True)
@@ -103,21 +104,30 @@ Embedder = GivenVectors | TextModel
 def choose_embedder(
     choice: Any, reading: Reading, announce: Announce = lambda message: None
 ) -> Embedder | None:
-    """None if there is nothing to embed. Only the default model is not checked until it is used."""
-    if isinstance(choice, str):
-        is_default = choice in ("default", model_files.ENGLISH)
-        if choice == "none" or (is_default and reading.corpus.texts is None):
-            return None
-        if is_default:
-            return TextModel(model_files.DEFAULT_NAME, cache(lambda: _load_default(announce)))
-        if choice.lower().endswith(".npy"):
-            return _given(_read_vectors(Path(choice).expanduser()), reading)
-    elif not hasattr(choice, "encode"):
+    """None if there is nothing to embed."""
+    if isinstance(choice, str) and choice.lower().endswith(".npy"):
+        return _given(_read_vectors(Path(choice).expanduser()), reading)
+    if not hasattr(choice, "encode"):  # which a name has, as every string does
         return _given(choice, reading)
-    if reading.corpus.texts is None:
+    if reading.corpus.texts is not None:
+        return choose_text_model(choice, reading.corpus.texts, announce)
+    if choice not in ("none", "default", model_files.ENGLISH):
         raise _refusal("This corpus has no text for a model to embed. Give a .npy file to ")
+    return None
+
+
+def choose_text_model(
+    choice: Any, texts: Sequence[str], announce: Announce = lambda message: None
+) -> TextModel | None:
+    """From a name or an object. Only the default model is not checked until it is used."""
+    if not hasattr(choice, "encode"):
+        raise _refusal("New texts need a model, and not vectors. Give its name or folder to ")
     if not isinstance(choice, str):
-        return TextModel(_name_of_object(choice, reading.corpus.texts), lambda: choice, False)
+        return TextModel(_name_of_object(choice, texts), lambda: choice, False)
+    if choice == "none":
+        return None
+    if choice in ("default", model_files.ENGLISH):
+        return TextModel(model_files.DEFAULT_NAME, cache(lambda: _load_default(announce)))
     if choice == model_files.MULTILINGUAL:  # known to run, so it is loaded only if some text is new
         files = model_files.multilingual_files(announce)
         return TextModel(files.name, cache(lambda: LibraryModel(files)), thread_safe=False)
@@ -167,8 +177,13 @@ def _encode(model: Any, texts: list[str]) -> Vectors:
 
 
 def _given(values: Any, reading: Reading) -> GivenVectors:
-    vectors = _unit_rows(values, reading.input_row_count)[reading.input_rows]
-    return GivenVectors(f"vectors@{_digest(vectors.tobytes())}", vectors)
+    """The rows of files that were added to the pool may follow the corpus's own."""
+    pool = reading.pool
+    has_pool = hasattr(values, "__len__") and len(values) == pool.input_row_count
+    every = _unit_rows(values, pool.input_row_count if has_pool else reading.input_row_count)
+    vectors = every[list(reading.input_rows)]
+    of_pool = every[list(pool.input_rows)] if has_pool else None
+    return GivenVectors(f"vectors@{_digest(vectors.tobytes())}", vectors, of_pool)
 
 
 def _read_vectors(path: Path) -> NDArray:

@@ -1,20 +1,27 @@
 """The step that embeds a corpus's texts."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
+from functools import partial
+
+import numpy as np
 
 from textgauge.bench.corpora.reading import Reading
-from textgauge.bench.errors import Message, Option
+from textgauge.bench.errors import Message, Option, TextgaugeError
 from textgauge.bench.execution.cores import usable_cores
 from textgauge.bench.representations.embeddings.embedders import (
     Embedder,
+    GivenVectors,
     VectorCache,
+    Vectors,
     choose_embedder,
 )
 from textgauge.bench.representations.embeddings.model_files import ModelUnavailableError
-from textgauge.bench.task.building import Embedded, embed_corpus
+from textgauge.bench.task.building import Embedded, embed_corpus, texts_of
+from textgauge.bench.task.features import Indices
+from textgauge.bench.task.labelling.project import pool_corpus
 from textgauge.registry.scoring.pipeline.events import Downloading, Event, Notice
 from textgauge.registry.scoring.pipeline.pace import Pace
-from textgauge.registry.scoring.pipeline.relay import Relay
+from textgauge.registry.scoring.pipeline.relay import Relay, Result
 from textgauge.registry.scoring.request import ScoreRequest
 
 
@@ -49,6 +56,35 @@ class EmbeddingStep:
                 on_progress=self._count,
             )
 
+        return (yield from self._run(embed, advice))
+
+    @property
+    def has_model(self) -> bool:
+        return self._embedder is not None and not self._reading.corpus.holds_embeddings
+
+    def embed_project(self, pool: Indices, advice: str) -> Generator[Event, None, Vectors | None]:
+        """The vectors of all labelled documents, then of those at these positions in the pool."""
+        reading, request, embedder = self._reading, self._request, self._embedder
+        if embedder is None or not self.has_model:
+            return None
+        if isinstance(embedder, GivenVectors):
+            if embedder.pool is None:
+                raise TextgaugeError(
+                    f"The pool has no vectors. Give all {reading.pool.input_row_count:,}, one for "
+                    "each row of the corpus and then of the pool's files, to ",
+                    Option("embeddings"),
+                    ".",
+                )
+            return np.vstack([embedder.vectors, embedder.pool[pool]])
+        protocol, jobs = request.chosen_protocol, request.jobs or usable_cores()
+        texts = texts_of(reading.corpus, np.arange(len(reading.corpus)), protocol)
+        texts += texts_of(pool_corpus(reading.pool), pool, protocol)
+        embed = partial(embedder.embed, texts, self._cache, jobs, self._count)
+        return (yield from self._run(embed, advice))
+
+    def _run(
+        self, embed: Callable[[], Result], advice: str
+    ) -> Generator[Event, None, Result | None]:
         try:
             return (yield from self._relay.run(embed))
         except ModelUnavailableError as error:

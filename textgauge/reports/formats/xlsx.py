@@ -26,11 +26,7 @@ _UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_
 
 def to_xlsx(table: Table) -> bytes:
     """The data on the first sheet; the caption and the columns' definitions on the second."""
-    if len(table.frame) > MAX_ROWS:
-        raise TextgaugeError(
-            f"The table has {len(table.frame):,} rows and an xlsx sheet holds {MAX_ROWS:,}. "
-            "Choose fewer corpora, or use csv or parquet."
-        )
+    check_length(table)
     data, output = flat(table), io.BytesIO()
     with (
         zipfile.ZipFile(_workbook_without_rows(table, data)) as empty,
@@ -41,6 +37,14 @@ def to_xlsx(table: Table) -> bytes:
                 content = empty.read(name)
                 part.writelines(_with_rows(content, data) if name == _FIRST_SHEET else [content])
     return output.getvalue()
+
+
+def check_length(table: Table) -> None:
+    if len(table.frame) > MAX_ROWS:
+        raise TextgaugeError(
+            f"The table has {len(table.frame):,} rows and an xlsx sheet holds {MAX_ROWS:,}. "
+            "Choose fewer corpora, or use csv or parquet."
+        )
 
 
 def _workbook_without_rows(table: Table, data: pa.Table) -> io.BytesIO:

@@ -1,0 +1,47 @@
+"""Labels for the pool, each with the chance that a person would give the same."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from textgauge.bench.task.labelling.calibration import Calibration
+from textgauge.bench.task.labelling.project import Project
+from textgauge.bench.task.labelling.selection import blocks_of
+from textgauge.bench.task.models.protocol import Flags
+
+Chances = NDArray[np.float64]
+
+
+class Predicted(NamedTuple):
+    labels: list[tuple[str, ...]]
+    confidence: Chances
+
+
+def predict_pool(project: Project, jobs: int | None = None) -> Predicted:
+    assert project.task is not None
+    calibration, classes = project.calibration(jobs), project.task.classes
+    labels, confidence = [], []
+    for block in blocks_of(project, np.arange(len(project.pool))):
+        scores = project.pool_scores(block)
+        chosen = project.classifier.decide(scores)
+        labels += [tuple(classes[k] for k in np.flatnonzero(row)) for row in chosen]
+        confidence.append(_chance_of_being_right(calibration, scores, chosen))
+    return Predicted(labels, np.concatenate(confidence))
+
+
+def acceptable(confidence: Chances, accuracy: float) -> Flags:
+    """The most documents that can be taken unread, with this share of them expected to be right."""
+    order = np.argsort(-confidence, kind="stable")
+    expected = np.cumsum(confidence[order]) / np.arange(1, len(order) + 1)
+    accepted = np.empty(len(order), np.bool_)
+    accepted[order] = expected >= accuracy
+    return accepted
+
+
+def _chance_of_being_right(calibration: Calibration, scores: NDArray, chosen: Flags) -> Chances:
+    """With several labels a document, it is right only if all of them are, and none is missing."""
+    probabilities = calibration.probabilities(scores)
+    if calibration.classifier.multi_label:
+        return np.where(chosen, probabilities, 1 - probabilities).prod(axis=1)
+    return probabilities[chosen]

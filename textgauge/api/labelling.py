@@ -1,0 +1,142 @@
+"""A labelling project: the documents to label next, and labels for the rest."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack
+
+from textgauge.api.keywords import READING, ReadingChoices, StrPath, takes
+from textgauge.api.scoring import read_options
+from textgauge.bench.errors import Option
+from textgauge.registry.scoring.request import ScoreRequest
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    import pandas as pd
+
+
+@takes(READING)
+def next_batch(
+    source: Any,
+    labels: Any = None,
+    *,
+    count: int = 100,
+    output: StrPath | None = None,
+    format: str | None = None,
+    embeddings: Any = "default",
+    embed_limit: int = ScoreRequest.embed_limit,
+    seed: int = 0,
+    jobs: int | None = None,
+    progress: bool = True,
+    home: StrPath | None = None,
+    **reading: Unpack[ReadingChoices],
+) -> pd.DataFrame:
+    """Choose the unlabelled documents that are most worth labelling. With no labels, random ones.
+
+    Args:
+        source: A path or a list of them, or a DataFrame. With `labels`, a list of texts or a
+            matrix with a row for each document.
+        labels: Each document's label or list of labels, and None where it has none yet.
+        count: How many documents to choose.
+        output: A file to write them to as well, as a sheet to fill in.
+        format: That file's format: "csv", "json", "jsonl" or "xlsx". Default: by its name.
+        embeddings: As for `score`. An array has a row for each row of data, the pool's included.
+        embed_limit: Embed at most this many of the unlabelled documents.
+        seed: Another seed gives another random batch.
+        jobs: Cores to use. Default: all.
+        progress: Show progress on standard error.
+        home: The data folder, whose vectors are reused. Default: TEXTGAUGE_HOME, else the user's.
+
+    Returns:
+        The documents, the most useful first, with `row` (from 1), `line`, `id`, `text` and an empty
+        `label`. None is a copy or near copy of another, or of a labelled document.
+
+    Example:
+        >>> unread = ["Arrived broken.", "Does what it says.", "Not sure yet."]
+        >>> batch = textgauge.next_batch("reviews.csv", pool=unread, count=2, embeddings="none")
+        >>> len(batch)
+        2
+    """
+    from textgauge.workflows import labelling
+
+    request = ScoreRequest(embeddings=embeddings, embed_limit=embed_limit, seed=seed, jobs=jobs)
+    given = source if labels is None else (source, labels)
+    return _run(
+        labelling.next_batch, count, given, reading, request, output, format, progress, home
+    )
+
+
+@takes(READING)
+def predict(
+    source: Any,
+    labels: Any = None,
+    *,
+    accuracy: float = 0.95,
+    output: StrPath | None = None,
+    format: str | None = None,
+    embeddings: Any = "default",
+    jobs: int | None = None,
+    progress: bool = True,
+    home: StrPath | None = None,
+    **reading: Unpack[ReadingChoices],
+) -> pd.DataFrame:
+    """Label the unlabelled documents, with a classifier that learns from the labelled ones.
+
+    Args:
+        source: A path or a list of them, or a DataFrame. With `labels`, a list of texts or a
+            matrix with a row for each document.
+        labels: Each document's label or list of labels, and None where it has none.
+        accuracy: The share of the accepted documents that should be right.
+        output: A file to write the predictions to as well.
+        format: That file's format: "csv", "json", "jsonl" or "xlsx". Default: by its name.
+        embeddings: As for `score`. An array has a row for each row of data, the pool's included.
+        jobs: Cores to use. Default: all.
+        progress: Show progress on standard error.
+        home: The data folder, whose vectors are reused. Default: TEXTGAUGE_HOME, else the user's.
+
+    Returns:
+        Every unlabelled document, with `row` (from 1), `line`, `id`, `text`, `predicted`,
+        `confidence` (the chance that it is right) and `accepted` (it need not be read).
+
+    Example:
+        >>> unread = ["Arrived broken.", "Does what it says."]
+        >>> predicted = textgauge.predict("reviews.csv", pool=unread, embeddings="none")
+        >>> to_read = predicted[~predicted["accepted"]]
+    """
+    from textgauge.workflows import labelling
+
+    request = ScoreRequest(embeddings=embeddings, jobs=jobs)
+    given = source if labels is None else (source, labels)
+    return _run(
+        labelling.predict, accuracy, given, reading, request, output, format, progress, home
+    )
+
+
+def _run(
+    workflow: Callable[..., Any],
+    setting: float,
+    given: Any,
+    choices: ReadingChoices,
+    request: ScoreRequest,
+    output: StrPath | None,
+    format: str | None,
+    progress: bool,
+    home: StrPath | None,
+) -> pd.DataFrame:
+    from textgauge.registry.db.database import Registry
+    from textgauge.registry.db.outputs import check_output, write_output
+    from textgauge.workflows.labelling import sheet_format, sheet_of
+    from textgauge.workflows.progress import Display
+    from textgauge.workflows.sources import input_paths, read_source
+
+    registry, options = Registry(home), read_options(choices)
+    path = Path(output) if output else None
+    chosen = sheet_format(format, path)
+    if path:
+        check_output(registry, path, input_paths(given, options, None, request.embeddings))
+    reading = read_source(given, options, needs_labels=False).reading
+    result = workflow(registry, reading, request, setting, Display(Option.as_keyword, not progress))
+    if path:
+        write_output(registry, path, sheet_of(result, chosen).content)
+    return result.documents

@@ -1,0 +1,1 @@
+"""A labelling project: the next batch, the predictions, and the sheets that people fill in."""

@@ -76,7 +76,7 @@ def assert_frames_are_as_released(registry, written):
         frames = frame_of(registry, name), pd.read_parquet(written / f"{name}.parquet")
         if name == "task_curves":
             frames = [frame[~frame["forecast"]] for frame in frames]
-        assert_same(*(frame[columns].astype(object).fillna("") for frame in frames))
+        assert_same(*(frame[columns].astype(object).where(pd.notna, "") for frame in frames))
 
 
 def cut_to(new, old):

@@ -9,10 +9,10 @@ from scipy import sparse
 
 from textgauge.bench.corpora.documents import own_parts
 from textgauge.bench.task import folds
-from textgauge.bench.task.features import Indices
+from textgauge.bench.task.features import Floats, Indices
 from textgauge.bench.task.held_out import HeldOutScores
 from textgauge.bench.task.judging import Judgement, commonest_mistakes, judge, mistakes
-from textgauge.bench.task.models.protocol import Classifier
+from textgauge.bench.task.models.protocol import Classifier, Flags
 from textgauge.bench.task.results import ACTIVE, OFFICIAL, RANDOM, RANK, TaskKey, TaskRun
 from textgauge.bench.task.scores import DIFFICULTY_LABELS
 from textgauge.bench.task.task import Task
@@ -171,12 +171,20 @@ def _actively(task: Task, pool: Indices, sizes: list[int]) -> Iterator[Classifie
             far = size > (1 + _LONGEST_BATCH) * len(labelled)
             batch = (round((size * len(labelled)) ** 0.5) if far else size) - len(labelled)
             margins = classifier.margins_of(task.features, waiting)
-            asked = np.lexsort((margins, is_copy[waiting]))[: max(batch, 1)]
+            asked = _least_sure(margins, is_copy[waiting], max(batch, 1))
             # A batch keeps its random order, since the learner judges embeddings on early labels.
             labelled = np.concatenate([labelled, waiting[np.sort(asked)]])
             waiting = np.delete(waiting, asked)
             classifier = task.train(labelled, learner)
         yield classifier
+
+
+def _least_sure(margins: Floats, is_copy: Flags, count: int) -> Indices:
+    """The positions of the smallest margins. Copies come last, and ties go to the earlier one."""
+    near, originals = np.arange(len(margins)), margins[~is_copy]
+    if len(originals) >= count:  # then most of the pool need not be sorted
+        near = np.flatnonzero(margins <= np.partition(originals, count - 1)[count - 1])
+    return near[np.lexsort((margins[near], is_copy[near]))[:count]]
 
 
 def _official_split(task: Task) -> tuple[Indices, Indices]:

@@ -203,3 +203,11 @@ def test_chance_and_difficulty():
     )
     found = scores.difficulty(Estimate(*np.array([0.7, 0.1, 0.85])), chance=0.25)
     assert found == pytest.approx((0.4, 0.2, 1.0))
+
+
+def test_a_batch_takes_the_smallest_margins_with_copies_last_and_ties_in_order():
+    rng = np.random.default_rng(0)
+    margins, is_copy = rng.integers(8, size=40).astype(np.float32), rng.random(40) < 0.3
+    expected = sorted(range(40), key=lambda row: (is_copy[row], margins[row]))
+    for count in range(1, 42):
+        assert curves._least_sure(margins, is_copy, count).tolist() == expected[:count]

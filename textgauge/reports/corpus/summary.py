@@ -9,7 +9,7 @@ from textgauge.registry.queries import Results
 from textgauge.reports.blocks import Section, Text
 from textgauge.reports.check.sentences import describe_check, describe_overlap
 from textgauge.reports.common import headed
-from textgauge.reports.selecting import among_others, row_of
+from textgauge.reports.selecting import alone, among_others, row_of
 from textgauge.reports.task.sections import hardest_classes
 from textgauge.reports.task.sentences import task_in_words
 
@@ -23,7 +23,7 @@ def summary(results: Results, corpus: str) -> Section:
 
 def first_answer(results: Results, corpus: str) -> Section:
     """The difficulty and the rank. Empty if the whole task was not scored."""
-    rank = task_in_words(results, corpus).rank
+    rank = task_in_words(among_others(results, corpus), corpus).rank
     return headed(corpus, rank) if rank else []
 
 
@@ -31,15 +31,16 @@ def random_curve(results: Results, corpus: str) -> Section:
     """What the view's model shows with random labels. Empty if the corpus has no such curve."""
     if results.task(corpus).empty:
         return []
-    words = task_in_words(results, corpus)
+    words = task_in_words(alone(results, corpus), corpus)
     return [Text(*words.scores, *words.classes, look="list")]
 
 
 def later_results(results: Results, corpus: str) -> Section:
     """The whole task's other curves, its classes, the label check, and each class by itself."""
     section: Section = []
+    words = task_in_words(alone(results, corpus), corpus)
     if has_task := len(results.task(corpus)) > 0:
-        section.append(Text(*task_in_words(results, corpus).other_curves, look="list"))
+        section.append(Text(*words.other_curves, look="list"))
         section += hardest_classes(results, corpus, MAX_ROWS)
     if check := results.check(corpus):
         found = [*describe_check(check.summary), *describe_overlap(check.overlaps)]
@@ -49,4 +50,4 @@ def later_results(results: Results, corpus: str) -> Section:
         from textgauge.reports.per_class.sections import per_class_in_brief
 
         section += per_class_in_brief(results, corpus, MAX_ROWS)
-    return section if has_task else section + headed(corpus, task_in_words(results, corpus).scores)
+    return section if has_task else section + headed(corpus, words.scores)

@@ -17,7 +17,7 @@ from textgauge.reports.per_class.sentences import describe_classes
 from textgauge.reports.per_class.tables import PER_CLASS_TABLES
 from textgauge.reports.ranking.figures import RANKING
 from textgauge.reports.ranking.tables import RANKING_TABLES
-from textgauge.reports.selecting import corpora_where, matching, row_of
+from textgauge.reports.selecting import alone, corpora_where, matching, row_of
 from textgauge.reports.task.figures import curves_figure
 from textgauge.reports.task.sentences import describe_task, task_in_words
 
@@ -108,7 +108,7 @@ def place_of(results: Results, corpus: str) -> Section:
     """A corpus among its neighbours: by the whole task if that was scored, and else per class."""
     whole = describe_task(results, corpus)
     board = results.task_ranking()
-    if not task_in_words(results, corpus).rank:
+    if not task_in_words(alone(results, corpus), corpus).rank:
         per_class = results.for_corpus(corpus).per_class()
         board = per_class.leaderboard()
         return [

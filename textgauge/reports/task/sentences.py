@@ -27,12 +27,16 @@ class TaskInWords(NamedTuple):
 
 
 def describe_task(results: Results, name: str) -> list[str]:
-    return [sentence for part in task_in_words(results, name) for sentence in part]
+    words = task_in_words(among_others(results, name), name)
+    return [sentence for part in words for sentence in part]
 
 
 def task_in_words(results: Results, name: str) -> TaskInWords:
-    """Under the view's model or, if the corpus lacks that, under the default one."""
-    results = among_others(results, name)
+    """Under the view's model or, if the corpus lacks that, under the default one.
+
+    It is ranked among the corpora of `results`. A caller that shows no rank saves time by giving
+    only this one.
+    """
     models = {row["model"]: row for row in results.task(name).to_dict("records")}
     if results.view.model not in models and View.model in models:
         results = results.with_view(model=View.model)

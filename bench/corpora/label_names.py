@@ -4,7 +4,7 @@ import re
 
 from textgauge.bench.corpora.files.content import File
 from textgauge.bench.corpora.readers import decoding
-from textgauge.bench.corpora.tables.labels import tidy
+from textgauge.bench.corpora.tables.label_cells import tidy
 from textgauge.bench.errors import TextgaugeError
 
 _FILE_NAMES = re.compile(r"(.+\.labels|class|classes|labels|label_names|mapping)\.txt", re.I)

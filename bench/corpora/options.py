@@ -37,6 +37,9 @@ class ReadOptions:
     split_column: str | None = setting(None, "Train, dev or test for each row; or none.", "COLUMN")
     id_column: str | None = setting(None, "Names documents in the audit; or none.", "COLUMN")
     by: str | None = setting(None, "Score each value of this column by itself.", "COLUMN")
+    votes: bool | None = setting(
+        None, "Whether a document's several columns, rows or files are annotators' votes."
+    )
     label_separator: str | None = setting(None, "The mark between labels in one cell.", "MARK")
     exact_labels: bool = setting(
         False, "Split no cell, and keep Spam apart from spam and 1.0 from 1."

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from textgauge.bench.corpora.options import NO_COLUMN, InMemory, ReadOptions
 from textgauge.bench.corpora.sources import SourceTables, open_source
-from textgauge.bench.corpora.tables.roles import ColumnError, Roles, find_roles
+from textgauge.bench.corpora.tables.columns import ColumnError
+from textgauge.bench.corpora.tables.roles import Roles, find_roles
 from textgauge.bench.corpora.tables.table import RawTable
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.wording import quoted

@@ -13,10 +13,12 @@ from textgauge.bench.corpora.origins import InputRows, Origin
 from textgauge.bench.corpora.pool_files import open_pool, pool_roles
 from textgauge.bench.corpora.sources import SourceTables, open_source
 from textgauge.bench.corpora.tables import names
+from textgauge.bench.corpora.tables.columns import NoLabelsError
 from textgauge.bench.corpora.tables.combining import combine, set_apart_unlabelled
-from textgauge.bench.corpora.tables.labels import read_labels, tidy
-from textgauge.bench.corpora.tables.merging import MERGED, TIED, merge_rows
-from textgauge.bench.corpora.tables.roles import NoLabelsError, Roles
+from textgauge.bench.corpora.tables.label_cells import tidy
+from textgauge.bench.corpora.tables.labels import read_labels
+from textgauge.bench.corpora.tables.merging import MERGED, TIED, merge_rows, repeat_texts
+from textgauge.bench.corpora.tables.roles import Roles
 from textgauge.bench.corpora.tables.table import RawCell, RawTable, as_text
 from textgauge.bench.corpora.tables.texts import read_texts
 from textgauge.bench.corpora.tables.votes import Labels, Votes
@@ -114,6 +116,8 @@ def read_corpus(
         ) from error
     limits.check_rows(sum(map(len, [*opened.tables, *added])), "The corpus with its pool")
     tables, unlabelled = set_apart_unlabelled(opened.tables)
+    if len(tables) == 1:  # a second file with the same first row settles it
+        _refuse_doubtful_header(tables[0])
     try:
         table, roles = combine(tables, options)
     except NoLabelsError:
@@ -142,6 +146,8 @@ class _Sorted:
         for row in table.set_aside:  # their cells must not count as classes
             for column in roles.labels:
                 table.columns[column][row] = ""
+        if options.id_column != NO_COLUMN:
+            repeat_texts(table, roles)
         self.parts = _parts(table, roles.split)
         for column in roles.labels[:1]:
             _blank_hidden_labels(table, column, self.parts)
@@ -176,7 +182,6 @@ def _assemble(
     options: ReadOptions,
     needs_labels: bool,
 ) -> Reading:
-    _refuse_doubtful_header(table, options)
     main = _Sorted(table, roles, options, source.label_names)
     every = [main]
     for each, its_roles in added:
@@ -302,9 +307,8 @@ def _unlabelled(
     )
 
 
-def _refuse_doubtful_header(table: RawTable, options: ReadOptions) -> None:
-    given = {name.casefold() for name in (*options.text_columns, options.label_column or "")}
-    if table.header_in_doubt and given.isdisjoint(map(str.casefold, table.columns)):
+def _refuse_doubtful_header(table: RawTable) -> None:
+    if table.header_in_doubt:
         raise TextgaugeError(
             f"{table.name} begins with {quoted([*table.columns])}, which could be the names of "
             "its columns or a document. Say which with ",

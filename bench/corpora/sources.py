@@ -14,8 +14,8 @@ from textgauge.bench.corpora.files.collecting import collect_files
 from textgauge.bench.corpora.files.content import File, plain_name
 from textgauge.bench.corpora.label_names import is_list_of_names, read_label_names
 from textgauge.bench.corpora.options import ReadOptions
-from textgauge.bench.corpora.readers import TABLE_SUFFIXES, folders, line_pairs, rasa, read_file
-from textgauge.bench.corpora.tables.roles import SORT_INTO_FOLDERS
+from textgauge.bench.corpora.readers import TABLE_SUFFIXES, folders, label_files, rasa, read_file
+from textgauge.bench.corpora.tables.label_choice import SORT_INTO_FOLDERS
 from textgauge.bench.corpora.tables.table import RawTable
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.wording import quoted
@@ -87,7 +87,7 @@ def _from_paths(paths: Sequence[Path], options: ReadOptions, needs_labels: bool)
     ):
         return SourceTables(name, [table])
 
-    tables, unpaired = line_pairs.read(files)
+    tables, unpaired = label_files.read(files, options, _is_paperwork)
     source = SourceTables(name, tables)
     lists = [file for file in unpaired if is_list_of_names(file)] if len(files) > 1 else []
     others = [file for file in unpaired if file not in lists]
@@ -122,9 +122,13 @@ def _from_paths(paths: Sequence[Path], options: ReadOptions, needs_labels: bool)
     return source
 
 
+def _is_paperwork(file: File) -> bool:
+    return bool(_PAPERWORK.fullmatch(file.path.name))
+
+
 def _data_files(files: Sequence[File]) -> list[File]:
     """Beside real tables, loose notes are not data; nor are read-me files and the like."""
-    data = [file for file in files if file.data and not _PAPERWORK.fullmatch(file.path.name)]
+    data = [file for file in files if file.data and not _is_paperwork(file)]
     tables = [file for file in data if file.suffix in TABLE_SUFFIXES]
     return list(filter(rasa.recognises, files)) or tables or data
 

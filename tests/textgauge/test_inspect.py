@@ -48,7 +48,7 @@ def test_every_option_has_a_flag_that_gives_it_back():
 
     values = {field.name: f"--{field.name}" for field in fields(ReadOptions)}
     special = {"text_columns": ("a", "b c"), "exact_labels": True, "header": False}
-    special |= {"pool": ("a.csv", "b.csv"), "predictions": ("llm",)}
+    special |= {"pool": ("a.csv", "b.csv"), "predictions": ("llm",), "votes": False}
     wanted = [ReadOptions(), ReadOptions(**values | special)]
     for options in wanted:
         CliRunner().invoke(program, list(arguments_for(options)), catch_exceptions=False)

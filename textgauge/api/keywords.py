@@ -30,6 +30,7 @@ class ReadingChoices(TypedDict, total=False):
     split_column: str | int
     id_column: str | int
     by: str | int
+    votes: bool
     label_separator: str
     exact_labels: bool
     label_names: StrPath

@@ -13,6 +13,7 @@ from textgauge.bench.corpora.readers import (
     foreign,
     json_records,
     rasa,
+    records,
     reuters,
     spreadsheet,
     svmlight,
@@ -45,6 +46,7 @@ def read_file(file: File, options: ReadOptions) -> list[RawTable]:
         tables = [table for table in reader.read(file, options) if len(table)]
     for table in tables:
         table.format = table.format or name
+        records.read_printed_responses(table)
     return tables
 
 

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from typing import Any
 
+from textgauge.bench.corpora.readers.chats import Record, from_chat
 from textgauge.bench.corpora.tables import names
+from textgauge.bench.corpora.tables.label_cells import chosen_labels
 from textgauge.bench.corpora.tables.table import as_text, to_cell
 from textgauge.bench.corpora.tables.votes import Vote, plain_answer
 
-Record = dict[str, Any]
 RESPONSES = ".responses"  # ends the name of a column in which Argilla lists the annotators' answers
 _ANNOTATOR_KEYS = ("user_id", "user", "annotator_id", "annotator", "worker_id")
 _NOT_SUBMITTED = ("discarded", "draft", "pending")
@@ -23,10 +24,12 @@ def plain_record(record: Record) -> Record:
     if "accept" in record and "answer" in record:  # Prodigy, where one chooses among options
         chosen = record["accept"] if plain_answer(record["answer"]) == "accept" else None
         return {**record, "label": chosen, "options": None}
+    if "Comments" in record and not record.get("label", True):  # doccano's for "not labelled"
+        return {**record, "label": None}
     plain: dict[str, Any] = {}
     for key, value in record.items():
         if isinstance(value, list) and key in ("messages", "conversations") and _objects(value):
-            plain |= _from_chat(_objects(value), record)
+            plain |= from_chat(_objects(value), record)
         elif key.endswith(RESPONSES) and isinstance(value, list):
             states = record.get(f"{key}.status") or ["submitted"] * len(value)
             users = record.get(f"{key}.users") or [None] * len(value)
@@ -48,6 +51,8 @@ def _labels_in(value: Any) -> Any:
         return value
     if items[0].keys() & _ANNOTATOR_KEYS:
         return _ballots(items)
+    if "taxonomy" in items[0]:  # Label Studio's JSON-MIN
+        return [label for item in items for label in _choices(item)]
     return [item.get("label", item.get("name")) for item in items]
 
 
@@ -75,23 +80,6 @@ def _person(value: Any) -> str | None:
     return as_text(to_cell(value)) or None
 
 
-def _from_chat(turns: list[Record], record: Record) -> Record:
-    """The last reply labels the turn before it, unless the record has a label of its own."""
-    spoken = []
-    for turn in turns:
-        role, content = turn.get("role", turn.get("from")), turn.get("content", turn.get("value"))
-        if parts := _objects(content):
-            content = [part.get("text") for part in parts]
-        if role not in ("system", "developer"):
-            spoken.append((role, as_text(to_cell(content or turn.get("text")))))
-    if "text" in record:
-        return {}
-    has_label = any(names.is_named(key, names.ANY_LABEL_NAME) for key in record)
-    if has_label or len(spoken) < 2 or spoken[-1][0] not in ("assistant", "gpt", "model"):
-        return {"text": "\n".join(text for _, text in spoken)}
-    return {"text": spoken[-2][1], "label": spoken[-1][1]}
-
-
 def _from_label_studio(task: Record) -> Record:
     """One column for each question, with the ground truth or else every annotator's answer."""
     given = _objects(task.get("annotations", task.get("completions")))
@@ -102,13 +90,14 @@ def _from_label_studio(task: Record) -> Record:
         for result in _objects(annotation.get("result")):
             if choices := _choices(result.get("value")):
                 answers[f"label:{result.get('from_name')}"].append(Vote(who, choices))
-    # What was imported with a task may hold old labels, which must not pass for the new ones.
-    data = {k: v for k, v in task["data"].items() if not names.is_named(k, names.ANY_LABEL_NAME)}
+    # What was imported may hold old labels, which must not pass for answers while there are none.
+    data = {
+        f"{key} (suggested)" if names.is_named(key, names.ANY_LABEL_NAME) else key: value
+        for key, value in task["data"].items()
+    }
     return {**data, "id": task.get("id"), **answers}
 
 
 def _choices(value: Any) -> tuple[str, ...]:
     chosen = value.get("choices", value.get("taxonomy")) if isinstance(value, dict) else None
-    if not isinstance(chosen, list):
-        return ()
-    return tuple(sorted("/".join(map(str, c)) if isinstance(c, list) else str(c) for c in chosen))
+    return tuple(sorted(chosen_labels(chosen))) if isinstance(chosen, list) else ()

@@ -28,7 +28,7 @@ def recognises(file: File) -> bool:
 
 def read(file: File, options: ReadOptions) -> list[RawTable]:
     text, weights = _WEIGHT.subn("", file.text())
-    relation, attributes, rows = _load(text, file.name)
+    relation, attributes, rows, lines = _load(text, file.name)
     has_text = any(kind == "STRING" for _, kind in attributes) and len(attributes) < 1000
     listed = _listed_labels(file, relation, attributes)
     described: Sequence[int] = range(len(attributes))
@@ -40,7 +40,7 @@ def read(file: File, options: ReadOptions) -> list[RawTable]:
         unlisted = kind[0] if isinstance(kind, list) else "" if kind == "STRING" else 0
         title = f"label.{name}" if position in listed and not options.label_column else name
         columns[title] = [to_cell(row.get(position, unlisted)) for row in rows]
-    table = RawTable(file.name, columns, range(1, len(rows) + 1), "instance")
+    table = RawTable(file.name, columns, range(1, len(rows) + 1), "instance", lines=lines)
     if weights:
         table.notes.append("The weights of instances are ignored.")
     if not has_text:
@@ -51,7 +51,7 @@ def read(file: File, options: ReadOptions) -> list[RawTable]:
     return [table]
 
 
-def _load(text: str, name: str) -> tuple[str, list[_Attribute], list[dict[int, Any]]]:
+def _load(text: str, name: str) -> tuple[str, list[_Attribute], list[dict[int, Any]], list[int]]:
     import arff
 
     # The library knows no dates, and wants a space, not a tab, after each keyword.
@@ -60,11 +60,12 @@ def _load(text: str, name: str) -> tuple[str, list[_Attribute], list[dict[int, A
     text = _DATE.sub(r"\1string", text)
     is_sparse = bool(_SPARSE_ROW.search(text))
     decoder = arff.ArffDecoder()
-    rows = []
+    rows, lines = [], []
     try:
         content = decoder.decode(text, return_type=arff.LOD_GEN if is_sparse else arff.DENSE_GEN)
         for row in content["data"]:
             rows.append(row if is_sparse else dict(enumerate(row)))
+            lines.append(decoder._current_line)
             limits.check_rows(len(rows), name, 1 if is_sparse else len(row))
     except (arff.ArffException, ValueError, IndexError, OverflowError) as error:
         raise TextgaugeError(
@@ -72,7 +73,7 @@ def _load(text: str, name: str) -> tuple[str, list[_Attribute], list[dict[int, A
             "Check the line against the attributes, or save the file again from Weka."
         ) from error
     attributes = [(key, "DATE" if key in dates else kind) for key, kind in content["attributes"]]
-    return content["relation"], attributes, rows
+    return content["relation"], attributes, rows, lines
 
 
 def _chosen(options: ReadOptions, attributes: Sequence[_Attribute]) -> list[int]:

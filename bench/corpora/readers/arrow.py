@@ -163,10 +163,12 @@ def _class_names(metadata: dict[bytes, bytes]) -> dict[str, list[str]]:
     info = json.loads(metadata.get(b"huggingface", b"{}")).get("info", {})
     found = {}
     for name, feature in info.get("features", {}).items():
-        inner = feature[0] if isinstance(feature, list) else feature.get("feature", feature)
-        if inner.get("_type") == "ClassLabel" and inner.get("names"):
-            found[name] = inner["names"]
-    return found
+        match feature:
+            case (
+                [{"names": [*classes]}] | {"feature": {"names": [*classes]}} | {"names": [*classes]}
+            ):
+                found[name] = classes
+    return {name: classes for name, classes in found.items() if classes}
 
 
 def _named(cell: RawCell, classes: dict[str, str]) -> RawCell:

@@ -24,7 +24,7 @@ def read(file: File, options: ReadOptions) -> list[RawTable]:
     hint = _EXCEL_HINT.match(file.head)
     given = _checked(options.delimiter or (hint[1] if hint else None))
     if given == " ":
-        return [lines.read(file, options.header, lines.after_first_word)]
+        return [lines.read(file, options, lines.after_first_word)]
     is_table = file.suffix in SUFFIXES
     # Any file of prose has commas, so one that is not named as a table must fit much better.
     tolerance = 0.99 if given else 0.75 if is_table else 0.1
@@ -36,7 +36,7 @@ def read(file: File, options: ReadOptions) -> list[RawTable]:
         if not cut and is_table and (parse is None or names_text):
             parse = one_column(file) or parse
         if cut or parse is None:
-            return [lines.read(file, options.header, cut)]
+            return [lines.read(file, options, cut)]
     if parse.broken_at:
         raise TextgaugeError(
             f"{file.name}, line {parse.broken_at}: a quote opens here and is not closed where the "
@@ -47,7 +47,7 @@ def read(file: File, options: ReadOptions) -> list[RawTable]:
     if hint:  # Excel does not show that line
         rows, numbers = rows[1:], [number - 1 for number in numbers[1:]]
     unit = "row" if hint or parse.has_line_breaks else "line"
-    table = grid.to_table(file.name, rows, numbers, options.header, unit, parse.delimiter)
+    table = grid.to_table(file.name, rows, numbers, options, unit, parse.delimiter)
     encoding = "ascii" if file.data.isascii() and b"\0" not in file.data else file.encoding
     table.format = f"text delimited by {parse.delimiter!r}, in {encoding}"
     return [table]

@@ -47,7 +47,7 @@ def read(file: File, options: ReadOptions) -> list[RawTable]:
     notes = [] if options.exact_labels else _part_stuck_words(texts, labels)
     if pattern is _LABEL:
         notes += _doubt_cut_labels(texts, labels)
-    columns: dict[str, list[RawCell]] = {"text": [*texts], "label": [*labels]}
+    columns: dict[str, list[RawCell]] = {"text": [*texts], "label": [own or "" for own in labels]}
     return [RawTable(file.name, columns, numbers, "line", label="label", notes=notes)]
 
 

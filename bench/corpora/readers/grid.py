@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from typing import cast
 
 from textgauge.bench.corpora import limits
+from textgauge.bench.corpora.options import NO_COLUMN, ReadOptions
 from textgauge.bench.corpora.tables import names
-from textgauge.bench.corpora.tables.columns import NUMBER, ColumnProfile
+from textgauge.bench.corpora.tables.columns import MISSING, NUMBER, ColumnProfile
 from textgauge.bench.corpora.tables.table import RawCell, RawTable, spread, unique_names
 from textgauge.bench.errors import Message, Option, TextgaugeError
 
@@ -15,26 +16,31 @@ Row = list[str]
 _TITLE_ROWS = 30
 _TOTAL = re.compile(r"(grand )?total:?|sum:?", re.I)
 _ROLE_NAMES = names.ANY_TEXT_NAME | names.ANY_LABEL_NAME | names.ID_NAMES
-_SURE_NAMES = names.TEXT_NAMES[0] | names.LABEL_NAMES[0] | {"category", "sentiment", "intent"}
+_SURE_NAMES = names.TEXT_NAMES[0] | names.SURE_LABEL_NAMES | {"category", "sentiment", "intent"}
 
 
 def to_table(
     name: str,
     rows: list[Row],
     numbers: Sequence[int],
-    header: bool | None,
+    options: ReadOptions,
     unit: str = "row",
     delimiter: str | None = None,
 ) -> RawTable:
     """`rows` has no blank ones. With a `delimiter`, a last text that it cut up is joined again."""
     if not rows:
         return RawTable(name, {}, [])
+    header = options.header
     start = first_row(rows, header)
     limits.check_rows(len(rows) - start - 1, name, len(rows[start]))
     in_doubt = False
-    if header is None:
-        header = _is_header(rows[start], rows[start + 1 :])
-        in_doubt = header and not start and _could_be_document(rows[0], rows[1:])
+    if header is None and not _is_named_by(options, rows[start]):
+        verdict = _is_header(rows[start], rows[start + 1 :])
+        header = verdict is not False
+        in_doubt = verdict is None or (
+            header and not start and _could_be_document(rows[0], rows[1:])
+        )
+    header = header is not False
     notes = [f"What stands above {unit} {numbers[start]} is taken for a title."] if start else []
     titles = rows[start] if header else [""] * _width_without_header(rows[start:], delimiter)
     if header and not any(names.mentions(title, _ROLE_NAMES) for title in titles):
@@ -127,26 +133,41 @@ def _names_text_and_label(row: Row) -> bool:
     return bool(texts and labels) and len(texts | labels) > 1
 
 
-def _is_header(row: Row, below: Sequence[Row]) -> bool:
-    """A header names roles, or is short and unlike the values that repeat under it."""
+def _is_named_by(options: ReadOptions, row: Row) -> bool:
+    """A column that the user gives by name proves the row with that name to be the header."""
+    label = options.label_column or ""
+    given = {label, *label.split(","), *options.text_columns, *options.predictions}
+    given |= {options.by or "", options.id_column or "", options.split_column or ""}
+    wanted = {name.strip().casefold() for name in given if not name.strip().isdigit()}
+    return not (wanted - {"", NO_COLUMN}).isdisjoint(cell.strip().casefold() for cell in row)
+
+
+def _is_header(row: Row, below: Sequence[Row]) -> bool | None:
+    """A header names roles, or is unlike the values under it. None if the columns disagree."""
     cells = [cell.strip() for cell in row]
     numbered = [cell for cell in cells if cell]
     if len(numbered) > 1 and numbered == [str(k) for k in range(len(numbered))]:
         return True  # as pandas names columns that have no names
-    sample = [other for other in spread(below, 20_000) if other != row]
+    sample = [other for other in spread(below, 20_000) if other != row or len(row) == 1]
     columns = [
         ColumnProfile([cell.strip() for cell in _column(sample, k)]) for k in range(len(row))
     ]
     pairs = [(cell, column) for cell, column in zip(cells, columns, strict=True) if cell]
     if sum(names.is_named(cell, _ROLE_NAMES) and cell.isalpha() for cell, _ in pairs) > 1:
         return True
-    if any(cell in column.counts and column.is_categorical for cell, column in pairs):
-        return False
-    if _names_text_and_label(row) or any(names.is_named(cell, _ROLE_NAMES) for cell, _ in pairs):
+    like = sum(cell.lower() in column.values and column.is_categorical for cell, column in pairs)
+    unlike = sum(_is_unlike(cell, column) for cell, column in pairs)
+    if like:
+        return unlike > like or (None if unlike else False)
+    if (
+        unlike > 1
+        or _names_text_and_label(row)
+        or any(names.is_named(cell, _ROLE_NAMES) for cell, _ in pairs)
+    ):
         return True
     if any(NUMBER.fullmatch(cell) for cell, _ in pairs):
         return False
-    if any(column.is_numeric and not NUMBER.match(cell) for cell, column in pairs):
+    if unlike:
         return True
     return (
         len(row) > 1
@@ -156,6 +177,17 @@ def _is_header(row: Row, below: Sequence[Row]) -> bool:
             for cell, column in pairs
         )
     )
+
+
+def _is_unlike(cell: str, column: ColumnProfile) -> bool:
+    if not any(map(str.isalnum, cell)) or cell.lower() in MISSING:
+        return False
+    if column.is_prose:
+        return column.words >= 4 and names.is_named(cell, _ROLE_NAMES | names.HEADER_NAMES)
+    if NUMBER.match(cell):  # a rare number is no surprise, except among 0 and 1
+        return column.is_flag and not ColumnProfile([cell]).holds_answers
+    is_new = column.is_closed and column.values.isdisjoint(re.split(r"\s*[,;|]\s*", cell.lower()))
+    return column.is_numeric or (is_new and cell.lower() not in column.values)
 
 
 def _could_be_document(header: Row, below: Sequence[Row]) -> bool:
@@ -172,7 +204,9 @@ def _could_be_document(header: Row, below: Sequence[Row]) -> bool:
             return False
         if column.is_categorical:
             label_columns += 1
-            is_name = names.mentions(cell, names.ANY_LABEL_NAME | names.HEADER_NAMES)
+            is_name = names.mentions(
+                cell, names.ANY_LABEL_NAME | names.HEADER_NAMES | names.CODE_NAMES
+            )
             if (is_name and " " not in cell) or all(
                 label[0].isupper() != cell[0].isupper() for label in column.sample
             ):

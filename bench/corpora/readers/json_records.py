@@ -71,12 +71,12 @@ def _tables(name: str, value: Any, options: ReadOptions, depth: int = 0) -> list
         if value and all(_is_spacy_pair(item) for item in value):
             value = [{"text": text, **about} for text, about in value]
         if all(isinstance(item, list) for item in value):
-            return [_from_rows(name, value, options.header)]
+            return [_from_rows(name, value, options)]
         return [records.to_table(name, enumerate(value, 1))]
     if not isinstance(value, dict):
         return []
     if isinstance(value.get("columns"), list) and _holds(value.get("data"), list):
-        return [_from_rows(name, [value["columns"], *value["data"]], header=True)]
+        return [_from_rows(name, [value["columns"], *value["data"]], ReadOptions(header=True))]
     row_kind = dict if _names_columns(value) else dict | list  # a column may hold lists of labels
     if lists := {key: inner for key, inner in value.items() if _holds(inner, row_kind)}:
         paths = {key: f"{name}/{key}" if len(lists) > 1 else name for key in lists}
@@ -116,11 +116,11 @@ def _records_of(value: dict[str, Any]) -> Iterable[Any]:
     return [value]
 
 
-def _from_rows(name: str, rows: Sequence[Any], header: bool | None) -> RawTable:
+def _from_rows(name: str, rows: Sequence[Any], options: ReadOptions) -> RawTable:
     def written(value: Any) -> str:
         cell = to_cell(value)
         return cell if isinstance(cell, str) else repr(list(cell))
 
     cells = ([*map(written, row)] if isinstance(row, list) else [written(row)] for row in rows)
     filled = {number: row for number, row in enumerate(cells, 1) if any(map(str.strip, row))}
-    return grid.to_table(name, [*filled.values()], [*filled], header, "record")
+    return grid.to_table(name, [*filled.values()], [*filled], options, "record")

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from textgauge.bench.corpora import limits
 from textgauge.bench.corpora.files.content import File
+from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.corpora.readers import grid
 from textgauge.bench.corpora.tables.table import RawTable, spread
 
@@ -14,7 +15,7 @@ _LABEL = re.compile(r"[\w+-][\w +/&-]{0,39}")
 _CODE = re.compile(r"[-+]?\d+|[A-Z]{2,}(?::\w+)?|\w+_\w+")  # 1, SPAM, NUM:date, card_lost
 
 
-def read(file: File, header: bool | None, cut: Cut | None) -> RawTable:
+def read(file: File, options: ReadOptions, cut: Cut | None) -> RawTable:
     """Without a `cut`, the class can only be the name of the file."""
     numbers, rows = [], []
     for number, line in enumerate(file.lines(), 1):
@@ -22,7 +23,7 @@ def read(file: File, header: bool | None, cut: Cut | None) -> RawTable:
             numbers.append(number)
             rows.append(cut(text) if cut else [text])
             limits.check_rows(len(rows), file.name)
-    table = grid.to_table(file.name, rows, numbers, header, "line")
+    table = grid.to_table(file.name, rows, numbers, options, "line")
     table.format = "lines of text, each with its label" if cut else "lines of text"
     return table
 

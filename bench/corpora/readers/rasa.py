@@ -26,11 +26,14 @@ def read(file: File, options: ReadOptions) -> list[RawTable]:
     texts: list[RawCell] = []
     labels: list[RawCell] = []
     size = 0
+    numbered = enumerate(file.lines(), 1)
+    lines: list[int | None] = []
     try:
         # This loader makes nothing but strings, so an intent called "no" stays a word.
         for item in yaml.load(file.text(), yaml.BaseLoader)["nlu"]:
             for example in _examples(item.get("examples", "")) if "intent" in item else ():
                 texts.append(_ENTITY.sub(r"\1", example).strip())
+                lines.append(next((n for n, line in numbered if _begins(line, example)), None))
                 labels.append(item["intent"].strip())
                 size += len(example)
                 limits.check_bytes(size, file.name)
@@ -42,10 +45,20 @@ def read(file: File, options: ReadOptions) -> list[RawTable]:
             'Under "nlu:", each "- intent:" needs its "examples:".'
         ) from error
     columns = {"text": texts, "intent": labels}
-    return [RawTable(file.name, columns, range(1, len(texts) + 1), "example", label="intent")]
+    numbers = range(1, len(texts) + 1)
+    return [RawTable(file.name, columns, numbers, "example", label="intent", lines=lines)]
+
+
+def _begins(line: str, example: str) -> bool:
+    """The YAML library does not tell the lines, so each example is looked for after the last."""
+    written = line.strip().lstrip("- ").removeprefix("text:").strip(" \"'")
+    return bool(written) and written == example.strip().partition("\n")[0].lstrip("- ").strip(
+        " \"'"
+    )
 
 
 def _examples(given: Any) -> Iterator[str]:
     if isinstance(given, str):
-        return (line.strip().removeprefix("-") for line in given.split("\n") if line.strip())
+        lines = map(str.strip, given.split("\n"))
+        return (line[1:] for line in lines if line.startswith("-"))  # Rasa passes over the others
     return (item if isinstance(item, str) else item["text"] for item in given)

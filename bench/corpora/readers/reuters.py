@@ -46,7 +46,7 @@ def _record(story: str) -> dict[str, RawCell]:
         "id": attributes.get("NEWID", ""),
         "text": html.unescape("\n".join(filter(None, pieces)) or text).strip(),
         **{
-            name.lower(): tuple(re.findall(r"<D>([^<]*)</D>", _inside(story, name)))
+            name.lower(): tuple(re.findall(r"<D>([^<]*)</D>", _inside(story, name))) or ""
             for name in _CATEGORIES
         },
         "split": part if part in ("train", "test") and attributes.get("TOPICS") == "YES" else "",

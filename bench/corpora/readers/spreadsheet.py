@@ -55,7 +55,7 @@ def read(file: File, options: ReadOptions) -> list[RawTable]:
             cells = ([as_text(to_cell(value)) for value in row] for row in values)
             rows = {n: row for n, row in enumerate(cells, first) if any(map(str.strip, row))}
             title = f"{file.name}/{name}" if len(chosen) > 1 else file.name
-            tables.append(grid.to_table(title, [*rows.values()], [*rows], options.header))
+            tables.append(grid.to_table(title, [*rows.values()], [*rows], options))
     except (calamine.CalamineError, *_DAMAGE) as error:
         raise TextgaugeError(
             f"{file.name} cannot be read as a workbook ({error}). Copy the table to a new "

@@ -2,21 +2,45 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
-from textgauge.bench.corpora.tables.names import part_named
+from textgauge.bench.corpora.tables.names import ID_NAMES, mentions, part_named
 from textgauge.bench.corpora.tables.table import RawCell, as_text, spread
+from textgauge.bench.errors import Option, TextgaugeError
 
 NUMBER = re.compile(r"[-+]?(?:\d++[.,]?\d*+|\.\d++)(?:[eE][-+]?\d++)?")
 YES = frozenset({"1", "1.0", "true", "yes", "y", "x"})
 NO = frozenset({"0", "0.0", "false", "no", "n"})
+MISSING = frozenset({"na", "n/a", "nan", "#n/a", "<na>", "null", "\\n"})  # as programs write it
+_PROGRESS = frozenset(
+    {"pending", "completed", "submitted", "discarded", "draft", "validated", "default", "edited"}
+)
 _MACHINE_MADE = re.compile(
     r"\w+://\S+|[\da-fA-F-]{16,}|\d{1,4}[-/.]\d\d?[-/.]\d{1,4}[\d\sT:.+ZAPM-]*"
     r"|.{0,20}\d\d:\d\d:\d\d.{0,15}"
 )
 _CODE = re.compile(r"(?=.*[\d./])[\w./\\-]+", re.ASCII)
 _SCRIPT_WITHOUT_SPACES = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]")
+
+
+class ColumnError(TextgaugeError):
+    """The roles are not clear. `columns` are those to choose from."""
+
+    def __init__(self, *parts: str | Option, columns: Iterable[str]) -> None:
+        super().__init__(*parts)
+        self.columns = list(columns)
+
+
+class NoLabelsError(ColumnError):
+    """No column looks like labels."""
+
+
+def holds_only_labels(columns: Mapping[str, Sequence[RawCell]]) -> bool:
+    """Whether, but for ids, every column has a few short values that repeat."""
+    profiles = [ColumnProfile(cells) for n, cells in columns.items() if not mentions(n, ID_NAMES)]
+    rest = [c for c in profiles if not (c.is_unique and (c.is_numeric or c.has_codes))]
+    return bool(rest) and all(column.repeats and not column.is_prose for column in rest)
 
 
 class ColumnProfile:
@@ -31,7 +55,7 @@ class ColumnProfile:
     @cached_property
     def counts(self) -> Counter[RawCell]:
         counts = Counter(self.cells)
-        del counts[""]
+        del counts[""], counts[()]
         return counts
 
     @cached_property
@@ -101,8 +125,35 @@ class ColumnProfile:
         """Yes or no in every row, and not yes in all."""
         if len(self.counts) > len(YES | NO):
             return False
-        values = {as_text(cell).strip().lower() for cell in self.counts} - {""}
+        values = self.values - MISSING
         return bool(values) and values <= YES | NO and (self.filled < 1 or not values <= YES)
+
+    @cached_property
+    def values(self) -> set[str]:
+        return {as_text(cell).strip().lower() for cell in self.counts} - {""}
+
+    @property
+    def holds_answers(self) -> bool:
+        """Yes, no, or the share of annotators who said yes."""
+        return all(
+            NUMBER.fullmatch(value) and 0 <= float(value.replace(",", ".")) <= 1
+            for value in self.values - YES - NO - MISSING
+        )
+
+    @property
+    def is_progress(self) -> bool:
+        """Whether it tells how far an annotation tool has got with each document."""
+        return self.values <= _PROGRESS
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether nearly every value recurs, so that a new one would be a surprise."""
+        once = sum(count == 1 for count in self.counts.values())
+        return self.counts.total() >= 10 and 50 * once <= self.counts.total()
+
+    def share_among(self, other: "ColumnProfile") -> float:
+        """Of its cells, the share whose value the other column has too."""
+        return sum(text.lower() in other.values for text in self.sample) / max(1, len(self.sample))
 
     @cached_property
     def is_split(self) -> bool:

@@ -1,7 +1,7 @@
 """Several files or sheets to one table: parts of a split, shards, or one for each class."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
@@ -9,9 +9,11 @@ from pathlib import PurePosixPath
 
 from textgauge.bench.corpora.options import NO_COLUMN, ReadOptions
 from textgauge.bench.corpora.tables import names
-from textgauge.bench.corpora.tables.roles import ColumnError, Roles, find_roles
+from textgauge.bench.corpora.tables.columns import ColumnError, NoLabelsError, holds_only_labels
+from textgauge.bench.corpora.tables.label_columns import are_annotators
+from textgauge.bench.corpora.tables.roles import Roles, find_roles
 from textgauge.bench.corpora.tables.table import RawCell, RawTable, stack
-from textgauge.bench.errors import Option, TextgaugeError
+from textgauge.bench.errors import Message, Option, TextgaugeError
 from textgauge.bench.wording import quoted
 
 _FEW_ROWS = 10
@@ -32,8 +34,15 @@ def combine(tables: Sequence[RawTable], options: ReadOptions) -> tuple[RawTable,
         return tables[0], find_roles(tables[0], options)
     steps = _own_steps(tables)
     mentioned = [next(filter(None, map(names.part_mentioned, own)), None) for own in steps]
-    _add_columns_from_names(tables, steps)
-    main, roles = _main_table(tables, _without_split_to_come(options, tables))
+    titles = [re.sub(r"\.\w+$", "", "/".join(own)) for own in steps]
+    only_labels = [table for table in tables if holds_only_labels(table.columns)]
+    if not (options.votes or are_annotators(titles)):
+        _add_columns_from_names(tables, steps)
+    try:
+        main, roles = _main_table(tables, _without_split_to_come(options, tables))
+    except NoLabelsError:
+        _refuse_unpaired_labels(only_labels, tables)
+        raise
     kept, parts, left_out = [], [], []
     for table, part in zip(tables, mentioned, strict=True):
         if _fits(table, main, roles):
@@ -41,9 +50,13 @@ def combine(tables: Sequence[RawTable], options: ReadOptions) -> tuple[RawTable,
             parts.append(part)
         else:
             left_out.append(table.name)
-    are_annotators = roles.id and not any(mentioned) and len({t.format for t in kept}) == 1
-    if not are_annotators:  # who each label the same documents, in a file of their own
-        _refuse_copies(kept, roles)
+    if roles.labels in (("file",), ("folder",)):
+        _refuse_unpaired_labels(only_labels, tables)
+    could_vote = not any(mentioned) and len({t.format.partition(",")[0] for t in kept}) == 1
+    if not (could_vote and roles.id):  # with ids, the rows of a document find each other
+        titles = [title for title, t in zip(titles, tables, strict=True) if t.name not in left_out]
+        votes = options.votes if could_vote else False
+        roles = replace(roles, files_vote=_files_vote(kept, titles, roles, votes))
     _add_split(kept, parts)
     whole = stack(kept, main)
     if len(kept) > 1:
@@ -93,8 +106,13 @@ def _add_columns_from_names(tables: Sequence[RawTable], steps: list[list[str]]) 
 
 def _without_parts(name: str) -> str:
     """`train_pos` and `test_pos` are both `pos`."""
-    rest = re.sub(r"[^\W\d_]+", lambda word: "" if names.part_named(word[0]) else word[0], name)
-    return rest.strip("/._- ")
+
+    def rest(letters: re.Match[str]) -> str:
+        words = names.words_of(letters[0])
+        kept = [word for word in words if not names.part_named(word)]
+        return letters[0] if len(kept) == len(words) else "".join(kept)
+
+    return re.sub(r"[^\W\d_]+", rest, name).strip("/._- ")
 
 
 def _main_table(tables: Sequence[RawTable], options: ReadOptions) -> tuple[RawTable, Roles]:
@@ -143,18 +161,56 @@ def _fits(table: RawTable, main: RawTable, roles: Roles) -> bool:
     )
 
 
-def _refuse_copies(tables: Sequence[RawTable], roles: Roles) -> None:
-    """Such as one corpus saved as both CSV and JSON."""
-    seen: dict[frozenset[RawCell], str] = {}
-    for table in tables:
-        texts = frozenset(table.columns.get(roles.text[-1], ()) if roles.text else ())
-        if len(texts) >= _FEW_ROWS and seen.setdefault(texts, table.name) != table.name:
+def _refuse_unpaired_labels(only_labels: Sequence[RawTable], tables: Sequence[RawTable]) -> None:
+    """A table of nothing but labels, as long as another, holds that one's labels."""
+    sizes = Counter(map(len, tables))
+    found = [table.name for table in only_labels if sizes[len(table)] > 1]
+    if found and len(only_labels) < len(tables):
+        raise TextgaugeError(
+            f"The labels seem to be in {quoted(found)}, but it is not clear which texts they "
+            "belong to. Name each pair of files alike, as train.csv and train_labels.csv, or put "
+            "texts and labels in one table."
+        )
+
+
+def _files_vote(
+    tables: Sequence[RawTable], titles: Sequence[str], roles: Roles, votes: bool | None
+) -> bool:
+    """Whether each table is one annotator's. Copies or versions of one corpus are refused."""
+    if not (roles.text and roles.labels):
+        return False
+    if votes or (votes is None and are_annotators(titles)):
+        return True
+    first_seen: dict[RawCell, int] = {}
+    for position, table in enumerate(tables):
+        texts = set(table.columns.get(roles.text[-1], ()))
+        seen_in = Counter(first_seen.setdefault(text, position) for text in texts)
+        del seen_in[position]
+        earlier, shared = max(seen_in.items(), key=lambda item: item[1], default=(0, 0))
+        other = tables[earlier]
+        if shared < max(_FEW_ROWS, len(texts) / 2):
+            continue
+        is_copy = _labelled_texts(table, roles) == _labelled_texts(other, roles)
+        may_vote = votes is None and not is_copy and roles.labels[0] not in ("file", "folder")
+        # Versions of a corpus share a word of their names, and people do not.
+        words = [word for title in titles for word in set(names.words_of(title)) or [""]]
+        if may_vote and len(tables) > 2 and len(set(words)) == len(words):
+            return True
+        if may_vote or texts == set(other.columns.get(roles.text[-1], ())):
+            cure = Message(" If each is one annotator's, use ", Option("votes", True), ".")
+            sheet = Message(", or choose a sheet with ", Option("sheet"))
             raise TextgaugeError(
-                f"{seen[texts]} and {table.name} hold the same texts. Give one of them, or choose "
-                "a sheet with ",
-                Option("sheet"),
+                f"{other.name} and {table.name} hold the same texts. Give one of them",
+                sheet if table.format == "spreadsheet" else "",
                 ".",
+                cure if may_vote else "",
             )
+    return False
+
+
+def _labelled_texts(table: RawTable, roles: Roles) -> set[tuple[RawCell, ...]]:
+    columns = (table.columns.get(name, ()) for name in (*roles.text, *roles.labels))
+    return set(zip(*columns, strict=False))
 
 
 def _add_split(tables: Sequence[RawTable], parts: Sequence[str | None]) -> None:

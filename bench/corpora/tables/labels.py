@@ -1,7 +1,5 @@
 """Cells to the labels of each document. An empty tuple is "none of them"; None is unlabelled."""
 
-import ast
-import csv
 import re
 import unicodedata
 from collections import Counter, defaultdict
@@ -11,9 +9,18 @@ from dataclasses import dataclass, field
 from textgauge.bench.corpora import limits
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.corpora.tables import non_classes
-from textgauge.bench.corpora.tables.columns import NO, NUMBER, YES
+from textgauge.bench.corpora.tables.columns import (
+    MISSING,
+    NO,
+    NUMBER,
+    YES,
+    ColumnError,
+    ColumnProfile,
+)
+from textgauge.bench.corpora.tables.label_cells import cell_items, tidy
+from textgauge.bench.corpora.tables.label_columns import Kind, as_ballots, as_slots, kind_of
 from textgauge.bench.corpora.tables.names import ANY_LABEL_NAME, is_named, words_of
-from textgauge.bench.corpora.tables.table import RawCell, RawTable, as_text, to_cell
+from textgauge.bench.corpora.tables.table import RawCell, RawTable, as_text
 from textgauge.bench.corpora.tables.votes import (
     Labels,
     Vote,
@@ -23,17 +30,15 @@ from textgauge.bench.corpora.tables.votes import (
     majority,
 )
 from textgauge.bench.errors import Message, Option, TextgaugeError
+from textgauge.bench.wording import quoted
 
 # The share of the pieces that must also turn up in other cells for a mark to be a separator.
 # A comma needs more, because it is at home in names such as "Arts, Culture".
 _SEPARATORS = {"|": 0.0, ";": 0.0, ",": 0.5, "#": 0.5, "\n": 0.5, " ": 0.5}
-_LIST = re.compile(r"""\[\s*(?:['"\d-].*)?\]|[({]\s*['"].*[)}]""", re.S)
-_LABEL_STUDIO_CELL = re.compile(r'\{"choices":\s*(\[.*\])\}', re.S)
-_LIST_ITEM = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^\s,]++""")
+_BY_CHANCE = 1e-9
 _WHOLE_NUMBER = re.compile(r"(-?(?:0|[1-9]\d*))(?:\.0+)?")
 _DECIMAL_COMMA = re.compile(r"[-+]?(\d+)(?:,(\d+))?")
 _GROUP_PREFIX = re.compile(r"(cats|labels?)[._ -]", re.I)
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"))
 
 
 @dataclass
@@ -53,18 +58,28 @@ def read_labels(
     """`names` holds ways to name numbered labels. The first that fits is used."""
     if not columns:
         return Labelling([None] * len(table))
+    column, cells = columns[0], table.columns[columns[0]]
+    ballots = table.ballots.get(column, {})
     if len(columns) > 1:
         limits.check_classes(len(columns), table.name)
-        return Labelling(*_from_flags(table, columns))
-    column = columns[0]
-    cells, ballots = table.columns[column], table.ballots.get(column)
-    ballots = ballots or ({} if options.exact_labels else _listed_votes(cells))
+        kind = _kind(table, columns, options)
+        if kind == Kind.FLAGS:
+            return Labelling(*_from_flags(table, columns))
+        if kind == Kind.SLOTS:
+            found = _from_cells(as_slots(table, columns), table, column, options, names)
+            found.notes.insert(0, f"{quoted(columns)} each hold one of a document's labels.")
+            return found
+        ballots, cells = as_ballots(table, columns), [""] * len(table)
+    elif not (ballots or options.exact_labels or options.votes is False):
+        ballots = _listed_votes(cells, bool(options.votes))
     if not ballots:
-        return _from_cells(cells, table, column, options, names)
+        found = _from_cells(cells, table, column, options, names)
+        _keep_empty_lists(cells, found)
+        return found
     cast = [
         (row, vote)
         for row, cell in enumerate(cells)
-        if cell
+        if row not in table.set_aside
         for vote in ballots.get(row) or [Vote(None, (cell,) if isinstance(cell, str) else cell)]
     ]
     found = _from_cells([as_cell(vote.labels) for _, vote in cast], table, column, options, names)
@@ -74,24 +89,76 @@ def read_labels(
             votes[row].append(Vote(vote.annotator, labels))
     won = [majority([vote.labels for vote in votes.get(row, ())]) for row in range(len(table))]
     if any(len(given) > 1 for given in votes.values()):
-        found.notes.insert(0, f"{column!r} holds annotators' votes, and the majority is the label.")
+        note = f"The label is the majority of the annotators' votes in {quoted(columns)}."
+        found.notes.insert(0, note)
     return Labelling(won, found.notes, dict(votes), found.spelling)
 
 
-def _listed_votes(cells: Sequence[RawCell]) -> dict[int, Votes]:
+def _kind(table: RawTable, columns: Sequence[str], options: ReadOptions) -> Kind:
+    if prose := [name for name in columns if _holds_texts(table.columns[name])]:
+        raise ColumnError(
+            f"{table.name}: column {prose[0]!r} holds texts. Name only columns of labels with ",
+            Option("label_column"),
+            ".",
+            columns=table.columns,
+        )
+    if kind := kind_of(table, columns, options.votes):
+        return kind
+    raise ColumnError(
+        f"{table.name}: {quoted(columns)} could be annotators' votes on one question, or labels "
+        "that add up. Say which with ",
+        Option("votes", True),
+        " or ",
+        Option("votes", False),
+        ", or name just one with ",
+        Option("label_column"),
+        ".",
+        columns=table.columns,
+    )
+
+
+def _holds_texts(cells: Sequence[RawCell]) -> bool:
+    column = ColumnProfile(cells)
+    return column.filled > 0.5 and column.words >= 4 and not column.repeats
+
+
+def _keep_empty_lists(cells: Sequence[RawCell], found: Labelling) -> None:
+    """In a multi-label corpus an empty list says that no class applies.
+
+    A run of them at the end, too long to be chance, is where the labelling has stopped.
+    """
+    empty = [row for row, cell in enumerate(cells) if cell in ((), "[]", "{}", "set()")]
+    if not empty or all(len(labels or ()) < 2 for labels in found.labels):
+        return
+    last = max(row for row, labels in enumerate(found.labels) if labels)
+    kept = [row for row in empty if row < last]
+    at_end = len(empty) - len(kept)
+    if ((len(kept) + 1) / (last + 2)) ** at_end > _BY_CHANCE:
+        kept = empty
+    else:
+        found.notes.append(
+            f"The last {at_end:,} empty lists are taken as not yet labelled. If no class applies "
+            "to those documents, move a labelled row to the end."
+        )
+    for row in kept:
+        found.labels[row] = ()
+    if kept:
+        found.notes.append(
+            f"An empty list is taken to mean that no class applies ({len(kept):,} of them). For a "
+            "document that is not yet labelled, leave the cell empty or write null."
+        )
+
+
+def _listed_votes(cells: Sequence[RawCell], are_votes: bool) -> dict[int, Votes]:
     """The votes of each row, if the cells are lists of them."""
     counts = Counter(cells)
-    parsed = _parsed(counts, exact=False)
-    if _are_indicators(parsed.values()) or not _are_votes(parsed, counts):
+    parsed = cell_items(counts, exact=False)
+    if all(len(items) < 2 for items in parsed.values()):
+        return {}
+    if not are_votes and (_are_indicators(parsed.values()) or not _are_votes(parsed, counts)):
         return {}
     votes = {cell: [Vote(None, (item,)) for item in items] for cell, items in parsed.items()}
     return {row: votes[cell] for row, cell in enumerate(cells)}
-
-
-def _parsed(cells: Collection[RawCell], exact: bool) -> dict[RawCell, Labels]:
-    if not exact and _are_bare_lists(cells):
-        return {cell: _bare_items(as_text(cell)) for cell in cells}
-    return {cell: _items(cell, exact) for cell in cells}
 
 
 def _from_cells(
@@ -103,13 +170,13 @@ def _from_cells(
 ) -> Labelling:
     counts = Counter(cells)
     notes: list[str] = []
-    parsed = _parsed(counts, options.exact_labels)
+    parsed = cell_items(counts, options.exact_labels)
     if _are_indicators(parsed.values()):
         parsed = {
             cell: tuple(str(k) for k, item in enumerate(items) if item in YES)
             for cell, items in parsed.items()
         }
-        unlabelled: set[RawCell] = {""}
+        unlabelled: set[RawCell] = {"", ()}
         notes.append("Each list of 0 and 1 marks the classes by their position, from 0.")
     else:
         if separator := options.label_separator or _separator(parsed, column, options):
@@ -139,55 +206,6 @@ def _from_cells(
     return Labelling([final[cell] for cell in cells], notes, spelling=spelling)
 
 
-def tidy(label: str) -> str:
-    if not label.isascii():
-        label = unicodedata.normalize("NFC", label.translate(_INVISIBLE))
-    return " ".join(label.split())
-
-
-def _items(cell: RawCell, exact: bool) -> Labels:
-    if isinstance(cell, str):
-        choices = _LABEL_STUDIO_CELL.fullmatch(cell)
-        written = choices[1] if choices else cell.strip()
-        is_list = not exact and _LIST.fullmatch(written)
-        if not is_list:  # a line break stays for now, since it may separate labels
-            return tuple(filter(None, ["\n".join(filter(None, map(tidy, cell.splitlines())))]))
-        cell = list_items(written)
-    return tuple(filter(None, map(tidy, cell)))
-
-
-def list_items(written: str) -> tuple[str, ...]:
-    """Of a list as Python, NumPy or JSON writes it."""
-    return tuple(map(unquoted, _LIST_ITEM.findall(written[1:-1])))
-
-
-def unquoted(item: str) -> str:
-    if not item.startswith(("'", '"', "b'", 'b"')):
-        return item
-    try:
-        value = ast.literal_eval(item.replace("\\/", "/"))
-        if isinstance(value, str):  # JSON escapes an emoji as two halves
-            value = value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        return as_text(to_cell(value))
-    except (SyntaxError, ValueError):
-        return item.strip("'\"")
-
-
-def _are_bare_lists(cells: Collection[RawCell]) -> bool:
-    """PostgreSQL writes {a,b}, Java and Spark [a, b]. Without any comma, "[spam]" is a name."""
-    written = [as_text(cell).strip() for cell in cells if cell]
-    return (
-        all(text[:1] + text[-1:] in ("{}", "[]") and ":" not in text for text in written)
-        and any("," in text for text in written)
-        and not all(map(_LIST.fullmatch, written))
-    )
-
-
-def _bare_items(written: str) -> Labels:
-    items = next(csv.reader([tidy(written)[1:-1]], skipinitialspace=True))
-    return tuple(filter(None, map(tidy, items)))
-
-
 def _are_indicators(rows: Collection[Labels]) -> bool:
     lengths = {len(items) for items in rows if items}
     values = {item for items in rows for item in items}
@@ -199,7 +217,7 @@ def _are_votes(parsed: Mapping[RawCell, Labels], counts: Counter[RawCell]) -> bo
     several = [
         items for cell, items in parsed.items() if len(items) > 1 for _ in range(counts[cell])
     ]
-    return 2 * len(several) > counts.total() - counts[""] and look_like_votes(several)
+    return 2 * len(several) > counts.total() - counts[""] - counts[()] and look_like_votes(several)
 
 
 def _are_decimals(cells: Collection[Labels]) -> bool:
@@ -222,7 +240,9 @@ def _split(items: Labels, separator: str) -> Labels:
 
 def _separator(parsed: dict[RawCell, Labels], column: str, options: ReadOptions) -> str | None:
     """A mark is a separator if the pieces it leaves turn up again in other combinations."""
-    if options.exact_labels or any(not isinstance(c, str) or len(p) > 1 for c, p in parsed.items()):
+    if options.exact_labels or any(
+        (isinstance(c, tuple) and c) or len(p) > 1 for c, p in parsed.items()
+    ):
         return None
     cells = set(parsed.values())
     if _are_decimals(cells):
@@ -304,11 +324,11 @@ def _answer(cell: RawCell, table: RawTable, column: str) -> bool | None:
     value = as_text(cell).strip().lower()
     if value in YES | NO:
         return value in YES
-    if not value:
+    if not value or value in MISSING:
         return None
     if NUMBER.fullmatch(value) and 0 <= (score := float(value.replace(",", "."))) <= 1:
         return score >= 0.5
     raise TextgaugeError(
         f"{table.name}, {table.place(table.columns[column].index(cell))}: column {column!r} has "
-        f"{value[:40]!r}. Several label columns must each hold 0 or 1; otherwise name just one."
+        f"{value[:40]!r}. A column for each class must hold 0 or 1."
     )

@@ -7,7 +7,7 @@ from textgauge.bench.corpora.options import NO_COLUMN, ReadOptions
 from textgauge.bench.corpora.tables import names
 from textgauge.bench.corpora.tables.columns import NO, ColumnProfile
 from textgauge.bench.corpora.tables.labels import Labelling
-from textgauge.bench.corpora.tables.roles import Roles
+from textgauge.bench.corpora.tables.roles import Roles, tells_texts_apart
 from textgauge.bench.corpora.tables.table import RawCell, RawTable, as_text
 from textgauge.bench.corpora.tables.votes import (
     Labels,
@@ -28,11 +28,9 @@ def merge_rows(table: RawTable, roles: Roles, labelling: Labelling, options: Rea
     """Gives each document's first row all its labels and votes, and sets its other rows aside."""
     labels = labelling.labels
     refused = _apply_answers(table, labels)
-    id_column = roles.id if _has_repeats(table, roles.id) else None
-    may_repeat = id_column or refused or _annotator(table, roles, names.ANNOTATOR_NAMES)
     is_wanted = roles.text and roles.labels and options.id_column != NO_COLUMN
-    sets = _rows_by_document(table, roles, id_column) if may_repeat and is_wanted else []
-    voters = _voters(table, roles, labels, sets)
+    sets = _documents(table, roles, labels, bool(refused), options) if is_wanted else []
+    voters = None if options.votes is False else _voters(table, roles, labels, sets, options.votes)
     classes = len(set(labels) - {None}) if sets else 0
     if not refused and voters is None and all(len(rows) == classes for rows in sets):
         refused = _marked_absent(table, roles, sets)
@@ -91,13 +89,84 @@ def _apply_answers(table: RawTable, labels: list[Labels | None]) -> set[int]:
     return refused
 
 
-def _has_repeats(table: RawTable, column: str | None) -> bool:
-    return column is not None and len(set(table.columns[column])) < len(table)
+def repeat_texts(table: RawTable, roles: Roles) -> None:
+    """Gives a document's text, and its id, to its further rows, where only the first has them."""
+    if not roles.text or not roles.labels or all(table.columns[roles.text[-1]]):
+        return
+    texts = [table.columns[name] for name in roles.text]
+    ids = table.columns[roles.id] if roles.id else [""] * len(table)
+    annotator = _annotator(table, roles, names.ANNOTATOR_NAMES | names.PERSON_NAMES)
+    files = table.files or [""] * len(table)
+    by_id, by_annotator, first = {}, {}, None
+    for row in range(len(table)):
+        if any(cells[row] for cells in texts):
+            first = row
+        elif first is not None and files[row] == files[first]:
+            if ids[row] and ids[row] == ids[first]:
+                by_id[row] = first
+            elif annotator and not ids[row] and _varies(table.columns[annotator], [first, row]):
+                by_annotator[row] = first
+    # A few rows without a text are just that.
+    further = by_id | by_annotator if 5 * len(by_annotator) > len(table) else by_id
+    for name in filter(None, (*roles.text, roles.id, roles.split, roles.by)):
+        cells = table.columns[name]
+        for row, first in further.items():
+            cells[row] = cells[row] or cells[first]
 
 
-def _rows_by_document(table: RawTable, roles: Roles, id_column: str | None) -> list[list[int]]:
-    """The rows of each document that has several. They agree in id, text, part and group."""
-    columns = [table.columns[c] for c in (id_column, *roles.text, roles.split, roles.by) if c]
+def _documents(
+    table: RawTable,
+    roles: Roles,
+    labels: Sequence[Labels | None],
+    asks_each_label: bool,
+    options: ReadOptions,
+) -> list[list[int]]:
+    """The rows of each document that has several. Equal texts alone do not make one document."""
+    if roles.id and not ColumnProfile(table.columns[roles.id]).is_unique:
+        return _rows_alike(table, roles, [roles.id])
+    annotator = _annotator(table, roles, names.ANNOTATOR_NAMES)
+    voters = table.columns[annotator] if annotator else table.files if roles.files_vote else None
+    if asks_each_label or (options.votes and not voters):
+        return _rows_alike(table, roles, [])
+    if not voters:
+        return []
+    people = names.ANNOTATOR_NAMES | names.PERSON_NAMES
+    ids = [
+        name
+        for name in table.columns
+        if names.mentions(name, names.ID_NAMES) and not names.mentions(name, people)
+    ]
+    recurring = [name for name in ids if not ColumnProfile(table.columns[name]).is_unique]
+    if recurring and tells_texts_apart(table, recurring, roles.text):
+        return _rows_alike(table, roles, recurring)
+
+    def is_one_document(rows: list[int]) -> bool:
+        return len({(voters[row], labels[row]) for row in rows}) == len(rows)
+
+    sets = _rows_alike(table, roles, [])
+    shared = sum(len(rows) for rows in sets if _varies(voters, rows) and is_one_document(rows))
+    if not options.votes and 2 * shared <= len(table):  # most texts have one annotator
+        return [] if ids else list(filter(is_one_document, sets))
+    return [
+        found
+        for rows in sets
+        for found in ([rows] if annotator and is_one_document(rows) else _in_turn(rows, voters))
+    ]
+
+
+def _in_turn(rows: Sequence[int], voters: Sequence[RawCell]) -> list[list[int]]:
+    """Of a text that occurs several times, each annotator's first row, then their second."""
+    seen: Counter[RawCell] = Counter()
+    found = defaultdict(list)
+    for row in rows:
+        seen[voters[row]] += 1
+        found[seen[voters[row]]].append(row)
+    return [rows for rows in found.values() if len(rows) > 1]
+
+
+def _rows_alike(table: RawTable, roles: Roles, ids: Sequence[str]) -> list[list[int]]:
+    """Rows that agree in these ids, and in text, part and group."""
+    columns = [table.columns[c] for c in (*ids, *roles.text, roles.split, roles.by) if c]
     keys = list(zip(*columns, strict=True))
     counts = Counter(keys)
     found = defaultdict(list)
@@ -116,7 +185,11 @@ def _annotator(table: RawTable, roles: Roles, known: frozenset[str]) -> str | No
 
 
 def _voters(
-    table: RawTable, roles: Roles, labels: Sequence[Labels | None], sets: Sequence[list[int]]
+    table: RawTable,
+    roles: Roles,
+    labels: Sequence[Labels | None],
+    sets: Sequence[list[int]],
+    are_votes: bool | None,
 ) -> Sequence[Hashable] | None:
     """Who gave each row. None if the rows of a document are its several labels."""
     if not sets:
@@ -128,7 +201,7 @@ def _voters(
     if table.files and not is_file_the_label and _mostly_varies(table.files, sets):
         return table.files
     given = [[labels[row] for row in rows if labels[row] is not None] for rows in sets]
-    return range(len(table)) if look_like_votes(given) else None
+    return range(len(table)) if are_votes or look_like_votes(given) else None
 
 
 def _marked_absent(table: RawTable, roles: Roles, sets: Sequence[list[int]]) -> set[int]:

@@ -8,16 +8,19 @@ def _set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-# Surest first: a column of an earlier set is preferred to any of a later one.
-LABEL_NAMES = (
-    _set("label labels"),
-    _set("class classes target targets y classification klasse classe clase etiqueta 标签"),
-    _set(
-        "category categories topic topics sentiment polarity intent intents tag tags genre genres "
-        "emotion emotions stance newsgroup annotation kategorie catégorie categorie categoria "
-        "categoría 类别 分类 категория"
-    ),
+SURE_LABEL_NAMES = _set("label labels")
+CLASS_NAMES = SURE_LABEL_NAMES | _set(
+    "class classes target targets y classification klasse classe clase etiqueta 标签"
 )
+ANY_LABEL_NAME = CLASS_NAMES | _set(
+    "category categories topic topics sentiment polarity intent intents tag tags genre genres "
+    "emotion emotions stance newsgroup annotation kategorie catégorie categorie categoria "
+    "categoría 类别 分类 категория"
+)
+CODE_NAMES = _set("code codes theme themes reason")  # what a survey's answers are coded as
+VERDICT_NAMES = _set("gold truth true final corrected correct new human manual reviewed")
+EARLIER_NAMES = _set("old original orig previous prev imported")  # labels that have been replaced
+# Surest first: a column of the first set is preferred to any of the second.
 TEXT_NAMES = (
     _set("text texts texte texto testo tekst текст 文本"),
     _set(
@@ -30,6 +33,7 @@ ROUND_COLUMN = "textgauge_round"  # where `apply` notes the round in which a row
 TITLE_NAMES = _set("title headline heading subject titel titre titulo título 标题")
 ID_NAMES = _set("id idx index uid uuid guid docid unnamed hash")
 ANNOTATOR_NAMES = _set("annotator rater coder labeler labeller worker judge")
+VOTER_NAMES = ANNOTATOR_NAMES | _set("expert reviewer vote ann annot anno")
 PERSON_NAMES = _set("user username reviewer session")  # who labelled a text, or who wrote it
 # What the halves of a pair are called, if not as texts.
 PAIR_NAMES = _set(
@@ -43,8 +47,11 @@ REMARK_NAMES = _set(
     "lemmas tokens parse selected snippet excerpt keywords address"
 )
 SPLIT_NAMES = _set("split set subset partition fold")
-GUESS_NAMES = _set("confidence probability prob pred predicted prediction suggestion")
-MODEL_NAMES = _set("model llm gpt auto")  # "model_label" has no precedence over "gold"
+GUESS_NAMES = _set(
+    "confidence probability prob pred predicted prediction predictions suggestion suggestions "
+    "suggested"
+)
+MODEL_NAMES = _set("model llm gpt chatgpt auto")  # "model_label" has no precedence over "gold"
 # A column with such a word tells about the label or the text, but is neither.
 ASIDE_NAMES = GUESS_NAMES | _set(
     "count length len annotator date time timestamp created updated url"
@@ -61,9 +68,13 @@ HEADER_NAMES = METADATA_NAMES | _set(
     "group status gold truth result outcome department priority"
 )
 UNLABELLED_NAMES = _set("unsup unsupervised unlabeled unlabelled")
-ANY_LABEL_NAME = frozenset().union(*LABEL_NAMES)
 ANY_TEXT_NAME = frozenset().union(*TEXT_NAMES, TITLE_NAMES)
+TURN_COLUMNS = ("first turn", "last turn", "all turns")  # where a chat's text is not clear
 
+_SENTENCE = 5  # words, from which a column's name is a survey's question and tells no role
+_WORD_BREAK = re.compile(
+    r"(?<=[a-z])(?=[A-Z])|(?<![A-Za-z]{2})(?<=[XxYy])(?=[Tt]rain|[Tt]est|val|dev)"
+)
 _PARTS = {
     **dict.fromkeys(("train", "training"), "train"),
     **dict.fromkeys(("dev", "development", "val", "valid", "validation", "eval"), "dev"),
@@ -73,8 +84,8 @@ _PARTS = {
 
 @lru_cache(maxsize=4096)
 def words_of(name: str) -> tuple[str, ...]:
-    """`reviewText_2` gives review and text."""
-    return tuple(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()))
+    """`reviewText_2` gives review and text, and `Xtrain` x and train."""
+    return tuple(re.findall(r"[^\W\d_]+", _WORD_BREAK.sub(" ", name).casefold()))
 
 
 def is_named(name: str, names: frozenset[str]) -> bool:
@@ -83,7 +94,7 @@ def is_named(name: str, names: frozenset[str]) -> bool:
 
 
 def mentions(name: str, names: frozenset[str]) -> bool:
-    return not names.isdisjoint(words_of(name))
+    return not names.isdisjoint(words_of(name)) and name.count(" ") < _SENTENCE - 1
 
 
 def part_named(value: str) -> str | None:

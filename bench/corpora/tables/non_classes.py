@@ -4,21 +4,24 @@ import re
 from collections import Counter
 from collections.abc import Collection
 
-from textgauge.bench.corpora.tables.columns import NUMBER
+from textgauge.bench.corpora.tables.columns import MISSING, NUMBER
 from textgauge.bench.errors import Message, Option, TextgaugeError
 from textgauge.bench.wording import quoted
 
 _BLANK = re.compile(r"[-\u2010-\u2015\u2212?._/]+")
+_NO_VALUE = re.compile(r"nan|NaN|<NA>|\\N|#(N/A|NV|REF!|VALUE!|NAME\?|DIV/0!|NULL!)")
+_LANGUAGE_CODE = re.compile(r"[a-z]{2,3}")
 _NEGATIVE = re.compile(r"-(\d+)(?:\.0+)?")
 _FINE = re.compile(r"[-+]?\d*[.,]\d{3,}")
 _AS_CLASS = Option("exact_labels", True)
 
 
 def marks_for_no_label(sizes: Counter[str], file_format: str, notes: list[str]) -> set[str]:
-    """A dash or "?" among words or numbers, -1 off the scale, or svmlight's 0 beside -1 and 1."""
+    """A dash, "?", nan, NA among numbers, -1 off the scale, or svmlight's 0 beside -1 and 1."""
     marks = set(filter(_BLANK.fullmatch, sizes))
     if not all(any(map(str.isalnum, label)) for label in sizes.keys() - marks):
         marks = set()  # "-" is a class beside "+"
+    marks |= _missing_values(sizes.keys() - marks)
     if file_format == "svmlight" and sizes.keys() == {"-1", "0", "1"}:
         marks.add("0")
     negative = [label for label in sizes if _NEGATIVE.fullmatch(label)]
@@ -39,9 +42,22 @@ def marks_for_no_label(sizes: Counter[str], file_format: str, notes: list[str]) 
     return marks
 
 
+def _missing_values(labels: set[str]) -> set[str]:
+    """NA and None are classes among words, and nan is one among the codes of languages."""
+    unsure = {label for label in labels if label.lower() in MISSING | {"none"}}
+    sure = set(filter(_NO_VALUE.fullmatch, labels))
+    if sum(bool(_LANGUAGE_CODE.fullmatch(label)) for label in labels) > max(10, len(labels) / 2):
+        sure.discard("nan")
+    others = labels - unsure - sure
+    are_values = all(NUMBER.fullmatch(k) or k.lower() in ("true", "false") for k in others)
+    return sure | unsure if len(others) > 1 and are_values else sure
+
+
 def refuse_scores(labels: Collection[str], source: str, column: str) -> None:
     """Shares of votes and mean ratings would become dozens of classes that mean nothing."""
-    values = [label for label in labels if not _BLANK.fullmatch(label)]
+    values = [
+        label for label in labels if not (_BLANK.fullmatch(label) or label.lower() in MISSING)
+    ]
     if len(values) < 4 or not all(map(NUMBER.fullmatch, values)):
         return
     if all(0 <= _number(value) <= 1 for value in values) and any(map(is_share, values)):

@@ -1,47 +1,35 @@
 """Which columns hold the text, the labels, the split and the id: by option, name, then content."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
 from textgauge.bench.corpora.options import NO_COLUMN, ReadOptions
 from textgauge.bench.corpora.tables import names
-from textgauge.bench.corpora.tables.columns import ColumnProfile
+from textgauge.bench.corpora.tables.columns import ColumnError, ColumnProfile
+from textgauge.bench.corpora.tables.label_choice import choose_labels
 from textgauge.bench.corpora.tables.names import is_named, mentions, words_of
 from textgauge.bench.corpora.tables.table import RawTable
-from textgauge.bench.errors import Option, TextgaugeError
+from textgauge.bench.errors import Option
 from textgauge.bench.wording import quoted
 
-SORT_INTO_FOLDERS = "Sort the files into a folder for each of two or more classes."
-_LABEL_GROUPS = ("cats.", "label.", "labels.")  # an object of scores, as spaCy writes it
 _HALF_MARK = re.compile(r"\d+|(?<![a-z])(?:[ab]|pair)(?![a-z])|[\W_]")  # text_a, sentence2
 _NOT_TEXT = names.ANY_LABEL_NAME | names.ID_NAMES | names.ASIDE_NAMES | names.TITLE_NAMES
 _DOMINANT = 3  # times the bulk of the next column, for a column to be the text by size alone
 
 
-class ColumnError(TextgaugeError):
-    """The roles are not clear. `columns` are those to choose from."""
-
-    def __init__(self, *parts: str | Option, columns: Iterable[str]) -> None:
-        super().__init__(*parts)
-        self.columns = list(columns)
-
-
-class NoLabelsError(ColumnError):
-    """No column looks like labels."""
-
-
 @dataclass(frozen=True)
 class Roles:
     text: tuple[str, ...]
-    labels: tuple[str, ...]  # several: one yes-or-no column for each class; none: all is pool
+    labels: tuple[str, ...]  # none if all rows are the pool
     split: str | None
     id: str | None
     by: str | None
     is_pair: bool = False  # the last text column is the second half of a sentence pair
     other_prose: tuple[str, ...] = ()  # columns that are not read, but might belong to the text
     predictions: tuple[str, ...] = ()
+    files_vote: bool = False  # each file or sheet is one annotator's
 
 
 def find_roles(table: RawTable, options: ReadOptions) -> Roles:
@@ -54,7 +42,7 @@ def find_roles(table: RawTable, options: ReadOptions) -> Roles:
     if table.matrix is None:
         text = text or finder.text()
     if not labels and options.label_column != NO_COLUMN:
-        labels = finder.labels()
+        labels = finder.labels(options.votes)
     if both := [name for name in predictions if name in (*text, *labels)]:
         raise finder.error(
             f"has its {'text' if both[0] in text else 'labels'} in {both[0]!r}. Name another "
@@ -66,6 +54,15 @@ def find_roles(table: RawTable, options: ReadOptions) -> Roles:
     other_prose = finder.halves() if text and not options.text_columns else []
     is_pair = finder.is_pair(text)
     return Roles(text, labels, split, id_column, by, is_pair, tuple(other_prose), predictions)
+
+
+def tells_texts_apart(table: RawTable, columns: Sequence[str], text: Sequence[str]) -> bool:
+    """Whether rows that agree in these columns nearly always have the same text, or none."""
+    ids = [*(table.columns[name] for name in columns), *filter(None, [table.files])]
+    texts = zip(*(table.columns[column] for column in text), strict=True)
+    pairs = {pair for pair in zip(zip(*ids, strict=True), texts, strict=True) if any(pair[1])}
+    distinct = len({key for key, _ in pairs})
+    return distinct > 1 and distinct >= 0.9 * len(pairs)
 
 
 class _Finder:
@@ -117,16 +114,10 @@ class _Finder:
             lambda name, column: (
                 not mentions(name, names.ANNOTATOR_NAMES | names.PERSON_NAMES)
                 and (mentions(name, names.ID_NAMES) if table.named else not column.is_prose)
-                and (column.is_unique or (bool(text) and self._tells_texts_apart(name, text)))
+                and (column.is_unique or (bool(text) and tells_texts_apart(table, [name], text)))
             )
         )
         return sorted(found, key=lambda n: (len(self.columns[n].counts), words_of(n) != ("id",)))
-
-    def _tells_texts_apart(self, name: str, text: Sequence[str]) -> bool:
-        ids = [self.table.columns[name], *filter(None, [self.table.files])]
-        texts = [self.table.columns[column] for column in text]
-        distinct = len(set(zip(*ids, strict=True)))
-        return distinct > 1 and distinct >= 0.9 * len(set(zip(*ids, *texts, strict=True)))
 
     def halves(self) -> list[str]:
         """The free columns that could be half of a pair."""
@@ -171,6 +162,13 @@ class _Finder:
         return pairs[0] if len(pairs) == 1 else []
 
     def text(self) -> tuple[str, ...]:
+        if self.columns.keys() >= set(names.TURN_COLUMNS):
+            raise self.error(
+                "has conversations with several turns, and it is not clear which one the last "
+                f"reply labels. Name one of {quoted(names.TURN_COLUMNS)} with ",
+                Option("text_column"),
+                ".",
+            )
         titles = self._free(
             lambda name, c: is_named(name, names.TITLE_NAMES) and (c.is_prose or not c.repeats)
         )
@@ -235,108 +233,9 @@ class _Finder:
         found = [name for name in found if _DOMINANT * self.columns[name].bulk >= largest]
         return [name for name in found if mentions(name, prefer)] or found
 
-    def labels(self) -> tuple[str, ...]:
-        group = self._free(
-            lambda name, _: name.lower().startswith(_LABEL_GROUPS) and ".suggestion" not in name
-        )
-        if group and all(self.columns[n].is_numeric or self.columns[n].is_flag for n in group):
-            return self._take(*group)
-        usable = self._free(
-            lambda name, c: (
-                not mentions(name, names.GUESS_NAMES if c.is_flag else names.ASIDE_NAMES)
-            )
-        )
-        flags = [name for name in usable if self.columns[name].is_flag]
-        found = self._named_labels(usable, flags) or [
-            name
-            for name in usable
-            if (self.columns[name].is_categorical or name in flags)
-            and not mentions(name, names.ID_NAMES | names.SPLIT_NAMES)
-        ]
-        if found and all(map(self._is_metadata, found)):
-            raise self.error(
-                f"has no column named as the label, and {quoted(found)} may only tell where a "
-                "text or its label comes from. Add the labels, or if they are there, name their "
-                "column with ",
-                Option("label_column"),
-                ".",
-                kind=NoLabelsError,
-            )
-        if len(found) > 1 and set(found) <= set(flags) and self.table.named:
-            return self._take(*found)
-        if not found and len(usable) == 1 and len(self.table) < 20:  # too few rows to repeat
-            found = [name for name in usable if not mentions(name, names.ID_NAMES)]
-        if not found:  # a file that is still being labelled
-            found = [
-                name
-                for name in usable
-                if len(self.columns[name].counts) > 1
-                and self.columns[name].filled < 0.5
-                and self.columns[name].repeats
-                and not (self._is_metadata(name) or mentions(name, names.REMARK_NAMES))
-            ]
-        if not found:
-            raise self.error(*self._why_no_labels(), kind=NoLabelsError)
-        if not all(self.columns[found[0]].matches(self.columns[name]) for name in found[1:]):
-            raise self.error(
-                f"has several columns that could be the label: {quoted(found)}. "
-                "Name one, or one for each class with commas between them, with ",
-                Option("label_column"),
-                ".",
-            )
-        return self._take(self._in_words(found[0], usable))
-
-    def _is_metadata(self, name: str) -> bool:
-        """Not the column "file" that the names of several files gave."""
-        words = words_of(name.rpartition(".")[2])
-        is_of_files = name == "file" and bool(self.table.files)
-        return bool(words) and names.METADATA_NAMES.issuperset(words) and not is_of_files
-
-    def _why_no_labels(self) -> tuple[str | Option, ...]:
-        if len(self.columns) == 1 and self.table.files:
-            return (f"has no labels. {SORT_INTO_FOLDERS}",)
-        if len(self.columns) == 1 and not self.table.named:
-            return (
-                "has one column, and no labels. If it has more, give the mark between them with ",
-                Option("delimiter"),
-                ". To take the first word of each line as its label, use ",
-                Option("delimiter", "space"),
-                ".",
-            )
-        missing = f"has no column of labels among {quoted([*self.columns])}. Add one"
-        if len(self.columns) == 1:
-            return (f"{missing}.",)
-        return f"{missing}, or name it with ", Option("label_column"), "."
-
-    def _named_labels(self, usable: list[str], flags: list[str]) -> list[str]:
-        for rank, known in enumerate(names.LABEL_NAMES):
-            if found := [name for name in usable if is_named(name, known)]:
-                # Beside "humour" and "irony", a 0/1 column "emotion" is one class of several.
-                is_one_class = rank == 2 and len(flags) > 2 and set(found) <= set(flags)
-                return [] if is_one_class else found
-        found = [
-            name
-            for name in usable
-            if mentions(name, names.ANY_LABEL_NAME)
-            and not mentions(name, names.MODEL_NAMES)
-            and len(self.columns[name].counts) > 0
-            and (self.columns[name].repeats or len(self.columns[name].sample) < 20)
-        ]
-        # A file that is still being labelled has few; but a fuller column is the likelier one.
-        full = [name for name in found if self.columns[name].filled >= 0.5 or name in flags]
-        return full or found
-
-    def _in_words(self, label: str, usable: list[str]) -> str:
-        """For numbered labels, a column that has the same classes by name."""
-        column = self.columns[label]
-        if not column.is_numeric:
-            return label
-        for name in usable:
-            other = self.columns[name]
-            is_label = mentions(name, names.ANY_LABEL_NAME) or not words_of(label)
-            if is_label and not other.is_numeric and column.matches(other):
-                return name
-        return label
+    def labels(self, votes: bool | None) -> tuple[str, ...]:
+        free = {name: column for name, column in self.columns.items() if name not in self.taken}
+        return self._take(*choose_labels(self.table, free, votes))
 
     def _look_up(self, wanted: str) -> str | None:
         wanted = " ".join(wanted.split())
@@ -352,5 +251,5 @@ class _Finder:
         self.taken.update(chosen)
         return chosen
 
-    def error(self, *parts: str | Option, kind: type[ColumnError] = ColumnError) -> ColumnError:
-        return kind(f"{self.table.name} ", *parts, columns=self.columns)
+    def error(self, *parts: str | Option) -> ColumnError:
+        return ColumnError(f"{self.table.name} ", *parts, columns=self.columns)

@@ -13,7 +13,7 @@ from textgauge.bench.corpora.tables.votes import Votes
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-RawCell = str | tuple[str, ...]  # empty where the value is missing
+RawCell = str | tuple[str, ...]  # "" where the value is missing, () for an empty list
 _SAMPLE = 2000
 
 
@@ -64,7 +64,7 @@ def to_cell(value: Any) -> RawCell:
         return value.decode(errors="replace")
     if isinstance(value, list | tuple | set | frozenset):
         items = (to_cell(item) for item in value)
-        return tuple(item for item in items if isinstance(item, str)) or ""
+        return tuple(item for item in items if isinstance(item, str)) or ("" if value else ())
     return to_cell(value.tolist()) if hasattr(value, "tolist") else str(value)
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from textgauge.bench.corpora.corpus import PAIR_BREAK
 from textgauge.bench.corpora.tables import names
-from textgauge.bench.corpora.tables.labels import list_items, unquoted
+from textgauge.bench.corpora.tables.label_cells import list_items, unquoted
 from textgauge.bench.corpora.tables.roles import Roles
 from textgauge.bench.corpora.tables.table import RawCell, RawTable, as_text, spread
 from textgauge.bench.errors import Message, Option, TextgaugeError

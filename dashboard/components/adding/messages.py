@@ -19,6 +19,7 @@ TITLES = {
     "split_column": "Train and test parts",
     "id_column": "Id of a document",
     "by": "Score apart for each",
+    "votes": "Several labels for a document",
     "label_separator": "Between labels",
     "exact_labels": "Take labels exactly as written",
     "encoding": "Encoding",
@@ -30,6 +31,7 @@ TITLES = {
 NONE = "None"
 CHOICES: dict[str, dict[str, str | bool | None]] = {
     "header": {"Work it out": None, "Names of the columns": True, "A document": False},
+    "votes": {"Work it out": None, "Annotators' votes": True, "Labels that add up": False},
     "delimiter": {
         "Work it out": None,
         "Comma": ",",

@@ -119,7 +119,7 @@ def _main_columns(draft: Draft, preview: Preview) -> None:
     )
     if st.session_state.setdefault(f"{draft.id}-flags", len(labels) > 1) or len(labels) > 1:
         control = _control(draft, "label_column", labels, ",".join, variant="s")
-        right.multiselect(options=columns, placeholder="Choose a column for each class", **control)
+        right.multiselect(options=columns, placeholder="Choose the columns of labels", **control)
     else:
         control = _control(draft, "label_column", next(iter(labels), None))
         right.selectbox(
@@ -130,7 +130,11 @@ def _main_columns(draft: Draft, preview: Preview) -> None:
             **control,
         )
     if len(columns) > 2:
-        right.checkbox("Each class has its own 0/1 column", key=f"{draft.id}-flags")
+        right.checkbox(
+            "The labels are in several columns",
+            help="A 0/1 column for each class, a column for each annotator, or Code 1 to Code 5.",
+            key=f"{draft.id}-flags",
+        )
 
 
 def _other_columns(draft: Draft, preview: Preview) -> None:
@@ -178,6 +182,7 @@ def _file_options(draft: Draft) -> None:
         **_control(draft, "exact_labels", options.exact_labels),
     )
     with st.container(horizontal=True):
+        _choose_among(draft, "votes")
         _choose_among(draft, "header")
         _choose_among(draft, "delimiter", accept_new_options=True, help="Or type any other mark.")
         hints = {"label_separator": "Such as ;", "encoding": "Such as cp1252", "sheet": "Its name"}

@@ -84,7 +84,7 @@ def test_a_bad_file(tmp_path, name):
         ({"by": "site"}, "no column 'site'"),
         (
             {"label_column": "text,label", "text_columns": ("1",)},
-            "line 2: column 'label' has 'sport'",
+            "column 'text' holds texts",
         ),
         ({"encoding": "klingon"}, "no encoding 'klingon'"),
         ({"encoding": "ascii"}, "line 2: this is not ascii text"),

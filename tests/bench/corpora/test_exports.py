@@ -101,15 +101,17 @@ def test_a_models_label_does_not_pass_for_the_true_one():
         read_corpus(data)
 
 
-def test_raters_are_not_classes():
-    with pytest.raises(TextgaugeError, match="'rater1', 'rater2' may only tell"):
-        read_corpus(frame()[["text"]].assign(rater1=[0, 1] * 15, rater2=[0, 1, 1] * 10))
+def test_the_names_of_reviewers_are_no_votes():
+    people = {"reviewer1": ["al", "bo", "cy"] * 10, "reviewer2": ["bo", "cy", "al"] * 10}
+    assert pairs(read_corpus(frame().assign(**people))) == sorted(ROWS)
+    with pytest.raises(TextgaugeError, match="'reviewer1', 'reviewer2' may only tell"):
+        read_corpus(frame()[["text"]].assign(**people))
 
 
 @pytest.mark.parametrize("cells", [("{a,b}", '{"c d"}', "{}"), ("[a, b]", "[c d]", "[]")])
 def test_lists_of_labels_without_quotes(cells):
     corpus = read_corpus(frame().assign(label=cells * 10)).corpus
-    assert list(corpus.labels) == [("a", "b"), ("c d",)] * 10
+    assert list(corpus.labels) == [("a", "b"), ("c d",), ()] * 10
 
 
 @pytest.mark.parametrize("added", [ROWS[:1], ROWS])

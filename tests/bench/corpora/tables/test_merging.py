@@ -155,7 +155,7 @@ def test_doccano_has_a_file_for_each_annotator(tmp_path):
         for who, rows in BY_VOTE.groupby("annotator")
     }
     files["admin.jsonl"] = json_lines(
-        {"id": k, "text": t, "label": []} for k, (t, _) in enumerate(ROWS)
+        {"id": k, "text": t, "label": [], "Comments": []} for k, (t, _) in enumerate(ROWS)
     )
     assert pairs(read_corpus(save(tmp_path, files))) == sorted(ROWS)
 

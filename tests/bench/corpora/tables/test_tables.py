@@ -22,7 +22,7 @@ from tests.bench.corpora.saving import (
 )
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.corpora.reading import read_corpus
-from textgauge.bench.corpora.tables.roles import ColumnError
+from textgauge.bench.corpora.tables.columns import ColumnError
 from textgauge.bench.errors import TextgaugeError
 
 CSV = delimited()

@@ -6,13 +6,15 @@ import re
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from tests.bench.corpora.projects import UNCLEAR
+from tests.bench.corpora.saving import as_bytes, pairs
 from tests.synthetic import topic_frame
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.corpora.reading import read_corpus
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.protocols import STANDARD
 from textgauge.dashboard.components.adding.draft import Draft
-from textgauge.dashboard.components.adding.messages import for_the_page
+from textgauge.dashboard.components.adding.messages import CHOICES, TITLES, for_the_page
 from textgauge.dashboard.components.adding.upload import Upload
 
 
@@ -40,16 +42,17 @@ def from_page(path, chosen):
 
 
 @pytest.mark.slow
-def test_each_reported_file_is_read_alike(shared):
-    cases = json.loads((shared / "faults/expected.json").read_text())
+@pytest.mark.parametrize("folder", ["faults", "reported"])
+def test_each_reported_file_is_read_alike(shared, folder):
+    cases = json.loads((shared / folder / "expected.json").read_text())
     on_page, by_path = {}, {}
     for name, case in cases.items():
         flags, values = case.get("args", [])[::2], case.get("args", [])[1::2]
         chosen = {flag[2:].replace("-", "_"): v for flag, v in zip(flags, values, strict=True)}
         if "text_column" in chosen:
             chosen["text_columns"] = (chosen.pop("text_column"),)
-        on_page[name] = from_page(shared / "faults" / name, chosen)
-        by_path[name] = from_path(shared / "faults" / name, chosen)
+        on_page[name] = from_page(shared / folder / name, chosen)
+        by_path[name] = from_path(shared / folder / name, chosen)
     assert on_page == by_path
     assert sum(isinstance(outcome, tuple) for outcome in on_page.values()) > len(cases) / 2
 
@@ -91,3 +94,24 @@ def test_a_cure_names_a_control_and_a_value_that_work(frame, cure, read):
     control = next(box for box in app.selectbox if box.label == title)
     control.select_index(control.options.index(shown)).run()
     assert app.markdown[0].value == read
+
+
+@pytest.mark.parametrize(("files", "question", "cures"), UNCLEAR.values(), ids=UNCLEAR)
+def test_each_question_is_answered_with_the_controls_that_it_names(files, question, cures):
+    for keyword, (value, documents) in cures.items():
+        app = AppTest.from_function(_check_page, default_timeout=60)
+        draft = Draft(Upload([(name, as_bytes(content)) for name, content in files.items()]))
+        app.session_state["draft"] = draft
+        app.run()
+        assert question in draft.preview(STANDARD).obstacle
+        assert f"“{TITLES[keyword]}”" in draft.preview(STANDARD).obstacle
+        if "," in str(value):
+            next(box for box in app.checkbox if "several columns" in box.label).check().run()
+        controls = {box.label: box for box in (*app.selectbox, *app.multiselect)}
+        control = controls[TITLES[keyword]]
+        if control.type == "multiselect":
+            control.set_value(value.split(",")).run()
+        else:
+            shown = {choice: words for words, choice in CHOICES.get(keyword, {}).items()}
+            control.select(shown.get(value, value)).run()
+        assert pairs(draft.preview(STANDARD).reading) == sorted(documents)

@@ -12,6 +12,7 @@ from typing import Any
 from textgauge.bench.corpora import limits
 from textgauge.bench.corpora.files.collecting import collect_files
 from textgauge.bench.corpora.files.content import File, plain_name
+from textgauge.bench.corpora.files.hub_datasets import HubDataset, is_on_hub
 from textgauge.bench.corpora.label_names import is_list_of_names, read_label_names
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.corpora.readers import TABLE_SUFFIXES, folders, label_files, rasa, read_file
@@ -164,6 +165,8 @@ def _name_labels(source: SourceTables, file: File) -> None:
 
 def _corpus_name(paths: Sequence[Path]) -> str:
     """The file's name; for train.csv with test.csv, what they share, or else their folder's."""
+    if is_on_hub(paths[0]):
+        return HubDataset.at(paths[0]).name
     whole = [Path(os.path.normpath(path.absolute())) for path in paths]
     stems = [p.name if p.is_dir() else PurePosixPath(plain_name(p.name)).stem for p in whole]
     if len(stems) == 1:

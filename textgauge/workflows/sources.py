@@ -10,6 +10,7 @@ from typing import Any
 from platformdirs import user_cache_path
 
 from textgauge.bench.corpora.catalog.entries import CatalogEntry, catalog, recognise
+from textgauge.bench.corpora.files.hub_datasets import HubDataset, is_on_hub
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.corpora.reading import Reading, read_corpus
 from textgauge.bench.errors import TextgaugeError
@@ -34,7 +35,7 @@ def read_source(
 
     Unless it `needs_labels`, a source without any gives an empty corpus and its rows as the pool.
     """
-    pool = tuple(_absolute(each) if isinstance(each, str) else each for each in options.pool)
+    pool = tuple(_lasting(each) if isinstance(each, str) else each for each in options.pool)
     options = replace(options, pool=pool)
     paths = given if isinstance(given, list | tuple) else [given]
     if not all(isinstance(path, str | os.PathLike) for path in paths):
@@ -44,12 +45,17 @@ def read_source(
         return Source(replace(reading, name=name), {}, [], options)
     if len(paths) == 1 and (entry := _entry_named(os.fspath(paths[0]))):
         return from_catalog(entry, options, _corpora_folder(folder))
-    reading = read_corpus(paths, options, needs_labels=needs_labels)
+    arguments = list(map(_lasting, paths))
+    pinned = [own if is_on_hub(path) else path for path, own in zip(paths, arguments, strict=True)]
+    reading = read_corpus(pinned, options, needs_labels=needs_labels)
     entry = recognise(reading)
-    return Source(reading, entry.details if entry else {}, list(map(_absolute, paths)), options)
+    return Source(reading, entry.details if entry else {}, arguments, options)
 
 
-def _absolute(path: str | os.PathLike[str]) -> str:
+def _lasting(path: str | os.PathLike[str]) -> str:
+    """What names the same data from another folder, and after the hub's copy has changed."""
+    if is_on_hub(path):
+        return str(HubDataset.at(path).pinned())
     return os.path.abspath(os.path.expanduser(path)) if path else ""  # noqa: PTH100, PTH111
 
 

@@ -17,6 +17,7 @@ from typing import IO, Any
 
 from textgauge.bench.corpora import limits
 from textgauge.bench.corpora.files.content import File, plain_name
+from textgauge.bench.corpora.files.hub_datasets import HubDataset, is_on_hub
 from textgauge.bench.errors import TextgaugeError
 
 _CLUTTER = re.compile(r"\.(?!\.$).+|~\$.*|__MACOSX|__pycache__|thumbs\.db|desktop\.ini", re.I)
@@ -28,7 +29,12 @@ _CHUNK = 1 << 20
 def collect_files(paths: Sequence[Path], encoding: str | None = None) -> list[File]:
     """The files of each path in turn, in order of name, without what systems leave around."""
     unpacker = _Unpacker(encoding)
-    found = [list(_on_disk(path, _shown(path, paths))) for path in paths]
+    found = [
+        list(HubDataset.at(path).download().items())
+        if is_on_hub(path)
+        else list(_on_disk(path, _shown(path, paths)))
+        for path in paths
+    ]
     limits.check_bytes(sum(path.stat().st_size for path, _ in chain(*found)), str(paths[0]))
     for entries in found:
         start = len(unpacker.files)
@@ -41,7 +47,9 @@ def collect_files(paths: Sequence[Path], encoding: str | None = None) -> list[Fi
 def _shown(path: Path, paths: Sequence[Path]) -> PurePosixPath:
     """As much of a path as tells it from the others: train/data.csv beside test/data.csv."""
     whole = Path(os.path.normpath(path.absolute()))
-    common = os.path.commonpath([Path(os.path.normpath(p.absolute())).parent for p in paths])
+    common = os.path.commonpath(
+        [Path(os.path.normpath(p.absolute())).parent for p in paths if not is_on_hub(p)]
+    )
     return PurePosixPath(whole.relative_to(common).as_posix())
 
 

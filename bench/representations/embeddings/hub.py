@@ -1,27 +1,18 @@
 """Downloading a model's files from the Hugging Face hub. No text is ever sent."""
 
 import hashlib
-import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from textgauge.bench.corpora.files.hub_client import BROKEN_TRANSFER, UNREACHABLE, asking
 from textgauge.bench.errors import TextgaugeError
 
 Announce = Callable[[str], None]
 
 _ANSWER_SECONDS = 3
 _CHECKSUM = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
-# The hub's client reports these through several libraries, whose errors share only their wording.
-_DISK_FULL = re.compile("No space left|File too large|quota exceeded|not enough space")
-_NOT_WRITABLE = re.compile("Permission denied|Read-only file system|Access is denied")
-_SOCKS = re.compile("SOCKS|scheme for proxy")
-_UNREACHABLE = "the hub cannot be reached"
-_BROKEN_TRANSFER = (
-    "the hub answers, but the transfer failed. If a firewall blocks the hub's Xet storage, "
-    "set HF_HUB_DISABLE_XET=1"
-)
 
 
 class ModelUnavailableError(TextgaugeError):
@@ -49,7 +40,7 @@ class HubModel:
     def offered_files(self) -> list[str]:
         from huggingface_hub import HfApi
 
-        with self._asking(_UNREACHABLE):
+        with asking(UNREACHABLE, self._unavailable):
             listing = HfApi().model_info(
                 self.name, revision=self._revision, timeout=_ANSWER_SECONDS, token=self._token
             )
@@ -75,7 +66,7 @@ class HubModel:
         """A download retries for long. This asks once, so that being offline costs seconds."""
         from huggingface_hub import get_hf_file_metadata, hf_hub_url
 
-        with self._asking(_UNREACHABLE):
+        with asking(UNREACHABLE, self._unavailable):
             address = hf_hub_url(self.name, file, revision=self._revision)
             found = get_hf_file_metadata(address, token=self._token, timeout=_ANSWER_SECONDS)
         return found.etag or ""
@@ -88,7 +79,7 @@ class HubModel:
             self._announce(
                 f"Downloading the embedding model {self.name}{size}, once. No text is sent."
             )
-        with self._asking(_BROKEN_TRANSFER), _without_progress_bars():
+        with asking(BROKEN_TRANSFER, self._unavailable), _without_progress_bars():
             is_damaged = bool(self.folder and (self.folder / file).exists())
             found = hf_hub_download(
                 self.name,
@@ -99,19 +90,6 @@ class HubModel:
             )
         self.folder = Path(found).parents[file.count("/")]
         return Path(found)
-
-    @contextmanager
-    def _asking(self, usual_cause: str) -> Iterator[None]:
-        os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # for Xet's downloader, which is not Python
-        from huggingface_hub import constants
-
-        constants.HF_HUB_DISABLE_TELEMETRY = True
-        if constants.HF_HUB_OFFLINE:
-            raise self._unavailable("HF_HUB_OFFLINE is set")
-        try:
-            yield
-        except Exception as error:  # Xet and proxies raise anything from ImportError to ValueError
-            raise self._unavailable(_cause(error) or usual_cause) from error
 
     def _unavailable(self, cause: str) -> ModelUnavailableError:
         return ModelUnavailableError(
@@ -152,25 +130,3 @@ def _is_sound(path: Path, checksum: str) -> bool:
     start = hashlib.sha256() if len(checksum) == 64 else hashlib.sha1(git_header)
     with path.open("rb") as file:
         return hashlib.file_digest(file, lambda: start).hexdigest() == checksum
-
-
-def _cause(error: BaseException) -> str | None:
-    """Why a request failed, if this error or one that led to it tells."""
-    from huggingface_hub import constants, errors
-
-    status = getattr(getattr(error, "response", None), "status_code", 0)
-    if isinstance(error, errors.GatedRepoError):
-        return "it is gated. Accept its terms on the hub, and log in with `hf auth login`"
-    if status == 429:
-        return "the hub has had too many requests from you (429). Wait a few minutes"
-    if status >= 500:
-        return f"the hub is out of service ({status}). Wait a few minutes"
-    if status in (401, 403, 404):
-        return "the hub does not offer it. Check its name, and log in if it is private"
-    if _DISK_FULL.search(str(error)):
-        return f"the disk that holds {constants.HF_HUB_CACHE} is full. Free some space"
-    if _NOT_WRITABLE.search(str(error)):
-        return f"{constants.HF_HUB_CACHE} cannot be written to. Set HF_HUB_CACHE to another folder"
-    if _SOCKS.search(str(error)):
-        return f"the SOCKS proxy cannot be used ({str(error)[:200].rstrip('.')})"
-    return _cause(error.__cause__) if error.__cause__ else None

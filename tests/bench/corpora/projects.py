@@ -11,7 +11,20 @@ from tests.bench.corpora.saving import delimited, json_lines, workbook
 CLASSES = ("arts", "money", "sport")
 PEOPLE = ("ann", "bob", "cy")
 _RANDOM = random.Random(0)
-_WORDS = "late goal bank rate play stage coach share paint team fund song".split()
+_WORDS = [
+    "late",
+    "goal",
+    "bank",
+    "rate",
+    "play",
+    "stage",
+    "coach",
+    "share",
+    "paint",
+    "team",
+    "fund",
+    "song",
+]
 ROWS = [
     (f"{' '.join(_RANDOM.choices(_WORDS, k=7))} on day {k}", _RANDOM.choice(CLASSES))
     for k in range(60)

@@ -1,4 +1,4 @@
-"""Surveys, exports and annotators' files are read rightly, or a question leads to the right corpus."""
+"""Surveys, exports and annotators' files are read rightly, or after a question."""
 
 import json
 
@@ -99,7 +99,7 @@ def test_empty_lists_at_the_end_count_once_a_labelled_row_follows(tmp_path):
 
 
 def test_nan_is_a_language():
-    codes = "nan eng deu fra spa ita nld swe fin pol ces".split()
+    codes = ["nan", "eng", "deu", "fra", "spa", "ita", "nld", "swe", "fin", "pol", "ces"]
     assert "nan" in read_corpus(([f"text {k}" for k in range(11)], codes)).corpus.classes
 
 

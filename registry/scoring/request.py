@@ -58,8 +58,9 @@ class ScoreRequest:
     # From Python also an array with a row for each document, or an object with `encode`.
     embeddings: Any = setting(
         "default",
-        "Sentence embeddings to use beside the words: default (downloaded once), none, an ONNX "
-        "model's hub name or folder, or a .npy file with a row for each document.",
+        "Sentence embeddings to use beside the words: default (English, downloaded once), "
+        "multilingual, none, a sentence-transformers or ONNX model's hub name or folder, "
+        "or a .npy file with a row for each document.",
         "MODEL",
     )
     embed_limit: int = setting(10_000, "Embed at most this many documents.", "N", min=1)

@@ -8,7 +8,7 @@ from typing import Any, Self
 from textgauge.bench.audit import LABEL_LEAK, audit
 from textgauge.bench.corpora.reading import Reading
 from textgauge.bench.corpora.requirements import check_scorable
-from textgauge.bench.methods import METHODS, suited_methods
+from textgauge.bench.methods import METHODS, TASK, suited_methods
 from textgauge.registry.db.database import Registry
 from textgauge.registry.scoring.autosave import Autosave
 from textgauge.registry.scoring.destination import (
@@ -17,6 +17,7 @@ from textgauge.registry.scoring.destination import (
     find_destination,
     name_of_content,
 )
+from textgauge.registry.scoring.other_language import other_language
 from textgauge.registry.scoring.pipeline.events import (
     Event,
     ModelScored,
@@ -75,6 +76,7 @@ class Scoring:
             problem_table([]),
         )
         self._recording = Recording(registry, record, claim, command)
+        self._registry = registry
         self._autosave = Autosave(self._recording)
         self._stored = StoredResults(self._recording, reading, request, record.methods, findings)
         cache = StoredVectors(registry, corpus.content_hash)
@@ -119,6 +121,10 @@ class Scoring:
             yield RegistryHeld(obstacle := self._autosave.obstacle)
         if obstacle:
             yield RegistryHeld(None)
+        if TASK in pipeline.methods:
+            corpus, protocol = pipeline.reading.corpus, pipeline.request.chosen_protocol
+            if notice := other_language(self._registry, self.name, corpus, protocol.name):
+                yield notice
 
     def _make_readable(self) -> bool:
         self._recording.make_readable()

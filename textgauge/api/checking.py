@@ -41,8 +41,9 @@ def check(
         all: List every document, and not only the suspects.
         output: A file to write the documents to as well. It cannot be the source itself.
         format: That file's format: "csv", "json" or "xlsx". Default: by its name, else "csv".
-        embeddings: "default" (downloaded once), "none", an ONNX model's hub name or folder, an
-            array or a .npy file with a row for each document, or an object with `encode(texts)`.
+        embeddings: "default" (English, downloaded once), "multilingual", "none", a
+            sentence-transformers or ONNX model's hub name or folder, an array or a .npy file
+            with a row for each document, or an object with `encode(texts)`.
         embed_limit: Embed at most this many documents. The others are checked on words.
         jobs: Cores to use. Default: all.
         folder: Where local copies of the catalog's corpora are. Default: TEXTGAUGE_CORPORA.

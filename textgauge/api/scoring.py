@@ -64,8 +64,9 @@ def score(
         stop_words: Words to leave out: "english", "none", a file's path or a list of words.
         clean: Remove markup, and mail, news and HTTP headers.
         seed: Another seed gives other splits.
-        embeddings: "default" (downloaded once), "none", an ONNX model's hub name or folder, an
-            array or a .npy file with a row for each document, or an object with `encode(texts)`.
+        embeddings: "default" (English, downloaded once), "multilingual", "none", a
+            sentence-transformers or ONNX model's hub name or folder, an array or a .npy file
+            with a row for each document, or an object with `encode(texts)`.
         embed_limit: Embed at most this many documents.
         jobs: Cores to use. Default: all.
         scheduler: The address of a Dask cluster to run on.

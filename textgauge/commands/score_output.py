@@ -1,13 +1,15 @@
 """What `textgauge score` prints: the reading, the rank as soon as it is stored, then the rest."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING
 
 from rich.console import Console
 
+from textgauge.bench.representations.embeddings.model_files import MULTILINGUAL
+from textgauge.bench.shell import stored_command_line
 from textgauge.registry.db.database import Registry
-from textgauge.registry.scoring.pipeline.events import RankStored
+from textgauge.registry.scoring.pipeline.events import OtherLanguage, RankStored
 from textgauge.registry.scoring.request import ScoreRequest
 from textgauge.reports.corpus.reading import what_was_read
 from textgauge.reports.terminal.printing import print_line
@@ -23,11 +25,12 @@ if TYPE_CHECKING:
 def score_and_report(source: Source, request: ScoreRequest) -> str:
     """Returns the name that the corpus is stored under."""
     console = Console()
-    answers = _EarlyAnswers(request, console)
+    answers, is_other_language = _EarlyAnswers(request, console), False
     with Display() as display, scoring_of(Registry(), source, request) as scoring:
         print_section(what_was_read(source.reading, scoring.findings), console)
         for event in scoring:
             display.show(event)
+            is_other_language |= isinstance(event, OtherLanguage)
             if isinstance(event, RankStored) and not answers.has_curve:
                 with display.paused():
                     answers.print(event.corpus, event.has_curve)
@@ -41,6 +44,11 @@ def score_and_report(source: Source, request: ScoreRequest) -> str:
         print_line(f"These documents are already stored as {name!r}, and keep that name.")
         console.print()
     print_section(later_results(_results(request), name), console)
+    if is_other_language:
+        command = replace(request, embeddings=MULTILINGUAL).command(
+            source.arguments, source.options
+        )
+        print_line(f"\nFor its language: {stored_command_line(command)}")
     return name
 
 

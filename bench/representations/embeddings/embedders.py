@@ -138,7 +138,7 @@ def choose_text_model(
     else:
         raise _refusal(
             f"There is no folder {choice!r}, and a name on the hub starts with its owner, as "
-            "sentence-transformers/all-mpnet-base-v2 does. Give one of those, default, "
+            f"{model_files.EXAMPLE_MODEL} does. Give one of those, default, "
             "multilingual, none or a .npy file to "
         )
     model = OnnxModel(files) if files.weights else LibraryModel(files)

@@ -19,6 +19,8 @@ DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 DEFAULT_NAME = f"all-MiniLM-L6-v2@{DEFAULT_REVISION[:7]}"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 MULTILINGUAL_REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+MULTILINGUAL_NAME = f"{MULTILINGUAL_MODEL}@{MULTILINGUAL_REVISION[:7]}+torch"
+EXAMPLE_MODEL = "sentence-transformers/all-mpnet-base-v2"
 TOKENIZER, POOLING, MODULES = "tokenizer.json", "1_Pooling/config.json", "modules.json"
 INSTALL_MODELS = 'pip install ".[models]"'
 

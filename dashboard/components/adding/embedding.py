@@ -8,8 +8,8 @@ import streamlit as st
 
 from textgauge.bench.corpora.reading import Reading
 from textgauge.bench.errors import TextgaugeError
+from textgauge.bench.representations.embeddings import model_files
 from textgauge.bench.representations.embeddings.embedders import choose_embedder, is_hub_name
-from textgauge.bench.representations.embeddings.model_files import DEFAULT_MODEL, DEFAULT_NAME
 from textgauge.bench.wording import listed
 from textgauge.dashboard.components.adding.draft import Draft
 from textgauge.dashboard.components.adding.messages import NONE, TITLES
@@ -18,15 +18,19 @@ from textgauge.dashboard.server import access
 from textgauge.reports.models import embedding_title
 
 DEFAULT, HUB, VECTORS = "The default model", "Another model", "My own vectors"
-KEEP = "Keep the stored ones"
+KEEP, MULTILINGUAL = "Keep the stored ones", "Multilingual"
 _ADVICE = {
     KEEP: "Its results with {} stay as they are.",
     DEFAULT: "After words, the task is scored with all-MiniLM-L6-v2 as well, a model of English. "
     "It is downloaded once (23 MB), and no text is sent.",
+    MULTILINGUAL: "After words, the task is scored with a model of over 50 languages as well. "
+    "It is downloaded once (480 MB), and no text is sent.",
     NONE: "The task is scored on words alone, and nothing is downloaded.",
-    HUB: "An ONNX model on the Hugging Face hub. It is downloaded once, and no text is sent.",
+    HUB: "A sentence-transformers or ONNX model on the Hugging Face hub. It is downloaded once, "
+    "and no text is sent.",
     VECTORS: "A .npy file from any model, with one vector for each row of data.",
 }
+_RESULT_NAMES = {DEFAULT: model_files.DEFAULT_NAME, MULTILINGUAL: model_files.MULTILINGUAL_NAME}
 
 
 def choose_embeddings(draft: Draft, reading: Reading, stored: str | None) -> Any:
@@ -35,9 +39,9 @@ def choose_embeddings(draft: Draft, reading: Reading, stored: str | None) -> Any
     `stored` names the embeddings that the corpus has been scored with already.
     """
     has_text = reading.corpus.texts is not None
-    offered = [DEFAULT, NONE, HUB, VECTORS] if has_text else [NONE, VECTORS]
-    if has_text and not access.is_private():
-        offered.remove(HUB)  # a stranger must not make the server fetch and run a model
+    offered = [DEFAULT, MULTILINGUAL, NONE, HUB, VECTORS] if has_text else [NONE, VECTORS]
+    if not access.is_private():  # a stranger must not make the server fetch and run a model
+        offered = [each for each in offered if each not in (MULTILINGUAL, HUB)]
     if stored:
         offered = [KEEP, *(each for each in offered if each != NONE)]
     # A choice made for a new corpus must not carry over to one whose results it would replace.
@@ -45,8 +49,11 @@ def choose_embeddings(draft: Draft, reading: Reading, stored: str | None) -> Any
     choice = st.selectbox(TITLES["embeddings"], offered, key=key, width=280)
     title = escape(embedding_title(stored or ""))
     st.caption(_ADVICE[choice].format(title))
-    if stored and choice != KEEP and (choice, stored) != (DEFAULT, DEFAULT_NAME):
+    if stored and choice != KEEP and _RESULT_NAMES.get(choice) != stored:
         st.warning(f"Other embeddings take the place of its results with {title}.")
+    if choice == MULTILINGUAL:
+        model_files.require_multilingual()
+        return model_files.MULTILINGUAL
     if choice == HUB:
         return _hub_model(draft)
     if choice == VECTORS:
@@ -55,11 +62,12 @@ def choose_embeddings(draft: Draft, reading: Reading, stored: str | None) -> Any
 
 
 def _hub_model(draft: Draft) -> str:
+    example = model_files.EXAMPLE_MODEL if model_files.has_library() else model_files.DEFAULT_MODEL
     typed = st.text_input(
-        "Name on the hub", placeholder=DEFAULT_MODEL, key=f"{draft.id}-hub", live=True, width=400
+        "Name on the hub", placeholder=example, key=f"{draft.id}-hub", live=True, width=400
     )
     if not is_hub_name(typed.strip()):
-        raise TextgaugeError(f"Give the model's name on the hub, such as {DEFAULT_MODEL}.")
+        raise TextgaugeError(f"Give the model's name on the hub, such as {example}.")
     return typed.strip()
 
 

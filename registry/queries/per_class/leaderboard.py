@@ -115,7 +115,8 @@ def _for_every_study(means: pd.DataFrame, studies: pd.DataFrame) -> pd.DataFrame
     """A study with no per-class results gets a row too, with flags off and counts of 0."""
     flags, counts = means.select_dtypes(bool), means.filter(like="_problems")
     empty = dict.fromkeys(flags, False) | dict.fromkeys(counts, 0)
-    frame = studies.merge(means, on="corpus", how="left").fillna(empty)
+    nullable = means.astype(dict.fromkeys(flags, "boolean") | dict.fromkeys(counts, "Int64"))
+    frame = studies.merge(nullable, on="corpus", how="left").fillna(empty)
     return frame.astype({name: type(value) for name, value in empty.items()})
 
 

@@ -60,6 +60,10 @@ class Notice(Event):
     message: Message
 
 
+class OtherLanguage(Notice):
+    """The multilingual model would suit these texts better than the English one did."""
+
+
 @dataclass(frozen=True)
 class RankStored(Event):
     """A model's scores can now be read from the registry, long before the scoring ends."""

@@ -61,6 +61,7 @@ def test_a_model_by_name_gives_the_librarys_vectors_offline_too(load, monkeypatc
 def test_the_multilingual_model_gives_the_librarys_vectors_and_knows_a_translation(load):
     model = load(model_files.MULTILINGUAL_MODEL, model_files.MULTILINGUAL_REVISION)
     assert_same_vectors("multilingual", model)
+    assert choose_embedder("multilingual", READING).name == model_files.MULTILINGUAL_NAME
     texts = ["Wo bleibt mein Paket?", "我的包裹在哪里？", "Tomaten mögen Sonne.", "\ud83d"]
     german, chinese, other, _ = embed("multilingual", texts)
     assert german @ chinese > 0.7 > 0.3 > german @ other

@@ -21,15 +21,26 @@ from textgauge.bench.representations.terms import TermCounts, count_terms
 
 Indices = NDArray[np.intp]
 
-# A group that is too loose or too large is formed again under the next of these cosines.
-_COSINES = (0.7, 0.85, 0.95)
+
+class _Likeness(NamedTuple):
+    """What two texts need in order to be near copies."""
+
+    cosines: tuple[float, ...]  # a group that is too loose or large is formed again under the next
+    shared_terms: int
+    agreeing_hashes: int
+
+
+# People often hit on the same word or two by themselves. But where so many of the longer texts are
+# copies, a short text that resembles another is most likely a copy too.
+_STRICT, _LENIENT = _Likeness((0.7, 0.85, 0.95), 3, 5), _Likeness((0.5, 0.7, 0.85, 0.95), 1, 3)
+_MANY_COPIES, _TERMS_OF_LONGER_TEXTS = 0.4, 5
+_WEIGHT_OF_COMMON_TERMS = np.log(5)  # those in a fifth of the texts, as "RT" may be, add no length
 _LEAST_SHARED = 0.85  # of the shorter text's terms, not counting those that no other text has
-_FEWEST_SHARED = 3  # people often hit on the same word or two by themselves
 _LEAST_MEAN_COSINE = 0.5  # in a looser group, a chain of small steps joins unrelated texts
 # A larger group is a template that new documents will follow too, so it is fair to learn it.
 _LARGEST_SHARE, _NEVER_TOO_LARGE = 0.05, 5
 _UNIQUE_TERM_WEIGHT = 0.5  # handles, links and serial numbers say little about a text
-_HASHES, _AGREEING_HASHES = 16, 5
+_HASHES = 16
 _CELLS_AT_ONCE = 4_000_000
 
 
@@ -70,8 +81,12 @@ def _keys(counts: TermCounts, rows: Indices) -> NDArray[np.uint64]:
     )
     vectors, terms, weights = _unit_vectors(counts.matrix[rows[first]])
     names = [counts.vocabulary[term] for term in terms.tolist()]
-    pairs = _likely_pairs(vectors, weights, names)
-    return fingerprints[_leaders(vectors, pairs, _cosines(vectors, pairs))][text_of_row]
+    leaders = _leaders(vectors, _likely_pairs(vectors, weights, names, _STRICT), _STRICT)
+    lengths = (vectors > 0) @ (weights > _WEIGHT_OF_COMMON_TERMS).astype(np.int32)
+    of_longer = leaders[lengths >= _TERMS_OF_LONGER_TEXTS]
+    if len(np.unique(of_longer)) < (1 - _MANY_COPIES) * len(of_longer):
+        leaders = _leaders(vectors, _likely_pairs(vectors, weights, names, _LENIENT), _LENIENT)
+    return fingerprints[leaders][text_of_row]
 
 
 def _unit_vectors(counts: sparse.csr_array) -> tuple[sparse.csr_array, Indices, NDArray]:
@@ -90,7 +105,9 @@ def _unit_vectors(counts: sparse.csr_array) -> tuple[sparse.csr_array, Indices, 
     return vectors[:, shared], shared, weights[shared]
 
 
-def _likely_pairs(vectors: sparse.csr_array, weights: NDArray, names: Sequence[str]) -> Indices:
+def _likely_pairs(
+    vectors: sparse.csr_array, weights: NDArray, names: Sequence[str], likeness: _Likeness
+) -> Indices:
     """Two rows of texts, with at most a few pairs for each text and hash.
 
     Each hash draws one of a text's terms, the heavier ones more often. Two texts draw the same
@@ -114,12 +131,13 @@ def _likely_pairs(vectors: sparse.csr_array, weights: NDArray, names: Sequence[s
         for step in (1, 2):
             places = np.flatnonzero(bucket[order[step:]] == bucket[order[:-step]])
             a, b = order[places], order[places + step]
-            agree = (by_text[a] == by_text[b]).sum(axis=1) >= _AGREEING_HASHES
+            agree = (by_text[a] == by_text[b]).sum(axis=1) >= likeness.agreeing_hashes
             found.append((np.minimum(a, b) * len(texts) + np.maximum(a, b))[agree])
-    return texts[np.array(np.divmod(np.unique(np.concatenate(found)), len(texts)))]
+    pairs = np.sort(np.concatenate(found))
+    return texts[np.array(np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], len(texts)))]
 
 
-def _cosines(vectors: sparse.csr_array, pairs: Indices) -> NDArray:
+def _cosines(vectors: sparse.csr_array, pairs: Indices, fewest_shared: int) -> NDArray:
     """0 for a pair in which each text has too many terms of its own, as a paraphrase has."""
     lengths = np.diff(vectors.indptr)[pairs]
     ends = np.flatnonzero(np.diff(np.cumsum(lengths.sum(axis=0)) // _CELLS_AT_ONCE)) + 1
@@ -128,15 +146,15 @@ def _cosines(vectors: sparse.csr_array, pairs: Indices) -> NDArray:
         products = vectors[a] * vectors[b]
         cosines.append(products.sum(axis=1))
         shared.append(np.diff(products.indptr))
-    needed = np.maximum(_LEAST_SHARED * lengths.min(axis=0), _FEWEST_SHARED)
+    needed = np.maximum(_LEAST_SHARED * lengths.min(axis=0), fewest_shared)
     return np.concatenate(cosines) * (np.concatenate(shared) >= needed)
 
 
-def _leaders(vectors: sparse.csr_array, pairs: Indices, cosines: NDArray) -> Indices:
+def _leaders(vectors: sparse.csr_array, pairs: Indices, likeness: _Likeness) -> Indices:
     """The first text of each text's group."""
-    count = vectors.shape[0]
+    count, cosines = vectors.shape[0], _cosines(vectors, pairs, likeness.shared_terms)
     leaders, largest = np.arange(count), max(_NEVER_TOO_LARGE, _LARGEST_SHARE * count)
-    for least in _COSINES:
+    for least in likeness.cosines:
         pairs, cosines = pairs[:, cosines >= least], cosines[cosines >= least]
         proposed = _connected(count, pairs)
         sizes = np.bincount(proposed, minlength=count)

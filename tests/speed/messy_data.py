@@ -50,20 +50,25 @@ def with_near_copies(corpus, rng):
 
 
 def near_copies(options):
-    """`unguarded` is the move if only exact copies share a fold."""
+    """Beside the move: that if only exact copies share a fold, and that with the true groups."""
     rng, found = np.random.default_rng(options.seed), {}
     for name, corpus in corpora(options.seed):
         sample = corpus.take(np.arange(400))
         copied = with_near_copies(sample, rng)
         task = task_of(copied.texts, copied.labels)
-        documents = replace(task.documents, copy_groups=task.documents.fingerprints)
-        runs = curve(sample), curve_of(task), curve_of(replace(task, documents=documents))
-        plain, guarded, unguarded = (scores.macro_f1(run).value[-1] for run in runs)
+        documents, true_groups = task.documents, np.tile(copy_groups(sample), 3)
+        runs = [
+            curve_of(replace(task, documents=replace(documents, copy_groups=keys)))
+            for keys in (documents.copy_groups, documents.fingerprints, true_groups[documents.rows])
+        ]
+        plain, *others = (scores.macro_f1(run).value[-1] for run in (curve(sample), *runs))
         words = np.median([len(text.split()) for text in sample.texts])
-        found[name] = words, plain, guarded - plain, unguarded - plain
-    table = pd.DataFrame(found, ["words", "f1", "move", "unguarded"]).T
+        found[name] = words, plain, *(others - plain)
+    table = pd.DataFrame(found, ["words", "f1", "move", "exact copies", "true groups"]).T
     print(table.round(3).to_string(), table.abs().median().round(3), sep="\n")
-    print(f"F1 moves by under 0.03 in {(table['move'].abs() < 0.03).sum()} of {len(table)}.")
+    print(
+        f"Moves of under 0.03, of {len(table)}:", (table.iloc[:, 2:].abs() < 0.03).sum(), sep="\n"
+    )
 
 
 def mistype(label, rng):
@@ -159,7 +164,9 @@ def main():
     parser.add_argument("command", choices=commands)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--documents", type=int, default=400, help="in a sample, for intervals")
-    parser.add_argument("--samples", type=int, default=20, help="of a corpus at most, for intervals")
+    parser.add_argument(
+        "--samples", type=int, default=20, help="of a corpus at most, for intervals"
+    )
     options = parser.parse_args()
     with threadpool_limits(1):
         commands[options.command](options)

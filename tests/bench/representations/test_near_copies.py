@@ -32,11 +32,17 @@ def test_a_retweet_and_a_copy_less_one_word_share_the_key_of_their_original():
     assert (original == retweet).all() and (original == shorter).all()
 
 
+def test_short_texts_are_near_copies_only_where_many_longer_ones_are():
+    short = ["splendid news", "splendid", "RT @someone: splendid news"]
+    assert len(set(keys_of([*short, *TEXTS])[:3])) == 3
+    assert len(set(keys_of([*short, *with_near_copies(TEXTS)])[:3])) == 1
+
+
 def test_the_groups_are_those_of_comparing_all_pairs():
     corpus = corpus_of([*with_near_copies(TEXTS[:40]), *TEXTS[40:]])
     vectors, _, _ = near_copies._unit_vectors(count_terms(corpus).matrix)
     pairs = np.array(list(combinations(range(len(corpus)), 2))).T
-    leaders = near_copies._leaders(vectors, pairs, near_copies._cosines(vectors, pairs))
+    leaders = near_copies._leaders(vectors, pairs, near_copies._STRICT)
     keys = near_copies.copy_groups(corpus)
     assert len(set(zip(leaders, keys, strict=True))) == len(set(leaders)) == len(set(keys)) == 200
 

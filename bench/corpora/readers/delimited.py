@@ -34,7 +34,7 @@ def read(file: File, options: ReadOptions) -> list[RawTable]:
         may_have_labels = not given and options.label_column != NO_COLUMN
         cut = lines.find_cut(file) if may_have_labels and not names_text else None
         if not cut and is_table and (parse is None or names_text):
-            parse = one_column(file) or parse
+            parse = one_column(file)
         if cut or parse is None:
             return [lines.read(file, options, cut)]
     if parse.broken_at:

@@ -153,6 +153,8 @@ def _is_header(row: Row, below: Sequence[Row]) -> bool | None:
         ColumnProfile([cell.strip() for cell in _column(sample, k)]) for k in range(len(row))
     ]
     pairs = [(cell, column) for cell, column in zip(cells, columns, strict=True) if cell]
+    if cells == ["0"] and not columns[0].is_numeric:
+        return True  # and a Series that has none
     if sum(names.is_named(cell, _ROLE_NAMES) and cell.isalpha() for cell, _ in pairs) > 1:
         return True
     like = sum(cell.lower() in column.values and column.is_categorical for cell, column in pairs)
@@ -183,7 +185,9 @@ def _is_unlike(cell: str, column: ColumnProfile) -> bool:
     if not any(map(str.isalnum, cell)) or cell.lower() in MISSING:
         return False
     if column.is_prose:
-        return column.words >= 4 and names.is_named(cell, _ROLE_NAMES | names.HEADER_NAMES)
+        is_name = names.is_named(cell, _ROLE_NAMES | names.HEADER_NAMES)
+        speaks_of_text = _is_short(cell) and names.mentions(cell, names.ANY_TEXT_NAME)
+        return (is_name and column.words >= 4) or (speaks_of_text and column.words >= 8)
     if NUMBER.match(cell):  # a rare number is no surprise, except among 0 and 1
         return column.is_flag and not ColumnProfile([cell]).holds_answers
     is_new = column.is_closed and column.values.isdisjoint(re.split(r"\s*[,;|]\s*", cell.lower()))

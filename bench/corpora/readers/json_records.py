@@ -70,7 +70,7 @@ def _tables(name: str, value: Any, options: ReadOptions, depth: int = 0) -> list
         limits.check_rows(len(value), name)
         if value and all(_is_spacy_pair(item) for item in value):
             value = [{"text": text, **about} for text, about in value]
-        if all(isinstance(item, list) for item in value):
+        if all(isinstance(item, list) for item in value) or all(map(_is_scalar, value)):
             return [_from_rows(name, value, options)]
         return [records.to_table(name, enumerate(value, 1))]
     if not isinstance(value, dict):
@@ -84,6 +84,10 @@ def _tables(name: str, value: Any, options: ReadOptions, depth: int = 0) -> list
     if len(value) == 1 and isinstance(inner := next(iter(value.values())), dict):
         return _tables(name, inner, options, depth + 1)
     return [records.to_table(name, enumerate(_records_of(value), 1))]
+
+
+def _is_scalar(item: Any) -> bool:
+    return not isinstance(item, dict | list)
 
 
 def _is_spacy_pair(item: Any) -> bool:

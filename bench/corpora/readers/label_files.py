@@ -13,6 +13,7 @@ from textgauge.bench.corpora.tables.table import RawCell, RawTable, unique_names
 from textgauge.bench.errors import Option, TextgaugeError
 
 _LABEL_WORDS = names.CLASS_NAMES | {"gold"}
+_HEADERS = names.TEXT_NAMES[0] | names.CLASS_NAMES
 _TEXT_WORDS = names.ANY_TEXT_NAME | {"x", "data", "sentences", "docs", "inputs", "seq", "in"}
 
 
@@ -58,16 +59,20 @@ def _join(text_file: File, label_file: File, options: ReadOptions) -> RawTable |
     if not (label_file.data.strip() and text_file.data.strip()):
         return None
     if TABLE_SUFFIXES.isdisjoint([text_file.suffix, label_file.suffix]):
-        labels = _lines(label_file, "label")
+        labels = _lines(label_file, "label", options.header)
         cells = labels.columns["label"]
         if len(set(cells)) < len(cells) and ColumnProfile(cells).words < 5:
-            return _side_by_side(_lines(text_file, "text"), labels)
+            return _side_by_side(_lines(text_file, "text", options.header), labels)
     unlabelled = replace(options, label_column=NO_COLUMN)
     label_tables = read_file(label_file, unlabelled)
     if len(label_tables) != 1 or not holds_only_labels(label_tables[0].columns):
         return None
     text_tables = read_file(text_file, unlabelled)
-    return _side_by_side(text_tables[0], label_tables[0]) if len(text_tables) == 1 else None
+    if len(text_tables) != 1:
+        return None
+    if text_tables[0].named and len(label_tables[0]) == len(text_tables[0]) + 1:
+        label_tables = read_file(label_file, replace(unlabelled, header=True))  # pandas' 0
+    return _side_by_side(text_tables[0], label_tables[0])
 
 
 def _side_by_side(texts: RawTable, labels: RawTable) -> RawTable:
@@ -114,10 +119,12 @@ def _positions(table: RawTable) -> list[int]:
     return [number - table.numbers[0] for number in table.numbers]
 
 
-def _lines(file: File, column: str) -> RawTable:
+def _lines(file: File, column: str, header: bool | None) -> RawTable:
     with decoding(file):
         text = file.text().rstrip()
     limits.check_rows(text.count("\n"), file.name)
     cells: list[RawCell] = [*text.split("\n")]
-    numbers = range(1, len(cells) + 1)
-    return RawTable(file.name, {column: cells}, numbers, "line", format="lines of text")
+    if header is None:
+        header = cells.count(cells[0]) == 1 and names.is_named(str(cells[0]), _HEADERS)
+    numbers = range(1 + header, len(cells) + 1)
+    return RawTable(file.name, {column: cells[header:]}, numbers, "line", format="lines of text")

@@ -67,6 +67,8 @@ class _Choice:
         order = list(self.table.columns)
         found = [n for n in self.free if n.startswith("label:") or "responses" in n.split(".")]
         found = [name for name in found if name in self.table.ballots]
+        if "annotation_agent" in order and "annotation" in self.free:  # Argilla's first releases
+            found = ["annotation"]
         if not found and {"id", "annotator", "annotation_id"} <= set(order):
             # Label Studio's JSON-MIN has the answers after the id. Its CSV sorts the columns.
             start = order.index("id") if order.index("id") < order.index("annotator") else 0

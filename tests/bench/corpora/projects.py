@@ -167,6 +167,10 @@ CLEAR = {
         {"a.json": json.dumps([argilla_nested(k) for k in range(60)])},
         ROWS[:ANSWERED],
     ),
+    "Argilla's first releases": (
+        csv(FRAME.assign(label=OTHER, annotation=LABELS, annotation_agent="ann")),
+        ROWS,
+    ),
     "Label Studio with an imported label": (
         {"a.json": json.dumps(label_studio(LABELS, True))},
         ROWS,
@@ -200,6 +204,15 @@ CLEAR = {
         ROWS,
     ),
     "X and y without headers": ({"Xtrain.csv": LINES[0], "ytrain.csv": LINES[1]}, ROWS),
+    "X and y as Series without a name": (
+        {
+            "X_train.csv": pd.Series(TEXTS).to_csv(index=False),
+            "y_train.csv": pd.Series(label for _, label in NUMBERED).to_csv(index=False),
+        },
+        NUMBERED,
+    ),
+    "X and y in JSON": ({"X.json": json.dumps(TEXTS), "y.json": json.dumps(LABELS)}, ROWS),
+    "lines under a header": ({"a.txt": LINES[0], "a_labels.txt": f"label\n{LINES[1]}"}, ROWS),
     "labels by id": (
         {
             "tweets.csv": FRAME.text.to_csv(index_label="id"),

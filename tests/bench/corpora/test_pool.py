@@ -17,6 +17,7 @@ ONLY_TEXTS = {
     "a.csv": delimited([(text,) for text in TEXTS], ("text",)),
     "b.csv": delimited([(text, "") for text in TEXTS]),
     "c.csv": delimited([(t, f"site{k % 2}") for k, t in enumerate(TEXTS)], ("body", "source")),
+    "unquoted.csv": "\n".join(["text", *TEXTS]),
     "d.txt": "\n".join(TEXTS),
     "e.jsonl": json_lines({"text": text} for text in TEXTS),
     "f.xlsx": workbook(one=[("text",), *((text,) for text in TEXTS)]),

@@ -57,6 +57,8 @@ def to_table(
         set_aside[0] = "only dashes"
     if header and len(rows) > 1 and rows[1][0].startswith('{"ImportId":'):
         set_aside |= dict.fromkeys((0, 1), "Qualtrics' further headers")
+    if rows and "".join(rows[-1]).strip() == "```":
+        set_aside[len(rows) - 1] = "the end of a Markdown block"
     if len(rows) > 1 and _is_total(rows[-1], rows[:-1]):
         set_aside[len(rows) - 1] = "a total"
     if delimiter:

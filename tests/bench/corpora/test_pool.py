@@ -31,6 +31,11 @@ def test_unlabelled_rows_are_the_pool_and_leave_the_corpus_as_it_was(tmp_path):
     assert (reading.pool.origin(1), reading.skipped) == (Origin(32, None, None, 33), [])
 
 
+def test_the_end_of_a_markdown_block_is_no_text(tmp_path):
+    reading = read(tmp_path, f"```csv\n{delimited()}```\n")
+    assert (len(reading.corpus), len(reading.pool)) == (30, 0)
+
+
 @pytest.mark.parametrize("name", ONLY_TEXTS)
 def test_a_source_without_labels_is_a_pool_but_no_corpus(tmp_path, name):
     path = save(tmp_path, ONLY_TEXTS) / name

@@ -16,6 +16,8 @@ from textgauge.bench.wording import counted
 
 Rows = list[int]
 
+_ENOUGH_TO_MATTER = 0.05  # of the documents
+
 
 def duplicates(reading: Reading, terms: TermCounts) -> Iterator[Finding]:
     sets = _sets(reading.corpus, terms, terms.fingerprints)
@@ -45,9 +47,13 @@ def near_copies(reading: Reading, terms: TermCounts) -> Iterator[Finding]:
     message = (
         f"{counted(further, 'text is a near copy', 'texts are near copies')} of another, with only "
         "a few words added, dropped or changed. For the difficulty, the label budget and the "
-        "label check, no document is judged by a classifier that saw its near copies. The scores "
-        "of each class by itself guard only against exact copies, and so may be too high."
+        "label check, no document is judged by a classifier that saw its near copies."
     )
+    if further >= _ENOUGH_TO_MATTER * len(corpus):
+        message += (
+            " The scores of each class by itself guard only against exact copies, and so may be "
+            "too high: remove the near copies before you rely on those."
+        )
     counts = {"documents": documents, "sets": len(sets), "copies": further}
     shown = [
         f"{len(rows)} versions, such as {example(reading, rows[0])} and {example(reading, rows[1])}"

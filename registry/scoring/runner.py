@@ -6,6 +6,7 @@ from dataclasses import asdict
 from typing import Any, Self
 
 from textgauge.bench.audit import LABEL_LEAK, audit
+from textgauge.bench.corpora.guesses import likely_language, likely_task_kind
 from textgauge.bench.corpora.reading import Reading
 from textgauge.bench.corpora.requirements import check_scorable
 from textgauge.bench.methods import METHODS, TASK, suited_methods
@@ -155,6 +156,9 @@ def _describe(
     described = {"language": request.language, "domain": request.domain}
     details = details | {key: value for key, value in described.items() if value}
     corpus = reading.corpus
+    for detail, guess in (("language", likely_language), ("task_kind", likely_task_kind)):
+        if not details.get(detail) and (guessed := guess(corpus)):
+            details[f"likely_{detail}"] = guessed
     return CorpusRecord(
         name,
         corpus.content_hash,

@@ -57,9 +57,10 @@ def score_to_json(source: Source, request: ScoreRequest) -> str:
     notices = finish(scoring := scoring_of(Registry(), source, request))
 
     from textgauge.registry.queries.frames import json_rows
+    from textgauge.registry.queries.task.ranking import among_known
 
     results = _results(request).for_corpus(scoring.name)
-    ranking = results.task_ranking()
+    ranking = among_known(results.task_ranking(), scoring.name, "difficulty")
     [place] = json_rows(ranking[ranking["corpus"] == scoring.name])
     check = results.check(scoring.name)
     frames = ("task", "task_curves", "task_classes", "problems")

@@ -33,7 +33,7 @@ def task_ranking(task: pd.DataFrame, studies: pd.DataFrame, view: View) -> pd.Da
     )
     reasons = _reasons(frame, frame["corpus"].isin(task["corpus"]), measure, view.model)
     note = pd.Series(notes(*reasons))
-    frame = with_ranks(frame, measure, note == "", highest_first=measure != "difficulty")
+    frame = with_ranks(frame, measure, note == "", highest_first=_is_f1(measure))
     outdated = frame["outdated"].map(lambda methods: TASK in methods).astype(bool)
     frame["note"] = notes(
         *reasons, (outdated, "Scored with another version of the whole task: score it again.")
@@ -50,6 +50,22 @@ def leaderboard(per_class: pd.DataFrame, whole: pd.DataFrame, view: View) -> pd.
         how = frame["corpus"].map(whole.set_index("corpus")["note"])
         frame["note"] = frame["class_note"].str.cat(how.astype(TEXT), sep=" ").str.strip()
     return frame[[*COLUMNS[:-1], *per_class.columns.drop(COLUMNS, errors="ignore"), "note"]]
+
+
+def among_known(board: pd.DataFrame, corpus: str, measure: str) -> pd.DataFrame:
+    """A ranking of the known corpora and this one, so that a user's other versions do not count.
+
+    Where no known corpus is ranked, as under a protocol of one's own, it is the whole ranking.
+    """
+    is_known, is_it = board["origin"] == "reference", board["corpus"] == corpus
+    if not (is_known & board["ranked"] & ~is_it).any():
+        return board
+    kept = board[is_known | is_it].reset_index(drop=True)
+    return with_ranks(kept, measure, kept["ranked"], highest_first=_is_f1(measure))
+
+
+def _is_f1(measure: str) -> bool:
+    return measure in TASK_MEASURES and measure != "difficulty"
 
 
 def _reasons(

@@ -20,11 +20,13 @@ _ALWAYS = (
     "of each class's mean training score subtracted before deciding.",
     f"Classes of fewer than {MIN_DISTINCT} distinct documents were left out.",
     f"We report macro F1 at the classifier's own decisions, under {FOLDS}-fold cross-validation "
-    "that kept duplicates together, with training documents added in random order.",
+    "that kept duplicates and near duplicates together, with training documents added in "
+    "random order.",
     r"Difficulty is $(1 - F) / (1 - F_0)$, cut to $[0, 1]$, where $F$ is macro F1 at "
     f"{DIFFICULTY_LABELS:,} labels and $F_0$ is chance: $1/k$ for $k$ exclusive classes, and "
     "otherwise the mean of $2p / (1 + p)$ over the classes' shares $p$ of the documents.",
-    r"Intervals are 95\%, by the jackknife over folds.",
+    r"Intervals are 95\%, by the jackknife over folds, widened for the training documents that "
+    "the folds share.",
 )
 _REPEATED = (
     f"In a corpus of up to {MOST_DECISIONS // REPEATS[0]:,} documents, the cross-validation was "

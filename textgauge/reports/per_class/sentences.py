@@ -27,12 +27,12 @@ def describe_classes(results: Results, name: str) -> list[str]:
     if not per_class(facts["methods"]):
         return []
     board = results.class_ranking()
-    row = row_of(board, name)
+    row, measure = row_of(board, name), results.view.measure
     units = ("class", "classes") if is_missing(facts["group_column"]) else ("problem", "problems")
     sentences = [
         _needs(row, _subject(row, units), results),
         _best_f1(row, units),
-        describe_place(row, board, f"{describe(results.view.measure).in_a_sentence} per class"),
+        describe_place(board, name, measure, f"{describe(measure).in_a_sentence} per class"),
         *_cautions(row),
         _verdicts(results.feedback(name), units),
         _resembles(results.similar(name)) if row["ranked"] else "",
@@ -147,6 +147,9 @@ def _cautions(row: Row) -> list[str]:
 
 
 def _resembles(similar: pd.DataFrame) -> str:
+    """Among the known corpora, if any is ranked: a user's other versions are no news."""
+    if (is_known := similar["origin"] == "reference").any():
+        similar = similar[is_known]
     alike = list(similar.loc[similar["distance"] <= ALIKE_WITHIN, "title"][:MAX_SIMILAR])
     if alike:
         return f"Per class it most resembles {'; '.join(alike)}."

@@ -7,6 +7,7 @@ import pandas as pd
 from textgauge.bench.methods import TASK
 from textgauge.bench.wording import first_few
 from textgauge.registry.queries import TASK_MEASURES, Results, View
+from textgauge.registry.queries.task.ranking import among_known
 from textgauge.reports.blocks import Command, Figure, Section, ShownTable, Strong, Text
 from textgauge.reports.captions import PRETRAINED
 from textgauge.reports.charts import rows
@@ -134,6 +135,7 @@ def _about_the_model(results: Results) -> Section:
 
 
 def _neighbours(board: pd.DataFrame, corpus: str, measure: str) -> Section:
+    board = among_known(board, corpus, measure)
     ranked = rows.with_ranks_in_names(board)[board["ranked"]]
     names, count = list(ranked["corpus"]), 2 * _NEIGHBOURS + 1
     if corpus not in names or len(names) == 1:

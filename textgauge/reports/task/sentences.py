@@ -11,10 +11,9 @@ from textgauge.registry.queries import TASK_MEASURES, Results, View
 from textgauge.reports.captions import PRETRAINED
 from textgauge.reports.columns import Row, describe, is_missing
 from textgauge.reports.models import embedding_title, in_a_sentence, uses_embeddings, what_it_reads
-from textgauge.reports.ranking.sentences import describe_place
+from textgauge.reports.ranking.sentences import describe_neighbours, describe_place
 from textgauge.reports.selecting import among_others, row_of
 
-ALIKE_WITHIN = 0.05  # of difficulty
 _SCALE = "on a scale from 0 (no mistakes) to 1 (no better than guessing)"
 _NO_CURVE_YET = "Its F1 with other numbers of labels has not been measured yet."
 
@@ -45,7 +44,10 @@ def task_in_words(results: Results, name: str) -> TaskInWords:
     if is_missing(place["model"]):
         return TaskInWords([], [place["note"]], [], [])
     measure = results.view.measure if results.view.measure in TASK_MEASURES else "difficulty"
-    standing = [describe_place(place, board, describe(measure).in_a_sentence), _alike(place, board)]
+    standing = [
+        describe_place(board, name, measure, describe(measure).in_a_sentence),
+        describe_neighbours(board, row_of(results.corpora(), name)),
+    ]
     if place["model"] not in models:
         return TaskInWords([_difficulty(place), *filter(None, standing)], [_NO_CURVE_YET], [], [])
     row = models[place["model"]]
@@ -73,15 +75,6 @@ def _difficulty(row: Row) -> str:
         f"Its difficulty is forecast at {row['difficulty']:.2f} (likely "
         f"{row['difficulty_low']:.2f} to {row['difficulty_high']:.2f}), {_SCALE}. Difficulty is "
         f"taken at {DIFFICULTY_LABELS:,} labels, which is more than it has to train on."
-    )
-
-
-def _alike(place: Row, board: pd.DataFrame) -> str:
-    others = board[board["ranked"] & (board["corpus"] != place["corpus"])]
-    gaps = (others["difficulty"] - place["difficulty"]).abs().sort_values()
-    alike = others.loc[gaps[gaps <= ALIKE_WITHIN].index[:2], "title"]
-    return (
-        f"It is about as hard as {' and '.join(alike)}." if place["ranked"] and len(alike) else ""
     )
 
 

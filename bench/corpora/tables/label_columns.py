@@ -27,6 +27,8 @@ class Kind(Enum):
 
 def kind_of(table: RawTable, columns: Sequence[str], votes: bool | None) -> Kind | None:
     """None if it is not clear. `votes` is what the user says."""
+    if votes and _repeats_documents(table):  # then it is the rows or files that vote
+        return kind_of(table, columns, None) or kind_of(table, columns, False)
     profiles = [ColumnProfile(table.columns[name]) for name in columns]
     are_flags = all(column.holds_answers for column in profiles)
     if votes or (votes is None and are_annotators(columns) and len(set(map(stem, columns))) == 1):
@@ -94,6 +96,11 @@ def _slots(
         ]
         for cells in zip(*given, strict=True)
     ]
+
+
+def _repeats_documents(table: RawTable) -> bool:
+    texts = max(map(ColumnProfile, table.columns.values()), key=lambda column: column.bulk)
+    return texts.has_phrases and len(texts.counts) <= 0.75 * len(table)
 
 
 def _are_alike(columns: Sequence[ColumnProfile]) -> bool:

@@ -2,8 +2,6 @@
 
 import hashlib
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import unquote, urlsplit
@@ -28,11 +26,12 @@ SPLIT = {
 
 
 @pytest.fixture
-def hub(hub_at):
+def hub(serve_hub):
     """It answers the requests of `dataset_info` and `hf_hub_download`, for lab/news alone."""
     hub = SimpleNamespace(files={}, configs=None, claimed_size=None, sent=[])
 
-    def answer(path):
+    def answer(request):
+        path = unquote(urlsplit(request.path).path)
         if path.startswith("/api/datasets/lab/news"):
             revision = path.partition("/revision/")[2] or "main"
             if revision not in ("main", "v1", "refs/convert/parquet", COMMIT):
@@ -48,25 +47,8 @@ def hub(hub_at):
         body = as_bytes(hub.files[name])
         return 200, {"X-Repo-Commit": COMMIT, "ETag": f'"{hashlib.sha256(body).hexdigest()}"'}, body
 
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            status, headers, body = answer(unquote(urlsplit(self.path).path))
-            self.send_response(status)
-            for name, value in (headers | {"Content-Length": len(body)}).items():
-                self.send_header(name, str(value))
-            self.end_headers()
-            self.wfile.write(body if self.command == "GET" else b"")
-
-        do_HEAD = do_GET
-
-        def log_message(self, *arguments):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        hub_at(server.server_port)
-        yield hub
-        server.shutdown()
+    serve_hub(answer)
+    return hub
 
 
 @pytest.mark.parametrize("rest", ["", "@v1", "@refs/convert/parquet/data/", "/data/*.parquet"])

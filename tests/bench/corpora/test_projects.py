@@ -5,8 +5,10 @@ import json
 import pytest
 
 from tests.bench.corpora.projects import (
+    CLASSES,
     CLEAR,
     CODED,
+    FLAGS,
     LINES,
     ROWS,
     TICKS,
@@ -46,6 +48,12 @@ def test_columns_that_look_like_votes_can_be_classes(tmp_path):
     save(tmp_path, table(("text", "rude", "toxic", "vile"), TICKS))
     classes = read_corpus(tmp_path, ReadOptions(votes=False)).corpus.classes
     assert list(classes.values()) == [sum(column) for column in zip(*TICKS, strict=True)]
+
+
+def test_annotators_files_may_each_have_several_label_columns(tmp_path):
+    for who, flags in (("al", FLAGS), ("al 2", FLAGS), ("al 3", FLAGS[::-1])):
+        save(tmp_path, table(("text", *CLASSES), flags, f"{who}.csv"))
+    assert pairs(read_corpus(tmp_path, ReadOptions(votes=True))) == sorted(CODED)
 
 
 def test_a_given_name_proves_the_header(tmp_path):

@@ -18,7 +18,7 @@ from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.protocols import PROTOCOLS, Protocol
 
 TASK, TASK_VERSION = "task", 3
-CHECK, CHECK_VERSION = "check", 3
+CHECK, CHECK_VERSION = "check", 4
 FULL = "svm-full"
 
 

@@ -6,7 +6,7 @@ from tests.synthetic import topic_frame
 from textgauge.bench.corpora.reading import read_corpus
 from textgauge.bench.protocols import STANDARD
 from textgauge.bench.task.building import first_tasks
-from textgauge.bench.task.check.checking import check_labels
+from textgauge.bench.task.check.checking import CheckChoices, check_labels
 from textgauge.bench.task.running import cross_validate
 
 
@@ -23,8 +23,11 @@ def noisy_frame(documents=300, classes=3, wrong=15, **how):
     return flipped(topic_frame(documents, classes, **{"signal": 0.3} | how), wrong)
 
 
-def check_of(source, embedded=None, options=None):
+def check_of(source, embedded=None, options=None, *, every=False, further=(), comparable=False):
     reading = read_corpus(source, options)
     tasks = first_tasks(reading.corpus, STANDARD)
     held_out = {group: cross_validate(task, jobs=1) for group, task in tasks.items()}
-    return check_labels(reading, STANDARD, tasks, held_out, embedded, jobs=1)
+    choices = CheckChoices(every, further)
+    return check_labels(
+        reading, STANDARD, tasks, held_out, embedded, choices, comparable=comparable, jobs=1
+    )

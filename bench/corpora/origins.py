@@ -30,6 +30,10 @@ class InputRows:
     def __len__(self) -> int:
         return sum(len(table) for table, _ in self._tables)
 
+    @property
+    def unit(self) -> str:
+        return self._tables[0][0].unit
+
     def origin(self, input_row: int) -> Origin:
         table, first_rows, row = self._find(input_row)
         file = table.files[row] if table.files else None

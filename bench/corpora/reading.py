@@ -64,6 +64,11 @@ class Reading:
     rounds: Sequence[int] | None
     _rows: InputRows
 
+    @property
+    def unit(self) -> str:
+        """What the user's editor calls a document's `line`, such as "row" in a spreadsheet."""
+        return self._rows.unit
+
     def origin(self, document: int) -> Origin:
         return self._rows.origin(self.input_rows[document])
 

@@ -15,8 +15,6 @@ from textgauge.bench.per_class.results import RunKey
 from textgauge.bench.representations.embeddings.model_files import DEFAULT_NAME
 from textgauge.bench.representations.terms import count_terms
 from textgauge.bench.task.building import Embedded
-from textgauge.bench.task.check.checking import LabelCheck
-from textgauge.bench.task.check.predictions import Predictions
 from textgauge.bench.task.results import TaskKey
 from textgauge.bench.wording import excerpt
 from textgauge.registry.scoring.pipeline import events
@@ -28,7 +26,6 @@ from textgauge.registry.store.check_rows import CheckKey
 from textgauge.registry.store.schemas import MethodRecord, problem_table
 from textgauge.registry.store.task_rows import RowKey
 
-KEPT_SUSPECTS = 100
 EXCERPT_LENGTH = 160
 
 
@@ -115,24 +112,26 @@ class StoredResults(EarlierWork):
             self._row_order_hash,
         )
 
-    def _check_row(self, check: LabelCheck, embedded: Embedded | None) -> pa.Table:
-        """Of the documents, only a few short excerpts are kept."""
-        row = self._check_key(embedded)._asdict() | check.summary()
+    def _check_row(self, check: dict[str, Any], embedded: Embedded | None) -> pa.Table:
+        row = check | self._check_key(embedded)._asdict()
         row |= {
-            "overlaps": check.overlaps,  # the schema leaves out their examples
-            "top_suspects": [*map(_shortened, check.documents(most=KEPT_SUSPECTS))],
-            "examples": [*map(_shortened, check.examples())],
-            "predictions": Predictions.of(check.groups, self._request.jobs).to_bytes(),
+            "top_suspects": check["documents"],
+            "examples": [*map(_shortened, check["examples"])],
         }
         return pa.Table.from_pylist([row], check_rows.SCHEMA)
 
     @cached_property
     def _row_order_hash(self) -> str:
-        """The same corpus with its rows in another order has its suspects in other rows."""
+        """The same corpus with its rows in another order has its suspects in other rows.
+
+        Votes count too, since the corpus itself holds only their outcome.
+        """
         reading, corpus = self._reading, self._reading.corpus
         origins = [vars(reading.origin(document)) for document in range(len(corpus))]
         texts = count_terms(corpus, self._request.chosen_protocol.terms).fingerprints.tobytes()
-        return hashlib.sha256(texts + ascii([origins, corpus.labels]).encode()).hexdigest()[:16]
+        tied = [vars(reading.tied.origin(document)) for document in range(len(reading.tied))]
+        facts = origins, corpus.labels, reading.votes, tied, reading.tied.texts, reading.tied.votes
+        return hashlib.sha256(texts + ascii(facts).encode()).hexdigest()[:16]
 
 
 def _recency(row: RowKey) -> tuple[int, int]:

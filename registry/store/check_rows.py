@@ -5,8 +5,11 @@ from typing import NamedTuple
 import pyarrow as pa
 
 TABLE = "label_checks"
-# What tells of single documents. It stays in the registry that it was computed in.
-PRIVATE = {"top_suspects": [], "examples": [], "predictions": b"", "row_order_hash": ""}
+# What tells of single documents or people. It stays in the registry that it was computed in.
+PRIVATE = {
+    **{"top_suspects": [], "examples": [], "predictions": b"", "row_order_hash": ""},
+    **dict.fromkeys(["dissenter", "dissenter_disagrees", "others_disagree"]),
+}
 
 _TEXT, _WHOLE, _REAL = pa.string(), pa.int32(), pa.float64()
 
@@ -25,11 +28,14 @@ _DOCUMENT = {
     **dict.fromkeys(["label", "suggested"], pa.list_(_TEXT)),
     **dict.fromkeys(["score", "bits"], _REAL),
     "text": _TEXT,
+    "line": _WHOLE,
 }
+_LISTED = {**_DOCUMENT, "suspect": pa.bool_(), "reason": _TEXT, "votes": _TEXT}
 _OVERLAP = {
     **dict.fromkeys(["group", "label", "other_label"], _TEXT),
     "confused": _WHOLE,
     **dict.fromkeys(["confused_share", "f1_unmerged", "f1_merged", "f1_any_merge"], _REAL),
+    "swapped": _WHOLE,
 }
 SCHEMA = pa.schema(
     {
@@ -41,8 +47,12 @@ SCHEMA = pa.schema(
         "disputed": _WHOLE,
         **dict.fromkeys(["bits", "label_bits"], _REAL),
         "overlaps": pa.list_(pa.struct(_OVERLAP)),
-        "top_suspects": pa.list_(pa.struct(_DOCUMENT)),
+        "top_suspects": pa.list_(pa.struct(_LISTED)),
         "examples": pa.list_(pa.struct({"pair": _WHOLE, **_DOCUMENT})),
         "predictions": pa.binary(),
+        **dict.fromkeys(["mistyped", "ties"], _WHOLE),
+        "agreement": _REAL,
+        "dissenter": _TEXT,
+        **dict.fromkeys(["dissenter_disagrees", "others_disagree"], _REAL),
     }
 )

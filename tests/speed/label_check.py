@@ -1,196 +1,186 @@
-"""Whether the label check and `compare` can be trusted, on samples of the shipped corpora.
+"""Whether the label check can be trusted, on corpora that did not shape it.
 
-    python -m tests.speed.label_check flips SCRATCH     finding and counting 5% of flipped labels
-    python -m tests.speed.label_check compare           the alarms of `compare`, true and false
-    python -m tests.speed.label_check cost              the time and memory of `textgauge check`
+    python -m tests.speed.label_check flips     finding and counting 5% of flipped labels
+    python -m tests.speed.label_check real      the same for errors that people found
+    python -m tests.speed.label_check swaps     counting the swaps between two distinct classes
+    python -m tests.speed.label_check unaltered the estimate for corpora as they are
+    python -m tests.speed.label_check cost      the time and memory of `textgauge check`
 
-`flips` runs cleanlab too, if the extra `peer` is installed. SCRATCH is a data folder that keeps the
-vectors; that of `textgauge rebuild` has them already.
+`flips` and `real` need cleanlab, from the extra `peer`. --scratch names a data folder that has the
+vectors already, such as that of `textgauge rebuild`.
 """
 
 import argparse
 import tempfile
 import warnings
 import zlib
-from importlib.util import find_spec
+from itertools import combinations
 from pathlib import Path
-from unittest import mock
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score
-from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.model_selection import StratifiedKFold
 from threadpoolctl import threadpool_limits
 
-from tests.checking import check_of
 from tests.speed.growth import spliced
+from tests.speed.noisy_samples import FRESH, flip, real_errors, shuffled
 from tests.speed.processes import TEXTGAUGE, measure, score
-from tests.speed.task_accuracy import read, rows_of
 from tests.speed.whole_task import sample
-from textgauge.bench.corpora.catalog.entries import catalog
 from textgauge.bench.corpora.corpus import Corpus
-from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.protocols import STANDARD
-from textgauge.bench.representations.embeddings.embedders import choose_embedder
-from textgauge.bench.representations.terms import count_terms
-from textgauge.bench.task.building import Embedded, embed_corpus, first_tasks
-from textgauge.bench.task.check.checking import CheckedGroup
-from textgauge.bench.task.check.comparing import WORSE, compare
+from textgauge.bench.task.building import first_tasks
 from textgauge.bench.task.check.overlap import macro_f1
-from textgauge.bench.task.check.predictions import Predictions
-from textgauge.bench.task.folds import hashed_sample
 from textgauge.bench.task.running import cross_validate
-from textgauge.registry.db.database import Registry
-from textgauge.registry.scoring.vector_cache import StoredVectors
 
-SIZES, FLIPPED = (500, 3000), 0.05
-KINDS = ("any", "nearest")
-# The noise model's fit was last adjusted on these.
-TUNED_ON = ("trec_questions_fine", "sst2", "sst5", "snips", "tweeteval_emotion", "subj", "hwu64")
-COMPARED = (
-    *("ag_news_test", "sms_spam", "trec_questions", "sst2", "dair_emotion", "sst5", "liar"),
-    "massive_intent_part",
-)
+SIZES, KINDS = (500, 1500), ("any", "nearest")
+PEER_C = (1, 4, 16)
+PEER_SCORES = ("self_confidence", "normalized_margin", "confidence_weighted_entropy")
+DISTINCT_FROM = 0.9  # macro F1 on words between the two classes, before any swap
+SWAPPED = (0.1, 0.25)
 
 
-def english_corpora():
-    """Every English corpus with no groups and enough documents."""
-    for name, entry in catalog().items():
-        if entry.english_prose and not entry.by and entry.size and entry.size[0] >= max(SIZES):
-            yield name
-
-
-def samples(name, scratch):
-    """For each size, the texts, labels and vectors of a random sample. Nothing if multi-label."""
-    reading = read(name)
-    if any(len(labels) != 1 for labels in reading.corpus.labels):
-        return
-    embedder = choose_embedder("default", reading)
-    for size in sorted(SIZES, reverse=True):
-        rows = hashed_sample(count_terms(reading.corpus).fingerprints, size)
-        corpus = rows_of(reading.corpus, rows)
-        cache = StoredVectors(Registry(scratch), corpus.content_hash)
-        vectors = embed_corpus(corpus, STANDARD, embedder, limit=size, cache=cache, jobs=1).vectors
-        yield corpus.texts, np.array([label for [label] in corpus.labels]), np.float32(vectors)
-
-
-def flip(labels, seed, vectors=None):
-    """5% of the labels changed: to any other class, or to the one with the nearest mean vector."""
-    rng, (names, number) = np.random.default_rng(seed), np.unique(labels, return_inverse=True)
-    rows = rng.choice(len(labels), round(FLIPPED * len(labels)), replace=False)
-    if vectors is None:
-        number[rows] = (number[rows] + rng.integers(1, len(names), len(rows))) % len(names)
-    else:
-        means = np.array([vectors[number == k].mean(axis=0) for k in range(len(names))])
-        means /= np.linalg.norm(means, axis=1, keepdims=True)
-        number[rows] = (means @ means.T - 9 * np.eye(len(names))).argmax(axis=1)[number[rows]]
-    return names[number]
-
-
-def flipped(name, labels, vectors, kind):
-    seed = zlib.crc32(f"{name} {len(labels)} {kind}".encode())
-    return flip(labels, seed, vectors if kind == "nearest" else None)
-
-
-def checked(texts, labels, vectors=None):
-    embedded = None if vectors is None else Embedded(np.arange(len(texts)), vectors)
-    return check_of((texts, list(labels)), embedded, ReadOptions(exact_labels=True))
-
-
-def our_scores(check):
-    """As `textgauge check --all` gives them. A document that was not checked comes last."""
-    scores = np.zeros(check.reading.input_row_count)
-    for document in check.documents(every=True):
-        scores[document["row"] - 1] = document.get("score", 0)
+def our_scores(check, documents):
+    """In the order of `textgauge check --all`."""
+    scores = np.full(documents, -documents)
+    scores[[row["row"] - 1 for row in check["documents"]]] = -np.arange(len(check["documents"]))
     return scores
 
 
-def cleanlab_scores(labels, vectors):
+def cleanlab_scores(drawn):
+    """For each of its settings, from logistic regression on the words and the same embeddings."""
     from cleanlab.rank import get_label_quality_scores
 
-    number = np.unique(labels, return_inverse=True)[1]
-    model, folds = (
-        LogisticRegression(C=10, max_iter=1000),
-        StratifiedKFold(5, shuffle=True, random_state=0),
-    )
-    chances = cross_val_predict(model, vectors, number, cv=folds, method="predict_proba")
-    return -get_label_quality_scores(number, chances)
+    words = TfidfVectorizer(sublinear_tf=True, ngram_range=(1, 2), min_df=2, dtype=np.float32)
+    x = sparse.hstack([words.fit_transform(drawn.texts), sparse.csr_array(drawn.vectors)], "csr")
+    names, number = np.unique(drawn.labels, return_inverse=True)
+    chances = {c: np.zeros((len(number), len(names))) for c in PEER_C}
+    for train, test in StratifiedKFold(5, shuffle=True, random_state=0).split(x, number):
+        model = LogisticRegression(max_iter=1000, warm_start=True)
+        for c in PEER_C:
+            model.set_params(C=c).fit(x[train], number[train])
+            chances[c][np.ix_(test, model.classes_)] = model.predict_proba(x[test])
+    return {
+        f"C={c} {method}": -get_label_quality_scores(number, chances[c], method=method)
+        for c in PEER_C
+        for method in PEER_SCORES
+    }
 
 
-def flip_cases(name, texts, labels, vectors):
-    clean = checked(texts, labels, vectors)
-    [group] = clean.groups
+def precisions(drawn, wrong):
+    """The check, and the average precision of its ranking and of the peer's."""
+    check = drawn.check(every=True)
+    scores = {"ours": our_scores(check, len(wrong)), **cleanlab_scores(drawn)}
+    return check, {name: average_precision_score(wrong, each) for name, each in scores.items()}
+
+
+def f1_on_words(drawn):
+    corpus = Corpus([(label,) for label in drawn.labels], list(drawn.texts))
+    task = first_tasks(corpus, STANDARD)[""]
+    return macro_f1(task.labels, cross_validate(task, jobs=1).decisions)
+
+
+def flip_cases(name, drawn):
+    before, f1 = drawn.check()["estimated_wrong"], f1_on_words(drawn)
     for kind in KINDS:
-        noisy = flipped(name, labels, vectors, kind)
-        check, wrong = checked(texts, noisy, vectors), noisy != labels
-        peer = cleanlab_scores(noisy, vectors) if find_spec("cleanlab") else None
-        before, after = (each.summary()["estimated_wrong"] for each in (clean, check))
-        yield {
-            "corpus": name,
-            "size": len(texts),
-            "kind": kind,
-            "ours": average_precision_score(wrong, our_scores(check)),
-            "cleanlab": np.nan if peer is None else average_precision_score(wrong, peer),
-            "clean_f1": macro_f1(group.task.labels, group.held_out.decisions),
-            "clean_estimate": before,
-            "rise": (after - before) / wrong.sum(),
-        }
+        seed = zlib.crc32(f"{name} {len(drawn.labels)} {kind}".encode())
+        noisy = flip(drawn.labels, seed, drawn.vectors if kind == "nearest" else None)
+        check, found = precisions(drawn.relabelled(noisy), wrong := noisy != drawn.labels)
+        rise = (check["estimated_wrong"] - before) / wrong.sum()
+        yield {"corpus": name, "size": len(noisy), "kind": kind, "f1": f1, "rise": rise, **found}
 
 
 def flips(options):
     found = []
-    for name in options.corpus or english_corpora():
-        for drawn in samples(name, options.scratch):
-            found += flip_cases(name, *drawn)
-            print(pd.DataFrame(found[-len(KINDS) :]).round(3).to_string(header=False), flush=True)
-    table = pd.DataFrame(found).assign(tuned_on=lambda rows: rows["corpus"].isin(TUNED_ON), all="")
-    print("Mean average precision")
-    for keys in (["all"], ["kind"], ["size", "kind"], ["tuned_on"]):
-        means = table.groupby(keys).agg(
-            corpora=("corpus", "nunique"), ours=("ours", "mean"), cleanlab=("cleanlab", "mean")
-        )
+    for name in options.corpus or FRESH:
+        documents = shuffled(name, options.scratch)
+        found += [row for size in SIZES for row in flip_cases(name, documents.take(slice(size)))]
+    table = pd.DataFrame(found).assign(all="")
+    settings = table.filter(like="C=")
+    print("cleanlab's mean average precision", settings.mean().round(3), sep="\n")
+    best = settings.mean().idxmax()
+    for_the_kind = settings.groupby(table["kind"]).mean().idxmax(axis=1)
+    table["cleanlab"] = table[best]
+    table["cleanlab_by_kind"] = [row[for_the_kind[row["kind"]]] for _, row in table.iterrows()]
+    print(f"Its best setting is {best}, and for each kind", for_the_kind.to_dict())
+    for keys in (["all"], ["size", "kind"], ["corpus"]):
+        means = table.groupby(keys)[["ours", "cleanlab", "cleanlab_by_kind"]].mean()
         print(means.assign(ratio=means["ours"] / means["cleanlab"]).round(3), "\n")
     print("cleanlab is ahead in", (table["cleanlab"] > table["ours"]).sum(), "of", len(table))
-    easy = table[table["clean_f1"] > 0.85].assign(close=lambda rows: abs(rows["rise"] - 1) <= 1 / 3)
-    print("The estimate's rise over the number flipped, where the clean F1 is above 0.85")
-    print(easy.groupby(["size", "kind"])["rise"].agg(["size", "mean", "min", "max"]).round(2))
-    print(f"Within a third in {easy['close'].sum()} of {len(easy)} cases. Not in:")
-    print(easy[~easy["close"]].round(2).to_string())
+    print("The estimate's rise over the number flipped, by whether the clean F1 is above 0.85")
+    print(_counted(table, table["f1"] > 0.85))
 
 
-def predictions(texts, labels):
-    """What scoring stores for `compare`, less the difficulty, which no verdict rests on."""
-    corpus = Corpus([(str(label),) for label in labels], list(texts))
-    task = first_tasks(corpus, STANDARD)[""]
-    group = CheckedGroup("", task, cross_validate(task, jobs=1), None)
-    with mock.patch(f"{Predictions.__module__}.label_counts", return_value=[]):
-        return Predictions.of([group])
+def real(options):
+    drawn, truth = real_errors(options.scratch)
+    check, found = precisions(drawn, wrong := drawn.labels != truth)
+    print("Average precision. self_confidence ranks as plain logistic regression does.")
+    print(pd.Series(found).round(3))
+    first = wrong[[row["row"] - 1 for row in check["documents"][:100]]]
+    print(f"{wrong.sum()} of {len(wrong)} labels are wrong, and {first.sum()} of the first 100.")
+    print("The estimate is", check["estimated_wrong"])
 
 
-def alarms(options):
-    totals = np.zeros(2, int)
-    for name in (names := options.corpus or COMPARED):
-        corpus, rng = read(name).corpus, np.random.default_rng(1)
-        found = np.zeros(2, int)
-        for attempt in range(options.tries):
-            if attempt % 5 == 0:  # another sample, so that no one sample's luck decides
-                drawn = rows_of(corpus, rng.choice(len(corpus), 1500, replace=False))
-                texts, labels = np.array(drawn.texts, object), np.array(drawn.labels)[:, 0]
-                old = predictions(texts, labels)
-                found[0] += compare(old, predictions(texts, flip(labels, attempt))).verdict == WORSE
-            kept = rng.permutation(1500)[15:]
-            found[1] += compare(old, predictions(texts[kept], labels[kept])).verdict == WORSE
-        totals += found
-        print(name, _alarms(found, options.tries, 1), flush=True)
-    print("In all,", _alarms(totals, options.tries, len(names)))
+def swapped(labels, pair, share):
+    rng, noisy = np.random.default_rng(0), labels.copy()
+    for label, other in (pair, pair[::-1]):
+        own = np.flatnonzero(labels == label)
+        noisy[rng.choice(own, round(share * len(own)), replace=False)] = other
+    return noisy
 
 
-def _alarms(found, tries, corpora):
-    return (
-        f"worse with 5% flipped in {found[0]} of {-(-tries // 5) * corpora} tries, "
-        f"and with 1% fewer rows in {found[1]} of {tries * corpora}"
+def swap_cases(documents):
+    """Up to 200 documents of either class, alone and among 400 of other classes."""
+    sizes = pd.Series(documents.labels).value_counts()
+    for pair in combinations(sizes[sizes >= 100].index[:3], 2):
+        own = np.concatenate([np.flatnonzero(documents.labels == label)[:200] for label in pair])
+        others = np.flatnonzero(~np.isin(documents.labels, pair))[:400]
+        if f1_on_words(documents.take(own)) < DISTINCT_FROM:
+            continue
+        for rows in [own, np.concatenate([own, others])][: 1 + bool(len(others))]:
+            drawn = documents.take(rows)
+            for reads, each in (("both", drawn), ("words", drawn._replace(vectors=None))):
+                before = each.check()["estimated_wrong"]
+                for share in SWAPPED:
+                    noisy = swapped(each.labels, pair, share)
+                    after = each.relabelled(noisy).check()["estimated_wrong"]
+                    rise = (after - before) / (noisy != each.labels).sum()
+                    case = {"pair": pair, "among_others": len(rows) > len(own)}
+                    yield case | {"reads": reads, "share": share, "rise": rise}
+
+
+def swaps(options):
+    table = pd.DataFrame(
+        row | {"corpus": name}
+        for name in options.corpus or FRESH
+        for row in swap_cases(shuffled(name, options.scratch))
     )
+    print(table["pair"].nunique(), "pairs of", table["corpus"].nunique(), "corpora")
+    print("The estimate's rise over the number swapped")
+    print(_counted(table, ["reads", "share"]))
+    print("Not within a third")
+    print(table[abs(table["rise"] - 1) > 1 / 3].round(2).to_string())
+
+
+def _counted(table, by):
+    rises = table.assign(within_a_third=abs(table["rise"] - 1) <= 1 / 3).groupby(by)
+    return rises.agg(
+        cases=("rise", "size"), within_a_third=("within_a_third", "sum"), median=("rise", "median")
+    ).round(2)
+
+
+def unaltered(options):
+    for name in options.corpus or ("sst5", "liar", *FRESH):
+        documents = shuffled(name, options.scratch)
+        for size in (400, 2000) if name in FRESH else (400, 2000, 8000):
+            check = documents.take(slice(size)).check()
+            share = check["estimated_wrong"] / check["checked"]
+            pairs = [pair for pair in check["overlaps"] if pair["swapped"]]
+            mixed_up = [(pair["label"], pair["other_label"], pair["swapped"]) for pair in pairs]
+            print(name, size, f"{share:.1%}", *mixed_up, flush=True)
 
 
 def cost(options):
@@ -212,18 +202,15 @@ def cost(options):
 
 
 def main():
+    commands = {each.__name__: each for each in (flips, real, swaps, unaltered, cost)}
     parser = argparse.ArgumentParser(description=__doc__)
-    commands = parser.add_subparsers(required=True)
-    for name, run in {"flips": flips, "compare": alarms, "cost": cost}.items():
-        commands.add_parser(name).set_defaults(run=run)
-    commands.choices["flips"].add_argument("scratch")
-    commands.choices["compare"].add_argument("--tries", type=int, default=20)
-    for name in ("flips", "compare"):
-        commands.choices[name].add_argument("--corpus", action="append")
+    parser.add_argument("command", choices=commands)
+    parser.add_argument("--scratch")
+    parser.add_argument("--corpus", action="append")
     options = parser.parse_args()
     warnings.simplefilter("ignore")  # of classes with fewer documents than folds
     with threadpool_limits(1):
-        options.run(options)
+        commands[options.command](options)
 
 
 if __name__ == "__main__":

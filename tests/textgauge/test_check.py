@@ -3,6 +3,7 @@
 import io
 import json
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
@@ -27,7 +28,7 @@ def test_the_report_names_the_suspects_and_nothing_is_changed_or_stored(command,
     before = noisy.read_bytes()
     done = command("check", noisy)
     assert done.status == 0 and "checked on words alone" in " ".join(done.err.split())
-    assert all(f"row {row}, id d{row}: labelled" in done.out for row in FLIPPED)
+    assert all(f"line {row + 1}, id d{row}: labelled" in done.out for row in FLIPPED)
     assert "are confused most" in done.out
     assert noisy.read_bytes() == before and not home.exists()
 
@@ -35,7 +36,17 @@ def test_the_report_names_the_suspects_and_nothing_is_changed_or_stored(command,
 def test_the_table_points_into_the_users_file(command, noisy):
     FRAME.assign(text=FRAME["text"].mask(FRAME.index == 1, "")).to_csv(noisy, index=False)
     table = pd.read_csv(io.StringIO(command("check", noisy, "--all", *ON_WORDS).out))
-    assert list(table)[:6] == ["row", "id", "label", "suggested", "score", "text"]
+    assert list(table)[:8] == [
+        "row",
+        "line",
+        "id",
+        "label",
+        "suggested",
+        "score",
+        "text",
+        "decision",
+    ]
+    assert (table["line"] == table["row"] + 1).all() and table["decision"].isna().all()
     assert len(table) == 299 and table["score"].is_monotonic_decreasing
     columns = ["id", "label", "text"]
     assert (
@@ -55,7 +66,7 @@ def test_text_stays_text_in_a_spreadsheet_and_on_a_terminal(command, noisy, tmp_
     shown = command("check", noisy, "-o", tmp_path / "s.xlsx", *ON_WORDS).out
     assert "\x1b" not in shown and "[red]" in shown
     first = openpyxl.load_workbook(tmp_path / "s.xlsx").worksheets[0][2]
-    assert first[5].data_type == "s" and first[5].value.startswith("=1+1")
+    assert first[6].data_type == "s" and first[6].value.startswith("=1+1")
     command("check", noisy, "-o", tmp_path / "s.csv", *ON_WORDS)
     table = pd.read_csv(tmp_path / "s.csv")
     assert table[["label", "suggested", "text"]].map(lambda cell: cell[0] == "'").all(axis=None)
@@ -99,7 +110,30 @@ def test_labels_are_lists_only_where_a_document_has_several():
     report = textgauge.check(*several_labels(), all=True, embeddings="none", progress=False)
     assert {len(labels) for labels in report.documents["label"]} == {1, 2}
     clean = textgauge.check(topic_frame(90, signal=0.6), embeddings="none", progress=False)
-    assert clean.documents.empty and list(clean.documents) == list(report.documents)
+    assert list(clean.documents) == list(report.documents)
+    assert len(clean.documents) == 50 and not clean.documents["suspect"].any()
+
+
+def test_a_users_own_probabilities_join_the_check():
+    clean = topic_frame(240, 12, signal=0.02).replace({"label": {"class": ""}}, regex=True)
+    frame, rows = flipped(clean, 12)
+    chances = 0.01 + 0.88 * np.eye(12)[clean["label"].astype(int)]  # in the order of the numbers
+    chances[min(set(range(240)) - {row - 1 for row in rows})] = np.nan
+
+    def top(probabilities):
+        report = textgauge.check(
+            frame, probabilities=probabilities, all=True, embeddings="none", progress=False
+        )
+        return set(report.documents["row"][:12])
+
+    assert top(chances) == top(pd.DataFrame(chances).iloc[:, ::-1]) == rows
+    for faulty, cause in (
+        (chances[1:], "240 rows"),
+        (chances - 0.5, "between 0 and 1"),
+        (pd.DataFrame(chances).add_prefix("p"), "no classes"),
+    ):
+        with pytest.raises(textgauge.TextgaugeError, match=cause):
+            top(faulty)
 
 
 @pytest.mark.slow
@@ -107,7 +141,8 @@ def test_score_mentions_the_check_that_the_command_makes(command, noisy):
     report = textgauge.check(noisy, embeddings="none", progress=False)
     arguments = "score", noisy, "--methods", "check", *ON_WORDS
     assert (
-        f"label check: About {report.summary['estimated_wrong']} of 300" in command(*arguments).out
+        f"label check: At least {report.summary['estimated_wrong']} of 300"
+        in command(*arguments).out
     )
     stored = json.loads(command(*arguments, "--json").out)["check"]
     assert len(stored.pop("overlaps")) == len(report.overlaps)

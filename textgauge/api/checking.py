@@ -21,6 +21,7 @@ def check(
     source: Any,
     labels: Any = None,
     *,
+    probabilities: Any = None,
     all: bool = False,
     output: StrPath | None = None,
     format: str | None = None,
@@ -38,6 +39,9 @@ def check(
         source: A path or a list of them, a catalog name, or a DataFrame. With `labels`, a list of
             texts or a matrix with a row for each document.
         labels: Each document's label or list of labels, or a 0/1 matrix of documents by classes.
+        probabilities: Your own model's held-out probabilities, as from `cross_val_predict`, with a
+            row for each row of data. The columns are the classes in sorted order, or named after
+            them in a DataFrame. They join the check's own models, and count as far as they help.
         all: List every document, and not only the suspects.
         output: A file to write the documents to as well. It cannot be the source itself.
         format: That file's format: "csv", "json" or "xlsx". Default: by its name, else "csv".
@@ -51,8 +55,8 @@ def check(
         home: The data folder, whose vectors are reused. Default: TEXTGAUGE_HOME, else the user's.
 
     Returns:
-        A report. Its frame `documents` has the suspects, worst first, with `row` (from 1), `id`,
-        `label`, `suggested`, `score`, `text` and `bits`. `summary` is a dictionary with
+        A report. Its frame `documents` has the suspects, worst first, with `row` (from 1), `line`,
+        `id`, `label`, `suggested`, `score`, `text` and `bits`. `summary` is a dictionary with
         "estimated_wrong" and the corpus's "bits". The frames `overlaps` and `examples` show the
         classes that are confused most.
 
@@ -74,10 +78,16 @@ def check(
         check_output(registry, path, input_paths(paths, read_options(reading), folder, embeddings))
     read = read_given(source, labels, folder, reading).reading
     report = check_reading(
-        registry, read, request, every=all, naming=Option.as_keyword, quiet=not progress
+        registry,
+        read,
+        request,
+        every=all,
+        probabilities=probabilities,
+        naming=Option.as_keyword,
+        quiet=not progress,
     )
     if path:
-        write_output(registry, path, documents_file(report, chosen).content)
+        write_output(registry, path, documents_file(report, read, chosen).content)
     return report
 
 
@@ -93,8 +103,9 @@ def compare(
         home: The data folder. Default: TEXTGAUGE_HOME, else the user's.
 
     Returns:
-        A report. Its `verdict` is "worse", "better", "easier" (F1 rose, but not on the documents
-        and classes that both have) or "no clear change". `summary` is a dictionary with the
+        A report. Its `verdict` is "worse", "better", "easier" (F1 rose, but not on the documents,
+        labels and classes that both have), "no clear change", "classes swapped" or "not
+        comparable". `summary` is a dictionary with the
         changes in F1 and difficulty and their intervals, and "cautions" about them. The frame
         `classes` has each class's change.
 

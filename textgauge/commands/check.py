@@ -16,6 +16,7 @@ from textgauge.registry.scoring.request import ScoreRequest
 
 _FORMAT = "Give the table of documents as csv, json or xlsx. Default: by the file's name, else csv."
 _OUTPUT = "The file to write that table to. It cannot be the corpus itself."
+_FAIL = "Exit with status 1 if NEW is clearly worse, or if classes have changed places."
 _JSON = "Print the whole report as JSON: the estimate, the overlaps and the documents."
 
 
@@ -62,14 +63,14 @@ def check(
         print(check_as_json(report))
     else:
         console.print()
-        print_section(check_in_brief(report, suspects=not prints_table), console)
+        print_section(check_in_brief(report, suspects=not prints_table, unit=reading.unit), console)
     if output:
-        write_output(registry, output, documents_file(report, chosen).content)
+        write_output(registry, output, documents_file(report, reading, chosen).content)
         print(f"Wrote {output}", file=sys.stderr)
     elif prints_table:
-        print_export(documents_file(report, chosen))
-    elif not as_json and report.summary["suspects"] > SHOWN_SUSPECTS:
-        print("\nFor a table of all suspects, add --output suspects.xlsx or --format csv.")
+        print_export(documents_file(report, reading, chosen, piped=True))
+    elif not as_json and len(report.documents) > SHOWN_SUSPECTS:
+        print("\nFor the whole list, add --output suspects.xlsx or --format csv.")
     elif not as_json:
         print("\nTo rank every document by the chance that its label is wrong, add --all.")
 
@@ -81,14 +82,18 @@ def compare(
     *,
     as_json: AsJson = False,
     fail_if_worse: Annotated[
-        bool, Option("--fail-if-worse", help="Exit with status 1 if NEW is clearly worse.")
+        bool,
+        Option(
+            "--fail-if-worse",
+            help=_FAIL,
+        ),
     ] = False,
     view: Annotated[View, "protocol"],
 ) -> None:
     """Show whether a change to a corpus helped: F1, difficulty and the classes that moved."""
     from rich.console import Console
 
-    from textgauge.bench.task.check.comparing import WORSE
+    from textgauge.bench.task.check.comparing import FAILING
     from textgauge.registry.db.database import Registry
     from textgauge.registry.queries import Results
     from textgauge.reports.check.versions import versions_in_brief
@@ -107,5 +112,5 @@ def compare(
         print(versions_as_json(report))
     else:
         print_section(versions_in_brief(report), Console())
-    if fail_if_worse and report.verdict == WORSE:
+    if fail_if_worse and report.verdict in FAILING:
         raise Exit(1)

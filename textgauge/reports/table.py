@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -11,6 +11,9 @@ from textgauge.reports.choices import SPREADS, TableChoices
 from textgauge.reports.columns import COMPANIONS, describe
 from textgauge.reports.glossary import ColumnMeaning
 from textgauge.reports.marks import MARKS
+
+if TYPE_CHECKING:
+    from textgauge.reports.formats.sheets import Blank
 
 _ALWAYS_KEPT = ("tied", "digits", "origin", *(mark.column for mark in MARKS))
 
@@ -30,6 +33,7 @@ class Table:
     label: str | None = None  # for LaTeX's \ref
     own_caption: bool = False  # the user's words, to which no definitions are added
     order: str = ""  # the caption's words about the rows' order, which another order makes false
+    blank: "Blank | None" = None  # its file is a sheet, in which a person fills in this column
 
     def meaning(self, column: str) -> ColumnMeaning:
         entry = describe(column)

@@ -1,27 +1,44 @@
 """Two versions of a corpus side by side, from the held-out predictions of each.
 
 A text is in the same fold in both versions, so their errors are paired. Intervals are 95%, by the
-jackknife over parts into which the texts of both versions are split by their hash.
+jackknife over parts into which the texts of both versions are split by their hash. Near copies
+share a part.
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.special import bdtr
 
+from textgauge.bench.representations.hashing import Hashes, scramble
 from textgauge.bench.statistics.f1 import plain_f1
-from textgauge.bench.statistics.intervals import UPPER_TAIL, Estimate
-from textgauge.bench.task.check.matching import Common, match_classes, pair_documents
+from textgauge.bench.statistics.intervals import Estimate
+from textgauge.bench.task.check.matching import (
+    Common,
+    corrected_strays,
+    match_classes,
+    pair_documents,
+)
 from textgauge.bench.task.check.predictions import Predictions
+from textgauge.bench.task.check.relabelling import (
+    Labelled,
+    Relabelling,
+    describe_relabelling,
+    errors,
+)
 from textgauge.bench.task.features import Indices
-from textgauge.bench.task.folds import Hashes, scramble
 from textgauge.bench.task.held_out import joined_classes, outcomes
 from textgauge.bench.task.scores import jackknife_over_folds
 
 WORSE, BETTER, EASIER, UNCLEAR = "worse", "better", "easier", "no clear change"
+SWAPPED, UNRELATED = "classes swapped", "not comparable"
+FAILING = (WORSE, SWAPPED)
+_LEAST_SHARED = 0.1  # of the smaller version's documents
+# What undoing a suggestion takes from the F1 of the other documents, as documents' worth.
+_LOSS_BY_UNDOING = 1.5
 # Training again on almost the same documents moves macro F1 too, which the interval partly misses.
 _RETRAINING_NOISE = 0.4  # over the root of the documents, so 0.01 for 1,600
 NEGLIGIBLE_FOR_A_CLASS = 0.02
@@ -50,59 +67,37 @@ class Change(NamedTuple):
 UNKNOWN = Change(np.nan, np.nan, np.nan, np.nan)
 
 
-class Relabelling(NamedTuple):
-    documents: int
-    towards: int  # texts whose new label is nearer than the old to what the classifiers predict
-    away: int
-
-    def direction(self) -> int:
-        """By a sign test. It shows wrong labels even where F1 is too low or unsteady to."""
-        chance = bdtr(min(self.towards, self.away), self.towards + self.away, 0.5)
-        return int(np.sign(self.towards - self.away)) if chance < 1 - UPPER_TAIL else 0
-
-
 class Comparison(NamedTuple):
+    verdict: str
     f1: Change  # each version with all its documents and classes
-    shared_f1: Change  # the documents and classes that both have, merged alike
+    shared_f1: Change  # the documents, labels and classes that both have, merged alike
     difficulty: Change  # UNKNOWN unless both have enough labels to measure it
     shared: int  # documents
     dropped: int
+    dropped_copies: int  # those of which a copy or a near copy was kept
     added: int
     relabelling: Relabelling
+    strays_corrected: int  # documents that had a mistyped or very rare label, and now have not
+    strays_made: int
     dropped_missed: float  # the share of the dropped documents that the old classifier got wrong
     shared_missed: float  # the same for the shared documents
     classes: list[Row]
 
-    @property
-    def verdict(self) -> str:
-        """Easier means that F1 rose, but not on the documents and classes that both have."""
-        noise = _RETRAINING_NOISE / (self.shared + min(self.dropped, self.added)) ** 0.5
-        whole, shared = self.f1.direction(noise), self.shared_f1.direction(noise)
-        relabelled = self.relabelling.direction()
-        if relabelled < 0 or whole < 0:
-            return WORSE
-        if shared > 0:
-            return BETTER
-        # Dropping the old classifier's mistakes flatters it on the rest, so this comes first.
-        if whole > 0:
-            return EASIER
-        return WORSE if shared < 0 else BETTER if relabelled > 0 else UNCLEAR
-
 
 class _Judged(NamedTuple):
-    """Documents by classes, with each document's hash and each class's group."""
+    """Documents by classes, with each document's key of near copies and each class's group."""
 
-    texts: Hashes
+    copy_groups: Hashes
     labels: sparse.csr_array
     chosen: sparse.csr_array
     groups: Sequence[str]
 
     def take(self, rows: Indices) -> "_Judged":
-        return _Judged(self.texts[rows], self.labels[rows], self.chosen[rows], self.groups)
+        return _Judged(self.copy_groups[rows], self.labels[rows], self.chosen[rows], self.groups)
 
     def class_f1(self) -> NDArray:
         """By class, of all documents and then without each part in turn."""
-        part = (scramble(self.texts) % np.uint64(_PARTS)).astype(np.intp)
+        part = (scramble(self.copy_groups) % np.uint64(_PARTS)).astype(np.intp)
         positions = part, np.arange(len(part))
         dealing = sparse.csr_array((np.ones(len(part)), positions), (_PARTS, len(part)))
         counts = [(dealing @ each).toarray() for each in outcomes(self.labels, self.chosen)]
@@ -115,7 +110,7 @@ class _Judged(NamedTuple):
         present = self.labels.sum(axis=0) > 0
         group = np.unique(self.groups, return_inverse=True)[1]
         weights = present / np.maximum(np.bincount(group, present), 1)[group]
-        return weights / weights.sum()
+        return weights / weights.sum() if present.any() else np.full(len(weights), np.nan)
 
     def macro_f1(self) -> NDArray:
         return self.class_f1() @ self.class_weights()
@@ -123,32 +118,94 @@ class _Judged(NamedTuple):
 
 def compare(old: Predictions, new: Predictions) -> Comparison:
     rows = pair_documents(old.texts, new.texts)
+    new = _with_old_keys(new, old, rows)
     common = match_classes(old, new, rows)
     whole = [_judged(each, each.chosen) for each in (old, new)]
-    groups = [each.group for each in common.classes]
     alike = [
-        _Judged(side.texts, side.labels @ joining, joined_classes(side.chosen, joining), groups)
+        _Judged(
+            side.copy_groups,
+            side.labels @ joining,
+            joined_classes(side.chosen, joining),
+            [each.group for each in common.classes],
+        )
         for side, joining in zip(whole, common.joinings, strict=True)
     ]
     shared = [side.take(own) for side, own in zip(alike, rows, strict=True)]
-    missed = _errors(old.labels, old.chosen) >= 1  # so in half of the repeats or more
-    is_shared = np.isin(np.arange(len(missed)), rows[0])
-    return Comparison(
+    before, after = (
+        Labelled(side.labels, side.chosen, None if each.doubts is None else each.doubts[own])
+        for side, each, own in zip(shared, (old, new), rows, strict=True)
+    )
+    agreed = np.flatnonzero(errors(before.labels, after.labels) == 0)
+    dropped = np.setdiff1d(range(len(old.texts)), rows[0])
+    added = np.setdiff1d(range(len(new.texts)), rows[1])
+    lost = dropped[~np.isin(old.copy_groups[dropped], old.copy_groups[rows[0]])]
+    # A very rare label keeps its document out of a version's task, though not out of its file.
+    corrected, made = corrected_strays(old, new), corrected_strays(new, old)
+    returned, set_aside = (
+        int(np.isin(each.texts[own], strays).sum())
+        for each, own, strays in ((new, added, corrected), (old, dropped, made))
+    )
+    missed = errors(old.labels, old.chosen) >= 1  # so in half of the repeats or more
+    multi_label = old.multi_label or new.multi_label
+    found = Comparison(
+        UNRELATED,
         _change(*(side.macro_f1() for side in whole)),
-        _like_for_like(*shared, multi_label=old.multi_label or new.multi_label),
+        _like_for_like(*(side.take(agreed) for side in shared), multi_label=multi_label),
         _difficulty(old, new),
-        len(rows[0]),
-        len(old.texts) - len(rows[0]),
-        len(new.texts) - len(rows[0]),
-        _relabelling(*shared),
-        _share(missed[~is_shared]),
-        _share(missed[is_shared]),
+        len(rows[0]) + returned + set_aside,
+        len(dropped) - set_aside,
+        len(dropped) - len(lost),
+        len(added) - returned,
+        describe_relabelling(before, after, shared[0].copy_groups),
+        len(corrected),
+        len(made),
+        _share(missed[lost]),
+        _share(missed[rows[0]]),
         list(_classes(common, *alike)),
     )
+    if len(rows[0]) < _LEAST_SHARED * min(len(old.texts), len(new.texts)):
+        return found
+    if common.swapped:
+        return found._replace(verdict=SWAPPED)
+    # With what was dropped and added, but without what moves F1 for no fault of a version.
+    fair = _change(
+        alike[0].take(np.union1d(rows[0][agreed], lost)).macro_f1(),
+        alike[1].take(np.union1d(rows[1][agreed], added)).macro_f1(),
+    )
+    texts = min(len(np.unique(each.copy_groups)) for each in (old, new))
+    return found._replace(verdict=_verdict(found, fair, texts))
+
+
+def _verdict(found: Comparison, fair: Change, texts: int) -> str:
+    """Easier means that F1 rose, but not on what both versions have."""
+    relabelling, noise = found.relabelling, _RETRAINING_NOISE / texts**0.5
+    rose = found.f1.direction(noise) > 0
+    if not (relabelling.documents or found.added or found.dropped > found.dropped_copies):
+        return EASIER if rose else UNCLEAR  # only classes were regrouped, or copies dropped
+    undoing = _LOSS_BY_UNDOING * relabelling.picked * relabelling.documents / found.shared
+    if fair.direction(noise + undoing) < 0 or relabelling.like_new_slips:
+        return WORSE
+    gained = found.shared_f1.direction(noise) > 0 and not relabelling.as_suggested
+    if (gained or relabelling.like_mended_slips) and not relabelling.consistent:
+        return BETTER
+    # Dropping the old classifier's mistakes flatters it on the rest, so this comes first.
+    if rose:
+        return EASIER
+    return WORSE if found.shared_f1.direction(noise + undoing) < 0 else UNCLEAR
+
+
+def _with_old_keys(
+    new: Predictions, old: Predictions, rows: tuple[Indices, Indices]
+) -> Predictions:
+    """A group of near copies takes its key from one member, which the other version may lack."""
+    keys, group = np.unique(new.copy_groups, return_inverse=True)
+    keys[group[rows[1]]] = old.copy_groups[rows[0]]
+    return replace(new, copy_groups=keys[group])
 
 
 def _judged(version: Predictions, chosen: sparse.csr_array) -> _Judged:
-    return _Judged(version.texts, version.labels, chosen, [name.group for name in version.classes])
+    groups = [name.group for name in version.classes]
+    return _Judged(version.copy_groups, version.labels, chosen, groups)
 
 
 def _change(old: NDArray, new: NDArray) -> Change:
@@ -178,17 +235,6 @@ def _difficulty(old: Predictions, new: Predictions) -> Change:
     return change._replace(old=min(change.old, 1), new=min(change.new, 1))
 
 
-def _relabelling(old: _Judged, new: _Judged) -> Relabelling:
-    """Each classifier leans to its own version's labels, so both have a say. Copies count once."""
-    nearer = sum(
-        _errors(old.labels, chosen) - _errors(new.labels, chosen)
-        for chosen in (old.chosen, new.chosen)
-    )
-    by_text = np.bincount(np.unique(old.texts, return_inverse=True)[1], nearer)
-    changed = _errors(old.labels, new.labels) > 0
-    return Relabelling(int(changed.sum()), int((by_text > 0).sum()), int((by_text < 0).sum()))
-
-
 def _classes(common: Common, old: _Judged, new: _Judged) -> Iterator[Row]:
     sizes, f1 = [side.labels.sum(axis=0) for side in (old, new)], (old.class_f1(), new.class_f1())
     for k, names in enumerate(common.classes):
@@ -196,11 +242,12 @@ def _classes(common: Common, old: _Judged, new: _Judged) -> Iterator[Row]:
             each[:, k] if size[k] else np.full(1 + _PARTS, np.nan)
             for each, size in zip(f1, sizes, strict=True)
         ]
-        yield {"names": names, "documents": (sizes[0][k], sizes[1][k]), "f1": _change(*own)}
-
-
-def _errors(labels: sparse.csr_array, chosen: sparse.csr_array) -> NDArray:
-    return outcomes(labels, chosen)[1].sum(axis=1).round(6)  # so that equal sums of shares tie
+        yield {
+            "names": names,
+            "is_swapped": any((names.group, label) in common.swapped for label in names.old),
+            "documents": (sizes[0][k], sizes[1][k]),
+            "f1": _change(*own),
+        }
 
 
 def _share(flags: NDArray[np.bool_]) -> float:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from textgauge.bench.task.features import Floats
+from textgauge.bench.task.features import Floats, Indices
 
 USUAL_RATE = 0.05  # the mean of the exponential prior on the share of slips
 LOWEST_RATE = 0.02  # that a label's own chance assumes, so that a clean corpus has suspects too
@@ -49,17 +49,20 @@ class Fit(NamedTuple):
     bits: Floats  # by row, log₂ p(label | text) − log₂ p(label)
 
 
-def fit_noise(choices: Choices) -> Fit:
+def fit_noise(choices: Choices, explained: Indices | None = None) -> Fit:
+    """Rows that are `explained` otherwise get their chances too, but have no say in the fit."""
     # From here on arrays are by column and then row, which makes sums over few columns quick.
     outcomes = np.ascontiguousarray(choices.outcomes.T)
-    softmax, slips = _Softmax(choices, outcomes), _Slips(choices, outcomes)
+    counted = np.ones(len(choices.outcomes), np.bool_)
+    counted[[] if explained is None else explained] = False
+    softmax, slips = _Softmax(choices, outcomes, counted), _Slips(choices, outcomes)
     rate = softmax.fit(slips.slopes, LOWEST_RATE)
     chances = softmax.chances()
     for _ in range(_PATTERN_ROUNDS if choices.rivals > 1 else 0):
-        slips.learn_pattern(_beliefs(chances, slips.slopes, rate))
+        slips.learn_pattern(_beliefs(chances, slips.slopes, rate) * counted)
         rate = softmax.fit(slips.slopes, max(rate, LOWEST_RATE))
         chances = softmax.chances()
-    rate = slips.best_rate(chances)
+    rate = slips.best_rate(chances, counted)
     joint = _joint(chances, slips.slopes, rate)
     of_label = joint.sum(axis=0)
     return Fit(
@@ -87,7 +90,10 @@ def _beliefs(chances: Floats, slopes: Floats, rate: float) -> Floats:
 class _Softmax:
     """The chance of each outcome, from a weight for each model and a bias for each outcome."""
 
-    def __init__(self, choices: Choices, outcomes: NDArray[np.int32]) -> None:
+    def __init__(
+        self, choices: Choices, outcomes: NDArray[np.int32], counted: NDArray[np.bool_]
+    ) -> None:
+        self._fitted = np.flatnonzero(counted)[: _FITTED_CELLS // len(outcomes)]
         self._outcomes, self._offsets = outcomes, np.log(choices.stands_for)[:, None]
         x = np.array([*(scores.T for scores in choices.scores), np.log(choices.priors)[outcomes]])
         x -= x.mean(axis=1, keepdims=True)
@@ -108,9 +114,9 @@ class _Softmax:
         """
         from scipy.optimize import Bounds, minimize  # slow to import
 
-        rows, models = _FITTED_CELLS // len(slopes), len(self._x)
+        models = len(self._x)
         x, outcomes, slopes = (
-            np.ascontiguousarray(each[..., :rows]) for each in (self._x, self._outcomes, slopes)
+            each.take(self._fitted, axis=-1) for each in (self._x, self._outcomes, slopes)
         )
         # In these units the loss curves about equally in every direction.
         sizes = np.bincount(outcomes[0], minlength=len(self._biases))
@@ -176,9 +182,9 @@ class _Slips:
             pairs = self._others * np.int64(len(choices.priors)) + outcomes[0]
             self._pairs = np.unique(pairs, return_inverse=True)[1]
 
-    def best_rate(self, chances: Floats) -> float:
+    def best_rate(self, chances: Floats, counted: NDArray[np.bool_]) -> float:
         """By bisection, since the log posterior is concave in the rate."""
-        without, slope = chances[0], np.einsum("ji,ji->i", chances, self.slopes)
+        without, slope = chances[0], np.einsum("ji,ji->i", chances, self.slopes) * counted
         low, high = _RATES
         for _ in range(14):
             rate = (low * high) ** 0.5

@@ -27,28 +27,35 @@ def macro_f1(labels: sparse.csr_array, decisions: sparse.csr_array) -> float:
     return float(_class_f1(labels, decisions).mean())
 
 
-def find_overlaps(labels: sparse.csr_array, decisions: sparse.csr_array) -> list[Overlap]:
-    """`decisions` holds held-out decisions. A merge joins those too, and trains nothing again."""
-    chosen = decisions > 0.5  # a document is confused if that happens in most repeats
-    missed, added = (labels > chosen).tocsc(), (chosen > labels).tocsc()
+def confused_pairs(
+    labels: sparse.csr_array, decisions: sparse.csr_array
+) -> tuple[Indices, NDArray]:
+    """Rows of two classes, the most confused first, and the share of their documents that are."""
+    missed, added = _mistakes(labels, decisions)
     mistakes = missed.T.astype(np.int32) @ added
     confused = sparse.triu(mistakes + mistakes.T, 1, "coo")
     sizes = labels.sum(axis=0)
     shares = confused.data / (sizes[confused.row] + sizes[confused.col])
     order = np.lexsort((confused.col, confused.row, -shares))
-    best = order[confused.data[order] >= FEWEST_CONFUSIONS][:MOST_PAIRS]
-    pairs = np.column_stack([confused.row[best], confused.col[best]])
+    order = order[confused.data[order] >= FEWEST_CONFUSIONS]
+    return np.column_stack([confused.row[order], confused.col[order]]), shares[order]
+
+
+def find_overlaps(labels: sparse.csr_array, decisions: sparse.csr_array) -> list[Overlap]:
+    """`decisions` holds held-out decisions. A merge joins those too, and trains nothing again."""
+    pairs, shares = (each[:MOST_PAIRS] for each in confused_pairs(labels, decisions))
     if not len(pairs):
         return []
     any_merge = float(f1_after_merging(labels, decisions, _some_pairs(labels.shape[1])).mean())
     merged = f1_after_merging(labels, decisions, pairs)
+    missed, added = _mistakes(labels, decisions)
 
     def taken_for(label: int, other: int) -> Indices:
         return np.intersect1d(missed[:, [label]].indices, added[:, [other]].indices)
 
     return [
         Overlap((a, b), (taken_for(a, b), taken_for(b, a)), float(share), float(f1), any_merge)
-        for (a, b), share, f1 in zip(pairs.tolist(), shares[best], merged, strict=True)
+        for (a, b), share, f1 in zip(pairs.tolist(), shares, merged, strict=True)
     ]
 
 
@@ -64,6 +71,12 @@ def f1_after_merging(
     apart = _class_f1(labels, decisions)
     together = _class_f1(labels @ joining, joined_classes(decisions, joining))
     return (apart.sum() - apart[pairs].sum(axis=1) + together) / (classes - 1)
+
+
+def _mistakes(labels: sparse.csr_array, decisions: sparse.csr_array) -> list[sparse.csc_array]:
+    """The labels that were missed, and those that were added, in most of the repeats."""
+    chosen = decisions > 0.5
+    return [(labels > chosen).tocsc(), (chosen > labels).tocsc()]
 
 
 def _class_f1(labels: sparse.csr_array, decisions: sparse.csr_array) -> NDArray:

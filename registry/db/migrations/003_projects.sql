@@ -5,6 +5,26 @@ ALTER TABLE stored_task_runs RENAME edition TO scoring_number;
 
 ALTER TABLE stored_label_checks RENAME edition TO scoring_number;
 ALTER TABLE stored_label_checks RENAME places TO row_order_hash;
+ALTER TABLE stored_label_checks ALTER "overlaps" TYPE STRUCT(
+    "group" VARCHAR, label VARCHAR, other_label VARCHAR, confused INTEGER, confused_share DOUBLE,
+    f1_unmerged DOUBLE, f1_merged DOUBLE, f1_any_merge DOUBLE, swapped INTEGER
+)[];
+-- The check's whole list, with whole texts. Format 2 kept excerpts of the first 100 suspects.
+ALTER TABLE stored_label_checks ALTER top_suspects TYPE STRUCT(
+    "row" INTEGER, id VARCHAR, file VARCHAR, "group" VARCHAR, label VARCHAR[], suggested VARCHAR[],
+    score DOUBLE, bits DOUBLE, text VARCHAR, line INTEGER, suspect BOOLEAN, reason VARCHAR,
+    votes VARCHAR
+)[];
+ALTER TABLE stored_label_checks ALTER examples TYPE STRUCT(
+    pair INTEGER, "row" INTEGER, id VARCHAR, file VARCHAR, "group" VARCHAR, label VARCHAR[],
+    suggested VARCHAR[], score DOUBLE, bits DOUBLE, text VARCHAR, line INTEGER
+)[];
+ALTER TABLE stored_label_checks ADD mistyped INTEGER;
+ALTER TABLE stored_label_checks ADD ties INTEGER;
+ALTER TABLE stored_label_checks ADD agreement DOUBLE;   -- Krippendorff's alpha
+ALTER TABLE stored_label_checks ADD dissenter VARCHAR;  -- these three are private too
+ALTER TABLE stored_label_checks ADD dissenter_disagrees DOUBLE;
+ALTER TABLE stored_label_checks ADD others_disagree DOUBLE;
 
 -- Curves that every group has, of each model's latest version and scoring. The rank's point
 -- is stored first, and is shown only until the random curve is there.

@@ -16,21 +16,26 @@ SUMMARY_COLUMNS = {
     **dict.fromkeys(["suspects", "disputed"], "int64"),
     **dict.fromkeys(["bits", "label_bits"], "float64"),
     "embedding": "str",
+    **dict.fromkeys(["mistyped", "ties"], "Int64"),
+    "agreement": "float64",
 }
+_OF_AN_ANNOTATOR = ("dissenter", "dissenter_disagrees", "others_disagree")
 DOCUMENT_COLUMNS = {
     "row": "int64",
+    "line": "Int64",
     "id": "str",
     **dict.fromkeys(["label", "suggested"], "object"),
     "score": "float64",
     "text": "str",
     "bits": "float64",
     "suspect": "bool",
-    **dict.fromkeys(["file", "group"], "str"),
+    **dict.fromkeys(["file", "group", "reason", "votes"], "str"),
 }
 OVERLAP_COLUMNS = {
     **dict.fromkeys(["corpus", "group", "label", "other_label"], "str"),
     "confused": "int64",
     **dict.fromkeys(["confused_share", "f1_unmerged", "f1_merged", "f1_any_merge"], "float64"),
+    "swapped": "Int64",
 }
 
 
@@ -40,7 +45,8 @@ class CheckReport:
 
     Attributes:
         summary: The corpus's numbers, such as "estimated_wrong", "suspects" and "bits".
-        documents: The suspects, worst first; or every document, if all were asked for.
+        documents: The suspects, worst first; or every document, if all were asked for. Where the
+            texts expose few wrong labels, the next most doubtful follow, with `suspect` false.
         overlaps: The pairs of classes that are confused most.
         examples: Documents that show those confusions. `pair` is the row of `overlaps`.
     """
@@ -51,17 +57,15 @@ class CheckReport:
     examples: pd.DataFrame = field(repr=False)
 
     @classmethod
-    def of(
-        cls, check: Mapping[str, Any], documents: Sequence[Row], *, multi_label: bool
-    ) -> "CheckReport":
-        """`check` has the corpus's name and numbers, its "overlaps" and their "examples"."""
-        examples = _documents(check["examples"], multi_label).drop(columns="suspect")
+    def of(cls, check: Mapping[str, Any], *, multi_label: bool) -> "CheckReport":
+        """From the record that `check_labels` gives, with the name of the "corpus"."""
+        examples = _documents(check["examples"], multi_label)
         examples.insert(0, "pair", pd.array([each["pair"] for each in check["examples"]], "int64"))
         return cls(
-            _summary(check),
-            _documents(documents, multi_label),
+            _summary(check) | {name: check[name] for name in _OF_AN_ANNOTATOR},
+            _documents(check["documents"], multi_label),
             typed_frame(_overlaps(check), OVERLAP_COLUMNS),
-            examples,
+            examples.drop(columns=["suspect", "reason", "votes"]),
         )
 
 
@@ -77,8 +81,10 @@ def check_overlaps(stored: Stored) -> pd.DataFrame:
 def stored_report(stored: Stored) -> CheckReport | None:
     """Of a single corpus. Shipped and imported checks have no documents."""
     for check in _fetch(stored, "* EXCLUDE (predictions)"):
-        suspects = [each | {"suspect": True} for each in check["top_suspects"]]
-        return CheckReport.of(check, suspects, multi_label=stored.studies["multi_label"].any())
+        # Format 2 listed only suspects, and so did not mark them.
+        listed = [row | {"suspect": row["suspect"] is not False} for row in check["top_suspects"]]
+        multi_label = stored.studies["multi_label"].any()
+        return CheckReport.of(check | {"documents": listed}, multi_label=multi_label)
     return None
 
 

@@ -21,7 +21,7 @@ class CheckFrames(Selection):
         return self._alone(corpus)._of(checks.check_overlaps)
 
     def check(self, corpus: str) -> CheckReport | None:
-        """The stored label check, with excerpts of its top suspects. None if it was not run."""
+        """The stored label check, with its list of documents. None if it was not run."""
         return checks.stored_report(self._alone(corpus)._stored)
 
     def compare(self, old: str, new: str) -> "VersionReport":

@@ -38,7 +38,10 @@ class VersionReport:
 
     @property
     def verdict(self) -> str:
-        """One of "worse", "better", "easier" and "no clear change"."""
+        """One of "worse", "better", "easier" and "no clear change".
+
+        Or else "classes swapped", or "not comparable" for corpora with little in common.
+        """
         return str(self.summary["verdict"])
 
 
@@ -53,10 +56,16 @@ def compare_versions(old: Stored, new: Stored) -> VersionReport:
         "verdict": found.verdict,
         "shared": found.shared,
         "dropped": found.dropped,
+        "dropped_copies": found.dropped_copies,
         "added": found.added,
-        "relabelled": found.relabelling.documents,
+        "relabelled": found.relabelling.documents + found.strays_corrected + found.strays_made,
+        "strays_corrected": found.strays_corrected,
+        "strays_made": found.strays_made,
         "relabelled_towards": found.relabelling.towards,
         "relabelled_away": found.relabelling.away,
+        "relabelled_picked": found.relabelling.picked,
+        "relabelled_as_suggested": found.relabelling.as_suggested,
+        "relabelled_consistently": found.relabelling.consistent,
         "dropped_missed": found.dropped_missed,
         "shared_missed": found.shared_missed,
         **_columns("f1", found.f1),
@@ -104,12 +113,12 @@ def _columns(name: str, change: Change) -> Row:
     return dict(zip([f"{name}_old", f"{name}_new", *ends], figures, strict=True))
 
 
-def _class(names: CommonClass, documents: tuple[int, int], f1: Change) -> Row:
+def _class(names: CommonClass, is_swapped: bool, documents: tuple[int, int], f1: Change) -> Row:
     old, new = (" + ".join(side) for side in (names.old, names.new))
     return {
         "group": names.group or None,
         "label": " → ".join(dict.fromkeys(filter(None, [old, new]))),
-        "edit": _edit(names),
+        "edit": "swapped" if is_swapped else _edit(names),
         "documents_old": documents[0],
         "documents_new": documents[1],
         **_columns("f1", f1),

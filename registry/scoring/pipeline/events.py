@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from textgauge.bench.corpora.finding import Finding
 from textgauge.bench.errors import Message
@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from textgauge.bench.per_class.results import Run
     from textgauge.bench.per_class.study import Study
     from textgauge.bench.task.building import Embedded
-    from textgauge.bench.task.check.checking import LabelCheck
     from textgauge.bench.task.results import TaskRun
 
 Stage = Literal["rank", "words", "embedding", "embeddings", "models", "check", "classes"]
@@ -97,7 +96,7 @@ class ModelScored(Event):
 
 @dataclass(frozen=True, eq=False)
 class LabelsChecked(Event):
-    check: LabelCheck
+    check: dict[str, Any]  # as `check_labels` gives it
     embedded: Embedded | None
 
 

@@ -12,7 +12,7 @@ from textgauge.bench.methods import CHECK, TASK, TASK_VERSION, per_class
 from textgauge.bench.per_class.results import RunKey
 from textgauge.bench.representations.embeddings.embedders import VectorCache
 from textgauge.bench.task.building import Embedded, build_tasks, first_tasks, inputs_of
-from textgauge.bench.task.check.checking import check_labels
+from textgauge.bench.task.check.checking import CheckChoices, check_labels
 from textgauge.bench.task.curves import selections
 from textgauge.bench.task.held_out import HeldOutScores
 from textgauge.bench.task.models import Model, models_for
@@ -63,6 +63,7 @@ class Pipeline:
     methods: Collection[str]
     cache: VectorCache
     earlier: EarlierWork = field(default_factory=EarlierWork)
+    check_choices: CheckChoices = field(default_factory=CheckChoices)
 
     def run(self) -> Events:
         """Close the generator to stop."""
@@ -175,8 +176,16 @@ class Pipeline:
                 group: of_the_curves.get(group) or cross_validate(task, request.jobs)
                 for group, task in tasks.items()
             }
-        protocol = request.chosen_protocol
-        check = check_labels(self.reading, protocol, tasks, held_out, embedded, request.jobs)
+        check = check_labels(
+            self.reading,
+            request.chosen_protocol,
+            tasks,
+            held_out,
+            embedded,
+            self.check_choices,
+            comparable=TASK in self.methods,
+            jobs=request.jobs,
+        )
         yield events.LabelsChecked(check, embedded)
         yield pace.advance(documents)
 

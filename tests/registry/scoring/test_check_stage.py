@@ -1,6 +1,8 @@
 import io
 import zipfile
 
+import numpy as np
+import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 
@@ -16,6 +18,7 @@ from textgauge.registry.bundles.transfer import bundle_what_is_complete, import_
 from textgauge.registry.db.database import Registry
 from textgauge.registry.db.sql import records
 from textgauge.registry.queries import Results
+from textgauge.registry.store import check_rows
 from textgauge.registry.store.corpora import delete_corpus
 
 FRAME, FLIPPED = noisy_frame()
@@ -38,11 +41,11 @@ def _files_with(text, folder):
 
 
 @pytest.mark.slow
-def test_scoring_keeps_short_excerpts_of_the_suspects_until_the_corpus_is_deleted(home):
+def test_scoring_keeps_the_suspects_whole_until_the_corpus_is_deleted(home):
     registry = Registry()
     suspects = scored(registry)["top_suspects"]
     assert {each["row"] for each in suspects[:15]} == FLIPPED
-    assert max(len(each["text"]) for each in suspects) == 161
+    assert all(each["text"] == FRAME["text"][each["row"] - 1] for each in suspects)
     assert _files_with(suspects[0]["text"][:40], home)
     delete_corpus(registry, "noisy")
     assert not _files_with(suspects[0]["text"][:40], home)
@@ -52,17 +55,17 @@ def test_scoring_keeps_short_excerpts_of_the_suspects_until_the_corpus_is_delete
 
 def test_a_bundle_holds_the_numbers_and_nothing_of_single_documents(tmp_path):
     registry, other = Registry(), Registry(tmp_path / "other")
-    own = scored(registry)
+    careless = FRAME.assign(label=np.roll(FRAME["label"], 1))
+    votes = {"ann": FRAME, "bob": FRAME, "the careless one": careless}
+    own = scored(registry, pd.concat([v.assign(annotator=name) for name, v in votes.items()]))
     bundle = io.BytesIO(bundle_what_is_complete(registry, ["noisy"], words=True))
     table = pq.read_table(io.BytesIO(zipfile.ZipFile(bundle).read("label_checks.parquet")))
-    private = table.select(
-        ["top_suspects", "examples", "predictions", "row_order_hash"]
-    ).to_pylist()
-    assert own["examples"]
+    private = table.select(list(check_rows.PRIVATE)).to_pylist()
+    assert own["examples"] and own["top_suspects"] and own["dissenter"] == "the careless one"
     assert not any(private[0].values())
     import_bundle(other, bundle)
     imported = stored(other, "noisy")
-    assert (imported["bits"], imported["overlaps"]) == (own["bits"], own["overlaps"])
+    assert all(imported[name] == own[name] for name in ("bits", "overlaps", "agreement"))
 
 
 @pytest.mark.slow

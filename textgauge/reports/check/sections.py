@@ -2,8 +2,11 @@
 
 from dataclasses import replace
 
+import pandas as pd
+
 from textgauge.bench.methods import CHECK
-from textgauge.bench.wording import excerpt
+from textgauge.bench.task.check.checking import TIE, TYPO
+from textgauge.bench.wording import counted, excerpt
 from textgauge.registry.queries import Results
 from textgauge.registry.queries.check.checks import CheckReport
 from textgauge.reports.blocks import (
@@ -12,19 +15,20 @@ from textgauge.reports.blocks import (
     Facts,
     Folded,
     Heading,
+    Metrics,
     Section,
     ShownTable,
     Text,
 )
-from textgauge.reports.check.sentences import describe_check, describe_overlap
-from textgauge.reports.check.tables import CHECK_TABLES, documents_table, filled
+from textgauge.reports.check.sentences import describe_check, describe_dissenter, describe_overlap
+from textgauge.reports.check.tables import CHECK_TABLES, documents_table, filled, suspects_sheet
 from textgauge.reports.columns import Row, format_value, is_missing
 from textgauge.reports.common import headed, metrics_of, not_scored
 from textgauge.reports.selecting import alone
 from textgauge.reports.table import Table
 
 SHOWN_SUSPECTS = 15
-_SHOWN_PAIRS, _PAIRS_WITH_EXAMPLES = 5, 2
+_SHOWN_TIES, _SHOWN_PAIRS, _PAIRS_WITH_EXAMPLES = 5, 5, 2
 _EXCERPT_LENGTH = 150
 _NARROW_HEADINGS = {
     "confused_share": "Confused",
@@ -34,15 +38,18 @@ _NARROW_HEADINGS = {
 
 
 def label_check(results: Results, corpus: str, *, with_text: bool = False) -> Section:
-    """The stored check. It says nothing of single documents unless `with_text`."""
+    """The stored check. It says nothing of single documents or people unless `with_text`."""
     if (report := results.check(corpus)) is None:
         return [not_scored("results of the label check", CHECK)]
+    summary = report.summary
+    [wrong, *others] = metrics_of(summary, ("estimated_wrong", "suspects", "agreement")).metrics
+    wrong = wrong._replace(value=wrong.value if summary["estimated_wrong"] else "cannot tell")
     section: Section = [
-        metrics_of(report.summary, ("estimated_wrong", "suspects", "bits", "label_bits")),
-        Text(*describe_check(report.summary)),
+        Metrics([wrong, *others]),
+        Text(*describe_check(summary), *describe_dissenter(summary) * with_text),
+        Heading("Labels worth a second look"),
+        *_stored_list(report, results.task_classes(corpus), with_text),
     ]
-    if report.summary["suspects"]:
-        section += [Heading("Labels worth a second look"), *_stored_suspects(report, with_text)]
     if len(report.overlaps):
         section += [
             Heading("Classes that overlap"),
@@ -56,46 +63,61 @@ def label_check(results: Results, corpus: str, *, with_text: bool = False) -> Se
     return section
 
 
-def check_in_brief(report: CheckReport, *, suspects: bool = True) -> Section:
-    """For a narrow screen, where a table would leave a document's text no room."""
+def check_in_brief(report: CheckReport, *, suspects: bool = True, unit: str = "line") -> Section:
+    """For a narrow screen, where a table would leave a document's text no room.
+
+    `unit` is what the user's editor calls a line.
+    """
     summary = report.summary
-    section = headed(summary["corpus"], describe_check(summary))
-    if suspects and summary["suspects"]:
-        shown = report.documents[report.documents["suspect"]].head(SHOWN_SUSPECTS)
-        which = (
-            f"The first {len(shown)} suspects" if len(shown) < summary["suspects"] else "Suspects"
-        )
-        facts = [
-            _document(row, f"{format_value('score', row['score']):>4}", "suggested")
-            for row in shown.to_dict("records")
-        ]
-        section += [Heading(f"{which}, with the chance that the label is wrong"), Facts(facts)]
-    return section + _overlaps_in_brief(report)
+    section = headed(summary["corpus"], describe_check(summary) + describe_dissenter(summary))
+    if suspects:
+        section += _ties_in_brief(report, unit) + _suspects_in_brief(report, unit)
+    return section + _overlaps_in_brief(report, unit)
 
 
-def _stored_suspects(report: CheckReport, with_text: bool) -> Section:
-    if report.documents.empty:
+def _ties_in_brief(report: CheckReport, unit: str) -> Section:
+    ties = report.documents[report.documents["reason"] == TIE]
+    facts = [
+        Fact(" tie", f"{_place(row, unit)}: {row['votes']}", _excerpts(row))
+        for row in ties.head(_SHOWN_TIES).to_dict("records")
+    ]
+    which = f"The first {len(facts)} documents" if len(facts) < len(ties) else "Documents"
+    return [Heading(f"{which} on which the votes are tied"), Facts(facts)] if facts else []
+
+
+def _suspects_in_brief(report: CheckReport, unit: str) -> Section:
+    documents, suspects = report.documents.dropna(subset="score"), report.summary["suspects"]
+    shown = (documents[documents["suspect"]] if suspects else documents).head(SHOWN_SUSPECTS)
+    which = f"The first {len(shown)} suspects" if len(shown) < suspects else "Suspects"
+    which = which if suspects else "The most doubtful labels"
+    facts = [
+        _document(row, "typo" if row["reason"] == TYPO else _chance(row), "suggested", unit)
+        for row in shown.to_dict("records")
+    ]
+    return [Heading(f"{which}, with the chance that the label is wrong"), Facts(facts)]
+
+
+def _stored_list(report: CheckReport, classes: pd.DataFrame, with_text: bool) -> Section:
+    documents, summary = report.documents, report.summary
+    on_words = " --embeddings none" * is_missing(summary["embedding"])
+    command = Command(f"textgauge check FILE{on_words} --output suspects.xlsx")
+    if documents.empty:
         cause = "Shipped and imported results hold nothing of single documents."
-        cure = (
-            "To list the suspects, run",
-            Command("textgauge check"),
-            "on your own copy of the corpus.",
-        )
-        return [Text(cause, *cure, look="info")]
+        return [Text(cause, "To list them, run", command, "on your own copy.", look="info")]
     if not with_text:
         return [Text("The documents' text is hidden from visitors.", look="info")]
-    kept, count = len(report.documents), report.summary["suspects"]
-    which = f"The first {kept:,} of {count:,} are kept here" if kept < count else "They are kept"
-    on_words = " --embeddings none" * is_missing(report.summary["embedding"])
-    return [
-        Text(
-            f"{which} as short excerpts. For every suspect with its whole text, run",
-            Command(f"textgauge check FILE{on_words} --output suspects.xlsx"),
-            ".",
+    if summary["mistyped"] is None:  # which every later check counts
+        note = "An earlier release kept only excerpts. For the whole list, score again, or run"
+        about = Text(note, command, ".", look="small")
+    else:
+        about = Text(
+            f"{counted(len(documents), 'document is', 'documents are')} listed, the most doubtful "
+            "first. Read each text before you change its label. A download has them all, with a "
+            "column for your decision.",
             look="small",
-        ),
-        ShownTable(documents_table(report.documents), SHOWN_SUSPECTS),
-    ]
+        )
+    sheet = suspects_sheet(documents, sorted(set(classes["label"])))
+    return [about, ShownTable(sheet, SHOWN_SUSPECTS)]
 
 
 def _examples(report: CheckReport) -> Section:
@@ -105,7 +127,7 @@ def _examples(report: CheckReport) -> Section:
     return [ShownTable(replace(table, frame=frame, columns=columns), tools=False)]
 
 
-def _overlaps_in_brief(report: CheckReport) -> Section:
+def _overlaps_in_brief(report: CheckReport, unit: str) -> Section:
     overlaps = report.overlaps.head(_SHOWN_PAIRS)
     if overlaps.empty:
         return []
@@ -115,17 +137,29 @@ def _overlaps_in_brief(report: CheckReport) -> Section:
         table = Table("overlaps", "", overlaps, columns)
         section.append(ShownTable(table, headings=_NARROW_HEADINGS))
     examples = report.examples.query(f"pair < {_PAIRS_WITH_EXAMPLES}").to_dict("records")
-    facts = [_document(example, " " * 4, "taken for") for example in examples]
+    facts = [_document(example, " " * 4, "taken for", unit) for example in examples]
     return [*section, Text("For example:"), Facts(facts)]
 
 
-def _document(document: Row, title: str, verb: str) -> Fact:
+def _document(document: Row, title: str, verb: str, unit: str) -> Fact:
     label, other = (format_value(name, document[name]) for name in ("label", "suggested"))
-    where = [format_value("file", document["file"]), f"row {document['row']}"]
+    words = f"labelled “{label}”" if label else "no label"
+    if other != label:
+        words += f", {verb} {f'“{other}”' if other else 'no label'}"
+    return Fact(title, f"{_place(document, unit)}: {words}", _excerpts(document))
+
+
+def _chance(document: Row) -> str:
+    return f"{format_value('score', document['score']):>4}"
+
+
+def _place(document: Row, unit: str) -> str:
+    line = document["line"]
+    number = f"row {document['row']}" if is_missing(line) else f"{unit} {line}"
+    where = [format_value("file", document["file"]), number]
     where += [] if is_missing(document["id"]) else [f"id {excerpt(document['id'])}"]
-    given = f"labelled “{label}”" if label else "no label"
-    words = (
-        f"{', '.join(filter(None, where))}: {given}, {verb} {f'“{other}”' if other else 'no label'}"
-    )
-    text = [] if is_missing(document["text"]) else [excerpt(document["text"], _EXCERPT_LENGTH)]
-    return Fact(title, words, text)
+    return ", ".join(filter(None, where))
+
+
+def _excerpts(document: Row) -> list[str]:
+    return [] if is_missing(document["text"]) else [excerpt(document["text"], _EXCERPT_LENGTH)]

@@ -2,59 +2,99 @@
 
 import pandas as pd
 
+from textgauge.bench.task.check.checking import is_hard
 from textgauge.bench.wording import counted
 from textgauge.reports.columns import Row, is_missing
 
-TELLING_FROM = 0.5  # of the labels' bits, under which the texts expose only some wrong labels
+_RELIABLE, _TENTATIVE = 0.8, 0.667  # Krippendorff's own bounds for alpha
+_MIXUPS_NAMED = 3
 
 
 def describe_check(summary: Row) -> list[str]:
-    """How many labels are wrong, how many are merely hard, and what the texts tell."""
+    """How many labels are wrong, how far that can be told, and how the annotators agree."""
     wrong, checked, suspects = (summary[key] for key in ("estimated_wrong", "checked", "suspects"))
-    estimate = (
-        f"About {wrong:,} of {checked:,} labels ({summary['wrong_share']:.1%}) "
-        f"{'seems' if wrong == 1 else 'seem'} to be wrong"
-        if wrong
-        else f"None of {checked:,} labels is clearly wrong"
-    )
-    look = f"{counted(suspects, 'document is', 'documents are')} worth a second look"
-    sentences = [f"{estimate}. {look}." if suspects else f"{estimate}."]
-    if hard := summary["disputed"] - suspects:
+    if wrong:
+        seem = "seems" if wrong == 1 else "seem"
+        share = f"{summary['wrong_share']:.1%}"
+        estimate = f"At least {wrong:,} of {checked:,} labels ({share}) {seem} to be wrong."
+    else:
+        estimate = (
+            f"The check cannot tell how many of {checked:,} labels are wrong: none stands out."
+        )
+    look = f" {counted(suspects, 'document is', 'documents are')} worth a second look."
+    sentences = [estimate + look * bool(suspects)]
+    if summary["mistyped"]:
+        sentences.append(
+            f"{counted(summary['mistyped'], 'label looks', 'labels look')} like a typo of another."
+        )
+    if is_hard(summary):
+        sentences.append(
+            "The texts say too little about the labels to tell most wrong labels from hard texts, "
+            "so many more may be wrong."
+        )
+    elif hard := summary["disputed"] - suspects:
         sentences.append(
             f"The classifier also disagrees with {counted(hard, 'label')} whose text is more "
             "likely just hard."
-        )
-    sentences.append(
-        f"A text gives {max(summary['bits'], 0):.2f} of the {summary['label_bits']:.2f} bits that "
-        "it takes to know its label."
-    )
-    if summary["bits"] < TELLING_FROM * summary["label_bits"]:
-        sentences.append(
-            "That is too little to tell wrong labels from hard texts with confidence, so the true "
-            "number of wrong labels may be quite different."
         )
     if summary["unchecked"]:
         sentences.append(
             f"{counted(summary['unchecked'], 'document was', 'documents were')} not checked, "
             "being in a class or subset that is too small."
         )
-    return sentences
+    return sentences + _describe_annotators(summary)
+
+
+def describe_dissenter(summary: Row) -> list[str]:
+    """It names a person, so it is not for everyone."""
+    if summary["dissenter"] is None:
+        return []
+    return [
+        f"The annotator “{summary['dissenter']}” disagrees with the others "
+        f"{summary['dissenter_disagrees']:.0%} of the time. On the same documents, they disagree "
+        f"with each other {summary['others_disagree']:.0%} of the time."
+    ]
 
 
 def describe_overlap(overlaps: pd.DataFrame) -> list[str]:
-    """The first pair, and whether merging it gains more than having fewer classes does."""
-    if overlaps.empty:
-        return []
-    first = overlaps.iloc[0]
-    where = "" if is_missing(first["group"]) else f" in the subset “{first['group']}”"
+    """The pairs that are mixed up, and the first that overlaps, with what merging it gains."""
+    is_mixed_up = 2 * overlaps["swapped"].fillna(0) >= overlaps["confused"]
     sentences = [
-        f"“{first['label']}” and “{first['other_label']}”{where} are confused most: "
-        f"{first['confused_share']:.0%} of their documents are taken for the other."
+        f"{_pair(pair)} seem to be mixed up: their texts fall into two distinct groups, but about "
+        f"{pair['swapped']:,} have the label of the other group. Correct those labels, and keep "
+        "the classes apart."
+        for pair in overlaps[is_mixed_up].head(_MIXUPS_NAMED).to_dict("records")
     ]
-    if not is_missing(first["f1_merged"]):
+    for pair in overlaps[~is_mixed_up].head(1).to_dict("records"):
         sentences.append(
-            f"Merging them would take macro F1 from {first['f1_unmerged']:.3f} to "
-            f"{first['f1_merged']:.3f}, where merging any two classes gives "
-            f"{first['f1_any_merge']:.3f} on average."
+            f"{'Of the other pairs, ' * bool(sentences)}{_pair(pair)} are confused most: "
+            f"{pair['confused_share']:.0%} of their documents are taken for the other."
+        )
+        if pair["f1_merged"] > pair["f1_any_merge"]:
+            sentences.append(
+                f"Merging them would take macro F1 from {pair['f1_unmerged']:.3f} to "
+                f"{pair['f1_merged']:.3f}, where merging any two classes gives "
+                f"{pair['f1_any_merge']:.3f} on average."
+            )
+    return sentences
+
+
+def _pair(overlap: Row) -> str:
+    where = "" if is_missing(overlap["group"]) else f" in the subset “{overlap['group']}”"
+    return f"“{overlap['label']}” and “{overlap['other_label']}”{where}"
+
+
+def _describe_annotators(summary: Row) -> list[str]:
+    sentences = []
+    if (alpha := summary["agreement"]) is not None:
+        how = "well" if alpha >= _RELIABLE else "fairly well" if alpha >= _TENTATIVE else "poorly"
+        sentences.append(
+            f"The annotators agree {how}: Krippendorff's alpha is {alpha:.3f}, where 0 is chance "
+            f"and {_RELIABLE} is the usual aim."
+        )
+    if summary["ties"]:
+        sentences.append(
+            f"{counted(summary['ties'], 'document has', 'documents have')} no label, since the "
+            "votes are tied."
         )
     return sentences

@@ -1,10 +1,15 @@
 """The tables of the label check."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import pandas as pd
 
+from textgauge.reports.formats.sheets import Blank
 from textgauge.reports.kinds import TableKind, by_name
 from textgauge.reports.table import Table
 
+DECISION = "decision"
 _SUSPECTS_ORDER = ", the most suspect first"
 
 # These hold no document's text, and so are on offer to everyone.
@@ -23,21 +28,46 @@ CHECK_TABLES = by_name(
         "The pairs of classes that a classifier on words confuses most, and its macro F1 if they "
         "were one class.",
         lambda results: results.overlaps(),
-        ("corpus", "group", "label", "other_label", "confused", "confused_share", "f1_unmerged",
-         "f1_merged", "f1_any_merge"),
+        ("corpus", "group", "label", "other_label", "confused", "confused_share", "swapped",
+         "f1_unmerged", "f1_merged", "f1_any_merge"),
         whole_task=True, uses_model=False, in_kit=False,
     ),
 )
 # fmt: on
 
 
+def suspects_sheet(
+    documents: pd.DataFrame, classes: Sequence[str], name: str = "suspects"
+) -> Table:
+    """With an empty column beside the text, in which a person writes down each decision."""
+    frame, several = documents.copy(), any(isinstance(cell, list) for cell in documents["label"])
+    frame.insert(list(frame).index("text") + 1, DECISION, "")
+    return replace(
+        documents_table(frame, name),
+        blank=Blank(DECISION, ["keep", "accept", "drop", *classes], several),
+    )
+
+
 def documents_table(documents: pd.DataFrame, name: str = "suspects") -> Table:
-    columns = ("file", "row", "id", "group", "label", "suggested", "score", "text")
+    """People see the `line` where there is one, as that is the number that their editor shows."""
+    place = "line" if documents["line"].notna().any() else "row"
+    columns = [
+        "file",
+        place,
+        "id",
+        "group",
+        "label",
+        "suggested",
+        "score",
+        "reason",
+        "votes",
+        "text",
+    ]
     return Table(
         name,
         f"Documents by the chance that their label is wrong{_SUSPECTS_ORDER}.",
         documents,
-        filled(documents, columns),
+        filled(documents, tuple(name for name in columns if name in documents)),
         meanings={"label": "The label that the corpus gives."},
         order=_SUSPECTS_ORDER,
     )

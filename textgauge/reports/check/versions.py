@@ -24,22 +24,29 @@ NOT_COMPARABLE = Text(
     look="info",
 )
 _SHOWN_CLASSES = 15
-_TONES: dict[str, Tone] = {"worse": "bad", "better": "good", "easier": "warning"}
+_TONES: dict[str, Tone] = {
+    **dict.fromkeys(["worse", "classes swapped"], "bad"),
+    "better": "good",
+    "easier": "warning",
+}
 _HEADLINES = {
     "worse": "“{new}” is worse than “{old}”.",
     "better": "“{new}” is better than “{old}”.",
-    "easier": "“{new}” scores higher than “{old}”, but is not clearly better on the documents "
-    "and classes that both have.",
+    "easier": "“{new}” scores higher than “{old}”, but that does not show that it is better.",
     "no clear change": "There is no clear change from “{old}” to “{new}”.",
+    "classes swapped": "Classes have changed places between “{old}” and “{new}”.",
+    "not comparable": "“{old}” and “{new}” have too little in common to be compared.",
 }
 _FIGURES = {
-    "f1": "Macro F1, each version as it is",
-    "shared_f1": "Macro F1, shared documents and classes",
+    "shared_f1": "Macro F1 on the labels that both agree on",
+    "f1": "Macro F1, each version by its own labels",
     "difficulty": "Difficulty",
 }
 
 
 def versions(report: "VersionReport") -> Section:
+    if report.verdict == "not comparable":
+        return _verdict(report)
     return [
         *_verdict(report),
         Heading("Each class"),
@@ -50,6 +57,8 @@ def versions(report: "VersionReport") -> Section:
 
 def versions_in_brief(report: "VersionReport") -> Section:
     """For a narrow screen: with only the classes that were edited or that moved clearly."""
+    if report.verdict == "not comparable":
+        return _verdict(report)
     table = _class_changes_table(report).without("documents_old", "documents_new")
     changed = table.frame[table.frame["moved"] | table.frame["edit"].notna()]
     if changed.empty:
@@ -67,7 +76,7 @@ def _verdict(report: "VersionReport") -> Section:
     return [
         Text(Strong(headline), *rest, look=_TONES.get(report.verdict, "info")),
         *(Text(caution, look="warning") for caution in version_cautions(report)),
-        ShownTable(_changes_table(report)),
+        *([] if report.verdict == "not comparable" else [ShownTable(_changes_table(report))]),
     ]
 
 
@@ -78,12 +87,27 @@ def _describe_versions(report: "VersionReport") -> list[str]:
         _HEADLINES[report.verdict].format(old=facts["old"], new=facts["new"]),
         f"They share {counted(facts['shared'], 'document')}.",
     ]
+    if report.verdict == "not comparable":
+        return sentences
     edits = [
         f"{facts[edit]:,} {edit}" for edit in ("relabelled", "dropped", "added") if facts[edit]
     ]
     if edits:
         sentences.append(f"The new version has {listed(edits)}.")
-    if facts["relabelled"]:
+    if copies := facts["dropped_copies"]:
+        which = "All" if copies == facts["dropped"] else f"{copies:,}"
+        sentences.append(
+            f"{which} of the dropped documents have a copy or near copy that was kept."
+        )
+    if corrected := facts["strays_corrected"]:
+        labels = counted(
+            corrected, "mistyped or very rare label was", "mistyped or very rare labels were"
+        )
+        sentences.append(f"{labels} corrected.")
+    if made := facts["strays_made"]:
+        labels = counted(made, "changed label is", "changed labels are")
+        sentences.append(f"{labels} mistyped or very rare.")
+    if facts["relabelled_towards"] or facts["relabelled_away"]:
         sentences.append(
             f"Of the changed labels, {facts['relabelled_towards']:,} moved towards what the "
             f"classifier predicts and {facts['relabelled_away']:,} away from it."
@@ -94,13 +118,19 @@ def _describe_versions(report: "VersionReport") -> list[str]:
 def version_cautions(report: "VersionReport") -> list[str]:
     """Why a change in F1 may not mean what it seems to."""
     facts, classes = report.summary, report.classes
-    if not facts["shared"]:
-        return ["No document is in both, so these are two corpora, and nothing is paired."]
+    if report.verdict == "not comparable":
+        return ["These seem to be two corpora, and not two versions of one. Compare their ranks."]
 
     def edited(*edits: str) -> str:
         return first_few([f"“{name}”" for name in classes["label"][classes["edit"].isin(edits)]], 3)
 
     rose, fell, cautions = facts["f1_change"] > 0, report.verdict == "worse", []
+    towards, away = facts["relabelled_towards"], facts["relabelled_away"]
+    if swapped := edited("swapped"):
+        cautions.append(
+            f"These classes have changed places: {swapped}. F1 cannot show which version has them "
+            "right, so read a few of their documents."
+        )
     if rose and _dropped_harder(facts):
         cautions.append(
             "The gain may come only from dropping hard documents: the classifier got "
@@ -111,12 +141,29 @@ def version_cautions(report: "VersionReport") -> list[str]:
         cautions.append(f"The gain may come only from merging classes: {merged}.")
     if rose and (removed := edited("removed")):
         cautions.append(f"The gain may come only from removing classes: {removed}.")
-    if rose and facts["relabelled_towards"] > facts["relabelled_away"]:
+    if facts["relabelled_consistently"]:
+        cautions.append(
+            "The changed labels seem to follow a rule, since each version's classifier has learnt "
+            "that version's side of them. F1 cannot show which is right, so read a few."
+        )
+    elif facts["relabelled_as_suggested"]:
+        cautions.append(
+            "The changed labels are the top of the check's list, with hardly any refused. Such "
+            "changes raise F1 even on the other labels, whether or not they are right. The gain "
+            "is real if someone read those texts."
+        )
+    elif rose and towards > away:
         cautions.append(
             "Labels that were changed to the classifier's suggestion raise F1 whether or not they "
             "are right. The gain is real if someone read those texts."
         )
-    if fell and (finer := edited("split", "added")):
+    if facts["relabelled_picked"] and away > towards and not fell:
+        cautions.append(
+            "The changed labels go against the classifier, but they do not look like slips: they "
+            "are hard cases, or suggestions that were undone. Such changes lower F1 whether or not "
+            "they are right, so read a few."
+        )
+    if facts["f1_change"] < 0 and (finer := edited("split", "added")):
         cautions.append(f"The loss may come only from having more classes: {finer}.")
     elif fell and facts["added"] and facts["shared_f1_change_low"] > facts["f1_change"]:
         cautions.append("The loss lies in the added documents, which are harder or worse labelled.")
@@ -126,7 +173,8 @@ def version_cautions(report: "VersionReport") -> list[str]:
 def _dropped_harder(facts: Row) -> bool:
     """By more than two standard errors, so that rows dropped at random rarely count."""
     shared_missed, gap = facts["shared_missed"], facts["dropped_missed"] - facts["shared_missed"]
-    return bool(gap > 0 and facts["dropped"] * gap**2 > 4 * shared_missed * (1 - shared_missed))
+    dropped = facts["dropped"] - facts["dropped_copies"]
+    return bool(gap > 0 and dropped * gap**2 > 4 * shared_missed * (1 - shared_missed))
 
 
 def _changes_table(report: "VersionReport") -> Table:

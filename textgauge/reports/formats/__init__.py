@@ -6,6 +6,7 @@ from typing import NamedTuple
 from textgauge.reports.formats.data import to_csv, to_json, to_parquet
 from textgauge.reports.formats.latex import to_latex
 from textgauge.reports.formats.markdown import to_markdown
+from textgauge.reports.formats.sheets import SHEET_FORMATS, render_sheet
 from textgauge.reports.formats.xlsx import to_xlsx
 from textgauge.reports.table import Table
 
@@ -27,5 +28,7 @@ FORMATS = {
 }
 
 
-def render(table: Table, format: str) -> bytes:
+def render(table: Table, format: str, *, piped: bool = False) -> bytes:
+    if table.blank and format in SHEET_FORMATS:
+        return render_sheet(table.name, table.frame, format, table.blank, piped=piped)
     return FORMATS[format].write(table)

@@ -6,16 +6,19 @@ from tests.bench.task.tasks import pooled_f1, several_labels
 from tests.checking import check_of, flipped
 from tests.synthetic import topic_frame
 from textgauge.bench.corpora.options import ReadOptions
-from textgauge.bench.task.check.comparing import Relabelling, compare
+from textgauge.bench.corpora.reading import read_corpus
+from textgauge.bench.protocols import STANDARD
+from textgauge.bench.task.building import first_tasks
+from textgauge.bench.task.check.comparing import compare
 from textgauge.bench.task.check.matching import pair_documents
 from textgauge.bench.task.check.predictions import Predictions
+from textgauge.bench.task.check.relabelling import Relabelling
 
 FRAME = topic_frame(600, 4, signal=0.13)
 
 
 def predictions(source, options=None):
-    made = Predictions.of(check_of(source, options=options).groups, jobs=1)
-    return Predictions.from_bytes(made.to_bytes())
+    return Predictions.from_bytes(check_of(source, options=options, comparable=True)["predictions"])
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +33,7 @@ def edits(found):
 
 def test_the_same_documents_in_another_order_have_not_changed(old):
     found = compare(old, predictions(FRAME.iloc[::-1]))
-    assert (found.verdict, found.shared, found.relabelling) == ("no clear change", 600, (0, 0, 0))
+    assert (found.verdict, found.shared, found.relabelling.documents) == ("no clear change", 600, 0)
     assert found.f1.change == found.f1.low == found.f1.high == 0
     expected = pooled_f1(old.labels, old.chosen)
     assert found.f1.old == found.shared_f1.old == pytest.approx(expected)
@@ -49,8 +52,8 @@ def test_a_few_rows_less_are_no_change(old):
 
 
 def test_dropping_the_classifiers_mistakes_is_only_easier(old):
-    [group] = check_of(FRAME).groups
-    missed = group.task.documents.rows[(old.labels * old.chosen).sum(axis=1) <= 0.5]
+    documents = first_tasks(read_corpus(FRAME).corpus, STANDARD)[""].documents
+    missed = documents.rows[(old.labels * old.chosen).sum(axis=1) <= 0.5]
     found = compare(old, predictions(FRAME.drop(missed)))
     assert (found.verdict, found.dropped_missed, found.shared_missed) == ("easier", 1, 0)
 
@@ -82,7 +85,54 @@ def test_added_documents_with_random_labels_are_worse(old):
 
 def test_corpora_with_nothing_in_common(old):
     found = compare(old, predictions(topic_frame(200, 2, signal=0.5, seed=1)))
-    assert found.shared == 0 and np.isnan(found.shared_f1.change) and found.f1.low > 0
+    assert (
+        found.shared == 0 and np.isnan(found.shared_f1.change) and found.verdict == "not comparable"
+    )
+
+
+def test_suggestions_accepted_unread_are_not_better_and_undoing_them_is_not_worse(old):
+    top = pd.DataFrame(check_of(FRAME, every=True)["documents"][:48])
+    accepted = FRAME.copy()
+    accepted.loc[top["row"] - 1, "label"] = [label for [label] in top["suggested"]]
+    there, back = compare(old, new := predictions(accepted)), compare(new, old)
+    assert (there.verdict, there.relabelling.as_suggested) == ("easier", True)
+    assert there.shared_f1.change < there.f1.change / 2
+    assert (back.verdict, back.relabelling.direction()) == ("no clear change", -1)
+
+
+def test_two_classes_that_changed_places_are_named(old):
+    swapped = FRAME.replace({"label": {"class0": "class1", "class1": "class0"}})
+    found = compare(old, predictions(swapped))
+    assert edits(found) == [(["class0"], ["class1"]), (["class1"], ["class0"])]
+    assert (found.verdict, sum(each["is_swapped"] for each in found.classes)) == (
+        "classes swapped",
+        2,
+    )
+
+
+def test_merging_the_two_easiest_classes_is_not_worse():
+    frame = pd.concat(
+        [topic_frame(200, 2, signal=0.6), FRAME[:300].replace("class", "hard", regex=True)]
+    )
+    found = compare(predictions(frame), predictions(frame.replace({"label": {"class1": "class0"}})))
+    assert found.f1.high < 0 and found.verdict == "no clear change"
+
+
+def test_dropping_near_copies_is_not_worse(old):
+    easy = FRAME.loc[[d["row"] - 1 for d in check_of(FRAME, every=True)["documents"][-150:]]]
+    near = [easy.assign(text=easy["text"] + f" via {name}") for name in ("ann", "bob", "cy")]
+    found = compare(predictions(pd.concat([FRAME, *near])), old)
+    assert (found.verdict, found.dropped, found.dropped_copies) == ("no clear change", 450, 450)
+
+
+def test_correcting_typos_and_stray_labels_adds_no_document():
+    clean = FRAME.replace({"label": {"class0": "health"}})
+    messy, rows = clean.copy(), clean.index[clean["label"] == "health"][:4]
+    messy.loc[rows, "label"] = ["helth", "helth", "heatlh", "no idea"]
+    old, new = predictions(messy), predictions(clean)
+    there, back = compare(old, new), compare(new, old)
+    assert (there.shared, there.added, there.strays_corrected) == (600, 0, 4)
+    assert (back.shared, back.dropped, back.strays_made) == (600, 0, 4)
 
 
 def test_several_labels_a_document():
@@ -95,9 +145,9 @@ def test_several_labels_a_document():
 
 def test_groups_count_alike_whatever_their_classes():
     frame = pd.concat([FRAME.assign(site="a"), topic_frame(60, 2, signal=0.6).assign(site="b")])
-    check = check_of(frame, options=ReadOptions(by="site"))
-    each = [pooled_f1(group.task.labels, group.held_out.decisions) for group in check.groups]
-    both = Predictions.of(check.groups, jobs=1)
+    both = predictions(frame, ReadOptions(by="site"))
+    alone = [predictions(part.drop(columns="site")) for _, part in frame.groupby("site")]
+    each = [pooled_f1(group.labels, group.chosen) for group in alone]
     assert compare(both, both).f1.old == pytest.approx(np.mean(each))
 
 

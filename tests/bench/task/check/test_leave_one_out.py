@@ -10,28 +10,37 @@ from textgauge.bench.task.check import leave_one_out
 RNG = np.random.default_rng(0)
 CLASSES = np.arange(40) % 3
 ONE_HOT = np.eye(3, dtype=np.float32)[CLASSES]
+ALONE = np.arange(40)
+WITH_NEAR_COPIES = np.where(ALONE < 30, ALONE, ALONE % 6)  # each of the same class as its leader
 
 
-def test_naive_bayes_equals_scikit_learn_fitted_without_each_text():
+def learnt_without(text, leaders):
+    return (leaders == ALONE) & (leaders != leaders[text])
+
+
+@pytest.mark.parametrize("leaders", [ALONE, WITH_NEAR_COPIES])
+def test_naive_bayes_equals_scikit_learn_fitted_without_each_text(leaders):
     x = sparse.random_array((40, 25), density=0.3, rng=RNG, dtype=np.float32).tocsr()
-    found = leave_one_out.naive_bayes(x, against_the_rest=False)(ONE_HOT)
+    found = leave_one_out.naive_bayes(x, leaders, against_the_rest=False)(ONE_HOT)
     for text in range(40):
-        others = np.arange(40) != text
+        others = learnt_without(text, leaders)
         model = MultinomialNB(alpha=leave_one_out.SMOOTHING).fit(x[others], CLASSES[others])
         expected = (x[[text]] @ model.feature_log_prob_.T)[0]
         assert found[text] - found[text, 0] == pytest.approx(expected - expected[0], abs=1e-4)
 
 
-def test_kernel_ridge_equals_scikit_learn_fitted_without_each_text():
+@pytest.mark.parametrize("leaders", [ALONE, WITH_NEAR_COPIES])
+def test_kernel_ridge_equals_scikit_learn_fitted_without_each_text(leaders):
     vectors = (RNG.normal(size=(40, 8)) + 2 * ONE_HOT @ RNG.normal(size=(3, 8))).astype(np.float32)
     unit = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-    found = leave_one_out.kernel_ridge(vectors)(ONE_HOT)
+    found = leave_one_out.kernel_ridge(vectors, leaders)(ONE_HOT)
     model = KernelRidge(leave_one_out.RIDGE, kernel="rbf", gamma=leave_one_out.SHARPNESS / 2)
+    centred = ONE_HOT - ONE_HOT[leaders == ALONE].mean(axis=0)
     for text in range(40):
-        others = np.arange(40) != text
-        model.fit(unit[others], (ONE_HOT - ONE_HOT.mean(axis=0))[others])
+        others = learnt_without(text, leaders)
+        model.fit(unit[others], centred[others])
         assert found[text] == pytest.approx(model.predict(unit[[text]])[0], abs=0.005)
-    assert (found.argmax(axis=1) == CLASSES).mean() > 0.9
+    assert (found.argmax(axis=1) == CLASSES).mean() > 0.8
 
 
 def test_fragments_join_forms_of_a_word_and_never_reach_across_texts():

@@ -1,0 +1,83 @@
+"""Held-out scores from models that the check did not train itself."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from textgauge.bench.corpora.reading import Reading
+from textgauge.bench.errors import Option, TextgaugeError
+from textgauge.bench.task.features import Floats, Indices
+from textgauge.bench.task.task import Task
+from textgauge.bench.wording import quoted
+
+_LEAST_CHANCE = 1e-4  # a model that gives 0 or 1 is seldom that sure
+
+
+class FurtherScores(NamedTuple):
+    """What one more model says of some documents, without having learnt their labels.
+
+    A higher score speaks for the class. Any scale will do, since the check fits a weight for each
+    model: margins, log chances, or 1 for a language model's answer and 0 for the other classes.
+    """
+
+    rows: Indices  # of the corpus, in any order
+    classes: Sequence[str]
+    scores: Floats  # rows by classes
+
+    def of_candidates(self, task: Task, candidates: NDArray[np.int32]) -> Floats:
+        """A class that the model lacks gets a document's lowest score. Other documents get 0."""
+        _, own, given = np.intersect1d(task.documents.rows, self.rows, return_indices=True)
+        column_of = {name: column for column, name in enumerate(self.classes)}
+        columns = np.array([column_of.get(name, -1) for name in task.classes])[candidates[own]]
+        lowest = self.scores.min(axis=1, keepdims=True)[given]
+        found = np.zeros(candidates.shape, np.float32)
+        found[own] = np.where(columns < 0, lowest, self.scores[given[:, None], columns])
+        return found
+
+
+def from_probabilities(values: Any, reading: Reading) -> FurtherScores:
+    """One row for each row of data. A row of missing values says nothing of its document."""
+    try:
+        chances = np.asarray(values, np.float32)
+    except (TypeError, ValueError) as error:
+        raise _refusal("The probabilities are not numbers. Give an array or a DataFrame") from error
+    classes = _classes(getattr(values, "columns", None), reading)
+    if chances.shape != (shape := (reading.input_row_count, len(classes))):
+        raise _refusal(
+            f"The probabilities have the shape {chances.shape}, but there are {shape[0]:,} rows "
+            f"of data and {shape[1]:,} classes. Give one row for each, in the same order, with "
+            f"the columns {quoted(classes)}"
+        )
+    chances = chances[reading.input_rows]
+    rows = np.flatnonzero(~np.isnan(chances).any(axis=1))
+    if ((chances[rows] < -_LEAST_CHANCE) | (chances[rows] > 1 + _LEAST_CHANCE)).any():
+        raise _refusal("Some probabilities are not between 0 and 1. Give predict_proba's result")
+    chances = np.clip(chances[rows], _LEAST_CHANCE, 1 - _LEAST_CHANCE)
+    odds = chances / (1 - chances) if reading.corpus.multi_label else chances
+    return FurtherScores(rows, classes, np.log(odds))
+
+
+def _classes(columns: Any, reading: Reading) -> list[str]:
+    """By the columns' names if they have any, and else as scikit-learn sorts the labels."""
+    classes = reading.corpus.classes
+    if columns is not None:
+        named = [reading.spelling.get(str(name), str(name)) for name in columns]
+        if set(named) <= set(classes):
+            return named
+        if list(columns) != list(range(len(named))):
+            unknown = [name for name in named if name not in classes]
+            raise _refusal(
+                f"The probabilities have columns that are no classes: {quoted(unknown)}. Give "
+                f"columns from {quoted(list(classes))}"
+            )
+    as_written = {name: written for written, name in reading.spelling.items()}
+    try:
+        return sorted(classes, key=lambda name: float(as_written.get(name, name)))
+    except ValueError:
+        return sorted(classes)
+
+
+def _refusal(advice: str) -> TextgaugeError:
+    return TextgaugeError(f"{advice} as ", Option("probabilities"), ".")

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from textgauge.bench.corpora.finding import EXAMPLES, Finding, example
-from textgauge.bench.corpora.reading import NO_TEXT, Reading
+from textgauge.bench.corpora.reading import Reading
+from textgauge.bench.corpora.sorted_rows import NO_TEXT
 from textgauge.bench.corpora.tables.columns import NUMBER
 from textgauge.bench.errors import Message, Option
 from textgauge.bench.per_class.problems import MIN_DISTINCT

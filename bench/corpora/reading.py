@@ -11,23 +11,19 @@ from textgauge.bench.corpora.corpus import Corpus
 from textgauge.bench.corpora.options import NO_COLUMN, ReadOptions
 from textgauge.bench.corpora.origins import InputRows, Origin
 from textgauge.bench.corpora.pool_files import open_pool, pool_roles
+from textgauge.bench.corpora.sorted_rows import UNLABELLED, SortedRows
 from textgauge.bench.corpora.sources import SourceTables, open_source
 from textgauge.bench.corpora.tables import names
 from textgauge.bench.corpora.tables.columns import NoLabelsError
 from textgauge.bench.corpora.tables.combining import combine, set_apart_unlabelled
-from textgauge.bench.corpora.tables.label_cells import tidy
-from textgauge.bench.corpora.tables.labels import read_labels
-from textgauge.bench.corpora.tables.merging import MERGED, TIED, merge_rows, repeat_texts
+from textgauge.bench.corpora.tables.merging import MERGED, TIED
 from textgauge.bench.corpora.tables.roles import Roles
 from textgauge.bench.corpora.tables.table import RawCell, RawTable, as_text
-from textgauge.bench.corpora.tables.texts import read_texts
-from textgauge.bench.corpora.tables.votes import Labels, Votes
+from textgauge.bench.corpora.tables.votes import Votes
 from textgauge.bench.corpora.unlabelled import Unlabelled
 from textgauge.bench.errors import Option, TextgaugeError
 from textgauge.bench.wording import quoted
 
-NO_TEXT = "no text"
-_UNLABELLED = "no label"
 _PLACES_SHOWN = 5
 
 
@@ -138,47 +134,6 @@ def read_corpus(
     return _assemble(opened, table, roles, pool, options, needs_labels)
 
 
-class _Sorted:
-    """A table's rows, sorted into documents, the pool and those that are left out."""
-
-    def __init__(
-        self,
-        table: RawTable,
-        roles: Roles,
-        options: ReadOptions,
-        label_names: Sequence[Mapping[str, str]] = (),
-    ) -> None:
-        for row in table.set_aside:  # their cells must not count as classes
-            for column in roles.labels:
-                table.columns[column][row] = ""
-        if options.id_column != NO_COLUMN:
-            repeat_texts(table, roles)
-        self.parts = _parts(table, roles.split)
-        for column in roles.labels[:1]:
-            _blank_hidden_labels(table, column, self.parts)
-        self.labelling = read_labels(table, roles.labels, options, label_names)
-        self.texts, roles = read_texts(table, roles) if table.matrix is None else (None, roles)
-        merge_rows(table, roles, self.labelling, options)
-        self.groups = [tidy(as_text(c)) for c in table.columns[roles.by]] if roles.by else None
-        self.table, self.roles = table, roles
-        self.rows: dict[str, list[int]] = defaultdict(list)  # by the reason to leave them out
-        for row, labels in enumerate(self.labelling.labels):
-            self.rows[table.set_aside.get(row) or self._reason(row, labels)].append(row)
-
-    def _reason(self, row: int, labels: Labels | None) -> str:
-        if self.texts is not None and (not self.texts[row] or self.texts[row].isspace()):
-            return "neither text nor label" if labels is None else NO_TEXT
-        if labels is not None and self.parts and not self.parts[row]:
-            return "no part of the split"
-        if self.groups and not self.groups[row]:
-            return "no group"
-        return _UNLABELLED if labels is None else ""
-
-    def answers(self, column: str) -> Sequence[RawCell]:
-        own = {name.casefold(): self.table.columns[name] for name in self.roles.predictions}
-        return own.get(column.casefold()) or [""] * len(self.table)
-
-
 def _assemble(
     source: SourceTables,
     table: RawTable,
@@ -187,13 +142,13 @@ def _assemble(
     options: ReadOptions,
     needs_labels: bool,
 ) -> Reading:
-    main = _Sorted(table, roles, options, source.label_names)
+    main = SortedRows(table, roles, options, source.label_names)
     every = [main]
     for each, its_roles in added:
         each.files = each.files or [each.name] * len(each)
-        every.append(_Sorted(each, its_roles, options))
+        every.append(SortedRows(each, its_roles, options))
     roles, rows, skipped = main.roles, main.rows[""], _skipped(every)
-    if not rows and (needs_labels or table.matrix is not None or not main.rows[_UNLABELLED]):
+    if not rows and (needs_labels or table.matrix is not None or not main.rows[UNLABELLED]):
         raise _no_documents(main, skipped)
 
     def kept(values: Sequence[Any] | None) -> Any:
@@ -233,7 +188,7 @@ def _assemble(
         notes=[*source.notes, *table.notes, *main.labelling.notes],
         input_rows=rows,
         input_row_count=len(table),
-        pool=_unlabelled(every, _UNLABELLED, features, input_rows),
+        pool=_unlabelled(every, UNLABELLED, features, input_rows),
         tied=replace(tied, votes=[votes[row] for row in tied.input_rows]),
         votes=[votes.get(row, ()) for row in rows] if has_votes else None,
         predictions={column: kept(table.columns[column]) for column in roles.predictions},
@@ -258,19 +213,19 @@ def _rounds(table: RawTable, rows: Sequence[int]) -> list[int] | None:
     return list(map(int, rounds))
 
 
-def _skipped(every: Sequence[_Sorted]) -> list[Skipped]:
+def _skipped(every: Sequence[SortedRows]) -> list[Skipped]:
     counts: Counter[str] = Counter()
-    places = defaultdict(list)
+    places: dict[str, list[str]] = defaultdict(list)
     for each in every:
         for reason, rows in each.rows.items():
-            if rows and reason not in ("", MERGED, _UNLABELLED):
+            if rows and reason not in ("", MERGED, UNLABELLED):
                 counts[reason] += len(rows)
                 places[reason] += map(each.table.place, rows[:_PLACES_SHOWN])
     return [Skipped(reason, n, places[reason][:_PLACES_SHOWN]) for reason, n in counts.items()]
 
 
-def _no_documents(main: _Sorted, skipped: Sequence[Skipped]) -> TextgaugeError:
-    counts = {_UNLABELLED: len(main.rows[_UNLABELLED])} | {s.reason: s.count for s in skipped}
+def _no_documents(main: SortedRows, skipped: Sequence[Skipped]) -> TextgaugeError:
+    counts = {UNLABELLED: len(main.rows[UNLABELLED])} | {s.reason: s.count for s in skipped}
     why = ", ".join(f"{count:,} with {reason}" for reason, count in counts.items() if count)
     return TextgaugeError(
         f"{main.table.name} has no row with both a text and a label (rows: {why or 'none'}). "
@@ -283,7 +238,7 @@ def _no_documents(main: _Sorted, skipped: Sequence[Skipped]) -> TextgaugeError:
 
 
 def _unlabelled(
-    every: Sequence[_Sorted], reason: str, features: Any, input_rows: InputRows
+    every: Sequence[SortedRows], reason: str, features: Any, input_rows: InputRows
 ) -> Unlabelled:
     """The rows of all tables that are no documents of the corpus for this reason."""
 
@@ -322,29 +277,3 @@ def _refuse_doubtful_header(table: RawTable) -> None:
             Option("header", False),
             ".",
         )
-
-
-def _parts(table: RawTable, column: str | None) -> list[str] | None:
-    if column is None:
-        return None
-    cells = table.columns[column]
-    part_of = {cell: names.part_mentioned(as_text(cell)) or "" for cell in set(cells)}
-    for row, cell in enumerate(cells):
-        if not part_of[cell] and as_text(cell).strip() and row not in table.set_aside:
-            raise TextgaugeError(
-                f"{table.name}, {table.place(row)}: the split column {column!r} has "
-                f"{as_text(cell)[:40]!r}. Use train, dev and test, or ",
-                Option("split_column", NO_COLUMN),
-                ".",
-            )
-    return [part_of[cell] for cell in cells]
-
-
-def _blank_hidden_labels(table: RawTable, column: str, parts: Sequence[str] | None) -> None:
-    """A test part whose labels are secret often has -1 or ? in every row. That is no class."""
-    cells = table.columns[column]
-    pairs = set(zip(parts or (), cells, strict=False))
-    tested = {cell for part, cell in pairs if part == "test"}
-    others = {cell for part, cell in pairs if part != "test"}
-    if others and tested in ({"-1"}, {"?"}) and not tested & others:
-        cells[:] = ["" if cell in tested else cell for cell in cells]

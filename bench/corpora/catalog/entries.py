@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from textgauge.bench.corpora.options import ReadOptions
-from textgauge.bench.corpora.reading import NO_TEXT, Reading
+from textgauge.bench.corpora.reading import Reading
+from textgauge.bench.corpora.sorted_rows import NO_TEXT
 
 DOMAINS = (
     *("mail and messages", "mixed", "news", "questions and commands", "reviews", "science"),

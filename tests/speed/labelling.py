@@ -73,7 +73,7 @@ class Simulation:
         right = np.array([set(a) == b for a, b in zip(predicted.labels, truth, strict=True)])
         bins = np.array_split(np.argsort(predicted.confidence), 10)
         gaps = [abs(predicted.confidence[rows].mean() - right[rows].mean()) for rows in bins]
-        accepted = acceptable(predicted.confidence, 0.95)
+        accepted = acceptable(predicted, 0.95)
         return np.mean(gaps), right[accepted].mean() if accepted.sum() >= 100 else np.nan
 
     def small_text(self, x):
@@ -151,6 +151,7 @@ def main():
     print("Means:", table.drop(columns=ratios.columns).mean().round(3).to_dict())
     print("Geometric means:", np.exp(np.log(ratios).mean()).round(2).to_dict())
     if "usual" in table:
+        print("Our curve ends at 1,000 labels, so a peer that is ahead counts as a share of 1.")
         print("F1 over small-text's:", (-table[["usual", "same"]].sub(table["f1"], axis=0)).mean())
 
 

@@ -86,8 +86,17 @@ def test_confidence_is_calibrated_and_the_accepted_reach_their_accuracy():
     right = predicted["predicted"] == WHOLE["label"][200:].to_numpy()
     assert 0.5 < right.mean() < 0.88
     assert predicted["confidence"].mean() == pytest.approx(right.mean(), abs=0.06)
-    assert right[predicted["accepted"]].mean() == pytest.approx(0.9, abs=0.06)
-    assert predicted["confidence"][predicted["accepted"]].mean() == pytest.approx(0.9, abs=0.002)
+    assert 0.9 <= right[predicted["accepted"]].mean() < 0.98
+    confidence = predicted.groupby("accepted")["confidence"]
+    assert confidence.min()[True] >= confidence.max()[False]
+
+
+def test_a_rare_class_gets_more_than_its_share_of_a_batch():
+    frame = topic_frame(4000, 8, signal=0.2).sample(frac=1, random_state=0, ignore_index=True)
+    frame = frame[(frame["label"] != "class0") | (frame.index % 10 == 0)].reset_index(drop=True)
+    batch = textgauge.next_batch(frame[:300], pool=list(frame["text"][300:]), **QUIET)
+    chosen = frame.set_index("text")["label"][batch["text"]]
+    assert (chosen == "class0").mean() > 4 * (frame["label"] == "class0").mean()
 
 
 def test_several_labels_a_document():

@@ -16,6 +16,7 @@ Chances = NDArray[np.float64]
 class Predicted(NamedTuple):
     labels: list[tuple[str, ...]]
     confidence: Chances
+    labelled: int  # documents that the classifier learnt from
 
 
 def predict_pool(project: Project, jobs: int | None = None) -> Predicted:
@@ -27,15 +28,22 @@ def predict_pool(project: Project, jobs: int | None = None) -> Predicted:
         chosen = project.classifier.decide(scores)
         labels += [tuple(classes[k] for k in np.flatnonzero(row)) for row in chosen]
         confidence.append(_chance_of_being_right(calibration, scores, chosen))
-    return Predicted(labels, np.concatenate(confidence))
+    return Predicted(labels, np.concatenate(confidence), len(project.task))
 
 
-def acceptable(confidence: Chances, accuracy: float) -> Flags:
-    """The most documents that can be taken unread, with this share of them expected to be right."""
-    order = np.argsort(-confidence, kind="stable")
-    expected = np.cumsum(confidence[order]) / np.arange(1, len(order) + 1)
-    accepted = np.empty(len(order), np.bool_)
-    accepted[order] = expected >= accuracy
+def acceptable(predicted: Predicted, accuracy: float) -> Flags:
+    """The most documents that can be taken unread, if this share of them has to be right.
+
+    The confidence of the surest tenth rests on about a tenth of the labels. So the expected
+    accuracy must exceed the stated one by the standard error that so few labels leave.
+    """
+    order = np.argsort(-predicted.confidence, kind="stable")
+    taken = np.arange(1, len(order) + 1)
+    expected = np.cumsum(predicted.confidence[order]) / taken
+    evidence = predicted.labelled * taken / len(order)
+    enough = taken[expected - np.sqrt(accuracy * (1 - accuracy) / evidence) >= accuracy]
+    accepted = np.zeros(len(order), np.bool_)
+    accepted[order[: enough.max(initial=0)]] = True
     return accepted
 
 

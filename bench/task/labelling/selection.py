@@ -1,7 +1,8 @@
 """Which documents of the pool to label next.
 
-Those that are nearest to getting other labels, as in the active learning curve. On the shipped
-corpora, favouring small classes or spreading a batch over the embedding gained nothing more.
+Each class asks for the documents that are nearest to gaining or losing it. The classes take turns,
+and one with few labels gets more turns. With two classes this is plain margin sampling, as in the
+active learning curve. With many, it keeps the frequent classes from filling every batch.
 """
 
 from collections.abc import Iterator
@@ -10,7 +11,7 @@ import numpy as np
 
 from textgauge.bench.representations.near_copies import copy_groups
 from textgauge.bench.representations.terms import count_terms
-from textgauge.bench.task.features import Indices
+from textgauge.bench.task.features import Floats, Indices
 from textgauge.bench.task.folds import labelling_order
 from textgauge.bench.task.labelling.project import Project
 
@@ -23,9 +24,7 @@ def next_batch(project: Project, count: int) -> Indices:
 
     No two are copies or near copies, of each other or of a labelled document.
     """
-    order = _new_texts(project)
-    if project.task:
-        order = order[np.argsort(_margins(project, order), kind="stable")]
+    order = _most_useful_first(project, _new_texts(project))
     considered = _SPARE_CANDIDATES * count
     while True:
         batch = _without_near_copies(project, order[:considered])
@@ -43,7 +42,7 @@ def shortlist(on_words: Project, size: int) -> Indices:
     order = _new_texts(on_words)
     random, rest = order[: size // 2], order[size // 2 :]
     if len(order) > size:
-        rest = rest[np.argsort(_margins(on_words, rest), kind="stable")[: size - len(random)]]
+        rest = _most_useful_first(on_words, rest)[: size - len(random)]
     return np.sort(np.concatenate([random, rest]))
 
 
@@ -67,10 +66,32 @@ def _new_texts(project: Project) -> Indices:
     return order[np.sort(np.unique(own[order], return_index=True)[1])]
 
 
-def _margins(project: Project, positions: Indices) -> np.ndarray:
-    margins = project.classifier.margins
-    found = [margins(project.pool_scores(block)) for block in blocks_of(project, positions)]
-    return np.concatenate([np.empty(0), *found])
+def _most_useful_first(project: Project, positions: Indices) -> Indices:
+    if project.task is None or not len(positions):
+        return positions
+    # In a large pool, a document is offered only to the classes whose boundaries are nearest.
+    nearest = min(len(project.task.classes), max(_SCORES_AT_ONCE // len(positions), 3))
+    found = [_nearest_classes(project, block, nearest) for block in blocks_of(project, positions)]
+    classes, distances = (np.concatenate(parts).ravel() for parts in zip(*found, strict=True))
+    by_class = np.lexsort((distances, classes))
+    turns = np.empty(len(classes))
+    first_of_class = np.searchsorted(classes[by_class], classes[by_class])
+    turns[by_class] = 1 + np.arange(len(classes)) - first_of_class
+    turns *= np.sqrt(project.task.labels.sum(axis=0))[classes]
+    margins, first_turns = (each.reshape(-1, nearest).min(axis=1) for each in (distances, turns))
+    return positions[np.lexsort((margins, first_turns))]
+
+
+def _nearest_classes(project: Project, positions: Indices, count: int) -> tuple[Indices, Floats]:
+    """For each document, some classes, and how far it is from gaining or losing each."""
+    scores, classifier = project.pool_scores(positions), project.classifier
+    if classifier.multi_label:
+        distances = np.abs(scores)
+    else:
+        behind_the_best = scores.max(axis=1, keepdims=True) - scores
+        distances = np.maximum(behind_the_best, classifier.margins(scores)[:, None])
+    classes = np.argpartition(distances, count - 1, axis=1)[:, :count]
+    return classes, np.take_along_axis(distances, classes, axis=1)
 
 
 def _without_near_copies(project: Project, candidates: Indices) -> Indices:

@@ -44,7 +44,7 @@ def prediction_frame(
     return _pool_documents(reading, range(len(reading.pool))).assign(
         predicted=objects(labels) if multi_label else labels,
         confidence=predicted.confidence,
-        accepted=acceptable(predicted.confidence, accuracy),
+        accepted=acceptable(predicted, accuracy),
     )
 
 

@@ -14,6 +14,7 @@ _CHARACTERS_PER_ENTRY = 11  # of the matrix, in English prose
 _ENTRIES_PER_DOCUMENT = 25  # what a document costs however short it is
 _MOST_CHARACTERS_EMBEDDED = 550  # of a text: about 128 tokens
 _CHARACTERS_EMBEDDED_PER_SECOND = 35_000  # on one core
+_MULTILINGUAL_IS_SLOWER_BY = 8  # on a processor
 
 
 def estimate_seconds(corpus: Corpus, methods: Iterable[str], splits: int) -> float:
@@ -42,8 +43,9 @@ def estimate_seconds(corpus: Corpus, methods: Iterable[str], splits: int) -> flo
     return _START_SECONDS + compiles * _COMPILE_SECONDS + millions + work / usable_cores()
 
 
-def estimate_embedding_seconds(corpus: Corpus, limit: int) -> float:
-    """For the default model, without its download."""
+def estimate_embedding_seconds(corpus: Corpus, limit: int, *, multilingual: bool) -> float:
+    """For the English model or the multilingual one, without its download."""
     characters = sum(min(len(text), _MOST_CHARACTERS_EMBEDDED) for text in corpus.texts or ())
     share = min(1, limit / len(corpus))
-    return share * characters / _CHARACTERS_EMBEDDED_PER_SECOND / usable_cores()
+    seconds = share * characters / _CHARACTERS_EMBEDDED_PER_SECOND / usable_cores()
+    return seconds * _MULTILINGUAL_IS_SLOWER_BY if multilingual else seconds

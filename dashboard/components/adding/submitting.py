@@ -11,6 +11,7 @@ from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.estimate import estimate_embedding_seconds, estimate_seconds
 from textgauge.bench.methods import FULL, METHODS, TASK, choose_methods
 from textgauge.bench.protocols import MAX_SPLITS, PROTOCOLS, STANDARD, Protocol
+from textgauge.bench.representations.embeddings.model_files import MULTILINGUAL
 from textgauge.dashboard import state
 from textgauge.dashboard.components.adding.draft import Draft, Preview
 from textgauge.dashboard.components.adding.embedding import choose_embeddings
@@ -93,7 +94,10 @@ def _time_needed(corpus: Corpus, request: ScoreRequest) -> str:
     methods = request.chosen_methods
     seconds = estimate_seconds(corpus, methods, request.chosen_splits)
     if TASK in methods and isinstance(request.embeddings, str) and request.embeddings != "none":
-        seconds += estimate_embedding_seconds(corpus, request.embed_limit)
+        multilingual = request.embeddings == MULTILINGUAL
+        seconds += estimate_embedding_seconds(
+            corpus, request.embed_limit, multilingual=multilingual
+        )
     first = "The rank comes first. " if TASK in methods and not request.replace else ""
     return f"{first}Scoring will take {about(seconds)} in all, and goes on if you close this tab."
 

@@ -18,7 +18,7 @@ from textgauge.api.frames import (
     task_confusions,
     task_curves,
 )
-from textgauge.api.labelling import next_batch, predict
+from textgauge.api.labelling import apply, next_batch, predict
 from textgauge.api.managing import delete, import_bundle, rename, write_bundle
 from textgauge.api.scoring import inspect, score
 from textgauge.bench.errors import TextgaugeError
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Classifier",
     "TextgaugeError",
+    "apply",
     "check",
     "compare",
     "correlations",

@@ -38,6 +38,7 @@ class SourceTables:
     label_names: Sequence[Mapping[str, str]] = ()
     notes: list[str] = field(default_factory=list)
     suffix: str = ""  # of the first file that holds data
+    label_names_path: str | None = None  # if they were found beside the corpus
 
 
 def open_source(given: Any, options: ReadOptions, needs_labels: bool = True) -> SourceTables:
@@ -117,7 +118,7 @@ def _from_paths(paths: Sequence[Path], options: ReadOptions, needs_labels: bool)
         source.tables = [folders.read_unlabelled(data, name)]
     beside = paths[0].parent / f"{PurePosixPath(plain_name(paths[0].name)).stem}.labels.txt"
     if not lists and beside.is_file():
-        lists = collect_files([beside], options.encoding)
+        lists, source.label_names_path = collect_files([beside], options.encoding), str(beside)
     if lists and not options.label_names:
         _name_labels(source, lists[0])
     return source

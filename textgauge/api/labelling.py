@@ -1,4 +1,4 @@
-"""A labelling project: the documents to label next, and labels for the rest."""
+"""A labelling project: the documents to label next, their way back, and labels for the rest."""
 
 from __future__ import annotations
 
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     import pandas as pd
+
+    from textgauge.reports.labelling.results import Applied
 
 
 @takes(READING)
@@ -65,6 +67,49 @@ def next_batch(
     return _run(
         labelling.next_batch, count, given, reading, request, output, format, progress, home
     )
+
+
+@takes(READING)
+def apply(
+    source: Any,
+    *sheets: Any,
+    output: StrPath | None = None,
+    home: StrPath | None = None,
+    **reading: Unpack[ReadingChoices],
+) -> Applied:
+    """Join filled-in sheets to their source. No input is changed.
+
+    Args:
+        source: A path or a list of them, or a DataFrame.
+        sheets: Batches of `next_batch` with `label` filled in, suspects of `check` with `decision`
+            filled in, or an annotation tool's exports. Each is a path or a DataFrame.
+        output: The new file, with the source's own ending, or else ".csv".
+        home: The data folder, which no output may overwrite. Default: TEXTGAUGE_HOME.
+
+    Returns:
+        A report. Without an `output`, its `data` is a DataFrame of the source with the changes.
+        `summary` counts the outcomes, and the frame `rows` has the outcome of each answer. Look
+        there for "conflict" and "unplaced": those answers were not applied.
+
+    Example:
+        >>> unread = ["Arrived broken.", "Does what it says."]
+        >>> batch = textgauge.next_batch("reviews.csv", pool=unread, embeddings="none")
+        >>> batch["label"] = "unclear"
+        >>> applied = textgauge.apply("reviews.csv", batch, pool=unread, output="reviews-2.csv")
+        >>> applied.summary["labelled"], applied.summary["new_classes"]
+        (2, {'unclear': 2})
+    """
+    from textgauge.registry.db.database import Registry
+    from textgauge.workflows.applying import apply_sheets, apply_to_file
+
+    if len(sheets) == 1 and isinstance(sheets[0], list | tuple):
+        sheets = tuple(sheets[0])
+    options = read_options(reading)
+    if output:
+        return apply_to_file(
+            Registry(home), source, sheets, options, Path(output), Option.as_keyword
+        )
+    return apply_sheets(source, sheets, options, None, Option.as_keyword)
 
 
 @takes(READING)
@@ -126,6 +171,7 @@ def _run(
 ) -> pd.DataFrame:
     from textgauge.registry.db.database import Registry
     from textgauge.registry.db.outputs import check_output, write_output
+    from textgauge.workflows.applying import refuse_to_lose_answers
     from textgauge.workflows.labelling import sheet_format, sheet_of
     from textgauge.workflows.progress import Display
     from textgauge.workflows.sources import input_paths, read_source
@@ -136,6 +182,7 @@ def _run(
     if path:
         check_output(registry, path, input_paths(given, options, None, request.embeddings))
     reading = read_source(given, options, needs_labels=False).reading
+    refuse_to_lose_answers(given, options, path)
     result = workflow(registry, reading, request, setting, Display(Option.as_keyword, not progress))
     if path:
         write_output(registry, path, sheet_of(result, chosen).content)

@@ -32,6 +32,7 @@ COMMANDS = {
     "dashboard": dashboard.dashboard,
     "plan": plan.plan,
     "next": labelling.next_,
+    "apply": labelling.apply,
     "predict": labelling.predict,
     "check": check.check,
     "compare": check.compare,

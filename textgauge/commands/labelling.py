@@ -1,4 +1,4 @@
-"""`textgauge next` and `textgauge predict`."""
+"""`textgauge next`, `apply` and `predict`."""
 
 from __future__ import annotations
 
@@ -6,13 +6,13 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.settings import arguments_for
 from textgauge.bench.shell import command_line
 from textgauge.commands.export import print_export
-from textgauge.commands.flags import with_flags
+from textgauge.commands.flags import AsJson, with_flags
 from textgauge.commands.score import Sources
 from textgauge.registry.scoring.request import ScoreRequest
 
@@ -25,6 +25,10 @@ _FORMAT = "csv, json, jsonl or xlsx. Default: by the file's name, else csv."
 _OUTPUT = "The file to write, which cannot be an input. Default: standard output."
 _ACCURACY = "Mark as accepted the surest documents, of which this share should be right."
 _OF_THE_CLASSIFIER = ("embeddings", "ngrams", "stem", "stop_words", "clean", "seed", "jobs")
+_SOURCE = "The corpus that the sheets were made from."
+_SHEETS = "Filled-in batches of `next` and suspects of `check`, or an annotation tool's exports."
+_NEW_FILE = "The new file, with the corpus's own ending, or else .csv. It cannot be an input."
+_ALSO = "Another file of the corpus, such as its test part."
 Format = Annotated[str | None, Option("--format", metavar="NAME", help=_FORMAT)]
 Output = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help=_OUTPUT)]
 
@@ -45,7 +49,6 @@ def next_(
     """
     from textgauge.registry.db.database import Registry
     from textgauge.reports.labelling.sections import batch_in_brief
-    from textgauge.reports.terminal.printing import print_line
     from textgauge.workflows.labelling import next_batch, sheet_format
     from textgauge.workflows.progress import Display
 
@@ -54,8 +57,59 @@ def next_(
     batch = next_batch(Registry(), reading, request, count, Display())
     _deliver(batch, batch_in_brief(batch), chosen, output)
     if output and len(batch.documents):
-        words = ["apply", *sources, str(output), *arguments_for(options), "--output", "NEW_FILE"]
-        print_line(f"Fill in its column “label”, then run: textgauge {command_line(words)}")
+        print_how_to_apply("label", sources, options, output)
+
+
+@with_flags
+def apply(
+    source: Annotated[str, Argument(metavar="PATH", help=_SOURCE)],
+    sheets: Annotated[list[str], Argument(metavar="SHEET...", help=_SHEETS)],
+    *,
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help=_NEW_FILE)],
+    also: Annotated[list[str] | None, Option(metavar="PATH", help=_ALSO)] = None,
+    as_json: AsJson = False,
+    options: ReadOptions,
+) -> None:
+    """Join filled-in sheets to their corpus, and write the result as a new file.
+
+    It matches by text, and lists the answers that it could not use. No input is changed.
+    """
+    from rich.console import Console
+
+    from textgauge.registry.db.database import Registry
+    from textgauge.reports.labelling.sections import applied_in_brief
+    from textgauge.reports.terminal.as_json import applied_as_json
+    from textgauge.reports.terminal.sections import print_section
+    from textgauge.workflows.applying import apply_to_file, following_name
+
+    applied = apply_to_file(Registry(), [source, *(also or ())], sheets, options, output)
+    if as_json:
+        print(applied_as_json(applied))
+        return
+    print_section(applied_in_brief(applied), Console())
+    print(f"Wrote {output}", file=sys.stderr)
+    reading = [str(output), *arguments_for(applied.options)]
+    _print_hint("To see how good a classifier is now", "score", *reading)
+    if applied.summary["unlabelled"]:
+        sheet = Path(sheets[-1])
+        sheet = sheet if sheet.suffix in (".csv", ".xlsx", ".jsonl") else Path("batch.xlsx")
+        batch = following_name(sheet if "batch" in sheet.name else sheet.with_stem("batch"))
+        _print_hint("For the next batch", "next", *reading, "--output", str(batch))
+
+
+def print_how_to_apply(column: str, sources: list[str], options: ReadOptions, sheet: Path) -> None:
+    from textgauge.workflows.applying import name_for_result
+
+    first, *others = sources
+    words = [first, str(sheet), *(word for other in others for word in ("--also", other))]
+    words += [*arguments_for(options), "--output", str(name_for_result(sources, options))]
+    _print_hint(f"Fill in its column “{column}”, then run", "apply", *words)
+
+
+def _print_hint(purpose: str, *words: str) -> None:
+    from textgauge.reports.terminal.printing import print_line
+
+    print_line(f"{purpose}: textgauge {command_line(words)}")
 
 
 @with_flags
@@ -85,11 +139,13 @@ def _read(
 ) -> Reading:
     from textgauge.registry.db.database import Registry
     from textgauge.registry.db.outputs import check_output
+    from textgauge.workflows.applying import refuse_to_lose_answers
     from textgauge.workflows.sources import input_paths, read_source
 
     if output:
         inputs = input_paths(sources, options, None, request.embeddings, request.stop_words)
         check_output(Registry(), output, inputs)
+        refuse_to_lose_answers(sources, options, output)
     return read_source(sources, options, needs_labels=False).reading
 
 

@@ -298,9 +298,14 @@ def _named(
     )
 
 
-def _from_flags(table: RawTable, columns: Sequence[str]) -> tuple[list[Labels | None], list[str]]:
+def flag_prefix(columns: Sequence[str]) -> str:
+    """What comes before the class in the name of each column of 0 and 1, such as "label_"."""
     prefix = _GROUP_PREFIX.match(columns[0])
-    shared = prefix[0] if prefix and all(name.startswith(prefix[0]) for name in columns) else ""
+    return prefix[0] if prefix and all(name.startswith(prefix[0]) for name in columns) else ""
+
+
+def _from_flags(table: RawTable, columns: Sequence[str]) -> tuple[list[Labels | None], list[str]]:
+    shared = flag_prefix(columns)
     names = {column: tidy(column.removeprefix(shared)) for column in columns}
     rows: list[Labels | None] = [None] * len(table)
     any_no = any_fraction = False

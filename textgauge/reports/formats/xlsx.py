@@ -8,20 +8,17 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
-from xml.sax.saxutils import escape
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from textgauge.bench.corpora.workbook_cells import MAX_CHARACTERS, as_xml_text
 from textgauge.bench.errors import TextgaugeError
 from textgauge.reports.formats.data import flat, is_text
 from textgauge.reports.table import Table
 
 MAX_ROWS = 1_048_575
-_MAX_CHARACTERS = 32_767  # in a cell
 _FIRST_SHEET, _END_OF_ROWS = "xl/worksheets/sheet1.xml", b"</sheetData>"
-# Excel spells what XML cannot hold as _xHHHH_, and so also a text's own "_x0041_".
-_UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
 
 def to_xlsx(table: Table) -> bytes:
@@ -90,7 +87,7 @@ def _cells(column: pa.Array) -> pa.Array:
 
 
 def _text(text: str) -> str:
-    return _UNWRITABLE.sub(lambda sign: f"_x{ord(sign[0]):04X}_", escape(text[:_MAX_CHARACTERS]))
+    return as_xml_text(text[:MAX_CHARACTERS])
 
 
 def _joined(*parts: str | pa.Array) -> pa.Array:

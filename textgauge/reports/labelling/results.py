@@ -1,10 +1,12 @@
-"""What `next` and `predict` give, as frames."""
+"""What `next`, `apply` and `predict` give, as frames."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import pandas as pd
 
+from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.corpora.reading import Reading
 from textgauge.bench.task.labelling.prediction import Predicted, acceptable
 from textgauge.registry.queries.frames import objects, typed_frame
@@ -30,6 +32,25 @@ class PoolPredictions:
     accuracy: float  # that the accepted documents are expected to have
     multi_label: bool
     model: str
+
+
+@dataclass(frozen=True, eq=False)
+class Applied:
+    """What filled-in sheets did to their source. docs/labelling.md describes the outcomes.
+
+    Attributes:
+        summary: How many rows had each outcome, such as "labelled" and "conflict". Also the
+            "round", the "new_classes" with their sizes, "likely_typos" among them, and how many
+            "labels" and "unlabelled" documents there are now.
+        rows: Each row of the sheets that was filled in: its `sheet` and `place` there, the
+            source's `row`, `line` and `id`, `outcome`, `old` and `new` label, `reason`, `text`.
+        data: The source with the changes: a DataFrame, or the bytes of the file that was written.
+    """
+
+    summary: dict[str, Any]
+    rows: pd.DataFrame = field(repr=False)
+    data: Any = field(repr=False)
+    options: ReadOptions = field(repr=False)  # with which to read `data`
 
 
 def batch_frame(reading: Reading, positions: Iterable[int]) -> pd.DataFrame:

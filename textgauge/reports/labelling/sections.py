@@ -1,11 +1,13 @@
-"""The next batch and the predictions, in words."""
+"""The next batch, what its sheet changed, and the predictions, in words."""
 
-from textgauge.bench.wording import counted
+from textgauge.bench.corpora.tables.names import ROUND_COLUMN
+from textgauge.bench.wording import counted, first_few, listed
 from textgauge.reports.blocks import Section, Text
-from textgauge.reports.labelling.results import Batch, PoolPredictions
+from textgauge.reports.labelling.results import Applied, Batch, PoolPredictions
 from textgauge.reports.models import what_it_reads
 
 _FEW_LABELS = 100
+_ROWS_SHOWN = 10
 
 
 def batch_in_brief(batch: Batch) -> Section:
@@ -31,7 +33,72 @@ def batch_in_brief(batch: Batch) -> Section:
         Text(
             why,
             fewer if size < min(batch.asked_for, batch.pool) else "",
-            "Put commas between the labels of one document." if batch.multi_label else "",
+            "Put commas between the labels of one document, and write “none” if no class applies."
+            if batch.multi_label
+            else "",
+        ),
+    ]
+
+
+def applied_in_brief(applied: Applied) -> Section:
+    """It quotes the names of classes, and no document."""
+    summary = applied.summary
+    changes = [
+        f"{counted(summary[outcome], noun)} {outcome}"
+        for outcome, noun in (("labelled", "document"), ("corrected", "label"), ("dropped", "row"))
+        if summary[outcome]
+    ]
+    unchanged, blank, round_ = summary["unchanged"], summary["blank"], summary["round"]
+    return [
+        Text(f"{listed(changes) or 'Nothing changed'}.", look="answer"),
+        Text(
+            f"The corpus now has {counted(summary['labels'], 'labelled document')} and "
+            f"{summary['unlabelled']:,} unlabelled.",
+            f"The new labels are marked as round {round_} in the column “{ROUND_COLUMN}”, since "
+            "they were chosen and are no random sample."
+            if round_
+            else "",
+            f"{counted(unchanged, 'answer')} agreed with a label that was there."
+            if unchanged
+            else "",
+            f"{counted(blank, 'row')} of the sheets had no answer." if blank else "",
+            "The new file is a plain table with the corpus's rows and columns."
+            if summary["converted"]
+            else "",
+            f"{counted(summary['cleared'], 'mark')} for “no label” had to be emptied, or would "
+            "now be read as labels."
+            if summary["cleared"]
+            else "",
+        ),
+        *_new_classes(applied),
+        *_not_applied(applied, "conflict", "in conflict, so the corpus stays as it was there"),
+        *_not_applied(applied, "unplaced", "that could not be placed"),
+    ]
+
+
+def _new_classes(applied: Applied) -> Section:
+    new, typos = applied.summary["new_classes"], applied.summary["likely_typos"]
+    sizes = [f"“{name}” ({counted(size, 'document')})" for name, size in new.items()]
+    slips = [f"“{typed}” is probably a typo for “{meant}”." for typed, meant in typos.items()]
+    title = "New class" if len(new) == 1 else "New classes"
+    return [
+        Text(f"{title}: {first_few(sizes, 30)}." if new else ""),
+        Text(*slips, "Mend the sheet and apply it again." if slips else "", look="warning"),
+    ]
+
+
+def _not_applied(applied: Applied, outcome: str, which: str) -> Section:
+    rows = applied.rows[applied.rows["outcome"] == outcome]
+    if rows.empty:
+        return []
+    shown = rows.head(_ROWS_SHOWN)[["sheet", "place", "reason"]].itertuples(index=False)
+    more = len(rows) - _ROWS_SHOWN
+    return [
+        Text(f"Not applied: {counted(len(rows), 'answer')} {which}.", look="warning"),
+        Text(
+            *(f"{sheet}, {place}: {reason}" for sheet, place, reason in shown),
+            f"And {more:,} more." if more > 0 else "",
+            look="list",
         ),
     ]
 

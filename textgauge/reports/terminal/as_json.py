@@ -13,6 +13,7 @@ from textgauge.reports.plan.sentences import NO_WHOLE_TASK, describe_plan
 
 if TYPE_CHECKING:
     from textgauge.registry.queries.check.versions import VersionReport
+    from textgauge.reports.labelling.results import Applied
 
 
 def check_as_json(report: CheckReport) -> str:
@@ -20,6 +21,10 @@ def check_as_json(report: CheckReport) -> str:
         name: json_rows(getattr(report, name)) for name in ("overlaps", "examples", "documents")
     }
     return json.dumps(report.summary | frames, indent=2)
+
+
+def applied_as_json(applied: "Applied") -> str:
+    return json.dumps(applied.summary | {"rows": json_rows(applied.rows)}, indent=2)
 
 
 def versions_as_json(report: "VersionReport") -> str:

@@ -1,0 +1,154 @@
+"""Filled-in sheets, joined to their source: the one path of the command, the API and the page."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from textgauge.bench.applying.deciding import BLANK, CHANGES, LABELLED, OUTCOMES, Verdict, decide
+from textgauge.bench.applying.editors import ending_for
+from textgauge.bench.applying.label_style import label_style
+from textgauge.bench.applying.source import Source
+from textgauge.bench.applying.writing import write
+from textgauge.bench.corpora.files.content import plain_name
+from textgauge.bench.corpora.opening import open_tables
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.tables.votes import Labels
+from textgauge.bench.errors import Message, Option, TextgaugeError
+from textgauge.bench.task.mistyped import mistyped_labels
+from textgauge.bench.wording import counted
+from textgauge.registry.db.database import Registry
+from textgauge.registry.db.outputs import check_output, write_output
+from textgauge.registry.queries.frames import typed_frame
+from textgauge.reports.labelling.results import Applied
+from textgauge.workflows.sources import input_paths
+
+_COLUMNS = {
+    **dict.fromkeys(["sheet", "place", "file"], "str"),
+    **dict.fromkeys(["row", "line"], "Int64"),
+    **dict.fromkeys(["id", "outcome", "old", "new", "reason", "text"], "str"),
+}
+
+
+def apply_to_file(
+    registry: Registry,
+    given: Any,
+    sheets: Sequence[Any],
+    options: ReadOptions,
+    output: Path,
+    naming: Callable[[Option], str] = Option.as_flag,
+) -> Applied:
+    check_output(registry, output, input_paths(given, options, None, *sheets))
+    applied = apply_sheets(given, sheets, options, output.name, naming)
+    write_output(registry, output, applied.data)
+    return applied
+
+
+def apply_sheets(
+    given: Any,
+    sheets: Sequence[Any],
+    options: ReadOptions,
+    name: str | None,
+    naming: Callable[[Option], str] = Option.as_flag,
+) -> Applied:
+    """The result is a file with this `name`, or without one a frame. Nothing is written."""
+    if not sheets:
+        raise TextgaugeError("There is no sheet to apply. Give one that has been filled in.")
+    source = Source.open(given, options)
+    style = label_style(source)
+    old_classes = set(style.spelling.values())
+    verdicts = decide(source, sheets, style)
+    _refuse_if_useless(verdicts)
+    changes = {v.row: v.labels for v in verdicts if v.outcome in CHANGES and v.row is not None}
+    written = write(source, style, changes, name)
+    corpus, outcomes = written.reading.corpus, Counter(verdict.outcome for verdict in verdicts)
+    new = {label: size for label, size in corpus.classes.items() if label not in old_classes}
+    typos = mistyped_labels(corpus) if new else {}
+    known = set(corpus.texts or ())
+    added = (d.text for row, d in source.documents.items() if not source.is_own(row))
+    unlabelled = len(written.reading.pool)
+    if options.pool:
+        unlabelled += sum(text not in known for text in added)
+    summary = {outcome: outcomes[outcome] for outcome in OUTCOMES} | {
+        "round": source.next_round if outcomes[LABELLED] else None,
+        "new_classes": new,
+        "likely_typos": {typed: meant for typed, meant in typos.items() if typed in new},
+        "labels": len(corpus),
+        "unlabelled": unlabelled,
+        "converted": written.is_converted,
+        "cleared": written.cleared,
+    }
+    rows = [_row(source, verdict, naming) for verdict in verdicts if verdict.outcome != BLANK]
+    return Applied(summary, typed_frame(rows, _COLUMNS), written.content, written.options)
+
+
+def refuse_to_lose_answers(given: Any, options: ReadOptions, output: Path | None) -> None:
+    """Before a new sheet replaces `output`, in which someone may have worked for hours."""
+    if output is None or not output.expanduser().is_file():
+        return
+    try:
+        source = Source.open(given, options)
+        verdicts = decide(source, [output], label_style(source))
+    except TextgaugeError:  # it is no sheet
+        return
+    if pending := sum(verdict.outcome in CHANGES for verdict in verdicts):
+        raise TextgaugeError(
+            f"{output} has {counted(pending, 'answer')} that the corpus lacks, so it was not "
+            "replaced. Join it to the corpus with `textgauge apply`, or name another file."
+        )
+
+
+def name_for_result(paths: Sequence[str], options: ReadOptions) -> Path:
+    """A free name beside the source: tickets-2.csv for tickets.csv."""
+    tables = open_tables(paths, options, needs_labels=False)
+    ending = ending_for(paths, tables.main, options)
+    folder = Path(paths[0]).parent if os.path.lexists(paths[0]) else Path()
+    return following_name(folder / plain_name(tables.source.name + ending))
+
+
+def following_name(path: Path) -> Path:
+    """The first that is free of batch-2.xlsx, batch-3.xlsx and so on."""
+    found = re.fullmatch(r"(.+)-([1-9]\d?)", path.stem)
+    stem, number = (found[1], int(found[2])) if found else (path.stem, 1)
+    names = (path.with_name(f"{stem}-{k}{path.suffix}") for k in count(number + 1))
+    return next(name for name in names if not os.path.lexists(name))
+
+
+def _refuse_if_useless(verdicts: Sequence[Verdict]) -> None:
+    given = [verdict for verdict in verdicts if verdict.outcome != BLANK]
+    if not given:
+        sheet = verdicts[0].answer
+        raise TextgaugeError(
+            f"{sheet.sheet} has no answers. Fill in its column "
+            f"{'decision' if sheet.is_review else 'label'!r}, and save it. Nothing was written."
+        )
+    if all(verdict.row is None for verdict in given):
+        first = given[0]
+        raise TextgaugeError(
+            f"No answer could be placed, so nothing was written. {first.answer.sheet}, "
+            f"{first.answer.place}: ",
+            Message(first.reason),
+        )
+
+
+def _row(source: Source, verdict: Verdict, naming: Callable[[Option], str]) -> dict[str, Any]:
+    answer, row = verdict.answer, verdict.row
+    origin = (
+        dict.fromkeys(["file", "row", "line", "id"]) if row is None else vars(source.origin(row))
+    )
+    return origin | {
+        "sheet": answer.sheet,
+        "place": answer.place,
+        "outcome": verdict.outcome,
+        "old": None if row is None else _joined(source.documents[row].labels),
+        "new": _joined(verdict.labels),
+        "reason": Message(verdict.reason).worded(naming) or None,
+        "text": answer.text,
+    }
+
+
+def _joined(labels: Labels | None) -> str | None:
+    return None if labels is None else ", ".join(labels)

@@ -13,7 +13,7 @@ _UNSEEN = re.compile(r"[\x00-\x1f\x7f\ufeff]|_x00[01][0-9A-Fa-f]_")
 _NOT_ASCII = re.compile(r"[^ -~]|\?")
 # A cell holds 32,767 units of UTF-16, which is half as many characters at the least.
 _MAYBE_CUT = 16_000
-_START = 200
+_START = 100  # characters, by which a text that was cut is looked up
 
 
 class Found(NamedTuple):
@@ -33,7 +33,7 @@ class TextIndex:
         """The rows that agree with it in the strictest way in which any do."""
         if rows := self._with_same(_visible, text) or self._with_same(as_number, text):
             return Found(rows)
-        if len(text) >= _MAYBE_CUT:
+        if len(text) >= _MAYBE_CUT or text.endswith("…"):  # as the dashboard's suspects do
             start = _visible(text)[:-8]  # the cut may have gone through a character or an escape
             alike = self._with_same(_start, text)
             if rows := [row for row in alike if _visible(self._texts[row]).startswith(start)]:
@@ -77,4 +77,4 @@ def _visible(text: str) -> str:
 
 
 def _start(text: str) -> str | None:
-    return _visible(text)[:_START] if len(text) >= _MAYBE_CUT else None
+    return _visible(text)[:_START] if len(text) > _START else None

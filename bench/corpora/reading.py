@@ -6,23 +6,19 @@ from dataclasses import asdict, dataclass, replace
 from itertools import accumulate, pairwise
 from typing import Any
 
-from textgauge.bench.corpora import limits
 from textgauge.bench.corpora.corpus import Corpus
-from textgauge.bench.corpora.options import NO_COLUMN, ReadOptions
+from textgauge.bench.corpora.opening import open_tables
+from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.corpora.origins import InputRows, Origin
-from textgauge.bench.corpora.pool_files import open_pool, pool_roles
 from textgauge.bench.corpora.sorted_rows import UNLABELLED, SortedRows
-from textgauge.bench.corpora.sources import SourceTables, open_source
+from textgauge.bench.corpora.sources import SourceTables
 from textgauge.bench.corpora.tables import names
-from textgauge.bench.corpora.tables.columns import NoLabelsError
-from textgauge.bench.corpora.tables.combining import combine, set_apart_unlabelled
 from textgauge.bench.corpora.tables.merging import MERGED, TIED
 from textgauge.bench.corpora.tables.roles import Roles
 from textgauge.bench.corpora.tables.table import RawCell, RawTable, as_text
 from textgauge.bench.corpora.tables.votes import Votes
 from textgauge.bench.corpora.unlabelled import Unlabelled
 from textgauge.bench.errors import Option, TextgaugeError
-from textgauge.bench.wording import quoted
 
 _PLACES_SHOWN = 5
 
@@ -107,31 +103,8 @@ def read_corpus(
     Unless it `needs_labels`, a source without any gives an empty corpus and its rows as the pool.
     """
     options = options or ReadOptions()
-    try:
-        opened = open_source(source, options, needs_labels)
-        added = open_pool(opened, options)
-    except OSError as error:
-        raise TextgaugeError(
-            f"{error.filename or 'The corpus'} cannot be opened ({error.strerror}). "
-            "Check the path and its permissions."
-        ) from error
-    limits.check_rows(sum(map(len, [*opened.tables, *added])), "The corpus with its pool")
-    tables, unlabelled = set_apart_unlabelled(opened.tables)
-    if len(tables) == 1:  # a second file with the same first row settles it
-        _refuse_doubtful_header(tables[0])
-    try:
-        table, roles = combine(tables, options)
-    except NoLabelsError:
-        if needs_labels:
-            raise
-        table, roles = combine(tables, replace(options, label_column=NO_COLUMN))
-    pool = [(each, pool_roles(each, table, roles)) for each in added]
-    for each in reversed(unlabelled):
-        try:
-            pool.insert(0, (each, pool_roles(each, table, roles)))
-        except TextgaugeError:  # it was not asked for, so it must not stop the reading
-            opened.notes.append(f"Left out, as unlabelled and unlike the corpus: {each.name!r}.")
-    return _assemble(opened, table, roles, pool, options, needs_labels)
+    opened = open_tables(source, options, needs_labels=needs_labels)
+    return _assemble(*opened, options, needs_labels)
 
 
 def _assemble(
@@ -265,15 +238,3 @@ def _unlabelled(
         input_rows=gathered([range(start, end) for start, end in pairwise(ends)]),
         _rows=input_rows,
     )
-
-
-def _refuse_doubtful_header(table: RawTable) -> None:
-    if table.header_in_doubt:
-        raise TextgaugeError(
-            f"{table.name} begins with {quoted([*table.columns])}, which could be the names of "
-            "its columns or a document. Say which with ",
-            Option("header", True),
-            " or ",
-            Option("header", False),
-            ".",
-        )

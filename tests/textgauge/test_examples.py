@@ -14,7 +14,8 @@ from textgauge.registry.bundles.reference import PACK
 pytestmark = pytest.mark.slow
 
 ROOT = PAGE.parents[1]
-# These need a server, a download or an hour. Each has a test of its own, as has docs/pilot.md.
+# These need a server, a download or an hour. Each has a test of its own, as have
+# docs/pilot.md and docs/labelling.md.
 ELSEWHERE = re.compile(r"textgauge (dashboard|rebuild|refit|score industry_sector)|--scheduler")
 SYNOPSIS = re.compile(r"\[--|\b(NAME|OLD)\b")
 
@@ -33,7 +34,7 @@ def examples(page):
 PAGES = [
     page
     for page in [ROOT / "README.md", *sorted(PAGE.parent.glob("*.md"))]
-    if page.name not in ("commands.md", "pilot.md") and any(examples(page))
+    if page.name not in ("commands.md", "labelling.md", "pilot.md") and any(examples(page))
 ]
 
 

@@ -67,6 +67,7 @@ def check(
     """
     from textgauge.registry.db.database import Registry
     from textgauge.registry.db.outputs import check_output, write_output
+    from textgauge.workflows.applying import refuse_to_lose_answers
     from textgauge.workflows.checking import check_format, check_reading, documents_file
     from textgauge.workflows.sources import input_paths
 
@@ -76,6 +77,8 @@ def check(
     if path:
         paths = source if labels is None else ()
         check_output(registry, path, input_paths(paths, read_options(reading), folder, embeddings))
+        given = source if labels is None else (source, labels)
+        refuse_to_lose_answers(given, read_options(reading), path)
     read = read_given(source, labels, folder, reading).reading
     report = check_reading(
         registry,

@@ -10,6 +10,7 @@ from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.errors import TextgaugeError
 from textgauge.commands.export import print_export
 from textgauge.commands.flags import AsJson, with_flags
+from textgauge.commands.labelling import print_how_to_apply
 from textgauge.commands.score import CHECK_OPTIONS, Corpora, Sources
 from textgauge.registry.queries import View
 from textgauge.registry.scoring.request import ScoreRequest
@@ -45,6 +46,7 @@ def check(
     from textgauge.reports.corpus.reading import what_was_read
     from textgauge.reports.terminal.as_json import check_as_json
     from textgauge.reports.terminal.sections import print_section
+    from textgauge.workflows.applying import refuse_to_lose_answers
     from textgauge.workflows.checking import check_format, check_reading, documents_file
     from textgauge.workflows.sources import input_paths, read_source
 
@@ -54,6 +56,7 @@ def check(
     registry, chosen = Registry(), check_format(format, output)
     if output:
         check_output(registry, output, input_paths(sources, options, corpora, request.embeddings))
+        refuse_to_lose_answers(sources, options, output)
     reading = read_source(sources, options, corpora).reading
     console = Console(stderr=prints_table)
     if not as_json:
@@ -67,6 +70,8 @@ def check(
     if output:
         write_output(registry, output, documents_file(report, reading, chosen).content)
         print(f"Wrote {output}", file=sys.stderr)
+        if len(report.documents) and not as_json:
+            print_how_to_apply("decision", sources, options, output)
     elif prints_table:
         print_export(documents_file(report, reading, chosen, piped=True))
     elif not as_json and len(report.documents) > SHOWN_SUSPECTS:

@@ -100,9 +100,11 @@ def apply(
 def print_how_to_apply(column: str, sources: list[str], options: ReadOptions, sheet: Path) -> None:
     from textgauge.workflows.applying import name_for_result
 
+    if (result := name_for_result(sources, options)) is None:
+        return
     first, *others = sources
     words = [first, str(sheet), *(word for other in others for word in ("--also", other))]
-    words += [*arguments_for(options), "--output", str(name_for_result(sources, options))]
+    words += [*arguments_for(options), "--output", str(result)]
     _print_hint(f"Fill in its column “{column}”, then run", "apply", *words)
 
 

@@ -101,9 +101,14 @@ def refuse_to_lose_answers(given: Any, options: ReadOptions, output: Path | None
         )
 
 
-def name_for_result(paths: Sequence[str], options: ReadOptions) -> Path:
-    """A free name beside the source: tickets-2.csv for tickets.csv."""
-    tables = open_tables(paths, options, needs_labels=False)
+def name_for_result(paths: Sequence[str], options: ReadOptions) -> Path | None:
+    """A free name beside the source: tickets-2.csv for tickets.csv. None if it takes no sheets."""
+    try:
+        tables = open_tables(paths, options, needs_labels=False)
+    except TextgaugeError:  # it is a name in the catalog
+        return None
+    if tables.main.matrix is not None:
+        return None
     ending = ending_for(paths, tables.main, options)
     folder = Path(paths[0]).parent if os.path.lexists(paths[0]) else Path()
     return following_name(folder / plain_name(tables.source.name + ending))

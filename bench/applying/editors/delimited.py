@@ -115,7 +115,9 @@ class DelimitedEditor(Editor):
         if index not in self._changed:
             return line + self._dialect["delimiter"] * missing + end
         output = io.StringIO()
-        dialect = self._dialect | ({"quotechar": None} if "quoting" in self._dialect else {})
+        dialect: dict[str, Any] = self._dialect | (
+            {"quotechar": None} if "quoting" in self._dialect else {}
+        )
         try:
             csv.writer(output, lineterminator="\r\n", **dialect).writerow(cells + [""] * missing)
         except csv.Error as error:

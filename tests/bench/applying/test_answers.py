@@ -9,6 +9,7 @@ import textgauge
 from tests.synthetic import topic_frame
 from textgauge import TextgaugeError
 from textgauge.bench.applying.class_names import decision_choices
+from textgauge.bench.wording import excerpt
 from textgauge.reports.formats.sheets import Blank, render_sheet
 
 CLASSES = ["health", "café crème", "sign_in"]
@@ -143,6 +144,12 @@ def test_the_decisions_on_suspects():
     assert "textgauge_round" not in applied.data and len(applied.data) == len(SOURCE) - 1
     again = textgauge.apply(applied.data, sheet)
     pd.testing.assert_frame_equal(again.data, applied.data)
+
+
+def test_the_excerpts_of_a_stored_check_are_found():
+    source = SOURCE.assign(text=SOURCE["text"] + " and\nso on" * 30)
+    sheet = suspects(["accept"], text=excerpt(source["text"][0], 160))
+    assert outcomes(sheet, source=source)[1] == [("corrected", "sign_in")]
 
 
 def test_a_class_goes_before_a_decision_of_its_name():

@@ -62,8 +62,14 @@ STYLES = {
 }
 
 
-@pytest.mark.parametrize("style", STYLES)
-@pytest.mark.parametrize("name", SAVERS)
+@pytest.mark.parametrize(
+    ("name", "style"),
+    [  # the quick tests take one style for each format
+        pytest.param(name, style, marks=[pytest.mark.slow] * (k != n % len(STYLES)))
+        for n, name in enumerate(SAVERS)
+        for k, style in enumerate(STYLES)
+    ],
+)
 def test_it_reads_back_as_the_source_plus_the_changes(tmp_path, name, style):
     rng = np.random.default_rng([list(SAVERS).index(name), list(STYLES).index(style)])
     most = 1 if "names" in style else 2

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from textgauge.bench.applying.class_names import decision_choices
 from textgauge.reports.formats.sheets import Blank
 from textgauge.reports.kinds import TableKind, by_name
 from textgauge.reports.table import Table
@@ -44,7 +45,7 @@ def suspects_sheet(
     frame.insert(list(frame).index("text") + 1, DECISION, "")
     return replace(
         documents_table(frame, name),
-        blank=Blank(DECISION, ["keep", "accept", "drop", *classes], several),
+        blank=Blank(DECISION, decision_choices(classes), several),
     )
 
 

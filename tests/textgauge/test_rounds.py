@@ -1,0 +1,82 @@
+"""Whole labelling projects on the command line, in which a made-up person fills in the sheets."""
+
+import json
+import re
+import shlex
+from pathlib import Path
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from tests.command_reference import PAGE
+from tests.synthetic import topic_frame
+from tests.textgauge.test_examples import examples
+
+WHOLE = topic_frame(400, signal=0.15)
+TRUTH = dict(zip(WHOLE["text"], WHOLE["label"], strict=True))
+ON_WORDS = ("--embeddings", "none")
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def fill_in(path, column="label"):
+    book = openpyxl.load_workbook(path)
+    header, *rows = book.worksheets[0].rows
+    titles = [cell.value for cell in header]
+    for row in rows:
+        row[titles.index(column)].value = TRUTH[row[titles.index("text")].value]
+    book.save(path)
+
+
+def hint(ran, name):
+    assert ran.status == 0, ran.err
+    return shlex.split(re.search(rf"textgauge ({name} .*)", ran.out)[1])
+
+
+def test_three_rounds_by_the_printed_hints(command):
+    Path("mail.txt").write_text("\n".join(WHOLE["text"][:100]))
+    WHOLE[100:][["text"]].to_csv("more mail.csv", index=False)
+    words = ["next", "mail.txt", "--pool", "more mail.csv", "--output", "batch.xlsx"]
+    for labels in (40, 80, 120):
+        applying = hint(command(*words, "--count", 40, *ON_WORDS), "apply")
+        fill_in(words[-1])
+        ran = command(*applying)
+        assert f"has {labels} labelled documents and {400 - labels} unlabelled" in ran.out
+        words = hint(ran, "next")
+    assert words == ["next", "mail-4.csv", "--pool", "more mail.csv", "--output", "batch-4.xlsx"]
+    labelled = pd.read_csv("mail-4.csv").dropna(subset="label")
+    assert labelled["label"].tolist() == [TRUTH[text] for text in labelled["text"]]
+    assert labelled["textgauge_round"].fillna(0).value_counts().to_dict() == {0: 40, 1: 40, 2: 40}
+
+
+def test_suspects_come_back_and_a_filled_in_sheet_is_not_overwritten(command):
+    noisy = topic_frame(150, signal=0.5)
+    TRUTH.update(zip(noisy["text"], noisy["label"], strict=True))
+    noisy.loc[:3, "label"] = [f"class{(int(label[-1]) + 1) % 3}" for label in noisy["label"][:4]]
+    noisy.to_csv("noisy.csv", index=False)
+    checking = ["check", "noisy.csv", *ON_WORDS, "--output", "suspects.xlsx"]
+    applying = hint(command(*checking), "apply")
+    assert "has no answers" in command(*applying).err
+    fill_in("suspects.xlsx", "decision")
+    assert "has 4 answers that the corpus lacks" in command(*checking).err
+    report = json.loads(command(*applying, "--json").out)
+    assert report["corrected"] == 4 and {row["line"] for row in report["rows"]} >= {2, 3, 4, 5}
+    assert pd.read_csv("noisy-2.csv")["label"].tolist() == [TRUTH[text] for text in noisy["text"]]
+
+
+@pytest.mark.slow
+def test_the_examples_of_the_docs(command):
+    WHOLE.assign(label=WHOLE["label"][:120]).to_csv("tickets.csv", index=False)
+    for example in examples(PAGE.with_name("labelling.md")):
+        if isinstance(example, str):
+            exec(example, {"ask_someone": TRUTH.get})
+            continue
+        ran = command(*example, *["--methods", "task"] * (example[0] == "score"))
+        assert ran.status == 0, (example, ran.err)
+        if example[0] == "next":
+            fill_in("batch.xlsx")
+    assert len(pd.read_csv("predictions.csv")) == 180

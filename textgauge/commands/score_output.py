@@ -48,7 +48,7 @@ def score_and_report(source: Source, request: ScoreRequest) -> str:
         command = replace(request, embeddings=MULTILINGUAL).command(
             source.arguments, source.options
         )
-        print_line(f"\nFor its language: {stored_command_line(command)}")
+        print_line(f"Multilingual:   {stored_command_line(command)}")
     return name
 
 

@@ -103,7 +103,7 @@ class Method:
 _MADANI, _BEDNAR = ("standard", "madani"), ("bednar",)
 # fmt: off
 _TABLE = (
-    Method(TASK, TASK_VERSION, "svm", "task", "Whole task", Cost(0.5, 8), ("standard",)),
+    Method(TASK, TASK_VERSION, "svm", "task", "Whole task", Cost(0.5, 3), ("standard",)),
     Method(CHECK, CHECK_VERSION, "svm", "check", "Label check", Cost(0.5, 2), ("standard",)),
     Method(FULL, 2, "svm", "full", "SVM on everything", Cost(0.002, 0.008), (*PROTOCOLS,)),
     Method("committee-active", 2, "committee", "active", "Committee, active", Cost(0.001, 0.02), _MADANI),

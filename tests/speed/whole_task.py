@@ -2,6 +2,10 @@
 
     python -m tests.speed.whole_task first             the first answer, on words
     python -m tests.speed.whole_task fresh             the very first run after installing
+    python -m tests.speed.whole_task rank              the rank with 20 classes and with 2,000
+    python -m tests.speed.whole_task classes           all of the task with 5,000 classes
+    python -m tests.speed.whole_task stopping          Ctrl-C during that
+    python -m tests.speed.whole_task defaults          every default on 20,000 short texts
     python -m tests.speed.whole_task growth            ten times the documents, or the classes
     python -m tests.speed.whole_task embeddings PYTHON
     python -m tests.speed.whole_task everything PYTHON
@@ -12,10 +16,13 @@ cores is timed with one and with all, and the quicker counts.
 
 import argparse
 import os
+import re
+import signal
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
@@ -23,7 +30,7 @@ import numpy as np
 import pandas as pd
 
 from tests.speed.growth import spliced
-from tests.speed.processes import TEXTGAUGE, corpus_files, measure, opened_home, score
+from tests.speed.processes import TEXTGAUGE, corpus_files, measure, opened_home, score, warm_up
 from tests.speed.task_accuracy import curve
 from textgauge.bench.corpora.reading import read_corpus
 from textgauge.bench.execution.cores import usable_cores
@@ -34,11 +41,11 @@ PEER = Path(__file__).with_name("peer_scripts.py")
 ON_WORDS = ("--methods", "task", "--embeddings", "none")
 
 
-def sample(folder, name, documents, classes=None):
+def sample(folder, name, documents, class_count=None):
     """A CSV of some of a corpus's documents, from its largest classes."""
     frame = pd.read_parquet(corpus_files()[name])
     frame = frame.assign(label=frame["labels"].str[0])[["text", "label"]]
-    frame = frame[frame["label"].isin(frame["label"].value_counts().index[:classes])]
+    frame = frame[frame["label"].isin(frame["label"].value_counts().index[:class_count])]
     frame.sample(documents, random_state=0).to_csv(path := folder / f"{name}.csv", index=False)
     return path
 
@@ -48,27 +55,99 @@ def quickest_peer(python, script, path, runs=1):
     return min(median(measure(command, "").wall for _ in range(runs)) for command in commands)
 
 
+def many_classes(folder, documents, count):
+    """No real corpus here has thousands of classes, so each class is made from one news item.
+
+    A document has eight words of its class's item, and eight of any other.
+    """
+    items = pd.read_parquet(corpus_files()["ag_news_test"])["text"].str.split().tolist()
+    rng = np.random.default_rng(1)
+    labels, others = rng.integers(count, size=documents), rng.integers(len(items), size=documents)
+    texts = [
+        " ".join(items[item][k] for item in pair for k in rng.integers(len(items[item]), size=8))
+        for pair in zip(labels, others, strict=True)
+    ]
+    frame = pd.DataFrame({"text": texts, "label": [f"class {label}" for label in labels]})
+    frame.to_csv(path := folder / "classes.csv", index=False)
+    return path
+
+
+@contextmanager
+def scoring(arguments, **environment):
+    """`textgauge score` under way, with all that it prints on `stdout`."""
+    environment = os.environ | environment | {"PYTHONUNBUFFERED": "1", "COLUMNS": "200"}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen([*TEXTGAUGE, "score", *arguments], env=environment, **pipes) as run:
+        try:
+            yield run
+        finally:
+            run.kill()
+
+
+def wait_for_the_rank(run):
+    next(line for line in run.stdout if re.search(r"ifficulty\D{0,20}\d\.\d\d", line))
+
+
 def until_the_rank(arguments, **environment):
     """Seconds until `textgauge score` prints the difficulty."""
-    environment, began = os.environ | environment | {"PYTHONUNBUFFERED": "1"}, time.perf_counter()
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
-    with subprocess.Popen([*TEXTGAUGE, "score", *arguments], env=environment, **pipes) as run:
-        next(line for line in run.stdout if "ifficulty" in line)
-        run.kill()
+    began = time.perf_counter()
+    with scoring(arguments, **environment) as run:
+        wait_for_the_rank(run)
         return time.perf_counter() - began
 
 
+def usually_until_the_rank(path):
+    seconds = []
+    for _ in range(3):
+        with opened_home() as home:
+            seconds.append(until_the_rank([path, *ON_WORDS], TEXTGAUGE_HOME=home))
+    return median(seconds)
+
+
 def first(folder, options):
-    for name, classes in (("massive_intent_part", 30), ("goemotions", 28)):
-        path = sample(folder, name, 7000, classes)
-        ranked = []
-        for _ in range(3):
-            with opened_home() as home:
-                ranked.append(until_the_rank([path, *ON_WORDS], TEXTGAUGE_HOME=home))
+    for name, count in (("massive_intent_part", 30), ("goemotions", 28)):
+        ranked = usually_until_the_rank(path := sample(folder, name, 7000, count))
         ours = median(score(path, *ON_WORDS).wall for _ in range(3))
         peer = quickest_peer(sys.executable, "curve", path, runs=3)
         print(f"{name}: {ours:.1f} s against {peer:.1f} s, {peer / ours:.2f} times;", end=" ")
-        print(f"the rank after {median(ranked):.1f} s, {peer / median(ranked):.2f} times")
+        print(f"the rank after {ranked:.1f} s, {peer / ranked:.2f} times")
+
+
+def rank(folder, options):
+    few, many = (usually_until_the_rank(many_classes(folder, 20_000, k)) for k in (20, 2000))
+    print(f"20 classes {few:.1f} s, 2,000 classes {many:.1f} s: {many / few:.2f} times as late")
+
+
+def classes(folder, options):
+    """Each line of progress is shown with its time, so that its estimate can be judged."""
+    path = many_classes(folder, 60_000, 5000)
+    with opened_home() as home, scoring([path, "--methods", "task"], TEXTGAUGE_HOME=home) as run:
+        began = time.perf_counter()
+        for line in run.stdout:
+            if re.search(r"runs|texts\.|% done|ifficulty|macro F1|Error", line):
+                print(f"{time.perf_counter() - began:5.0f} s  {line.strip()[:150]}")
+        _, status, usage = os.wait4(run.pid, 0)
+    wall, cpu = time.perf_counter() - began, usage.ru_utime + usage.ru_stime
+    print(f"Status {status} after {wall:.0f} s, {cpu:.0f} CPU s, {usage.ru_maxrss / 1e6:.2f} GB")
+
+
+def stopping(folder, options):
+    arguments = [many_classes(folder, 60_000, 5000), "--methods", "task"]
+    for delay in (1, 4, 7):
+        with opened_home() as home, scoring(arguments, TEXTGAUGE_HOME=home) as run:
+            wait_for_the_rank(run)
+            time.sleep(delay)
+            run.send_signal(signal.SIGINT)
+            began = time.perf_counter()
+            run.communicate()
+            took = time.perf_counter() - began
+        print(f"Ctrl-C {delay} s after the rank: status {run.returncode} after {took:.1f} s")
+
+
+def defaults(folder, options):
+    warm_up("default")
+    cost = score(sample(folder, "dair_emotion", 20_000))
+    print(f"{cost.cpu:.1f} CPU s, {cost.wall:.1f} s, {cost.peak_gb:.2f} GB")
 
 
 def fresh(folder, options):
@@ -127,7 +206,8 @@ def everything(folder, options):
 
 
 def main():
-    benchmarks = {run.__name__: run for run in (first, fresh, growth, embeddings, everything)}
+    runs = first, fresh, rank, classes, stopping, defaults, growth, embeddings, everything
+    benchmarks = {run.__name__: run for run in runs}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("benchmark", choices=benchmarks)
     parser.add_argument("python", nargs="?", default=sys.executable)

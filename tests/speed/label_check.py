@@ -27,7 +27,7 @@ from sklearn.model_selection import StratifiedKFold
 from threadpoolctl import threadpool_limits
 
 from tests.speed.growth import spliced
-from tests.speed.noisy_samples import FRESH, flip, real_errors, shuffled
+from tests.speed.noisy_samples import FRESH, OTHER_LANGUAGES, flip, real_errors, shuffled
 from tests.speed.processes import TEXTGAUGE, measure, score
 from tests.speed.whole_task import sample
 from textgauge.bench.corpora.corpus import Corpus
@@ -125,7 +125,7 @@ def real(options):
 
 
 def swapped(labels, pair, share):
-    rng, noisy = np.random.default_rng(0), labels.copy()
+    rng, noisy = np.random.default_rng(zlib.crc32(f"{pair} {share}".encode())), labels.copy()
     for label, other in (pair, pair[::-1]):
         own = np.flatnonzero(labels == label)
         noisy[rng.choice(own, round(share * len(own)), replace=False)] = other
@@ -142,7 +142,10 @@ def swap_cases(documents):
             continue
         for rows in [own, np.concatenate([own, others])][: 1 + bool(len(others))]:
             drawn = documents.take(rows)
-            for reads, each in (("both", drawn), ("words", drawn._replace(vectors=None))):
+            variants = {"words": drawn._replace(vectors=None), "both": drawn}
+            if drawn.vectors is None:
+                variants = {"words, not English": drawn}
+            for reads, each in variants.items():
                 before = each.check()["estimated_wrong"]
                 for share in SWAPPED:
                     noisy = swapped(each.labels, pair, share)
@@ -155,7 +158,7 @@ def swap_cases(documents):
 def swaps(options):
     table = pd.DataFrame(
         row | {"corpus": name}
-        for name in options.corpus or FRESH
+        for name in options.corpus or (*FRESH, *OTHER_LANGUAGES)
         for row in swap_cases(shuffled(name, options.scratch))
     )
     print(table["pair"].nunique(), "pairs of", table["corpus"].nunique(), "corpora")
@@ -173,9 +176,9 @@ def _counted(table, by):
 
 
 def unaltered(options):
-    for name in options.corpus or ("sst5", "liar", *FRESH):
+    for name in options.corpus or ("sst5", "liar", *FRESH, *OTHER_LANGUAGES):
         documents = shuffled(name, options.scratch)
-        for size in (400, 2000) if name in FRESH else (400, 2000, 8000):
+        for size in (400, 2000, 8000) if name in ("sst5", "liar") else (400, 2000):
             check = documents.take(slice(size)).check()
             share = check["estimated_wrong"] / check["checked"]
             pairs = [pair for pair in check["overlaps"] if pair["swapped"]]

@@ -17,10 +17,13 @@ from textgauge.bench.task.building import Embedded, embed_corpus
 from textgauge.registry.db.database import Registry
 from textgauge.registry.scoring.vector_cache import StoredVectors
 
-# The English corpora that shaped neither the check's design nor its constants.
+# The check was designed without these, English and not.
 FRESH = """annomi_therapist app_reviews cancer_hallmarks congress_bills environmental_claims
     health_advice jira_issue_types manifestos_uk mrda_acts mwpd_products pricerunner_titles
     promise_requirements screening_ace vetclaims_roles""".split()  # noqa: SIM905
+OTHER_LANGUAGES = """argument_stance_sv armanemo_fa cricket_bn economic_headlines_nl facebook_cs
+    facebook_he hatebr_pt multiemotions_it student_feedback_vi truevoice_th
+    unfair_tos_pl""".split()  # noqa: SIM905
 FLIPPED = 0.05
 
 
@@ -44,8 +47,8 @@ class Sample(NamedTuple):
 
 def shuffled(name, scratch):
     """The corpus's documents that have one label, in a fixed random order."""
-    reading = read_corpus(SHARED / "fresh" / f"{name}.parquet") if name in FRESH else read(name)
-    sample = _embedded(reading, scratch)
+    path = SHARED / "fresh" / f"{name}.parquet"
+    sample = _sample(read_corpus(path) if path.exists() else read(name), scratch)
     return sample.take(np.random.default_rng(zlib.crc32(name.encode())).permutation(len(sample[0])))
 
 
@@ -53,20 +56,22 @@ def real_errors(scratch):
     """Issues with the type that their tracker gives, and the type that researchers gave them."""
     frame = pd.read_parquet(SHARED / "fresh" / "extras" / "errors_jira.parquet")
     reading = read_corpus(frame[["text", "label"]])
-    sample, wrong = _embedded(reading, scratch), frame["wrong"].to_numpy(bool)[reading.input_rows]
+    sample, wrong = _sample(reading, scratch), frame["wrong"].to_numpy(bool)[reading.input_rows]
     other = np.where(sample.labels == "bug", "not_bug", "bug")
     return sample, np.where(wrong, other, sample.labels).astype(object)
 
 
-def _embedded(reading, scratch):
+def _sample(reading, scratch):
+    """With the default model's vectors, if it is English."""
     corpus, cache = reading.corpus, StoredVectors(Registry(scratch), None)
-    embedder = choose_embedder("default", reading)
-    rows, vectors, *_ = embed_corpus(corpus, STANDARD, embedder, limit=10_000, cache=cache, jobs=1)
-    single = np.array([len(corpus.labels[row]) == 1 for row in rows])
-    texts, labels = zip(
-        *((corpus.texts[k], corpus.labels[k][0]) for k in rows[single]), strict=True
-    )
-    return Sample(np.array(texts, object), np.array(labels, object), np.float32(vectors[single]))
+    rows, vectors = np.arange(len(corpus)), None
+    if reading.name not in OTHER_LANGUAGES:
+        model = choose_embedder("default", reading)
+        embedded = embed_corpus(corpus, STANDARD, model, limit=10_000, cache=cache, jobs=1)
+        rows, vectors = embedded.rows, np.float32(embedded.vectors)
+    texts = np.array([corpus.texts[row] for row in rows], object)
+    labels = np.array([", ".join(corpus.labels[row]) for row in rows], object)
+    return Sample(texts, labels, vectors).take([len(corpus.labels[row]) == 1 for row in rows])
 
 
 def flip(labels, seed, vectors=None):

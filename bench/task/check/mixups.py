@@ -2,8 +2,7 @@
 
 Models that learn from such labels score the two classes alike, so the pair looks as if it
 overlapped. The texts tell the difference: those of distinct classes fall into two clusters, and
-inside a cluster nothing in a text foretells its label. The constants were chosen on samples of 43
-corpora of the catalog.
+inside a cluster nothing in a text foretells its label.
 """
 
 from typing import NamedTuple
@@ -18,10 +17,13 @@ from textgauge.bench.task.features import Floats, Indices
 Reals = NDArray[np.float64]
 
 FEWEST_SWAPS, LOWEST_SHARE = 10, 0.06  # of the pair's documents; fewer are ordinary slips
-_LEAST_DISTANCE = 1.7  # between the clusters, in their standard deviations
-_MOST_SWAPPED = 0.7  # the two classes' shares together; at 1, labels say nothing of the clusters
-_LEAST_EVIDENCE = 8.0  # in log likelihood, for swaps against overlap
-_WORST_FIT = -4.0  # of the labels alone, which overlap must not explain much better
+_LEAST_DISTANCE, _FAR_APART = 1.8, 3.0  # between the clusters, in their standard deviations
+# Of one class's documents, and the two shares together. Beyond these, clusters are topics that
+# merely lean towards a label.
+_MOST_SWAPPED, _MOST_SWAPPED_IN_BOTH = 0.45, 0.62
+# These are in log likelihood, for swaps against overlap. By the labels alone, overlap may win by
+# luck: by so much, or by a share of what the clusters win if they lie far apart.
+_LEAST_EVIDENCE, _LUCK, _LUCK_SHARE = 8.0, 4.0, 0.25
 _AXES, _POWER_STEPS, _EM_STEPS = 32, 3, 50
 _POOLED_VARIANCE = 10  # documents' worth of the two clusters' mean variance, in each
 
@@ -96,10 +98,11 @@ def _are_swapped(
     share = (clusters.shares * clusters.swapped).sum()
     return bool(
         clusters.distance >= _LEAST_DISTANCE
-        and clusters.swapped.sum() < _MOST_SWAPPED
+        and clusters.swapped.max() < _MOST_SWAPPED
+        and clusters.swapped.sum() < _MOST_SWAPPED_IN_BOTH
         and share >= max(LOWEST_SHARE, FEWEST_SWAPS / len(scores))
-        and of_labels >= _WORST_FIT
-        and of_both + of_labels >= _LEAST_EVIDENCE
+        and of_labels >= -max(_LUCK, _LUCK_SHARE * of_both * (clusters.distance >= _FAR_APART))
+        and of_both + min(of_labels, _LUCK) >= _LEAST_EVIDENCE
     )
 
 

@@ -211,3 +211,11 @@ def test_a_batch_takes_the_smallest_margins_with_copies_last_and_ties_in_order()
     expected = sorted(range(40), key=lambda row: (is_copy[row], margins[row]))
     for count in range(1, 42):
         assert curves._least_sure(margins, is_copy, count).tolist() == expected[:count]
+
+
+def test_intervals_widen_as_far_as_the_folds_share_their_training_documents():
+    run = curve_of(task_of(*uneven()))
+    narrow, wide = scores.jackknife_over_folds(*scores.macro_f1_by_fold(run)), scores.macro_f1(run)
+    variances = ((wide.value - wide.low) / (narrow.value - narrow.low)) ** 2
+    assert variances[0] == pytest.approx(1 + 16 / run.documents)  # one repeat
+    assert (np.diff(variances) > 0).all() and 1.95 < variances[-1] < 2

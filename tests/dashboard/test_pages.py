@@ -8,12 +8,15 @@ import pytest
 from tests.dashboard.drawing import run_page
 from tests.filled import AWKWARD_CORPUS, AWKWARD_LABELS, score_frame
 from tests.kept import copy_of
+from tests.scoring import score_with
 from tests.synthetic import topic_frame
+from textgauge.bench.corpora.reading import read_corpus
 from textgauge.dashboard.components.text import escape
 from textgauge.dashboard.views.corpus import PARTS
 from textgauge.registry.db.database import Registry
 from textgauge.registry.queries import Results
 from textgauge.registry.queries.per_class.correlations import LOG
+from textgauge.registry.scoring.pipeline.events import RankStored
 from textgauge.reports.across_corpora.relations import RELATIONS
 from textgauge.reports.glossary import GLOSSARY
 
@@ -157,3 +160,18 @@ def test_only_the_owner_sees_the_path_in_a_command(monkeypatch):
     assert command in draw("corpus", tab="Source")
     monkeypatch.setattr("textgauge.dashboard.server.access.is_private", lambda: False)
     assert "/private" not in draw("corpus", tab="Source")
+
+
+@pytest.mark.slow
+def test_a_corpus_that_has_a_rank_and_no_curve_yet_can_be_browsed():
+    def stop(event):
+        if isinstance(event, RankStored):
+            raise KeyboardInterrupt
+
+    large = read_corpus(topic_frame(1200, 3, length=8, signal=0.2))
+    with pytest.raises(KeyboardInterrupt):
+        score_with(Registry(), large, name="early", methods="task", on_event=stop)
+    assert "Its difficulty is" in draw("corpus", corpus="early")
+    for name, address in PLACES:
+        if name in ("leaderboard", "corpus", "findings"):
+            draw(name, **address)

@@ -78,7 +78,8 @@ class Features:
 
     def column_means(self) -> Floats:
         words = np.bincount(self.words.indices, self.words.data, self.words.shape[1])
-        return np.concatenate([words, self.embeddings.sum(axis=0)], dtype=np.float32) / len(self)
+        sums = np.concatenate([words, self.embeddings.sum(axis=0)], dtype=np.float32)
+        return sums / np.float32(len(self))
 
     def column_squares(self) -> Floats:
         words = np.bincount(self.words.indices, self.words.data**2, self.words.shape[1])

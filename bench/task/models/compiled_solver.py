@@ -76,7 +76,7 @@ def _descend(
     for _ in range(max_sweeps):
         state, gain = shuffle(starts, len(starts), state), zero
         for start in starts:
-            for row in range(start, min(start + _NEIGHBOURS, size)):
+            for row in range(start, min(int(start) + _NEIGHBOURS, size)):
                 sign, old = load(signs, row * LANES), load(coefficients, row * LANES)
                 ridge = if_less(zero, sign, inside, outside)  # the squared loss, in the dual
                 curvature = spread(squares[row]) + bias_share + ridge

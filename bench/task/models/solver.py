@@ -32,7 +32,8 @@ def solve(
         classes = slice(first, first + CLASSES_AT_ONCE)
         inside = members[:, classes].toarray(order="C")
         y = np.where(inside, np.float32(1), np.float32(-1))
-        weights[:, classes] = _descend(x, y, np.where(inside, *costs[:, classes]), tolerance)
+        own, others = costs[:, classes]
+        weights[:, classes] = _descend(x, y, np.where(inside, own, others), tolerance)
     return weights
 
 

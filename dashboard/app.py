@@ -10,6 +10,7 @@ from textgauge.bench.wording import listed
 from textgauge.dashboard import address
 from textgauge.dashboard.components.text import escape, explain
 from textgauge.dashboard.navigation import SECTIONS, page
+from textgauge.reports.html import tables
 
 FOLDER = Path(__file__).parent
 
@@ -51,5 +52,6 @@ def forget(parameters: Sequence[str]) -> None:
 icon = (FOLDER / "icon.svg").read_text()
 st.set_page_config(page_icon=icon, layout="wide")
 st.html(FOLDER / "style.css")
+st.html(tables.STYLE)
 st.logo((FOLDER / "logo.svg").read_text())
 show()

@@ -1,9 +1,9 @@
-"""Measure how many labels and words a text classification corpus needs."""
+"""Find how hard a text corpus is, how many labels it needs, and which are wrong."""
 
 from typing import TYPE_CHECKING, Any
 
 from textgauge.api.checking import check, compare
-from textgauge.api.exports import export
+from textgauge.api.exports import export, report
 from textgauge.api.frames import (
     correlations,
     curves,
@@ -46,6 +46,7 @@ __all__ = [
     "predict",
     "problems",
     "rename",
+    "report",
     "results",
     "score",
     "task",

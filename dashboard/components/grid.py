@@ -1,10 +1,9 @@
 """A table on screen, in HTML: names are real links, and its order is part of the address."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from functools import partial
 from html import escape as quote
 
-import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -14,7 +13,6 @@ from textgauge.dashboard.components.downloads import table_menu
 from textgauge.dashboard.components.text import TEXT_WIDTH, escape
 from textgauge.dashboard.navigation import link_to
 from textgauge.reports.cells import (
-    Cell,
     ShownColumn,
     definitions,
     legend,
@@ -22,13 +20,11 @@ from textgauge.reports.cells import (
     notes,
     rows_left_out,
 )
-from textgauge.reports.columns import describe
-from textgauge.reports.marks import own_rows
+from textgauge.reports.html.tables import heading_html, table_html
 from textgauge.reports.table import Table
 
 FIRST_ROWS = 120
 MAX_ROWS = 5000  # more would stall the browser; the download has them all
-SLIM_COLUMNS = 9  # up to so many fit a laptop's screen, so their headings can stay in sight
 
 
 def show_table(
@@ -79,26 +75,12 @@ def draw_table(
 
     The columns' definitions go in the container `key_in`, or else below the table.
     """
-    shown = replace(table, frame=table.frame.head(most).reset_index(drop=True))
+    shown = table.head(most)
     columns = marked_columns(shown)
-    headings, cells = [], []
-    for column in columns:
-        headings.append(_heading(column, sort))
-        cells.append(_cells(column, _links(shown, column.name, link)))
-        if column.name == bar:
-            headings.append('<th class="bar" aria-hidden="true"></th>')
-            cells.append(_bars(table.frame[bar])[:most])
-    rows = "".join(
-        f"""<tr{' class="own"' * own}>{"".join(row)}</tr>"""
-        for own, *row in zip(own_rows(table.frame).head(most), *cells, strict=True)
-    )
     if captioned:
         st.caption(escape(table.caption), width=TEXT_WIDTH)
-    st.html(
-        f'<div class="grid{" slim" * (len(columns) <= SLIM_COLUMNS)}">'
-        f'<table aria-label="{quote(table.caption)}">'
-        f"<thead><tr>{''.join(headings)}</tr></thead><tbody>{rows}</tbody></table></div>"
-    )
+    heading = partial(_sorting_heading, sort) if sort else heading_html
+    st.html(table_html(table, columns, heading=heading, bar=bar, link=link))
     if sentences := rows_left_out(table, most) + legend(columns):
         st.caption(escape(" ".join(sentences)))
     with key_in or st.container():
@@ -116,68 +98,14 @@ def _sorted(table: Table, parameter: str) -> Table:
     return table.arrange(sort=column, descending=asked[-1].startswith("-"))
 
 
-def _heading(column: ShownColumn, parameter: str | None) -> str:
-    words, state = quote(column.entry.label), ""
-    if parameter:
-        # Clicks give the rising order, then the falling one, then the table's own.
-        arrow, direction, following = {
-            column.name: (" ↑", "ascending", f"-{column.name}"),
-            f"-{column.name}": (" ↓", "descending", ""),
-        }.get((address.asked(parameter) or [""])[-1], ("", "", column.name))
-        state = f' aria-sort="{direction}"' * bool(direction)
-        words = (
-            f'<button data-parameter="{quote(parameter)}" value="{following}">'
-            f"{words}{arrow}</button>"
-        )
-    meaning = quote(column.entry.definition)
-    return f'<th scope="col" title="{meaning}" class="{_kind(column)}"{state}>{words}</th>'
-
-
-def _kind(column: ShownColumn) -> str:
-    """The column's class in style.css."""
-    if column.numeric or column.name == "possible_ranks":
-        return "number"
-    if column.name in ("top_words", "ask_about"):
-        return "list"
-    return "name" if column.name in ("corpus", "problem", "label") else "words"
-
-
-def _cells(column: ShownColumn, links: list[str | None]) -> list[str]:
-    # Intervals all take the room of the longest, so that the numbers before them line up.
-    room = max((len(cell.spread) for cell in column.cells), default=0)
-
-    def html(cell: Cell, target: str | None) -> str:
-        content = (
-            f'<a href="{quote(target)}">{quote(cell.value)}</a>' if target else quote(cell.value)
-        )
-        if room:
-            content += f' <small class="spread" style="--room: {room}">{quote(cell.spread)}</small>'
-        if cell.marks:
-            content += f" <small>{quote(cell.marks)}</small>"
-        return f'<td class="{_kind(column)}">{content}</td>'
-
-    return list(map(html, column.cells, links))
-
-
-def _links(table: Table, name: str, link: Callable[..., str] | None) -> list[str | None]:
-    frame = table.frame
-    if link is None or name not in ("corpus", "problem") or "corpus" not in frame:
-        return [None] * len(frame)
-    units = frame[["corpus", "problem"] if name == "problem" else ["corpus"]].to_numpy()
-    return [link(*unit) if all(isinstance(part, str) for part in unit) else None for unit in units]
-
-
-def _bars(values: pd.Series) -> list[str]:
-    """Scores fill the bar at 1, and counts at the largest of them."""
-    numbers = values.astype(float)
-    is_count = describe(str(values.name)).digits == 0
-    shares = numbers / (numbers.max() if is_count else max(numbers.max(), 1))
-    return [
-        f'<td class="bar" aria-hidden="true"><span style="--share: {share:.1%}"></span></td>'
-        if share >= 0
-        else '<td class="bar"></td>'
-        for share in shares
-    ]
+def _sorting_heading(parameter: str, column: ShownColumn) -> str:
+    """Clicks give the rising order, then the falling one, then the table's own."""
+    direction, following = {
+        column.name: ("ascending", f"-{column.name}"),
+        f"-{column.name}": ("descending", ""),
+    }.get((address.asked(parameter) or [""])[-1], ("", column.name))
+    button = f'data-parameter="{quote(parameter)}" value="{following}"'
+    return heading_html(column, button, direction)
 
 
 def _show_key(table: Table, columns: list[ShownColumn]) -> None:

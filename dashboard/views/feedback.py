@@ -6,13 +6,11 @@ from textgauge.dashboard.components import controls, correlating, widgets
 from textgauge.dashboard.components.sections import draw
 from textgauge.registry.queries import Results
 from textgauge.reports.per_class import feedback
+from textgauge.reports.questions import QUESTIONS
 
 
 def show() -> None:
-    question = (
-        "Which classes are learnt faster if the labeller also says which words matter? "
-        "The labeller here is simulated, so a person may gain less."
-    )
+    question = QUESTIONS["Feature feedback"]
     if (results := widgets.open_page("Feature feedback", question)) is None:
         return
     if "feedback" not in results.methods():

@@ -8,10 +8,11 @@ from textgauge.reports.across_corpora import difficulties, embeddings, relations
 from textgauge.reports.blocks import Heading, ShownTable
 from textgauge.reports.models import models_on_offer
 from textgauge.reports.plan import backtest
+from textgauge.reports.questions import QUESTIONS
 
 
 def show() -> None:
-    question = "What do the corpora show together, beyond what the two papers studied?"
+    question = QUESTIONS["Across corpora"]
     if (results := widgets.open_page("Across corpora", question, filters=False)) is None:
         return
     key, tab = controls.tabs("finding", {key: title for key, (title, _) in _PARTS.items()})

@@ -5,12 +5,13 @@ from textgauge.dashboard.components import controls, correlating, widgets
 from textgauge.dashboard.components.sections import draw
 from textgauge.reports.common import definition_of
 from textgauge.reports.per_class.correlations import across_methods
+from textgauge.reports.questions import QUESTIONS
 
 PAIRS = {"Profile": ("F_pc", "I_pc"), "Doublings": ("n_f", "n_i"), "Complexity": ("C_f", "C_i")}
 
 
 def show() -> None:
-    question = "Does a class that needs many words also need many labels?"
+    question = QUESTIONS["Instances and features"]
     if (results := widgets.open_page("Instances and features", question)) is None:
         return
     name, tab = controls.tabs("compare", [*PAIRS, "Across methods"])

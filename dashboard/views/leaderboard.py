@@ -9,6 +9,7 @@ from textgauge.dashboard.components import controls, settings, widgets
 from textgauge.dashboard.components.sections import draw
 from textgauge.registry.queries import MEASURES, TASK_MEASURES, Results
 from textgauge.reports.per_class.sections import WHAT_A_PROBLEM_IS
+from textgauge.reports.questions import QUESTIONS
 from textgauge.reports.ranking import sections
 
 _TABS = {
@@ -20,7 +21,7 @@ _TABS = {
 
 
 def show() -> None:
-    question = "How hard is each corpus of labelled texts for a classifier to learn?"
+    question = QUESTIONS["Leaderboard"]
     if (results := widgets.open_page("Leaderboard", question, filters=False)) is None:
         return
     per_class = [] if _is_ranked_by_task() else ["measure", *settings.PER_CLASS]

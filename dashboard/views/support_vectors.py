@@ -8,13 +8,14 @@ from textgauge.registry.queries.per_class.correlations import LOG
 from textgauge.reports.blocks import Text
 from textgauge.reports.columns import describe
 from textgauge.reports.per_class.correlations import UNLIKE_THE_REPLICATION
+from textgauge.reports.questions import QUESTIONS
 
 PROXIES = ("support_vectors", "outlier_count", "fisher_ratio", "max_f1")
 MEASURES = ("C_i", "labels_needed", "n_i", "I_pc", "C_f", "features_needed", "n_f", "F_pc")
 
 
 def show() -> None:
-    question = "Can a number from a single training run tell how hard a class is to learn?"
+    question = QUESTIONS["Support vectors"]
     if (results := widgets.open_page("Support vectors", question)) is None:
         return
     left, right = st.columns(2)

@@ -22,19 +22,34 @@ from textgauge.commands import (
     plan,
     rebuild,
     refit,
+    report,
     score,
 )
 
-COMMANDS = {
-    "demo": demo.demo,
+# \b keeps the lines of its paragraph as they are.
+_HELP = """Find how hard a text corpus is, how many labels it needs, and which are wrong.
+
+\b
+The usual steps:
+  textgauge score data.csv                        rank it, get a label budget
+  textgauge check data.csv -o suspects.xlsx       review the doubtful labels
+  textgauge next data.csv -o batch.xlsx           label the most useful rows
+  textgauge apply data.csv batch.xlsx -o new.csv  take in the answers
+  textgauge report data                           write a page to send
+
+With no data at hand, run: textgauge demo
+"""
+COMMANDS = {  # in the order of --help, with the usual steps first
     "score": score.score,
-    "inspect": inspect.inspect,
-    "dashboard": dashboard.dashboard,
     "plan": plan.plan,
+    "check": check.check,
     "next": labelling.next_,
     "apply": labelling.apply,
     "predict": labelling.predict,
-    "check": check.check,
+    "report": report.report,
+    "dashboard": dashboard.dashboard,
+    "demo": demo.demo,
+    "inspect": inspect.inspect,
     "compare": check.compare,
     "export": export.export,
     "list": manage.list_,
@@ -47,7 +62,7 @@ COMMANDS = {
 MAINTAINERS_COMMANDS = {"rebuild": rebuild.rebuild, "refit": refit.refit}  # not listed by --help
 
 app = typer.Typer(
-    help="Measure how many labels and words a text classification corpus needs.",
+    help=_HELP,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

@@ -2,5 +2,6 @@
 
 Each subject has a folder: corpus, ranking, task, plan, check, per_class and across_corpora. There
 `sections.py` makes lists of the blocks in `blocks.py`, out of `sentences.py`, `tables.py` and
-`figures.py`. The terminal and the dashboard each have one renderer for those blocks.
+`figures.py`. The terminal, HTML, Markdown and the dashboard each have one renderer
+for those blocks.
 """

@@ -1,7 +1,8 @@
 """A section is a list of blocks, which says something of results in no particular medium.
 
 Every string here is plain text, so a corpus's or a class's name goes in as it is. Each renderer
-escapes it for its own medium: `terminal/sections.py`, and the dashboard's `components/sections.py`.
+escapes it for its own medium: `terminal/sections.py`, `html/sections.py`, `markdown.py`, and the
+dashboard's `components/sections.py`.
 """
 
 from __future__ import annotations
@@ -122,6 +123,11 @@ class Entry(NamedTuple):
     words: str = ""
     small_print: Sequence[str] = ()
     verdict: str = ""  # on a claim: "yes", "partly", "no", "unclear" or "not measured"
+
+    def __str__(self) -> str:
+        small_print = "; ".join(self.small_print)
+        parts = self.verdict, self.words, small_print and f"({small_print})"
+        return " ".join(filter(None, parts))
 
 
 @dataclass(frozen=True)

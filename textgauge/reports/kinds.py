@@ -17,6 +17,8 @@ from textgauge.reports.models import uses_embeddings
 from textgauge.reports.table import Table
 
 _SAMPLED = "Of a large corpus only a sample is embedded, so that model has fewer labels in all."
+MAIN, MORE, PAPERS = "To start with", "More on the whole task", "Each class, as in the papers"
+GROUPS = (MAIN, MORE, PAPERS)  # in which everything is offered, in this order
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class TableKind:
     uses_model: bool = True  # if of the whole task, it has the view's model alone
     uses_measures: bool = True  # so depends on the view's methods, threshold and correction
     in_kit: bool = True
+    main: bool = False  # one of the few that a newcomer is offered first
     titled: bool = True  # with each corpus's title and origin
     per_class: TableKind | None = None  # takes its place when the view ranks per class
 
@@ -90,6 +93,7 @@ class FigureKind:
     of_one_corpus: bool = False
     whole_task: bool = False
     in_kit: bool = True
+    main: bool = False
 
     @classmethod
     def of_table(
@@ -121,6 +125,14 @@ Kind = TypeVar("Kind", TableKind, FigureKind)
 
 def by_name(*kinds: Kind) -> dict[str, Kind]:
     return {kind.name: kind for kind in kinds}
+
+
+def grouped(kinds: Mapping[str, Kind]) -> dict[str, dict[str, Kind]]:
+    """Those of `TABLES` or `FIGURES` by name, under the title of each of the `GROUPS`."""
+    groups: dict[str, dict[str, Kind]] = {title: {} for title in GROUPS}
+    for name, kind in kinds.items():
+        groups[MAIN if kind.main else MORE if kind.whole_task else PAPERS][name] = kind
+    return groups
 
 
 def of_corpus(chart: Chart | None, points: pd.DataFrame, results: Results) -> Chart | None:

@@ -17,6 +17,7 @@ FEATURED_CORPORA = (
     "tdt2",
     "enron_williams_part",
 )
+TRAITS = ("language", "domain", "task_kind")  # by which a search finds a corpus too
 
 
 def alone(results: Results, corpus: str) -> Results:
@@ -32,6 +33,12 @@ def among_others(results: Results, corpus: str) -> Results:
         return results
     results.with_view(corpora=(corpus,))  # an unknown name ends here, with its cure
     return results.with_view(corpora=(), language=None, domain=None)
+
+
+def shipped_names(results: Results) -> list[str]:
+    """The protocol's corpora that come with textgauge, whatever the view's filters."""
+    every = results.with_view(corpora=(), language=None, domain=None).corpora()
+    return list(every.loc[every["origin"] == "reference", "corpus"])
 
 
 def row_of(frame: pd.DataFrame, corpus: str) -> Row:

@@ -44,6 +44,10 @@ class Table:
         """The columns to choose from. Their intervals, deviations and bounds follow them."""
         return [name for name in self.frame.columns if not name.endswith(COMPANIONS)]
 
+    def head(self, count: int | None) -> "Table":
+        """The first rows, or all if the count is None."""
+        return replace(self, frame=self.frame.iloc[:count].reset_index(drop=True))
+
     def without(self, *columns: str) -> "Table":
         """With these columns hidden from people. Programs still get them."""
         return replace(self, columns=tuple(name for name in self.columns if name not in columns))

@@ -1,4 +1,4 @@
-"""Export a table, a figure or the paper kit: the one path of the command and the Python API."""
+"""Export a table, a figure, the paper kit or the site: for the command and the Python API alike."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -10,7 +10,7 @@ from textgauge.reports.choices import FIGURE_FORMATS, FileChoices, TableChoices
 if TYPE_CHECKING:
     from textgauge.registry.queries import Results
 
-KIT = "kit"
+KIT, SITE = "kit", "site"
 _NEUTRAL_ENDINGS = ("", "txt", "out")
 
 
@@ -27,6 +27,8 @@ def make_export(
     from textgauge.registry.db.outputs import check_output, write_output
     from textgauge.reports.tables import TABLES
 
+    if name == SITE:
+        return _site(results, output, file, table)
     if output:
         check_output(results.registry, output)
     ending = ending_of(output)
@@ -48,6 +50,20 @@ def make_export(
 
 def ending_of(output: Path | None) -> str:
     return output.suffix.lower().removeprefix(".") if output else ""
+
+
+def _site(
+    results: "Results", folder: Path | None, file: FileChoices, table: TableChoices
+) -> Export:
+    """Its content is the first page."""
+    from textgauge.reports.site.pages import INDEX
+    from textgauge.workflows.publishing import write_site
+
+    _refuse_table_choices(SITE, table)
+    choose_format(SITE, file.format, "", ["html"])
+    if folder is None:
+        raise TextgaugeError("The site is a folder of files. Name it with ", Option("output"), ".")
+    return Export(write_site(results, folder)[INDEX].encode(), text=True)
 
 
 def _is_figure(name: str, format: str) -> bool:
@@ -80,7 +96,8 @@ def _figure(
     if name not in FIGURES:
         raise TextgaugeError(
             f"There is no table or figure {name!r}. "
-            f"Tables: {', '.join(TABLES)}. Figures: {', '.join(FIGURES)}. Everything: {KIT}."
+            f"Tables: {', '.join(TABLES)}. Figures: {', '.join(FIGURES)}. "
+            f"Everything: {KIT}, {SITE}."
         )
     _refuse_table_choices(name, choices)
     format = choose_format(name, file.format, ending, FIGURE_FORMATS)

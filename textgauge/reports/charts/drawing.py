@@ -1,4 +1,4 @@
-"""A chart as a Vega-Lite specification for the screen, and as a file for print."""
+"""A chart as a Vega-Lite specification or SVG for the screen, and as a file for print."""
 
 from __future__ import annotations
 
@@ -19,19 +19,25 @@ WIDTHS = {1: 240, 2: 490}  # points, by the columns of a paper
 PNG_PPI = 300
 _POINTS_PER_PIXEL = 2 / 3  # so the charts' 12-pixel type prints at 8 points
 _FONT = "Liberation Sans, Arial, Helvetica, sans-serif"  # vl-convert carries the first
+_AXIS = {"labelFontSize": 12, "titleFontSize": 12, "titleFontWeight": 400, "titlePadding": 6}
 _PRINT = {
     "font": _FONT,
     "background": "white",
     "view": {"stroke": None},
-    "axis": {
-        "labelFontSize": 12,
-        "titleFontSize": 12,
-        "titleFontWeight": 400,
-        "gridColor": "#e6e6e6",
-        "titlePadding": 6,
-    },
+    "axis": {**_AXIS, "gridColor": "#e6e6e6"},
     "axisY": {"labelPadding": 4},
     "legend": {"labelFontSize": 12},
+}
+# For a page of either theme: every colour that is not the data's is the page's own text colour.
+_PAGE = {
+    **_PRINT,
+    "background": None,
+    "axis": {
+        **_AXIS,
+        **{f"{part}Color": INK for part in ("label", "title", "grid", "tick", "domain")},
+        **{"gridOpacity": 0.12, "tickOpacity": 0.3, "domainOpacity": 0.3},
+    },
+    "legend": {"labelFontSize": 12, "labelColor": INK},
 }
 _SYMBOL = re.compile(rf"(?<=\()({'|'.join(SYMBOLS)})(?=\)[^<>]*</text>)")
 _TRANSFORMERS = threading.Lock()  # Altair keeps one data transformer for all threads
@@ -75,21 +81,34 @@ def render_figure(chart: Chart, format: str, columns: int = 1) -> bytes:
     return vl_convert.svg_to_png(svg, ppi=PNG_PPI)
 
 
+def page_specification(chart: Chart) -> dict[str, Any]:
+    """Plain JSON, for a page that draws the chart as wide as its place."""
+    return _with_records(specify(chart)) | {"width": "container", "config": _PAGE}
+
+
+def page_svg(chart: Chart, width: int) -> str:
+    """An element for a page that runs no script. `width` is in pixels."""
+    import vl_convert
+
+    spec = _with_width(page_specification(chart), width)
+    return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+
+
 def _for_print(spec: dict[str, Any], columns: int) -> dict[str, Any]:
     width, height = round(WIDTHS[columns] / _POINTS_PER_PIXEL), spec["height"]
     has_rows = spec["layer"][0]["mark"]["type"] == "rect"
-    return {
-        **spec,
-        "layer": json.loads(json.dumps(spec["layer"]).replace(FULL_WIDTH, str(width))),
-        "width": width,
-        "height": round(height * 0.8 if has_rows else min(height, width * 0.62)),
-        "padding": 4,
-        "config": _PRINT,
-        "datasets": {
-            name: json.loads(frame.to_json(orient="records"))
-            for name, frame in spec["datasets"].items()
-        },
-    }
+    height = round(height * 0.8 if has_rows else min(height, width * 0.62))
+    return _with_width(_with_records(spec), width) | {"height": height, "config": _PRINT}
+
+
+def _with_width(spec: dict[str, Any], width: int) -> dict[str, Any]:
+    layers = json.loads(json.dumps(spec["layer"]).replace(FULL_WIDTH, str(width)))
+    return spec | {"layer": layers, "width": width, "padding": 4}
+
+
+def _with_records(spec: dict[str, Any]) -> dict[str, Any]:
+    frames = spec["datasets"].items()
+    return spec | {"datasets": {n: json.loads(f.to_json(orient="records")) for n, f in frames}}
 
 
 def _with_subscript(symbol: re.Match[str]) -> str:

@@ -41,25 +41,36 @@ def label_check(results: Results, corpus: str, *, with_text: bool = False) -> Se
     """The stored check. It says nothing of single documents or people unless `with_text`."""
     if (report := results.check(corpus)) is None:
         return [not_scored("results of the label check", CHECK)]
+    return [
+        *check_totals(report, with_text=with_text),
+        Heading("Labels worth a second look"),
+        *_stored_list(report, results.task_classes(corpus), with_text),
+        *overlapping_classes(results, report, with_text=with_text),
+    ]
+
+
+def check_totals(report: CheckReport, *, with_text: bool = False) -> Section:
     summary = report.summary
     [wrong, *others] = metrics_of(summary, ("estimated_wrong", "suspects", "agreement")).metrics
     wrong = wrong._replace(value=wrong.value if summary["estimated_wrong"] else "cannot tell")
-    section: Section = [
+    return [
         Metrics([wrong, *others]),
         Text(*describe_check(summary), *describe_dissenter(summary) * with_text),
-        Heading("Labels worth a second look"),
-        *_stored_list(report, results.task_classes(corpus), with_text),
     ]
-    if len(report.overlaps):
-        section += [
-            Heading("Classes that overlap"),
-            Text(*describe_overlap(report.overlaps)),
-            ShownTable(CHECK_TABLES["overlaps"](alone(results, corpus))),
-        ]
-        if len(report.examples) and with_text:
-            section.append(
-                Folded("Documents that were taken for the other class", _examples(report))
-            )
+
+
+def overlapping_classes(
+    results: Results, report: CheckReport, *, with_text: bool = False
+) -> Section:
+    if report.overlaps.empty:
+        return []
+    section: Section = [
+        Heading("Classes that overlap"),
+        Text(*describe_overlap(report.overlaps)),
+        ShownTable(CHECK_TABLES["overlaps"](alone(results, report.summary["corpus"]))),
+    ]
+    if len(report.examples) and with_text:
+        section.append(Folded("Documents that were taken for the other class", _examples(report)))
     return section
 
 

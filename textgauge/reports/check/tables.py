@@ -22,7 +22,7 @@ CHECK_TABLES = by_name(
         "labels.",
         lambda results: results.checks(),
         ("corpus", "checked", "estimated_wrong", "wrong_share", "suspects", "bits", "label_bits"),
-        whole_task=True, uses_model=False, in_kit=False,
+        whole_task=True, main=True, uses_model=False, in_kit=False,
     ),
     TableKind(
         "overlaps", "Classes that overlap",

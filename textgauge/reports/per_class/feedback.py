@@ -29,7 +29,11 @@ def feedback_tally(results: Results) -> Section:
 
 
 def feedback_by_problem(
-    results: Results, search: str = "", verdicts: Collection[str] = (), learnable: bool = False
+    results: Results,
+    search: str = "",
+    verdicts: Collection[str] = (),
+    learnable: bool = False,
+    first: int | None = None,
 ) -> Section:
     table = PER_CLASS_TABLES["feedback"](results).arrange(learnable=learnable)
     found = matching(table.frame, ["corpus", "problem", "ask_about"], search)
@@ -37,7 +41,7 @@ def feedback_by_problem(
     if found.empty:
         return [Text("No class matches.", look="info")]
     columns = ("problem", "feedback_gain", "verdict", "corpus", "ask_about")
-    return [ShownTable(replace(table, frame=found, columns=columns), captioned=True)]
+    return [ShownTable(replace(table, frame=found, columns=columns), first, captioned=True)]
 
 
 def feedback_by_corpus(results: Results) -> Section:

@@ -31,4 +31,5 @@ RANKING = FigureKind(
     _board,
     _chart,
     whole_task=True,
+    main=True,
 )

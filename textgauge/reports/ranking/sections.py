@@ -18,7 +18,7 @@ from textgauge.reports.per_class.sentences import describe_classes
 from textgauge.reports.per_class.tables import PER_CLASS_TABLES
 from textgauge.reports.ranking.figures import RANKING
 from textgauge.reports.ranking.tables import RANKING_TABLES
-from textgauge.reports.selecting import alone, corpora_where, matching, row_of
+from textgauge.reports.selecting import TRAITS, alone, corpora_where, matching, row_of
 from textgauge.reports.task.figures import curves_figure
 from textgauge.reports.task.sentences import describe_task, task_in_words
 
@@ -54,7 +54,7 @@ def ranking(results: Results, search: str = "", *, as_chart: bool = False) -> Se
     else:
         section, tab = [definition_of(view.measure)], _PER_CLASS_TAB
     table = RANKING_TABLES["leaderboard"](results)
-    found = matching(table.frame, ["corpus", "language", "domain", "task_kind"], search)
+    found = matching(table.frame, ["corpus", *TRAITS], search)
     if found.empty:
         return [*section, Text("No corpus matches this search.", look="info")]
     if as_chart:
@@ -115,13 +115,13 @@ def place_of(results: Results, corpus: str) -> Section:
         return [
             Text(*describe_classes(results, corpus), *whole),
             metrics_of(row_of(board, corpus), ("labels_needed", "features_needed", "max_f1_all")),
-            *_neighbours(board, corpus, per_class.view.measure),
+            *neighbours(board, corpus, per_class.view.measure),
         ]
     curves = results.task_curves(corpus)  # none yet, just after the rank is stored
     return [
         Text(*whole),
         metrics_of(row_of(board, corpus), TASK_MEASURES),
-        *_neighbours(board, corpus, "difficulty"),
+        *neighbours(board, corpus, "difficulty"),
         *([curves_figure(curves, results)] if len(curves) else []),
     ]
 
@@ -134,7 +134,8 @@ def _about_the_model(results: Results) -> Section:
     return [Text(PRETRAINED if uses_embeddings(model) else "", lacking, look="small")]
 
 
-def _neighbours(board: pd.DataFrame, corpus: str, measure: str) -> Section:
+def neighbours(board: pd.DataFrame, corpus: str, measure: str) -> Section:
+    """A chart of the corpus among the known ones that rank nearest to it."""
     board = among_known(board, corpus, measure)
     ranked = rows.with_ranks_in_names(board)[board["ranked"]]
     names, count = list(ranked["corpus"]), 2 * _NEIGHBOURS + 1

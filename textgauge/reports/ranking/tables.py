@@ -35,7 +35,7 @@ RANKING_TABLES = by_name(
         ("rank", "corpus", "difficulty", "f1_100", "f1_1000", "f1_all", "labels_all", "chance",
          "possible_ranks"),
         intervals("difficulty"),
-        order=_ORDER, whole_task=True, per_class=_PER_CLASS,
+        order=_ORDER, whole_task=True, main=True, per_class=_PER_CLASS,
     ),
 )
 # fmt: on

@@ -86,4 +86,5 @@ TASK_CURVES = FigureKind(
     _exported_chart,
     of_one_corpus=True,
     whole_task=True,
+    main=True,
 )

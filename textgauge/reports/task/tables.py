@@ -27,7 +27,7 @@ TASK_TABLES = by_name(
             "taken_for": "The class in which its documents were most often put by mistake.",
             "share": _SHARE,
         },
-        order=" The lowest F1 comes first.", whole_task=True,
+        order=" The lowest F1 comes first.", whole_task=True, main=True,
     ),
     TableKind(
         "confusions", "Classes that are confused",
@@ -35,7 +35,7 @@ TASK_TABLES = by_name(
         lambda results: of_the_model(results.task_confusions(), results),
         ("corpus", "group", "label", "taken_for", "documents", "share"),
         meanings={"share": _SHARE},
-        whole_task=True, in_kit=False,
+        whole_task=True, main=True, in_kit=False,
     ),
     TableKind(
         "task-curves", "Learning curves of the whole task",

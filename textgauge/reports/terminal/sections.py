@@ -1,7 +1,6 @@
 """Sections on a terminal. Figures are left out, and their charts are never made."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
 from itertools import pairwise
 from typing import assert_never
 
@@ -12,7 +11,6 @@ from rich.text import Text as RichText
 
 from textgauge.reports.blocks import (
     Block,
-    Entry,
     Fact,
     Facts,
     Figure,
@@ -63,7 +61,7 @@ def _print_block(block: Block, console: Console) -> None:
         case ShownTable():
             _print_table(block, console)
         case TextTable(headings, rows):
-            _print_rows(headings, ([*map(_entry, row)] for row in rows), console, flush_left=[0])
+            _print_rows(headings, ([*map(str, row)] for row in rows), console, flush_left=[0])
         case SideBySide(sections):
             print_section([inner for section in sections for inner in section], console)
         case Folded(title, section):
@@ -101,7 +99,7 @@ def _print_facts(facts: Sequence[Fact], console: Console) -> None:
 
 def _print_table(shown: ShownTable, console: Console) -> None:
     table = shown.table
-    first_rows = replace(table, frame=table.frame.iloc[: shown.first].reset_index(drop=True))
+    first_rows = table.head(shown.first)
     columns = marked_columns(first_rows)
     headings = [shown.headings.get(c.name, c.entry.symbol or c.entry.title) for c in columns]
     if shown.captioned:
@@ -115,11 +113,6 @@ def _print_table(shown: ShownTable, console: Console) -> None:
 
 def _cells(column: ShownColumn) -> list[str]:
     return [str(cell).translate(_IN_ASCII if column.numeric else {}) for cell in column.cells]
-
-
-def _entry(entry: Entry) -> str:
-    small_print = "; ".join(entry.small_print)
-    return " ".join(filter(None, [entry.verdict, entry.words, small_print and f"({small_print})"]))
 
 
 def _print_rows(

@@ -1,0 +1,1 @@
+"""Sections as HTML. All their text is escaped here, so no section need think of markup."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from textgauge.bench.applying.class_names import ACCEPT, DROP, KEEP, ClassNames, UnclearError
 from textgauge.bench.applying.label_style import LabelStyle
-from textgauge.bench.applying.matching import TextIndex, as_number
+from textgauge.bench.applying.matching import Found, TextIndex, as_number
 from textgauge.bench.applying.sheets import Answer, read_answers
 from textgauge.bench.applying.source import Source
 from textgauge.bench.corpora.tables.labels import read_labels
@@ -44,7 +44,7 @@ def decide(source: Source, sheets: Sequence[Any], style: LabelStyle) -> list[Ver
     verdicts = {}
     for k in sorted(range(len(answers)), key=lambda k: -uses[answers[k].label]):
         answer = replace(answers[k], garbled=answers[k].garbled or answers[k].sheet in garbled)
-        verdicts[k] = judge.verdict(answer, found[k].rows)
+        verdicts[k] = judge.verdict(answer, found[k])
     return _reconciled([verdicts[k] for k in range(len(answers))])
 
 
@@ -63,8 +63,10 @@ class _Judge:
         self._source, self._style, self._texts = source, style, texts
         self._classes = ClassNames(style.spelling, several, source.options)
 
-    def verdict(self, answer: Answer, candidates: list[int]) -> Verdict:
-        classes = self._classes
+    def verdict(self, answer: Answer, found: Found) -> Verdict:
+        classes, candidates = self._classes, found.rows
+        if found.is_faint:
+            candidates = [row for row in candidates if self._agreeing(answer, row) - {"file"}]
         is_decided = not classes.is_blank(answer.decision)
         if not is_decided and classes.is_blank(answer.label):
             return Verdict(answer, BLANK)
@@ -101,7 +103,7 @@ class _Judge:
         if word == DROP:
             return None
         if word == KEEP:
-            if shown is None and not answer.is_review:
+            if shown is None and not (answer.is_review and self._style.takes_several):
                 raise UnclearError(f"It says {KEEP}, but has no label to keep.")
             return shown or ()
         if word == ACCEPT and self._classes.is_blank(answer.suggested):
@@ -140,18 +142,24 @@ class _Judge:
         """The one that more of the sheet's row, line, id and file point to than to any other."""
         if len(candidates) < 2:
             return next(iter(candidates), None)
-        given = {key: as_number(hint) or hint for key, hint in answer.hints.items() if hint}
 
         def agreement(row: int) -> float:
-            origin = vars(self._source.origin(row))
-            own = {key: as_number(str(origin[key])) or origin[key] for key in given}
-            agrees = {key for key in given if own[key] == given[key]}
+            agrees = self._agreeing(answer, row)
             # Row and line say the same, and move when the source is sorted; an id does not.
             return bool(agrees & {"row", "line"}) + 1.5 * ("id" in agrees) + 4 * ("file" in agrees)
 
         scores = list(map(agreement, candidates))
         best = max(scores)
         return candidates[scores.index(best)] if scores.count(best) == 1 else None
+
+    def _agreeing(self, answer: Answer, row: int) -> set[str]:
+        """Those of the sheet's hints that fit this row, though a spreadsheet has retyped them."""
+        origin = {key: str(value) for key, value in vars(self._source.origin(row)).items()}
+        return {
+            key
+            for key, hint in answer.hints.items()
+            if (as_number(hint) or hint) == (as_number(origin[key]) or origin[key])
+        }
 
     def _compared(self, verdict: Verdict, shown: Labels | None) -> Verdict:
         """With what the source has now."""
@@ -176,10 +184,10 @@ class _Judge:
         return replace(verdict, outcome=CONFLICT, reason=f"{reason}.")
 
     def _check_writable(self, row: int, labels: Labels | None) -> None:
-        if row in self._source.shared_rows:
+        if labels is None and row in self._source.merged_rows:
             raise UnclearError(
-                f"Several rows or votes make up its label ({self._source.place(row)}). Change "
-                "them in the corpus itself."
+                f"The document has several rows, from {self._source.place(row)}. Remove them in "
+                "the corpus itself."
             )
         if labels is not None:
             self._style.check(labels)

@@ -14,7 +14,6 @@ from textgauge.bench.corpora.tables.label_columns import Kind, kind_of
 from textgauge.bench.corpora.tables.labels import flag_prefix
 from textgauge.bench.corpora.tables.table import RawCell, as_text
 from textgauge.bench.corpora.tables.votes import Labels
-from textgauge.bench.errors import Option, TextgaugeError
 from textgauge.bench.wording import quoted
 
 Cells = dict[str, RawCell]  # by column
@@ -25,14 +24,9 @@ def label_style(source: Source) -> "LabelStyle":
     if len(columns) < 2:
         return _OneColumn(source)
     kind = kind_of(table, columns, source.options.votes)
-    if kind == Kind.VOTES:
-        raise TextgaugeError(
-            f"The columns {quoted(columns)} of {table.name} are annotators' votes, so there is no "
-            "place for a sheet's labels. Name the column to fill with ",
-            Option("label_column"),
-            ".",
-        )
-    return _Flags(source) if kind == Kind.FLAGS else _Slots(source)
+    if kind == Kind.FLAGS:
+        return _Flags(source)
+    return _Slots(source) if kind == Kind.SLOTS else _Votes(source)
 
 
 class LabelStyle:
@@ -47,12 +41,7 @@ class LabelStyle:
         self.separator = source.options.label_separator
         # The class for each way to write one, the usual way first.
         self.spelling = dict(self._reading.spelling)
-        fitting = (
-            numbered
-            for numbered in source.tables.source.label_names
-            if all(numbered.get(written) == name for written, name in self.spelling.items())
-        )
-        self._numbered = next(fitting, {})
+        self._numbered = source.numbered_classes
         self.spelling |= self._numbered
         self._as_written = {name: written for written, name in reversed(self.spelling.items())}
         LabelStyle.admit(self, self._reading.corpus.classes)
@@ -178,6 +167,22 @@ class _OneColumn(LabelStyle):
             if is_one_to_one and is_open and not is_guess and twin != {k: k for k in twin}:
                 twins[name] = twin
         return twins
+
+
+def final_cells(labels: Labels) -> Cells:
+    """For a document whose annotators' votes must stay as they are."""
+    return {names.FINAL_COLUMN: labels[0] if len(labels) == 1 else repr(list(labels))}
+
+
+class _Votes(LabelStyle):
+    """Each column is an annotator's, so none of them is the place for a sheet's label."""
+
+    def __init__(self, source: Source) -> None:
+        super().__init__(source)
+        self.takes_several = source.reading.corpus.multi_label
+
+    def cells(self, labels: Labels) -> Cells:
+        return final_cells(labels)
 
 
 class _Slots(LabelStyle):

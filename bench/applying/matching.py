@@ -10,7 +10,8 @@ from textgauge.bench.corpora.tables.columns import NUMBER
 
 # Control characters, and the way in which a workbook spells them.
 _UNSEEN = re.compile(r"[\x00-\x1f\x7f\ufeff]|_x00[01][0-9A-Fa-f]_")
-_NOT_ASCII = re.compile(r"[^ -~]|\?")
+_NOT_ASCII = re.compile(r"(?:[^ -~]|\?)+")
+_AUTOCORRECTED = str.maketrans(dict(zip("‘’“”–—…", [*"''\"\"--", "..."], strict=True)))
 # A cell holds 32,767 units of UTF-16, which is half as many characters at the least.
 _MAYBE_CUT = 16_000
 _START = 100  # characters, by which a text that was cut is looked up
@@ -19,6 +20,7 @@ _START = 100  # characters, by which a text that was cut is looked up
 class Found(NamedTuple):
     rows: list[int]
     garbled: bool = False  # only the letters of ASCII agree
+    is_faint: bool = False  # and they are so few that the row or id has to agree as well
 
 
 class TextIndex:
@@ -38,8 +40,10 @@ class TextIndex:
             alike = self._with_same(_start, text)
             if rows := [row for row in alike if _visible(self._texts[row]).startswith(start)]:
                 return Found(rows)
-        rows = self._with_same(ascii_outline, text)
-        return Found(rows, bool(rows))
+        if rows := self._with_same(ascii_outline, text):
+            return Found(rows, garbled=True)
+        rows = self._with_same(_word_shapes, text)
+        return Found(rows, garbled=bool(rows), is_faint=True)
 
     def are_copies(self, rows: list[int]) -> bool:
         return len({_visible(self._texts[row]) for row in rows}) == 1
@@ -63,16 +67,22 @@ def as_number(text: str) -> str | None:
 
 def ascii_outline(text: str) -> str | None:
     """What survives a wrong encoding. None if that is too little to know the text by."""
-    kept = re.sub(r"[ \t\r\n]", "", text).lstrip("'")
-    outline = re.sub(r"\?+", "?", _NOT_ASCII.sub("?", kept))
-    letters = sum(map(str.isalnum, outline))
-    return outline if "?" in outline and 2 * letters >= len(kept) else None
+    outline = _word_shapes(text)
+    letters = sum(map(str.isalnum, outline or ""))
+    return outline if 2 * letters >= len("".join(text.split())) else None
+
+
+def _word_shapes(text: str) -> str | None:
+    """With one "?" for each run of characters beyond ASCII. None if there is no such run."""
+    shapes = _NOT_ASCII.sub("?", re.sub(r"[ \t\r\n]+", " ", text).lstrip(" '").rstrip(" "))
+    return shapes if "?" in shapes else None
 
 
 def _visible(text: str) -> str:
     """A CSV sheet has an apostrophe before a text that could be taken for a formula."""
-    words = unicodedata.normalize("NFC", _UNSEEN.sub(" ", text)).lstrip().lstrip("'").split()
-    joined = " ".join(words)
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).translate(_AUTOCORRECTED)
+    joined = " ".join(_UNSEEN.sub(" ", text).lstrip().lstrip("'").split())
     return joined.upper() if joined.lower() in ("true", "false") else joined
 
 

@@ -49,6 +49,8 @@ def read_answers(given: Any, texts: TextIndex, classes: ClassNames) -> list[Answ
             answers += _answers(table, text, classes, garbled)
     if not answers:
         name = Path(given).name if isinstance(given, str | os.PathLike) else "The sheet"
+        if not tables:
+            raise TextgaugeError(f"{name} has no rows. Give a sheet that has been filled in.")
         raise TextgaugeError(
             f"{name} has no column 'text', nor any other with the texts of the corpus. Labels are "
             "matched to documents by their text, so put that column back."

@@ -1,5 +1,6 @@
 """The source of a labelling project, row by row: how it was read, and its cells as written."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -8,6 +9,7 @@ from textgauge.bench.corpora.opening import Tables, open_tables
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.corpora.origins import Origin
 from textgauge.bench.corpora.reading import Reading, read_corpus
+from textgauge.bench.corpora.tables.names import FINAL_COLUMN
 from textgauge.bench.corpora.tables.votes import Labels
 from textgauge.bench.corpora.unlabelled import Unlabelled
 from textgauge.bench.errors import TextgaugeError
@@ -51,12 +53,43 @@ class Source:
         return dict(sorted(found.items()))
 
     @cached_property
-    def shared_rows(self) -> set[int]:
-        """The documents whose label is made up of several rows or votes, and not of one cell."""
-        reading = self.reading
-        votes = zip(reading.input_rows, reading.votes or (), strict=False)
-        voted = {row for row, given in votes if len(given) > 1}
-        return voted | set(reading.tied.input_rows) | self._merged_rows()
+    def tied_rows(self) -> set[int]:
+        return set(self.reading.tied.input_rows)
+
+    @cached_property
+    def merged_rows(self) -> set[int]:
+        """The first row of each document whose label is made up of several."""
+        if not self.reading.merged:
+            return set()
+        table, roles = self.tables.main, self.tables.roles
+        keys = table.columns[roles.id or roles.text[-1]]
+        joined = {keys[row] for row in range(len(table)) if row not in self.documents}
+        return {row for row in [*self.reading.input_rows, *self.tied_rows] if keys[row] in joined}
+
+    @cached_property
+    def voted_rows(self) -> set[int]:
+        """The documents whose label is not simply that of their own cells."""
+        votes = zip(self.reading.input_rows, self.reading.votes or (), strict=False)
+        final = self.tables.main.columns.get(FINAL_COLUMN, ())
+        return {
+            *(row for row, given in votes if len(given) > 1),
+            *(row for row, cell in enumerate(final) if cell),
+            *self.tied_rows,
+            *self.merged_rows,
+        }
+
+    def is_in_pool(self, row: int) -> bool:
+        return self.documents[row].labels is None and row not in self.tied_rows
+
+    @cached_property
+    def numbered_classes(self) -> Mapping[str, str]:
+        """By number, if a file names the classes and the labels are numbers."""
+        fitting = (
+            numbered
+            for numbered in self.tables.source.label_names
+            if all(numbered.get(label) == name for label, name in self.reading.spelling.items())
+        )
+        return next(fitting, {})
 
     @property
     def next_round(self) -> int:
@@ -80,14 +113,6 @@ class Source:
     def _positions(self) -> dict[int, tuple[Reading | Unlabelled, int]]:
         parts: list[Reading | Unlabelled] = [self.reading, self.reading.pool, self.reading.tied]
         return {row: (part, k) for part in parts for k, row in enumerate(part.input_rows)}
-
-    def _merged_rows(self) -> set[int]:
-        if not self.reading.merged:
-            return set()
-        table, roles = self.tables.main, self.tables.roles
-        keys = table.columns[roles.id or roles.text[-1]]
-        joined = {keys[row] for row in range(len(table)) if row not in self.documents}
-        return {row for row in self.reading.input_rows if keys[row] in joined}
 
 
 def labelled_documents(reading: Reading) -> dict[int, Document]:

@@ -2,15 +2,16 @@
 
 import gzip
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from textgauge.bench.applying.editors import editors_for, own_editor
-from textgauge.bench.applying.editors.editor import Editor, UnfitError
-from textgauge.bench.applying.label_style import Cells, LabelStyle
+from textgauge.bench.applying.editors.editor import Editor, UnfitError, Value
+from textgauge.bench.applying.label_style import LabelStyle, final_cells
+from textgauge.bench.applying.matching import as_number
 from textgauge.bench.applying.source import Document, Source, labelled_documents
 from textgauge.bench.corpora.options import NO_COLUMN, ReadOptions
 from textgauge.bench.corpora.reading import Reading, read_corpus
@@ -85,28 +86,28 @@ def _edit(
     for row in cleared:
         _fill(editor, row, dict.fromkeys(style.columns, ""))
     rows = _append_from_pool(editor, source, changes)
-    has_rounds, round_ = names.ROUND_COLUMN in table.columns, source.next_round
+    present, round_ = {*table.columns, *new_columns}, source.next_round
     for changed, labels in sorted(changes.items()):
         row = rows.get(changed, changed)
         if labels is None:
             if source.is_own(changed):
                 editor.drop(row)
             continue
-        _fill(editor, row, style.cells(labels))
-        if source.documents[changed].labels is not None:
-            continue
-        if round_ and not has_rounds:
-            editor.add_column(names.ROUND_COLUMN)
-            has_rounds = True
-        if has_rounds:
-            editor.set(row, names.ROUND_COLUMN, round_ or "")
+        is_voted = changed in source.voted_rows
+        values: dict[str, Value] = {**(final_cells(labels) if is_voted else style.cells(labels))}
+        if source.is_in_pool(changed) and (round_ or names.ROUND_COLUMN in present):
+            values[names.ROUND_COLUMN] = round_ or ""
         if roles.split and not _part(source, changed):
             parts = map(as_text, table.columns[roles.split])
             training = next((p for p in parts if names.part_mentioned(p) == "train"), "train")
-            editor.set(row, roles.split, training)
+            values[roles.split] = training
+        for column in (column for column in values if column not in present):
+            editor.add_column(column)
+            present.add(column)
+        _fill(editor, row, values)
 
 
-def _fill(editor: Editor, row: int, cells: Cells) -> None:
+def _fill(editor: Editor, row: int, cells: Mapping[str, Value]) -> None:
     for column, cell in cells.items():
         editor.set(row, column, cell)
 
@@ -195,31 +196,39 @@ def _expected(source: Source, changes: Changes) -> tuple[Counter[Document], Coun
         labels = changes.get(row, document.labels)
         if labels is not None and document.labels is None:
             part = (_part(source, row) or "train") if source.tables.roles.split else None
-            labelled.append(document._replace(labels=labels, part=part, round=round_))
+            own_round = round_ if source.is_in_pool(row) else _noted_round(source, row)
+            labelled.append(document._replace(labels=labels, part=part, round=own_round))
         elif labels is not None:
             part = _part(source, row)
             labelled.append(document._replace(labels=labels, part=part))
-        elif row not in changes and source.is_own(row) and row not in source.shared_rows:
+        elif row not in changes and source.is_own(row) and source.is_in_pool(row):
             pool.append(Document(document.text, None))
     if len({document.part for document in labelled}) < 2:
         labelled = [document._replace(part=None) for document in labelled]
     return _counted(labelled), _counted(pool)
 
 
-def _counted(documents: Any) -> Counter[Document]:
+def _noted_round(source: Source, row: int) -> int:
+    cells = source.tables.main.columns.get(names.ROUND_COLUMN)
+    return int(float(as_number(as_text(cells[row])) or 0)) if cells else 0
+
+
+def _counted(documents: Iterable[Document]) -> Counter[Document]:
     """Formats differ in how they end a line."""
     return Counter(each._replace(text=" ".join(each.text.split())) for each in documents)
 
 
 def _options_to_try(editor: Editor, source: Source, style: LabelStyle) -> Iterator[ReadOptions]:
-    roles, options = source.tables.roles, editor.options(source.options)
+    roles, names_file = source.tables.roles, source.tables.source.label_names_path
+    options = replace(source.options, label_names=source.options.label_names or names_file)
+    options = editor.options(options)
     if options.label_column == NO_COLUMN:
         options = replace(options, label_column=None)
-    names_file = source.tables.source.label_names_path
-    options = replace(options, label_names=options.label_names or names_file)
     yield options
     options = replace(options, label_column=",".join(map(editor.title, style.columns)))
     yield options
     options = replace(options, text_columns=tuple(map(editor.title, roles.text)))
     yield options
-    yield replace(options, label_separator=style.separator, encoding=editor.encoding, votes=False)
+    # Columns of 0 and 1 may have come to look like annotators' votes.
+    votes = options.votes if source.reading.votes else False
+    yield replace(options, label_separator=style.separator, encoding=editor.encoding, votes=votes)

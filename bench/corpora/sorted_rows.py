@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 
 from textgauge.bench.corpora.options import NO_COLUMN, ReadOptions
 from textgauge.bench.corpora.tables import names
-from textgauge.bench.corpora.tables.label_cells import tidy
-from textgauge.bench.corpora.tables.labels import read_labels
-from textgauge.bench.corpora.tables.merging import merge_rows, repeat_texts
+from textgauge.bench.corpora.tables.label_cells import cell_items, tidy
+from textgauge.bench.corpora.tables.labels import Labelling, read_labels
+from textgauge.bench.corpora.tables.merging import TIED, merge_rows, repeat_texts
 from textgauge.bench.corpora.tables.roles import Roles
 from textgauge.bench.corpora.tables.table import RawCell, RawTable, as_text
 from textgauge.bench.corpora.tables.texts import read_texts
@@ -38,6 +38,8 @@ class SortedRows:
         self.texts: list[str] | None
         self.texts, roles = read_texts(table, roles) if table.matrix is None else (None, roles)
         merge_rows(table, roles, self.labelling, options)
+        if roles.labels and names.FINAL_COLUMN in table.columns:
+            _take_final_labels(table, self.labelling)
         self.groups = [tidy(as_text(c)) for c in table.columns[roles.by]] if roles.by else None
         self.table, self.roles = table, roles
         self.rows: dict[str, list[int]] = defaultdict(list)  # by the reason to leave them out
@@ -56,6 +58,18 @@ class SortedRows:
     def answers(self, column: str) -> Sequence[RawCell]:
         own = {name.casefold(): self.table.columns[name] for name in self.roles.predictions}
         return own.get(column.casefold()) or [""] * len(self.table)
+
+
+def _take_final_labels(table: RawTable, labelling: Labelling) -> None:
+    """Someone has settled these documents, whatever their annotators said."""
+    cells = table.columns[names.FINAL_COLUMN]
+    items = cell_items(set(cells), exact=False)
+    for row, cell in enumerate(cells):
+        if cell and table.set_aside.get(row, TIED) == TIED:
+            table.set_aside.pop(row, None)
+            named = {labelling.spelling.get(item, item) for item in items[cell]}
+            labelling.labels[row] = tuple(sorted(named))
+    table.notes.append(f"A label in {names.FINAL_COLUMN!r} goes before any other of its document.")
 
 
 def _parts(table: RawTable, column: str | None) -> list[str] | None:

@@ -91,9 +91,9 @@ def apply(
     reading = [str(output), *arguments_for(applied.options)]
     _print_hint("To see how good a classifier is now", "score", *reading)
     if applied.summary["unlabelled"]:
-        sheet = Path(sheets[-1])
-        sheet = sheet if sheet.suffix in (".csv", ".xlsx", ".jsonl") else Path("batch.xlsx")
-        batch = following_name(sheet if "batch" in sheet.name else sheet.with_stem("batch"))
+        last = next((Path(s) for s in reversed(sheets) if "batch" in Path(s).name), Path("batch"))
+        ending = last.suffix if last.suffix in (".csv", ".json", ".jsonl") else ".xlsx"
+        batch = following_name(last.with_suffix(ending))
         _print_hint("For the next batch", "next", *reading, "--output", str(batch))
 
 

@@ -3,16 +3,18 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from difflib import get_close_matches
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from textgauge.bench.applying.deciding import BLANK, CHANGES, LABELLED, OUTCOMES, Verdict, decide
+from textgauge.bench.applying.deciding import BLANK, CHANGES, OUTCOMES, Verdict, decide
 from textgauge.bench.applying.editors import ending_for
 from textgauge.bench.applying.label_style import label_style
 from textgauge.bench.applying.source import Source
 from textgauge.bench.applying.writing import write
+from textgauge.bench.corpora.corpus import Corpus
 from textgauge.bench.corpora.files.content import plain_name
 from textgauge.bench.corpora.opening import open_tables
 from textgauge.bench.corpora.options import ReadOptions
@@ -66,16 +68,17 @@ def apply_sheets(
     written = write(source, style, changes, name)
     corpus, outcomes = written.reading.corpus, Counter(verdict.outcome for verdict in verdicts)
     new = {label: size for label, size in corpus.classes.items() if label not in old_classes}
-    typos = mistyped_labels(corpus) if new else {}
+    labelled = [row for row, labels in changes.items() if labels is not None]
     known = set(corpus.texts or ())
     added = (d.text for row, d in source.documents.items() if not source.is_own(row))
     unlabelled = len(written.reading.pool)
     if options.pool:
         unlabelled += sum(text not in known for text in added)
     summary = {outcome: outcomes[outcome] for outcome in OUTCOMES} | {
-        "round": source.next_round if outcomes[LABELLED] else None,
+        "round": source.next_round if any(map(source.is_in_pool, labelled)) else None,
+        "beside_votes": len(source.voted_rows.intersection(labelled)),
         "new_classes": new,
-        "likely_typos": {typed: meant for typed, meant in typos.items() if typed in new},
+        "likely_typos": _likely_typos(corpus, new),
         "labels": len(corpus),
         "unlabelled": unlabelled,
         "converted": written.is_converted,
@@ -114,12 +117,35 @@ def name_for_result(paths: Sequence[str], options: ReadOptions) -> Path | None:
     return following_name(folder / plain_name(tables.source.name + ending))
 
 
+def ending_of_result(paths: Sequence[Path], options: ReadOptions) -> str:
+    return ending_for(paths, open_tables(paths, options, needs_labels=False).main, options)
+
+
 def following_name(path: Path) -> Path:
     """The first that is free of batch-2.xlsx, batch-3.xlsx and so on."""
-    found = re.fullmatch(r"(.+)-([1-9]\d?)", path.stem)
-    stem, number = (found[1], int(found[2])) if found else (path.stem, 1)
-    names = (path.with_name(f"{stem}-{k}{path.suffix}") for k in count(number + 1))
-    return next(name for name in names if not os.path.lexists(name))
+    paths = (path.with_name(stem + path.suffix) for stem in following_names(path.stem))
+    return next(path for path in paths if not os.path.lexists(path))
+
+
+def following_names(name: str) -> Iterator[str]:
+    found = re.fullmatch(r"(.+)-([1-9]\d?)", name)
+    stem, number = (found[1], int(found[2])) if found else (name, 1)
+    return (f"{stem}-{k}" for k in count(number + 1))
+
+
+def _likely_typos(corpus: Corpus, new: Collection[str]) -> dict[str, str]:
+    """Here a person decides, so short names are suspected too, which scoring leaves alone."""
+    sure, typos = mistyped_labels(corpus) if new else {}, {}
+    for typed in new:
+        rivals = [
+            name
+            for name, size in corpus.classes.items()
+            if size >= 3 * corpus.classes[typed] and abs(len(name) - len(typed)) <= 1
+        ]
+        close = [] if re.search(r"\d", typed) else get_close_matches(typed, rivals, 1, 0.8)
+        if meant := sure.get(typed) or next(iter(close), None):
+            typos[typed] = meant
+    return typos
 
 
 def _refuse_if_useless(verdicts: Sequence[Verdict]) -> None:

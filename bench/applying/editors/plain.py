@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -12,6 +13,8 @@ from textgauge.bench.applying.editors.editor import Editor, UnfitError, Value, a
 from textgauge.bench.applying.source import Source
 from textgauge.bench.corpora.options import NO_COLUMN, ReadOptions
 from textgauge.bench.corpora.tables.table import RawCell
+
+_NUMBER = re.compile(r"(-?\d+)(?:\.0+)?")
 
 
 class PlainTable(Editor):
@@ -25,6 +28,7 @@ class PlainTable(Editor):
         self._delimiter, self._length = delimiter, len(table)
         self._columns: dict[str, list[Value]] = {k: list(v) for k, v in table.columns.items()}
         self._dropped: set[int] = set(table.set_aside)  # such as a total, or the header again
+        self._labels, self._numbered = roles.labels, source.numbered_classes
         self._titles: dict[str, str] = {}
         for title, columns in (("text", roles.text), ("label", roles.labels)):
             is_nameless = not table.named or columns in (("file",), ("folder",))
@@ -49,6 +53,8 @@ class PlainTable(Editor):
         self._dropped.add(row)
 
     def content(self) -> Any:
+        for column in self._labels if self._numbered else ():
+            self._columns[column] = list(map(self._by_name, self._columns[column]))
         titles = list(map(self.title, self._columns))
         every = enumerate(zip(*self._columns.values(), strict=True))
         rows = (cells for row, cells in every if row not in self._dropped)
@@ -67,9 +73,16 @@ class PlainTable(Editor):
 
     def options(self, given: ReadOptions) -> ReadOptions:
         options = replace(given, encoding=None, delimiter=None, header=None, sheet=None)
+        options = replace(options, label_names=None)
         if self._titles and given.label_column != NO_COLUMN:
             return replace(options, text_columns=(), label_column=None)
         return options
+
+    def _by_name(self, cell: Value) -> Value:
+        """The table then needs no file of names beside it."""
+        if isinstance(cell, tuple):
+            return tuple(self._numbered.get(number, number) for number in cell)
+        return _NUMBER.sub(lambda found: self._numbered.get(found[1], found[0]), str(cell))
 
 
 def _in_a_frame(cell: Value) -> Any:

@@ -207,7 +207,8 @@ def _voters(
 def _marked_absent(table: RawTable, roles: Roles, sets: Sequence[list[int]]) -> set[int]:
     """In a long table, every label has a row, and a yes-or-no column says whether it applies."""
     for name, cells in table.columns.items():
-        is_free = name not in (*roles.labels, *roles.predictions, names.ROUND_COLUMN)
+        ours = names.ROUND_COLUMN, names.FINAL_COLUMN
+        is_free = name not in (*roles.labels, *roles.predictions, *ours)
         if is_free and _mostly_varies(cells, sets):
             column = ColumnProfile(cells)
             if column.is_flag and not names.mentions(name, names.ID_NAMES):

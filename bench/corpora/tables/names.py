@@ -30,6 +30,7 @@ TEXT_NAMES = (
     ),
 )
 ROUND_COLUMN = "textgauge_round"  # where `apply` notes the round in which a row was chosen
+FINAL_COLUMN = "textgauge_label"  # where it puts a label that goes before the annotators' votes
 TITLE_NAMES = _set("title headline heading subject titel titre titulo título 标题")
 ID_NAMES = _set("id idx index uid uuid guid docid unnamed hash")
 ANNOTATOR_NAMES = _set("annotator rater coder labeler labeller worker judge")

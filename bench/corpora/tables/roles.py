@@ -73,7 +73,7 @@ class _Finder:
         self.columns = {
             name: ColumnProfile(cells)
             for name, cells in table.columns.items()
-            if name != names.ROUND_COLUMN
+            if name not in (names.ROUND_COLUMN, names.FINAL_COLUMN)
         }
         self.taken: set[str] = set()
 

@@ -9,6 +9,7 @@ import textgauge
 from tests.synthetic import topic_frame
 from textgauge import TextgaugeError
 from textgauge.bench.applying.class_names import decision_choices
+from textgauge.bench.corpora.reading import read_corpus
 from textgauge.bench.wording import excerpt
 from textgauge.reports.formats.sheets import Blank, render_sheet
 
@@ -71,6 +72,7 @@ VARIANTS = {
     "labels retyped": as_csv(
         lambda f: f.assign(label=f["label"].str.upper().str.replace("_", " "))
     ),
+    "autocorrected": as_csv(lambda f: f.assign(text=f["text"].str.replace("'", "’"))),
     "with notes": as_csv(lambda f: f.assign(notes="health")),
     "semicolons": as_csv(sep=";", encoding="cp1252", errors="replace", lineterminator="\r\n"),
     "old Mac": as_csv(encoding="mac_roman", errors="replace", lineterminator="\r"),
@@ -176,9 +178,28 @@ def test_a_row_of_the_pool_joins_the_source_once():
         textgauge.apply(SOURCE, sheet)
 
 
-def test_the_votes_of_annotators_are_not_overwritten():
-    source = pd.concat([SOURCE[:60].assign(annotator=name) for name in "abc"], ignore_index=True)
-    assert outcomes(suspects(["accept", "keep"]), source=source)[1][0] == ("unplaced", "")
+@pytest.mark.parametrize("layout", ["rows", "columns"])
+def test_a_decision_settles_a_tie_and_leaves_the_votes(layout):
+    other = SOURCE.assign(label=["sign_in", *SOURCE["label"][1:]])
+    if layout == "rows":
+        votes = [SOURCE.assign(annotator="a"), other[:60].assign(annotator="b")]
+        source = pd.concat(votes, ignore_index=True)
+    else:
+        source = SOURCE.rename(columns={"label": "annotator_1"}).assign(annotator_2=other["label"])
+    sheet = suspects(["café crème", "accept"], label=[None, "café crème"])
+    applied, found = outcomes(sheet, batch(["health"]), source=source)
+    assert [kind for kind, _ in found] == ["labelled", "corrected", "labelled"]
+    pd.testing.assert_frame_equal(applied.data[source.columns][:60], source[:60], check_dtype=False)
+    reading = read_corpus(applied.data)
+    assert reading.corpus.labels[:2] == [("café crème",), ("sign_in",)] and not len(reading.tied)
+    assert reading.rounds == [0] * 60 + [1]
+
+
+def test_a_text_that_an_encoding_destroyed_needs_its_row():
+    source = SOURCE.assign(text=[*TEXTS[:-2], "привет, мир", "пока, друг"])
+    sheet = pd.DataFrame({"row": [90, 3], "text": "????, ????", "label": "health"})
+    applied, found = outcomes(sheet, source=source)
+    assert found == [("labelled", "health"), ("unplaced", "")] and applied.rows["row"][0] == 90
 
 
 def test_predictions_do_not_pass_for_labels():

@@ -242,6 +242,8 @@ def test_numbers_stay_numbers_beside_their_file_of_names(tmp_path):
     applied = textgauge.apply(path, batch, output=tmp_path / "b.csv")
     assert pd.read_csv(tmp_path / "b.csv")["label"][30:34].fillna(-1).tolist() == [1, 0, 2, -1]
     assert applied.options.label_names.endswith("a.labels.txt") and applied.summary["unplaced"] == 1
+    textgauge.apply([path, tmp_path / "a.labels.txt"], batch, output=tmp_path / "c.csv")
+    assert read_corpus(tmp_path / "c.csv").corpus.classes == {"ham": 16, "spam": 16, "unseen": 1}
 
 
 def test_a_mark_for_no_label_is_emptied_only_if_it_would_become_a_label():

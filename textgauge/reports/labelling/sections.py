@@ -1,13 +1,43 @@
 """The next batch, what its sheet changed, and the predictions, in words."""
 
-from textgauge.bench.corpora.tables.names import ROUND_COLUMN
+from textgauge.bench.corpora.tables.names import FINAL_COLUMN, ROUND_COLUMN
 from textgauge.bench.wording import counted, first_few, listed
 from textgauge.reports.blocks import Section, Text
 from textgauge.reports.labelling.results import Applied, Batch, PoolPredictions
 from textgauge.reports.models import what_it_reads
 
 _FEW_LABELS = 100
-_ROWS_SHOWN = 10
+ROWS_SHOWN = 10  # of the conflicts, and of the answers that could not be placed
+_COMMANDS = Text(
+    "textgauge next FILE --output batch.xlsx",
+    "textgauge apply FILE batch.xlsx --output NEW_FILE",
+    "textgauge predict NEW_FILE --output predictions.csv",
+    look="code",
+)
+ROUND_IS_PRIVATE: Section = [
+    Text(
+        "A batch holds whole documents, which this dashboard does not give to its visitors. "
+        "Whoever has the corpus's file can run:"
+    ),
+    _COMMANDS,
+]
+
+
+def no_round(*, is_own: bool) -> Section:
+    cause = "No unlabelled documents are kept for this corpus." if is_own else ""
+    return [
+        Text(
+            cause or "Only this corpus's results are here, and none of its documents.",
+            "Add a file in which some rows have no label, and this page chooses those most worth "
+            "labelling, takes their labels back, and predicts the rest. On the command line:",
+        ),
+        _COMMANDS,
+    ]
+
+
+def files_are_gone(path: str) -> Section:
+    gone = f"It was scored from {path}, which is no longer there. Add the corpus again, or run:"
+    return [Text(gone), _COMMANDS]
 
 
 def batch_in_brief(batch: Batch) -> Section:
@@ -62,6 +92,10 @@ def applied_in_brief(applied: Applied) -> Section:
             if unchanged
             else "",
             f"{counted(blank, 'row')} of the sheets had no answer." if blank else "",
+            f"Where annotators had voted, their votes stay, and the column “{FINAL_COLUMN}” has "
+            "the label that now counts."
+            if summary["beside_votes"]
+            else "",
             "The new file is a plain table with the corpus's rows and columns."
             if summary["converted"]
             else "",
@@ -91,8 +125,8 @@ def _not_applied(applied: Applied, outcome: str, which: str) -> Section:
     rows = applied.rows[applied.rows["outcome"] == outcome]
     if rows.empty:
         return []
-    shown = rows.head(_ROWS_SHOWN)[["sheet", "place", "reason"]].itertuples(index=False)
-    more = len(rows) - _ROWS_SHOWN
+    shown = rows.head(ROWS_SHOWN)[["sheet", "place", "reason"]].itertuples(index=False)
+    more = len(rows) - ROWS_SHOWN
     return [
         Text(f"Not applied: {counted(len(rows), 'answer')} {which}.", look="warning"),
         Text(
@@ -108,7 +142,12 @@ def predictions_in_brief(predictions: PoolPredictions) -> Section:
     accepted = frame["confidence"][frame["accepted"]]
     right = "have exactly the right labels" if predictions.multi_label else "are right"
     if accepted.empty:
-        advice = f"None can be accepted unread at an accuracy of {accuracy}."
+        surest = frame["confidence"].nlargest(max(1, len(frame) // 10)).mean()
+        advice = f"None can be accepted unread at an accuracy of {accuracy}. " + (
+            "The surest may well reach it, but it takes more labels to know."
+            if surest >= predictions.accuracy
+            else f"Of the surest tenth, about {surest:.0%} {right}."
+        )
     elif len(accepted) == len(frame):
         advice = f"All can be accepted unread at an accuracy of {accuracy}."
     else:

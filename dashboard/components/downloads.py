@@ -6,7 +6,7 @@ before the click. Here the click starts a redraw, and that makes the file.
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 from uuid import uuid4
 
 import streamlit as st
@@ -25,8 +25,13 @@ _ICON = ":material/download:"
 _MENU: dict[str, Any] = {"icon": _ICON, "type": "tertiary"}
 
 
-def download_button(label: str, make: Callable[[], bytes], file_name: str) -> None:
-    if st.button(label, type="primary", icon=_ICON):
+def download_button(
+    label: str,
+    make: Callable[[], bytes],
+    file_name: str,
+    type: Literal["primary", "secondary"] = "primary",
+) -> None:
+    if st.button(label, type=type, icon=_ICON):
         _send(make, file_name)
 
 

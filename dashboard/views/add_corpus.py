@@ -6,8 +6,10 @@ from textgauge.dashboard import state
 from textgauge.dashboard.components import controls
 from textgauge.dashboard.components.adding import managing, progress, source, submitting
 from textgauge.dashboard.components.adding.preview import check
+from textgauge.dashboard.components.labelling import Round, show_round
 from textgauge.dashboard.server import access
 from textgauge.registry.jobs.queue import list_jobs
+from textgauge.registry.scoring.request import ScoreRequest
 
 WIDTH = 1040
 
@@ -53,3 +55,8 @@ def _new_corpus() -> None:
     if preview.reading:
         st.subheader("3. Score it", anchor=False)
         submitting.offer_to_score(draft, preview, preview.reading, jobs)
+    if reading := preview.to_label:
+        request = ScoreRequest(protocol=submitting.chosen_protocol(draft))
+        name, has_labels = draft.upload.name_for(reading), len(reading.corpus) > 0
+        upload = draft.upload
+        show_round(Round(draft.id, name, upload.on_disk, draft.options, request, {}, has_labels))

@@ -19,6 +19,7 @@ from textgauge.registry.db.sql import records
 from textgauge.registry.jobs.queue import VECTORS, JobFolder, sweep_uploads
 from textgauge.registry.scoring.destination import Claim, claim_name
 from textgauge.registry.scoring.pipeline import events
+from textgauge.registry.scoring.projects import project_of
 from textgauge.registry.scoring.request import ScoreRequest
 from textgauge.registry.scoring.runner import Scoring
 from textgauge.registry.store.names import NameInUseError
@@ -72,14 +73,17 @@ def _score(
         options["label_names"] = str(folder.path / options["label_names"])
     if stored.get("embeddings") == VECTORS:
         stored["embeddings"] = folder.path / VECTORS
-    reading = read_corpus(files[0] if len(files) == 1 else files, ReadOptions(**options))
+    read_options = ReadOptions(**options)
+    reading = read_corpus(files[0] if len(files) == 1 else files, read_options)
+    request = ScoreRequest.of_a_job(stored | {"name": claim.name})
     scoring = Scoring(
         registry,
         reading,
-        ScoreRequest.of_a_job(stored | {"name": claim.name}),
+        request,
         details=stored["details"],
         command=stored["command"],
         claim=claim,
+        project=project_of(reading, files, read_options, request, upload=folder.path),
     )
     with scoring:
         reporter.follow(scoring)

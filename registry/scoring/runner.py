@@ -1,7 +1,7 @@
 """From a corpus that has been read to stored results, for the command, the API and the worker."""
 
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import asdict
 from typing import Any, Self
 
@@ -11,6 +11,7 @@ from textgauge.bench.corpora.reading import Reading
 from textgauge.bench.corpora.requirements import check_scorable
 from textgauge.bench.methods import METHODS, TASK, suited_methods
 from textgauge.registry.db.database import Registry
+from textgauge.registry.db.faults import RegistryBusyError
 from textgauge.registry.scoring.autosave import Autosave
 from textgauge.registry.scoring.destination import (
     Claim,
@@ -31,6 +32,7 @@ from textgauge.registry.scoring.request import ScoreRequest
 from textgauge.registry.scoring.stored_results import StoredResults
 from textgauge.registry.scoring.vector_cache import StoredVectors
 from textgauge.registry.store.names import check_name
+from textgauge.registry.store.projects import ProjectFiles, keep_project
 from textgauge.registry.store.schemas import (
     CorpusRecord,
     MethodRecord,
@@ -50,7 +52,7 @@ class Scoring:
     However the block is left, all that has finished is stored first. Without a name in the
     request, content that was scored before keeps the one it has. `details` describe the corpus, and
     `command` reproduces the results. `claim` is for a request that has waited, and says which
-    corpus its name meant.
+    corpus its name meant. `project` has the files from which its labelling can go on.
     """
 
     def __init__(
@@ -62,6 +64,7 @@ class Scoring:
         details: dict[str, Any] | None = None,
         command: str | None = None,
         claim: Claim | None = None,
+        project: ProjectFiles | None = None,
     ) -> None:
         corpus, protocol = reading.corpus, request.chosen_protocol
         methods = suited_methods(request.chosen_methods, corpus)
@@ -77,7 +80,7 @@ class Scoring:
             problem_table([]),
         )
         self._recording = Recording(registry, record, claim, command)
-        self._registry = registry
+        self._registry, self._project = registry, project
         self._autosave = Autosave(self._recording)
         self._stored = StoredResults(self._recording, reading, request, record.methods, findings)
         cache = StoredVectors(registry, corpus.content_hash)
@@ -114,6 +117,7 @@ class Scoring:
                 self._autosave.raise_error()
                 yield event
                 if isinstance(event, ModelScored) and self._make_readable():
+                    self._keep_project(pipeline)
                     yield RankStored(self.name, event.model, event.has_curve)
                 if obstacle != self._autosave.obstacle:
                     yield RegistryHeld(obstacle := self._autosave.obstacle)
@@ -122,10 +126,19 @@ class Scoring:
             yield RegistryHeld(obstacle := self._autosave.obstacle)
         if obstacle:
             yield RegistryHeld(None)
+        self._keep_project(pipeline)
         if TASK in pipeline.methods:
             corpus, protocol = pipeline.reading.corpus, pipeline.request.chosen_protocol
             if notice := other_language(self._registry, self.name, corpus, protocol.name):
                 yield notice
+
+    def _keep_project(self, pipeline: Pipeline) -> None:
+        """As soon as the corpus has a page, so that its next batch need not wait for the rest."""
+        if self._project:
+            with suppress(RegistryBusyError):  # it is tried again with the next results
+                content_hash = pipeline.reading.corpus.content_hash
+                keep_project(self._registry, self.name, content_hash, self._project)
+                self._project = None
 
     def _make_readable(self) -> bool:
         self._recording.make_readable()

@@ -8,6 +8,7 @@ from duckdb import DuckDBPyConnection
 from textgauge.registry.db import erasure
 from textgauge.registry.db.database import Registry
 from textgauge.registry.db.sql import records
+from textgauge.registry.store.projects import folder_name
 from textgauge.registry.store.saving import drop_corpora
 
 
@@ -27,6 +28,6 @@ def erase_corpora(registry: Registry, db: DuckDBPyConnection, condition: str) ->
 
 
 def _unclaimed_caches(registry: Registry, db: DuckDBPyConnection) -> list[Path]:
-    query = "SELECT content_hash FROM corpora WHERE origin = 'own'"
-    kept = {row["content_hash"] for row in records(db, query)}
+    own = records(db, "SELECT id, content_hash FROM corpora WHERE origin = 'own'")
+    kept = {name for row in own for name in (row["content_hash"], folder_name(row["id"]))}
     return [path for path in registry.caches.glob("*") if path.name not in kept]

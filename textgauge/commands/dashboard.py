@@ -28,7 +28,7 @@ def dashboard(
     ] = False,
     show_text: Annotated[
         bool,
-        typer.Option("--show-text", help="With --host: show every visitor excerpts of documents."),
+        typer.Option("--show-text", help="With --host: show every visitor the text of documents."),
     ] = False,
     browser: Browser = True,
 ) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from textgauge.bench.errors import Option
 from textgauge.registry.db.database import Registry
+from textgauge.registry.scoring.projects import project_of
 from textgauge.registry.scoring.request import ScoreRequest
 from textgauge.registry.scoring.runner import Scoring
 from textgauge.workflows.progress import Display
@@ -13,7 +14,10 @@ from textgauge.workflows.sources import Source
 def scoring_of(registry: Registry, source: Source, request: ScoreRequest) -> Scoring:
     """For a caller that follows the events itself."""
     command = request.command(source.arguments, source.options) if source.arguments else None
-    return Scoring(registry, source.reading, request, details=source.details, command=command)
+    project = project_of(source.reading, source.arguments, source.options, request)
+    return Scoring(
+        registry, source.reading, request, details=source.details, command=command, project=project
+    )
 
 
 def finish(

@@ -1,6 +1,7 @@
 """An upload that is not yet submitted: how the visitor wants it read, and what that gives."""
 
 import secrets
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from textgauge.bench.protocols import Protocol
 from textgauge.bench.wording import excerpt
 from textgauge.dashboard.components.adding.messages import for_the_page
 from textgauge.dashboard.components.adding.upload import Upload
+from textgauge.registry.scoring.projects import takes_rounds
 
 ROWS_SHOWN = 6
 CHARACTERS_SHOWN = 400
@@ -31,6 +33,7 @@ class Preview:
     findings: list[Finding] = field(default_factory=list)
     obstacle: str | None = None  # why it cannot be scored as it is
     cures: set[str] = field(default_factory=set)  # the options that the obstacle names
+    to_label: Reading | None = None  # if it has a pool, and too few labels to be scored
 
 
 class Draft:
@@ -71,7 +74,13 @@ class Draft:
             preview.findings = audit(reading, protocol.terms)
         except TextgaugeError as error:
             preview.obstacle, preview.cures = for_the_page(error), _cures(error)
+            preview.to_label = self._as_a_pool(preview.reading)
         return preview
+
+    def _as_a_pool(self, reading: Reading | None) -> Reading | None:
+        with suppress(TextgaugeError), self.upload.on_disk() as paths:
+            reading = reading or read_corpus(paths, self.options, needs_labels=False)
+        return reading if reading and takes_rounds(reading) else None
 
     def _read(self, paths: list[Path], preview: Preview) -> Reading:
         try:

@@ -54,10 +54,10 @@ def showing_errors() -> Iterator[None]:
 
 def for_the_page(error: TextgaugeError | str) -> str:
     """A message that speaks of the page's controls instead of the command's options."""
-    return Message(*error.args if isinstance(error, TextgaugeError) else [error]).worded(_control)
+    return Message(*error.args if isinstance(error, TextgaugeError) else [error]).worded(as_control)
 
 
-def _control(option: Option) -> str:
+def as_control(option: Option) -> str:
     if option.name == "label_names":
         return "a file labels.txt beside the others"
     if option.name not in TITLES:

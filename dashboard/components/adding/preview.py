@@ -24,7 +24,11 @@ _TABLE_HEIGHT = 231  # of a header and the rows shown
 
 def check(draft: Draft, preview: Preview) -> None:
     reading = preview.reading
-    if preview.obstacle:
+    if preview.to_label and not len(preview.to_label.corpus):
+        documents = counted(len(preview.to_label.pool), "document")
+        choose = " If a column does hold labels, choose it here." * (len(preview.columns) > 1)
+        st.info(f"**{documents}**, and no labels yet. Start with a first batch below.{choose}")
+    elif preview.obstacle:
         alert = st.warning if preview.columns and not reading else st.error
         alert(escape(preview.obstacle), icon=":material/error:")
     if reading:
@@ -104,7 +108,8 @@ def _examples(corpus: Corpus) -> list[int]:
 
 def _main_columns(draft: Draft, preview: Preview) -> None:
     reading, columns = preview.reading, preview.columns
-    texts = reading.text_columns if reading else draft.options.text_columns
+    read = reading or preview.to_label
+    texts = read.text_columns if read else draft.options.text_columns
     chosen = draft.options.label_column or ""
     labels = reading.label_columns if reading else chosen.split(",")
     labels = [chosen] if chosen in columns else [name for name in labels if name in columns]

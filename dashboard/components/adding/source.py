@@ -10,7 +10,8 @@ from textgauge.dashboard.components.adding.upload import Upload
 FILES, FOLDER, SAMPLE = "Files", "A folder", "Try the sample"
 _ADVICE = {
     FILES: "Drop a table with a text and a label in each row (CSV, Excel, JSON Lines, Parquet and "
-    "more), or a zip of one folder for each class. Training and test files go in together.",
+    "more), or a zip of one folder for each class. Training and test files go in together. "
+    "Rows without a label are welcome: you can label them in rounds.",
     FOLDER: "One folder for each class, with one file for each document. "
     "With more than a few hundred files, a zip is much quicker.",
     SAMPLE: "The docstrings of the SciPy on this machine, labelled by subpackage.",

@@ -24,6 +24,7 @@ from textgauge.dashboard.components.adding.messages import (
 from textgauge.dashboard.components.adding.source import clear_source
 from textgauge.dashboard.components.text import escape
 from textgauge.registry.jobs.queue import Job, remove_job, submit_job
+from textgauge.registry.scoring.projects import takes_rounds
 from textgauge.registry.scoring.request import ScoreRequest
 from textgauge.registry.store import names
 from textgauge.registry.store.corpora import stored_embedding
@@ -85,6 +86,11 @@ def offer_to_score(draft: Draft, preview: Preview, reading: Reading, jobs: list[
         )
         if request:
             st.caption(_time_needed(reading.corpus, request))
+    if takes_rounds(reading):
+        st.caption(
+            "As it has unlabelled documents, a private copy is kept until you delete the corpus. "
+            "Its page then offers the next batch to label."
+        )
     if pressed and ready and request:
         with showing_errors():
             _submit(draft, reading, jobs, request, {k: v for k, v in details.items() if v})

@@ -17,7 +17,7 @@ def updated_page():
     pilots = backtest_table("by_pilot")
     pilots = replace(pilots, frame=pilots.frame.query("multiple == 8").reset_index(drop=True))
     tables = [backtest_table("headline"), pilots]
-    tables += map(backtest_table, ("by_kind", "targets", "shuffled"))
+    tables += map(backtest_table, ("with_pool", "by_kind", "targets", "chances", "shuffled"))
     rows = (_ROWS.search(render(table, "markdown").decode())[0] for table in tables)
     return before + heading + _ROWS.sub(lambda _: next(rows), after, count=len(tables))
 

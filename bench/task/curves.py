@@ -46,7 +46,7 @@ class Curve(NamedTuple):
 
 def selections(groups: Sequence[Task], whole: bool = True) -> list[str]:
     """The curves to run. An F1 on the corpus's own test part needs the `whole` corpus."""
-    has_own_split = whole and all(len(_official_split(task)[1]) for task in groups)
+    has_own_split = whole and all(len(official_split(task)[1]) for task in groups)
     return [RANDOM, OFFICIAL, ACTIVE] if has_own_split else [RANDOM, ACTIVE]
 
 
@@ -73,7 +73,7 @@ def folds_of(task: Task, selection: str, keep_scores: bool = False) -> list[Fold
 def label_counts(task: Task, selection: str) -> list[int]:
     """16, 32, 64 and so on, with 100 and 1,000, and last the whole pool (its mean over folds)."""
     if selection == OFFICIAL:
-        return [len(_official_split(task)[0])]
+        return [len(official_split(task)[0])]
     if selection == RANK:
         return [DIFFICULTY_LABELS]
     last = min(task.mean_pool, ACTIVE_UP_TO) if selection == ACTIVE else task.mean_pool
@@ -84,7 +84,7 @@ def label_counts(task: Task, selection: str) -> list[int]:
 def run_fold(task: Task, fold: Fold, at_the_rank: Judgement | None = None) -> JudgedFold:
     """A fold of the random curve may be given its point of the rank, and then does not train it."""
     is_official = fold.selection == OFFICIAL
-    pool, held_out = _official_split(task) if is_official else task.split(fold.number, fold.repeat)
+    pool, held_out = official_split(task) if is_official else task.split(fold.number, fold.repeat)
     *sizes, last = label_counts(task, fold.selection)
     sizes = [size for size in sizes if size >= REPEATED_FROM or not fold.repeat]
     stops_early = fold.selection == RANK or (fold.selection == ACTIVE and last == ACTIVE_UP_TO)
@@ -187,7 +187,7 @@ def _least_sure(margins: Floats, is_copy: Flags, count: int) -> Indices:
     return near[np.lexsort((margins[near], is_copy[near]))[:count]]
 
 
-def _official_split(task: Task) -> tuple[Indices, Indices]:
+def official_split(task: Task) -> tuple[Indices, Indices]:
     """The corpus's own training and test documents; none of either unless it has both."""
     if task.documents.parts is not None:
         training, test = own_parts(task.documents.parts)

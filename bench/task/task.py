@@ -127,7 +127,7 @@ def make_task(
     names = sorted(set().union(*meant))
     labels = _label_matrix(meant, names)
     has_none = np.diff(labels.indptr) == 0
-    enough = _distinct_documents(labels, documents) >= min_distinct
+    enough = distinct_documents(labels, documents) >= min_distinct
     labels = labels[:, np.flatnonzero(enough)]
     label_counts = np.diff(labels.indptr)
     multi_label = not are_strays(int((has_none | (label_counts > 1)).sum()), len(documents))
@@ -161,7 +161,7 @@ def _label_matrix(labels: list[set[str]], names: list[str]) -> sparse.csr_array:
     return sparse.csr_array((flags, columns, starts), shape=(len(rows), len(names)))
 
 
-def _distinct_documents(labels: sparse.csr_array, documents: Documents) -> Indices:
+def distinct_documents(labels: sparse.csr_array, documents: Documents) -> Indices:
     text = np.unique(documents.copy_groups, return_inverse=True)[1]
     pairs = np.unique(np.repeat(text, np.diff(labels.indptr)) * labels.shape[1] + labels.indices)
     return np.bincount(pairs % max(labels.shape[1], 1), minlength=labels.shape[1])

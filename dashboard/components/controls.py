@@ -4,6 +4,8 @@
 option's key, never its wording, and leaves a default out.
 """
 
+import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -228,8 +230,18 @@ def _number(label: str, name: str, low: Number, high: Number) -> Number | None:
         return None
     kind = type(low)
     with suppress(ValueError):
-        if low <= (number := kind(word)) <= high:
+        if low <= (number := kind(_plain_digits(word, kind))) <= high:
             return number
     wanted = f"a {'whole ' if kind is int else ''}number from {low:,} to {high:,}"
     address.refuse(name, f"{label}: “{word}” is not {wanted}, so it is ignored.")
     return None
+
+
+def _plain_digits(typed: str, kind: type) -> str:
+    """A number as people write it, such as "20,000", "$0.10" or "0,10", as Python reads it."""
+    digits = "".join(c for c in typed if not c.isspace() and unicodedata.category(c) != "Sc")
+    if kind is int:
+        return re.sub(r"[.,'](?=\d{3}(\D|$))", "", digits)
+    if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?", digits):
+        return digits.replace(",", "")
+    return digits.replace(".", "").replace(",", ".") if "," in digits else digits

@@ -1,9 +1,10 @@
-"""The label planner's controls, for a corpus and for one of its classes."""
+"""The label planner's controls: for the whole task, for all its classes, and for one of them."""
 
 from typing import Any
 
 import streamlit as st
 
+from textgauge.bench.task.results import ACTIVE, RANDOM
 from textgauge.dashboard.components import controls
 from textgauge.dashboard.components.sections import draw
 from textgauge.registry.queries import Results
@@ -11,29 +12,41 @@ from textgauge.registry.queries.task.question import DEFAULT_TARGET, MAX_BUDGET,
 from textgauge.reports.plan.sections import class_plan, class_plans, plan_answer, plan_evidence
 
 _MAX_PRICE = 1_000_000.0
+_SELECTIONS = {RANDOM: "Random", ACTIVE: "Chosen"}
 
 
 def show_planner(results: Results, corpus: str) -> None:
-    has_task = bool(results.scored_tasks(corpus))
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        target = _choose_target("macro F1" if has_task else "F1")
-        results = results.asking(_with_budget_and_price(target) if has_task else Question(target))
-    with st.container(border=has_task):
+    if not results.planned_tasks(corpus):
         draw(plan_answer(results, corpus))
-    draw(plan_evidence(results, corpus) + class_plans(results, corpus, target))
+        return
+    results = results.asking(_ask(ACTIVE if results.labelling(corpus).chosen else RANDOM))
+    with st.container(border=True):
+        draw(plan_answer(results, corpus))
+    draw(plan_evidence(results, corpus))
+
+
+def show_class_plans(results: Results, corpus: str) -> None:
+    """Nothing for a corpus whose classes were not scored, since the tab says so already."""
+    if len(results.plan(DEFAULT_TARGET, corpus)):
+        st.subheader("Labels for each class by itself", anchor=False)
+        draw(class_plans(results, corpus, _choose_target("F1")))
 
 
 def show_class_planner(results: Results, corpus: str, problem: str) -> None:
     draw(class_plan(results, corpus, problem, _choose_target("F1")))
 
 
+def _ask(selection_so_far: str) -> Question:
+    """With a budget, the answer is the F1 that it buys and the chance of the target."""
+    look: dict[str, Any] = {"placeholder": "Optional", "width": 170}
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        target = _choose_target("macro F1")
+        selection = controls.segments("New labels", "selection", _SELECTIONS, selection_so_far)
+        budget = controls.number("Budget, labels in all", "budget", 1, MAX_BUDGET, **look)
+        price = controls.number("Price of one label", "price", 0.0, _MAX_PRICE, **look)
+    return Question(target, budget, price, selection)
+
+
 def _choose_target(score: str) -> float:
     label = f"The {score} that you need"
     return controls.slider(label, "target", 0.05, 1.0, DEFAULT_TARGET, 0.01, width=380)
-
-
-def _with_budget_and_price(target: float) -> Question:
-    look: dict[str, Any] = {"placeholder": "Optional", "width": 190}
-    budget = controls.number("Or a budget, labels in all", "budget", 1, MAX_BUDGET, **look)
-    price = controls.number("Price of one label", "price", 0.0, _MAX_PRICE, **look)
-    return Question(None if budget else target, budget, price)

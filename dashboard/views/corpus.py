@@ -7,7 +7,7 @@ import streamlit as st
 from textgauge.dashboard import state
 from textgauge.dashboard.components import controls, settings, widgets
 from textgauge.dashboard.components.audit import show_findings
-from textgauge.dashboard.components.planner import show_planner
+from textgauge.dashboard.components.planner import show_class_plans, show_planner
 from textgauge.dashboard.components.sections import draw
 from textgauge.dashboard.components.text import TEXT_WIDTH, escape
 from textgauge.dashboard.server import access
@@ -95,6 +95,7 @@ def _per_class(results: Results, corpus: str) -> None:
     else:
         draw(learning_curves(results, results.corpus_curves(corpus)))
     draw(per_class.subsets(results, corpus))
+    show_class_plans(results, corpus)
 
 
 def _problems(results: Results, corpus: str) -> None:

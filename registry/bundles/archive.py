@@ -21,7 +21,7 @@ import pyarrow.parquet as pq
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.methods import METHODS
 from textgauge.bench.protocols import PROTOCOLS, Protocol
-from textgauge.registry.store import task_rows
+from textgauge.registry.store import task_rows, today_rows
 from textgauge.registry.store.names import check_name
 from textgauge.registry.store.schemas import (
     PROBLEMS,
@@ -208,6 +208,8 @@ def _check(study: StudyRecord, batch: Batch) -> None:
     tasks = batch.tables.get(task_rows.TABLE, task_rows.SCHEMA.empty_table())
     _require(len(tasks) > 0 or len(methods) == len(study.methods), "the whole task is missing")
     _require(task_rows.is_sound(tasks), "the whole task's counts are malformed")
+    todays = batch.tables.get(today_rows.TABLE, today_rows.SCHEMA.empty_table())
+    _require(today_rows.is_sound(todays), "today's F1 is malformed")
 
 
 def _require(condition: bool, otherwise: str) -> None:

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from textgauge.bench.corpora.finding import Finding
 from textgauge.bench.corpora.reading import Reading
-from textgauge.bench.methods import CHECK_VERSION, METHODS
+from textgauge.bench.methods import CHECK_VERSION, METHODS, TASK_VERSION
 from textgauge.bench.per_class.results import RunKey
 from textgauge.bench.representations.embeddings.model_files import DEFAULT_NAME
 from textgauge.bench.representations.terms import count_terms
@@ -21,10 +21,11 @@ from textgauge.registry.scoring.pipeline import events
 from textgauge.registry.scoring.pipeline.steps import EarlierWork
 from textgauge.registry.scoring.recording import Recording
 from textgauge.registry.scoring.request import ScoreRequest
-from textgauge.registry.store import check_rows, task_rows
+from textgauge.registry.store import check_rows, task_rows, today_rows
 from textgauge.registry.store.check_rows import CheckKey
 from textgauge.registry.store.schemas import MethodRecord, problem_table
 from textgauge.registry.store.task_rows import RowKey
+from textgauge.registry.store.today_rows import TodayKey
 
 EXCERPT_LENGTH = 160
 
@@ -41,12 +42,21 @@ class StoredResults(EarlierWork):
         self._recording, self._reading, self._request = recording, reading, request
         self._methods, self._findings = methods, findings
         self._curves = {RowKey(*key) for key in recording.stored_keys(task_rows.TABLE)}
+        self._todays = [TodayKey(*key) for key in recording.stored_keys(today_rows.TABLE)]
         checks = [CheckKey(*key) for key in recording.stored_keys(check_rows.TABLE)]
         self._last_check = max(checks, key=lambda key: key.scoring_number, default=None)
         self.kept_embedding = None if recording.is_borrowing else self._embedding_to_keep()
 
     def has_curve(self, key: TaskKey, sample: int) -> bool:
         return self._curve_key(key, sample) in self._curves
+
+    def needs_today(self, inputs: events.TodayInputs, is_news: bool) -> bool:
+        """An estimate with a pool is not given up for one without."""
+        if (last := self._last_today(inputs.model)) is None:
+            return is_news
+        if (last.version, last.embedding) != (TASK_VERSION, inputs.embedding):
+            return is_news or not last.has_pool
+        return last.inputs_hash != inputs.inputs_hash and inputs.has_pool >= last.has_pool
 
     def has_check(self, embedded: Embedded | None) -> bool:
         """One with embeddings is not given up for one without."""
@@ -68,6 +78,10 @@ class StoredResults(EarlierWork):
                 key = self._curve_key(run.key, sample)
                 row = task_rows.as_row(run, key, group_count, recording.provenance.id)
                 recording.add(task_rows.TABLE, row)
+            case events.TodayMeasured((model, *inputs), by_group):
+                number = last.scoring_number + 1 if (last := self._last_today(model)) else 1
+                today = TodayKey._make([model, TASK_VERSION, number, *inputs, ""])
+                recording.add(today_rows.TABLE, today_rows.as_rows(by_group, today))
             case events.LabelsChecked(check, embedded):
                 recording.add(check_rows.TABLE, self._check_row(check, embedded))
             case events.ProblemsFound(None):
@@ -102,6 +116,10 @@ class StoredResults(EarlierWork):
         return RowKey(
             key.model, key.version, number, key.embedding, sample, key.selection, key.group
         )
+
+    def _last_today(self, model: str) -> TodayKey | None:
+        own = (key for key in self._todays if key.model == model)
+        return max(own, key=lambda key: key.scoring_number, default=None)
 
     def _check_key(self, embedded: Embedded | None) -> CheckKey:
         return CheckKey(

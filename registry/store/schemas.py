@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from textgauge.bench.per_class.results import Problem, Run, RunKey
 from textgauge.bench.protocols import Protocol
-from textgauge.registry.store import check_rows, task_rows
+from textgauge.registry.store import check_rows, task_rows, today_rows
 
 _TEXT, _WHOLE, _REAL, _FLAG = pa.string(), pa.int32(), pa.float64(), pa.bool_()
 
@@ -67,6 +67,7 @@ RESULT_TABLES = {
     "curves": ResultTable(CURVES, ("method", "version", "curve", "problem", "split", "start")),
     task_rows.TABLE: ResultTable(task_rows.SCHEMA, task_rows.RowKey._fields),
     check_rows.TABLE: ResultTable(check_rows.SCHEMA, check_rows.CheckKey._fields),
+    today_rows.TABLE: ResultTable(today_rows.SCHEMA, today_rows.TodayKey._fields),
 }
 
 

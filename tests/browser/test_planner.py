@@ -7,7 +7,7 @@ from tests.browser.driving import download, settle, visit
 
 def test_a_budget_and_a_price_reach_the_answer_the_chart_and_the_downloads(page, url):
     visit(page, f"{url}/corpus?corpus=subtle&tab=Label+planner&price=0.5")
-    page.get_by_label("Or a budget").fill("2150")
+    page.get_by_label("Budget, labels in all").fill("2,150")
     page.keyboard.press("Enter")
     expect(page.get_by_text("the new labels cost 500.00")).to_be_visible()
     settle(page)

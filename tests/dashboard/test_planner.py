@@ -25,6 +25,11 @@ def planner(whole, monkeypatch):
         ("noise", {}, "Unlikely by more labels alone"),
         ("pilot", {}, "too small"),
         ("subtle", {"budget": "2150", "price": "0.5"}, "the new labels cost 500.00"),
+        ("subtle", {"budget": "2,150", "price": "$0.50"}, "the new labels cost 500.00"),
+        ("subtle", {"budget": "2.150", "price": "0,50 €"}, "the new labels cost 500.00"),
+        ("subtle", {"budget": "2 150", "price": "1,000"}, "cost 1,000,000.00"),
+        ("subtle", {"budget": "2150", "target": "0.97"}, "The chance of 0.97 there"),
+        ("subtle", {"budget": "2150", "selection": "active"}, "1,000 more chosen ones"),
         ("old", {}, "no plan for the whole task"),
     ],
 )

@@ -49,7 +49,9 @@ def test_a_target_within_reach_has_its_labels_their_range_and_their_cost(plan):
     out = plan("pilot", "--target", target, "--price", 0.5).out
     assert out.startswith(row["answer"][:60])
     assert f"about {row['more_labels']:,} more labels" in out and f"{row['cost']:,.2f}" in out
-    assert out.index("Within reach") < out.index("do not add these rows") < out.index("class3")
+    assert "The chance of getting there by 4,800 labels is" in out and "class3" not in out
+    assert row["f1_now"] == pytest.approx(last_f1("pilot"))
+    assert row["f1_now_from"] == "cross-validation"
 
 
 @pytest.mark.slow
@@ -59,6 +61,19 @@ def test_a_budget_gives_the_f1_that_it_was_asked_for(plan):
     assert (bought["outcome"], bought["expected_f1"]) == ("forecast", needed["expected_f1"])
     assert "100 labels in all give a macro F1" in plan("pilot", "--budget", 100).out
     assert "past the forecast, which ends at 4,800" in plan("pilot", "--budget", 10**6).out
+
+
+def test_a_budget_with_a_target_gives_the_chance_of_reaching_it(plan):
+    target = round(last_f1("pilot") + 0.06, 2)
+    few, many = (textgauge.forecast("pilot", target, n).iloc[0] for n in (350, 4000))
+    assert few["chance_of_target"] < 0.5 < many["chance_of_target"]
+    assert f"chance of {target:.2f} there" in plan("pilot", "--target", target, "--budget", 900).out
+
+
+def test_a_target_just_past_the_forecast_is_possible_and_not_unlikely(plan):
+    end = textgauge.forecast("noise", budget=3200).iloc[0]["expected_f1"]
+    row = textgauge.forecast("noise", end + 0.005).iloc[0]
+    assert row["outcome"] == "possible" and 0.3 < row["chance_of_target"] <= 0.5
 
 
 def test_embeddings_can_have_reached_what_words_have_not(plan):
@@ -80,6 +95,7 @@ def test_an_unlikely_target_says_what_to_expect_and_what_holds_it_down(plan):
 
 def test_a_pilot_under_100_documents_is_too_small(plan):
     assert "too small" in plan("tiny").out and "too small" in plan("tiny", "--budget", 500).out
+    assert textgauge.forecast("tiny", 0.3)["outcome"].item() == "pilot too small"
     assert not textgauge.task_curves("tiny")["forecast"].any()
     assert textgauge.task("tiny")["difficulty"].isna().all()
 
@@ -123,7 +139,7 @@ def test_the_exports_take_the_question(plan, command):
     [
         (["--target", 85], "such as 0.85"),
         (["--target", "nan"], "such as 0.85"),
-        (["--target", 0.8, "--budget", 900], "--target or --budget, not both"),
+        (["--selection", "best"], "--selection random or active"),
         (["--budget", 0], "not a budget"),
         (["--price", -1], "not a price"),
     ],

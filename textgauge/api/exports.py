@@ -21,6 +21,7 @@ class QuestionChoices(TypedDict, total=False):
     target: float | None
     budget: int | None
     price: float | None
+    selection: str | None
 
 
 class ExportChoices(ViewChoices, QuestionChoices, total=False):

@@ -204,6 +204,7 @@ def forecast(
     target: float | None = None,
     budget: int | None = None,
     price: float | None = None,
+    selection: str | None = None,
     **view: Unpack[ViewChoices],
 ) -> pd.DataFrame:
     """How many more labels one classifier for all classes needs, or what a budget buys.
@@ -211,17 +212,19 @@ def forecast(
     Args:
         corpus: A corpus's name.
         target: The macro F1 to reach. Default: 0.85.
-        budget: In place of a target: the labels in all, counting those that you have.
+        budget: The labels in all, counting those that you have, to get the F1 that they buy.
         price: The price of one label, to get the `cost`.
+        selection: How the new labels are picked: "random", or "active" as by `textgauge next`.
+            Default: as the labels so far were.
 
     Returns:
-        One row for each model, the best first. For a target, `outcome` is "reached",
-        "within reach", "unlikely" or "pilot too small", with `total_labels` and `more_labels`
-        where there is a number to give. For a budget, see `expected_f1`. docs/forecast.md has
-        every column.
+        One row for each model, the best first. `f1_now` is today's macro F1. For a target, see
+        `outcome`, which is "reached" when labelling can stop, `chance_of_target`, and
+        `more_labels` where there is a number to give. For a budget, see `expected_f1`.
+        docs/forecast.md has every column and outcome.
 
     Example:
         >>> best = textgauge.forecast("reviews", target=0.8).iloc[0]
         >>> to_buy = best[["outcome", "more_labels", "more_labels_low", "more_labels_high"]]
     """
-    return results(**view).asking(Question(target, budget, price)).forecast(corpus)
+    return results(**view).asking(Question(target, budget, price, selection)).forecast(corpus)

@@ -2,37 +2,38 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterator
-from dataclasses import asdict
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
 from functools import cache, partial
 from pathlib import Path
 
-import pyarrow.parquet as parquet
+from pyarrow import Table
+from pyarrow.parquet import read_table, write_table
 from threadpoolctl import threadpool_limits
 
 from textgauge.bench.corpora.catalog.entries import CatalogEntry, catalog
 from textgauge.bench.corpora.catalog.getting import local_copy
 from textgauge.bench.corpora.options import ReadOptions
-from textgauge.bench.corpora.reading import Reading
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.execution.cores import usable_cores
 from textgauge.bench.methods import TASK_VERSION
 from textgauge.bench.protocols import STANDARD
 from textgauge.bench.representations.embeddings.embedders import choose_embedder
 from textgauge.bench.representations.embeddings.model_files import DEFAULT_NAME
-from textgauge.bench.task.building import Embedded, embed_corpus
+from textgauge.bench.task.building import embed_corpus
 from textgauge.bench.task.forecast.outlook import is_too_small, measured_outlook
+from textgauge.bench.task.labelling.today import Today
 from textgauge.bench.task.models import BOTH, WORDS
 from textgauge.bench.task.results import RANDOM, TaskRun
 from textgauge.maintenance.forecast.backtest import backtest
-from textgauge.maintenance.forecast.drawing import DRAWN_AMONG, Draw, draws, score_pilot
+from textgauge.maintenance.forecast.drawing import DRAWN_AMONG, Population, draws, stops_with_pool
 from textgauge.maintenance.forecast.fitting import Case, fit, kind_of
 from textgauge.registry.db.database import Registry
 from textgauge.registry.db.files import replacing
 from textgauge.registry.queries import Results
 from textgauge.registry.queries.task.runs import ScoredTask
 from textgauge.registry.scoring.vector_cache import StoredVectors
-from textgauge.registry.store import task_rows
+from textgauge.registry.store import task_rows, today_rows
 from textgauge.workflows.sources import from_catalog
 
 _MIN_FAMILIES = 3  # one to leave out, and two that the band's own folds can tell apart
@@ -69,41 +70,51 @@ def _is_usable(task: ScoredTask, folder: Path) -> bool:
 
 
 def _cases(task: ScoredTask, folder: Path, registry: Registry) -> Iterator[Case]:
+    """Each pilot is scored once, so that an interrupted fit goes on where it stopped."""
     entry, truth = catalog()[task.corpus], measured_outlook(task.random)
-    material = cache(partial(_material, entry, task.model, folder, registry))
+    active = measured_outlook(task.active) if task.active else None
+    population = cache(partial(_population, entry, task.model, folder, registry))
     for draw in draws(truth.pool, task.model):
         name = "-".join(map(str, (task.corpus, task.model, TASK_VERSION, *map(int, draw))))
-        run = _kept_pilot(registry.home / "pilots" / f"{name}.parquet", draw, material)
-        if run and not is_too_small([run]):
-            yield Case(task.corpus, entry.family, kind_of(task.random[0]), draw, run, truth)
+        path = registry.home / "pilots" / f"{name}.parquet"
+        if not path.exists() and (run := population().curve(draw)):
+            keep_pilot(path, run)
+        if not path.exists() or is_too_small([run := next(task_rows.as_runs(read_table(path)))]):
+            continue
+        yield (
+            case := Case(
+                task.corpus, entry.family, kind_of(task.random[0]), draw, run, truth, active
+            )
+        )
+        if active and (stops := stops_with_pool(draw, truth.pool, task.model)):
+            if not (path := path.with_name(f"{name}-pool.parquet")).exists():
+                keep_todays(path, population().todays(draw, stops))
+            todays = today_rows.as_todays(read_table(path))
+            yield from (replace(case, today=today) for today in todays if today.basis)
 
 
-def _material(
-    entry: CatalogEntry, model: str, folder: Path, registry: Registry
-) -> tuple[Reading, Embedded | None]:
+def _population(entry: CatalogEntry, model: str, folder: Path, registry: Registry) -> Population:
     reading = from_catalog(entry, ReadOptions(), folder).reading
     if not (embedder := choose_embedder("default" if model == BOTH else "none", reading)):
-        return reading, None
+        return Population(reading.corpus)
     vectors = StoredVectors(registry, reading.corpus.content_hash)
-    return reading, embed_corpus(
+    embedded = embed_corpus(
         reading.corpus, STANDARD, embedder, limit=DRAWN_AMONG, cache=vectors, jobs=usable_cores()
     )
-
-
-def _kept_pilot(
-    path: Path, draw: Draw, material: Callable[[], tuple[Reading, Embedded | None]]
-) -> TaskRun | None:
-    """Each pilot is scored once, so that an interrupted fit goes on where it stopped."""
-    if not path.exists():
-        reading, embedded = material()
-        if (run := score_pilot(reading.corpus, draw, embedded)) is None:
-            return None
-        keep_pilot(path, run)
-    return next(task_rows.as_runs(parquet.read_table(path)))
+    return Population(reading.corpus, embedded)
 
 
 def keep_pilot(path: Path, run: TaskRun) -> None:
     key = task_rows.RowKey(run.key.model, TASK_VERSION, 1, "", 0, RANDOM, "")
+    _keep(path, task_rows.as_row(run, key, 1, ""))
+
+
+def keep_todays(path: Path, todays: Sequence[Today]) -> None:
+    key = today_rows.TodayKey("", TASK_VERSION, 1, "", "", True, "")
+    _keep(path, today_rows.as_rows({str(today.labels): today for today in todays}, key))
+
+
+def _keep(path: Path, rows: Table) -> None:
     path.parent.mkdir(exist_ok=True)
     with replacing(path) as draft:
-        parquet.write_table(task_rows.as_row(run, key, 1, ""), draft)
+        write_table(rows, draft)

@@ -2,8 +2,9 @@
 
     logit F(d) = logit F(0) + signal · max(0, traits · (offset + growth · 4 (1 − 2^(−d/4))))
 
-after d doublings of the pilot's pool. The offset corrects the pilot's own reading, and the growth
-slowly levels off. docs/forecast.md gives the reasons and the backtest.
+after d doublings of the pilot's labels. The offset corrects the pilot's own reading, and the growth
+slowly levels off. A chosen label counts as several random ones. docs/forecast.md gives the reasons
+and the backtest.
 """
 
 import json
@@ -18,10 +19,13 @@ from scipy.special import expit
 
 from textgauge.bench.statistics.intervals import Estimate
 from textgauge.bench.task.forecast.pilot import Pilot, log_odds
+from textgauge.bench.task.results import RANDOM
 
 REACH = 16  # times the pilot's documents
+COVERAGE = 0.8  # of the band
 
-_GRID = np.linspace(0, np.log2(1.2 * REACH), 35)  # doublings of the pool, 90% of the documents
+_MOST_WORTH = np.log(8)
+_GRID = np.linspace(0, 7.5, 61)  # doublings: enough for the reach, with labels of the most worth
 _JOIN = 1.0  # doublings over which the forecast leaves the measured curve
 
 
@@ -66,25 +70,55 @@ class Band:
 
 
 @dataclass(frozen=True)
-class Forecaster:
+class Continuation:
+    """How a curve goes on from one kind of start."""
+
     rise: Rise
     band: Band
 
-    def forecast(self, pilot: Pilot, labels: NDArray) -> Estimate:
-        """Macro F1 with an 80% band, from the pilot's pool on. Past its reach it is flat."""
+    def f1(self, pilot: Pilot, doublings: NDArray) -> Estimate:
+        """Macro F1 with an 80% band. Past its reach it is flat."""
         f1 = self.rise.f1(pilot, _GRID)
         error = self.band.error(pilot, _GRID, f1)
         # True curves rise, so what is likely with fewer labels is at least as likely with more.
         low = np.maximum.accumulate(f1 - self.band.below * error)
         high = np.maximum.accumulate(f1 + self.band.above * error)
-        doublings = np.log2(labels / pilot.pool)
         return Estimate(f1, low, high).clip().map(lambda edge: np.interp(doublings, _GRID, edge))
+
+
+@dataclass(frozen=True)
+class Worth:
+    """The random labels that teach as much as one that was chosen by its margin."""
+
+    weights: list[float]  # of `worth_traits`, for the logarithm
+    spread: float  # the factor, either way, that holds 80% of the truths
+
+    def of(self, pilot: Pilot) -> Estimate:
+        worth = np.exp(np.clip(worth_traits(pilot) @ self.weights * pilot.signal, 0, _MOST_WORTH))
+        return Estimate(worth, worth / self.spread, worth * self.spread)
+
+
+@dataclass(frozen=True)
+class Forecaster:
+    from_curve: Continuation  # of a pilot of random labels, with nothing else
+    from_today: Continuation  # of a pilot whose F1 is known from its pool or its test part
+    worth: Worth
+
+    def forecast(self, pilot: Pilot, labels: NDArray, selection: str = RANDOM) -> Estimate:
+        """From the pilot's own labels on. `selection` is how the new ones are picked."""
+        doublings = pilot.doublings(labels, selection, float(self.worth.of(pilot).value))
+        return (self.from_today if pilot.is_today else self.from_curve).f1(pilot, doublings)
 
     @classmethod
     def from_numbers(cls, numbers: dict[str, Any]) -> "Forecaster":
         """The reverse of `dataclasses.asdict`."""
-        traits = {name: Trait(**trait) for name, trait in numbers["rise"]["traits"].items()}
-        return cls(Rise(traits, numbers["rise"]["weights"]), Band(**numbers["band"]))
+
+        def continuation(rise: dict[str, Any], band: dict[str, Any]) -> Continuation:
+            traits = {name: Trait(**trait) for name, trait in rise["traits"].items()}
+            return Continuation(Rise(traits, rise["weights"]), Band(**band))
+
+        curve, today = (continuation(**numbers[name]) for name in ("from_curve", "from_today"))
+        return cls(curve, today, Worth(**numbers["worth"]))
 
 
 @cache
@@ -93,8 +127,14 @@ def shipped_numbers() -> dict[str, Any]:
     return dict(json.loads(Path(__file__).with_name("forecast.json").read_text(encoding="utf-8")))
 
 
+@cache
 def shipped_forecaster() -> Forecaster:
     return Forecaster.from_numbers(shipped_numbers()["forecaster"])
+
+
+def worth_traits(pilot: Pilot) -> NDArray:
+    """Choosing gains most where few documents are in doubt, and where some classes are rare."""
+    return np.array([1, *(pilot.traits[name] for name in ("accuracy", "imbalance", "embeddings"))])
 
 
 def standard_traits(traits: dict[str, Trait], pilot: Pilot) -> NDArray:
@@ -118,7 +158,7 @@ def sources_of_error(pilot: Pilot, doublings: NDArray, f1: NDArray) -> NDArray:
             pilot.traits["left_out"] * ones,
             f1 - pilot.f1,
             doublings * room,
-            doublings * room * max(pilot.traits["slope"], 0),
+            doublings * room * max(pilot.traits.get("slope", 0), 0),
             doublings * (1 - pilot.signal),
         ]
     )

@@ -59,14 +59,15 @@ class Calibration:
         later rounds did not fill. So their scores deserve less trust than the pool's do. The slope
         grows by a power of the ratio of the margins, which is greater the fewer classes there are.
         """
-        if not len(pool_scores) or not self.mean_margin:
-            return self
-        ratio = max(float(self.classifier.margins(pool_scores).mean()) / self.mean_margin, 1)
-        factor = ratio ** (_SHARPENING + _SHARPENING_BY_CLASSES / len(self.biases))
-        return self.sharpened(factor)
-
-    def sharpened(self, factor: float) -> "Calibration":
+        power = _SHARPENING + _SHARPENING_BY_CLASSES / len(self.biases)
+        factor = self.margin_ratio(pool_scores) ** power
         return replace(self, slope=self.slope * factor, biases=self.biases * factor)
+
+    def margin_ratio(self, pool_scores: Floats) -> float:
+        """The pool's mean margin over that of the labelled documents, and at least 1."""
+        if not len(pool_scores) or not self.mean_margin:
+            return 1.0
+        return max(float(self.classifier.margins(pool_scores).mean()) / self.mean_margin, 1)
 
     def probabilities(self, scores: Floats) -> NDArray[np.float64]:
         """By document and class. With one label a document, each row adds up to 1."""

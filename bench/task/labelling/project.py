@@ -111,7 +111,7 @@ class Project:
 
 
 def pool_corpus(pool: Unlabelled) -> Corpus:
-    return Corpus([()] * len(pool), pool.texts, pool.matrix)
+    return Corpus([()] * len(pool), pool.texts, pool.matrix, groups=pool.groups)
 
 
 def _joined(labelled: Corpus, pool: Corpus) -> Corpus:

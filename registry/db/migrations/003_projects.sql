@@ -52,3 +52,37 @@ SEMI JOIN (
     SELECT study_id, max(scoring_number) AS scoring_number FROM stored_label_checks
     GROUP BY study_id
 ) USING (study_id, scoring_number);
+
+-- How a corpus's labels came about, and the F1 of the classifier that they give. There are rows
+-- only for a corpus with a pool, a test part or chosen labels. bench/task/labelling/today.py
+-- explains the columns from `labels` on.
+CREATE TABLE stored_todays (
+    study_id INTEGER NOT NULL,
+    model VARCHAR NOT NULL,
+    version INTEGER NOT NULL,
+    scoring_number INTEGER NOT NULL,  -- rises when the study is given another pool
+    embedding VARCHAR NOT NULL,
+    inputs_hash VARCHAR NOT NULL,     -- of the pool, and of which labels are known to be random
+    has_pool BOOLEAN NOT NULL,
+    group_name VARCHAR NOT NULL,
+    labels INTEGER NOT NULL,
+    chosen BOOLEAN NOT NULL,
+    random_labels INTEGER NOT NULL,
+    pool_size INTEGER NOT NULL,
+    foreign_pool BOOLEAN NOT NULL,
+    basis VARCHAR,
+    f1 DOUBLE,
+    error DOUBLE,
+    class_f1 MAP(VARCHAR, DOUBLE) NOT NULL,
+    left_out INTEGER NOT NULL,
+    micro_f1 DOUBLE,
+    guessing DOUBLE,
+    cross_validated DOUBLE,
+    rarity DOUBLE,
+    imbalance DOUBLE,
+    words_alone BOOLEAN NOT NULL
+);
+
+CREATE VIEW todays AS
+FROM stored_todays
+QUALIFY scoring_number = max(scoring_number) OVER (PARTITION BY study_id, model);

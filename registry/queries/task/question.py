@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from textgauge.bench.errors import Option, TextgaugeError
 from textgauge.bench.settings import setting
+from textgauge.bench.task.results import ACTIVE, RANDOM
 
 DEFAULT_TARGET = 0.85
 MAX_BUDGET = 10**9
@@ -14,17 +15,22 @@ MAX_BUDGET = 10**9
 class Question:
     target: float | None = setting(None, f"The F1 to plan for. Default: {DEFAULT_TARGET}.", "F1")
     budget: int | None = setting(
-        None, "In place of a target: the labels in all, counting those that you have.", "LABELS"
+        None, "The labels in all, counting those that you have, to get the F1 they buy.", "LABELS"
     )
     price: float | None = setting(None, "The price of one label, to get a plan's cost.", "AMOUNT")
+    selection: str | None = setting(
+        None,
+        "How new labels are picked: random, or active as by textgauge next. Default: as so far.",
+        "HOW",
+    )
 
     def __post_init__(self) -> None:
         if self.target is not None:
             check_target(self.target)
-        if self.target is not None and self.budget is not None:
+        if self.selection not in (None, RANDOM, ACTIVE):
             raise TextgaugeError(
-                "A plan starts from a target or from a budget. Give ",
-                *(Option("target"), " or ", Option("budget"), ", not both."),
+                f"{self.selection!r} is no way of picking labels. Give ",
+                *(Option("selection"), f" {RANDOM} or {ACTIVE}."),
             )
         if self.budget is not None and (not 1 <= self.budget <= MAX_BUDGET or self.budget % 1):
             raise TextgaugeError(

@@ -1,5 +1,7 @@
 """The corpora ranked by the whole task, and the leaderboard that adds their per-class scores."""
 
+from collections.abc import Collection
+
 import pandas as pd
 
 from textgauge.bench.methods import TASK
@@ -20,10 +22,19 @@ _HOW_TO_GET_ONE = (
     "It has no difficulty yet. To get one, score its documents again with the method task, which "
     "the protocol standard runs by default."
 )
+_CHOSEN = (
+    "Its labels look chosen for being hard, so they would overstate its difficulty. To get one, "
+    "score only the labels that were drawn at random."
+)
 
 
-def task_ranking(task: pd.DataFrame, studies: pd.DataFrame, view: View) -> pd.DataFrame:
-    """A row for every study, under the view's model. `task` is the frame of `Results.task`."""
+def task_ranking(
+    task: pd.DataFrame, studies: pd.DataFrame, view: View, chosen: Collection[str] = ()
+) -> pd.DataFrame:
+    """A row for every study, under the view's model. `task` is the frame of `Results.task`.
+
+    `chosen` names the corpora in which some labels were not drawn at random.
+    """
     measure = view.measure if view.measure in TASK_MEASURES else TASK_MEASURES[0]
     # Dense vectors have one model only, and are listed with it under any other.
     scores = task.loc[task["model"].isin([view.model, EMBEDDINGS]), ["corpus", *_SCORES]]
@@ -31,7 +42,7 @@ def task_ranking(task: pd.DataFrame, studies: pd.DataFrame, view: View) -> pd.Da
     frame = frame.assign(
         forecast=frame["forecast"].eq(True), labels_all=frame["labels_all"].astype("Int64")
     )
-    reasons = _reasons(frame, frame["corpus"].isin(task["corpus"]), measure, view.model)
+    reasons = _reasons(frame, frame["corpus"].isin(task["corpus"]), chosen, measure, view.model)
     note = pd.Series(notes(*reasons))
     frame = with_ranks(frame, measure, note == "", highest_first=_is_f1(measure))
     outdated = frame["outdated"].map(lambda methods: TASK in methods).astype(bool)
@@ -69,20 +80,22 @@ def _is_f1(measure: str) -> bool:
 
 
 def _reasons(
-    frame: pd.DataFrame, has_task: pd.Series, measure: str, model: str
+    frame: pd.DataFrame, has_task: pd.Series, chosen: Collection[str], measure: str, model: str
 ) -> list[tuple[pd.Series, str | pd.Series]]:
     """Why a corpus is listed without a rank."""
     started = frame["methods"].map(lambda methods: TASK in methods).astype(bool)
     shipped, has_model = frame["origin"] == "reference", frame["model"].notna()
-    lacking = ~has_task & ~started
+    lacking, is_chosen = ~has_task & ~started, frame["corpus"].isin(chosen)
+    unexplained = ~has_task & started & ~is_chosen
     embedding = frame["embedding"].where(frame["model"] == model)
     other_embedding = embedding.notna() & (embedding != _ranked_embedding(embedding))
     lacks_measure, has_curve = has_model & frame[measure].isna(), frame["labels_all"].notna()
     return [
         (lacking & ~shipped, _HOW_TO_GET_ONE),
         (lacking & shipped, "Its difficulty is under the protocol standard."),
-        (~has_task & started & ~frame["complete"], "Only partly scored."),
-        (~has_task & started & frame["complete"], "It has too few documents for a difficulty."),
+        (~has_task & is_chosen, _CHOSEN),
+        (unexplained & ~frame["complete"], "Only partly scored."),
+        (unexplained & frame["complete"], "It has too few documents for a difficulty."),
         (has_task & ~has_model, f"It was scored with {WORDS} alone."),
         (frame["label_leak"], "The text gives the label away."),
         (

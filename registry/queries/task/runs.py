@@ -3,15 +3,31 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from textgauge.bench.task import scores
 from textgauge.bench.task.forecast.outlook import Outlook, outlook
+from textgauge.bench.task.labelling.today import Today
 from textgauge.bench.task.models import in_table_order
 from textgauge.bench.task.results import ACTIVE, OFFICIAL, RANDOM, RANK, TaskRun
 from textgauge.registry.queries.arrays import Stored, remembered
 from textgauge.registry.store.task_rows import as_runs
+from textgauge.registry.store.today_rows import as_todays
+
+
+class Labelling(NamedTuple):
+    """How a corpus's labels came about, from what any of its models found."""
+
+    chosen: bool = False
+    random_labels: int = 0  # if some were chosen, those known to be random
+    pool_size: int = 0
+    foreign_pool: bool = False
+
+    def is_random(self, runs: list[TaskRun]) -> bool:
+        """Whether these runs saw no chosen label."""
+        return not self.chosen or sum(run.documents for run in runs) <= self.random_labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +40,12 @@ class ScoredTask:
     random: list[TaskRun]  # never empty
     active: list[TaskRun]
     official: list[TaskRun]
+    today: list[Today]  # also empty if some group has no F1 of today
+    labelling: Labelling
+
+    @property
+    def curves_are_random(self) -> bool:
+        return self.labelling.is_random(self.random)
 
     @cached_property
     def outlook(self) -> Outlook:
@@ -39,18 +61,59 @@ class ScoredTask:
 
 
 @remembered
-def scored_tasks(stored: Stored) -> list[ScoredTask]:
+def every_task(stored: Stored) -> list[ScoredTask]:
     """In order of corpus and then of model."""
-    return [
-        ScoredTask(corpus, model, documents, curves[RANDOM], curves[ACTIVE], curves[OFFICIAL])
-        for corpus, model, documents, curves in _stored_curves(stored)
-        if curves[RANDOM]
-    ]
+    todays, tasks = _stored_todays(stored), []
+    for corpus, model, documents, curves in _stored_curves(stored):
+        if runs := curves[RANDOM]:
+            key = runs[0].key
+            own = todays.get(corpus, {}).get((model, key.embedding, key.version), [])
+            today = own if all(each.basis for each in own) else []
+            kinds = runs, curves[ACTIVE], curves[OFFICIAL]
+            tasks.append(
+                ScoredTask(corpus, model, documents, *kinds, today, labelling_of(stored, corpus))
+            )
+    return tasks
+
+
+def scored_tasks(stored: Stored) -> list[ScoredTask]:
+    """Without those whose curves come from chosen labels, and so say nothing of the corpus."""
+    return [task for task in every_task(stored) if task.curves_are_random]
 
 
 def early_ranks(stored: Stored) -> list[tuple[str, list[TaskRun]]]:
     """The corpora that so far have only the point of their rank, with each group's run."""
-    return [(corpus, curves[RANK]) for corpus, *_, curves in _stored_curves(stored) if curves[RANK]]
+    return [
+        (corpus, curves[RANK])
+        for corpus, *_, curves in _stored_curves(stored)
+        if curves[RANK] and labelling_of(stored, corpus).is_random(curves[RANK])
+    ]
+
+
+def labelling_of(stored: Stored, corpus: str) -> Labelling:
+    by_model = list(_stored_todays(stored).get(corpus, {}).values())
+    if not by_model:
+        return Labelling()
+    first = by_model[0]
+    return Labelling(
+        any(today.chosen for groups in by_model for today in groups),
+        sum(today.random_labels for today in first),
+        sum(today.pool_size for today in first),
+        first[0].foreign_pool,
+    )
+
+
+@remembered
+def _stored_todays(stored: Stored) -> dict[str, dict[tuple[str, str, int], list[Today]]]:
+    """By corpus, and then by model, embedding and version: each group's."""
+    rows = stored.fetch("FROM todays WHERE {studies} ORDER BY embedding, model, group_name")
+    names = dict(zip(stored.studies["study_id"], stored.studies["corpus"], strict=True))
+    keys = rows.select(["study_id", "model", "embedding", "version"]).to_pylist()
+    found: dict[str, dict[tuple[str, str, int], list[Today]]] = {}
+    for key, today in zip(keys, as_todays(rows), strict=True):
+        by_model = found.setdefault(names[key["study_id"]], {})
+        by_model.setdefault((key["model"], key["embedding"], key["version"]), []).append(today)
+    return found
 
 
 @remembered

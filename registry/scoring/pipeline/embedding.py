@@ -39,24 +39,36 @@ class EmbeddingStep:
             lambda: choose_embedder(self._request.embeddings, self._reading, self._announce)
         )
 
-    def embed(self, advice: str) -> Generator[Event, None, Embedded | None]:
-        """Without the default model work goes on. A notice gives `advice`, and then the option."""
+    def embed(
+        self, advice: str, pool: Indices | None = None
+    ) -> Generator[Event, None, Embedded | None]:
+        """Without the default model work goes on. A notice gives `advice`, and then the option.
+
+        The documents at the positions `pool` in the pool are embedded too.
+        """
         corpus, request, embedder = self._reading.corpus, self._request, self._embedder
         if embedder is None or corpus.holds_embeddings:
             return None
 
+        positions = np.empty(0, np.intp) if pool is None else pool
+        protocol = request.chosen_protocol
+
         def embed() -> Embedded:
             return embed_corpus(
                 corpus,
-                request.chosen_protocol,
+                protocol,
                 embedder,
                 limit=request.embed_limit,
                 cache=self._cache,
                 jobs=request.jobs or usable_cores(),
                 on_progress=self._count,
+                pool_texts=texts_of(pool_corpus(self._reading.pool), positions, protocol),
             )
 
-        return (yield from self._run(embed, advice))
+        embedded = yield from self._run(embed, advice)
+        if embedded and isinstance(embedder, GivenVectors) and embedder.pool is not None:
+            return embedded._replace(pool=embedder.pool[positions])
+        return embedded
 
     @property
     def has_model(self) -> bool:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from textgauge.bench.corpora.finding import Finding
 from textgauge.bench.errors import Message
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from textgauge.bench.per_class.results import Run
     from textgauge.bench.per_class.study import Study
     from textgauge.bench.task.building import Embedded
+    from textgauge.bench.task.labelling.today import Today
     from textgauge.bench.task.results import TaskRun
 
 Stage = Literal["rank", "words", "embedding", "embeddings", "models", "check", "classes"]
@@ -84,6 +85,19 @@ class CurveFinished(Event):
     run: TaskRun
     sample: int  # documents that were embedded; 0 for a model without embeddings
     group_count: int
+
+
+class TodayInputs(NamedTuple):
+    model: str
+    embedding: str
+    inputs_hash: str
+    has_pool: bool
+
+
+@dataclass(frozen=True, eq=False)
+class TodayMeasured(Event):
+    inputs: TodayInputs
+    by_group: Mapping[str, Today]
 
 
 @dataclass(frozen=True)

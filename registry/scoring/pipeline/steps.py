@@ -23,6 +23,7 @@ from textgauge.registry.scoring.pipeline import events
 from textgauge.registry.scoring.pipeline.embedding import EmbeddingStep
 from textgauge.registry.scoring.pipeline.events import Event, Notice, Stage
 from textgauge.registry.scoring.pipeline.pace import Pace
+from textgauge.registry.scoring.pipeline.today import RandomPart, TodayStep
 from textgauge.registry.scoring.request import ScoreRequest
 
 Events = Generator[Event, None, None]
@@ -48,6 +49,10 @@ class EarlierWork:
 
     def has_curve(self, key: TaskKey, sample: int) -> bool:
         return False
+
+    def needs_today(self, inputs: events.TodayInputs, is_news: bool) -> bool:
+        """`is_news` says whether it would tell more than the curves do."""
+        return is_news
 
     def has_check(self, embedded: Embedded | None) -> bool:
         return False
@@ -78,38 +83,54 @@ class Pipeline:
         embedding = EmbeddingStep(self.reading, self.request, self.cache)
         yield from embedding.choose_model()
         tasks, held_out = first_tasks(corpus, self.request.chosen_protocol), {}
-        if scoring:
-            held_out = yield from self._curves("words", tasks, keep_scores=CHECK in self.methods)
+        today = TodayStep(self.reading, self.request, tasks, self.earlier) if scoring else None
+        if today:
+            held_out = yield from self._model(
+                "words", tasks, today, keep_scores=CHECK in self.methods
+            )
         embedded, advice = None, _SCORED_ON_WORDS if scoring else _CHECKED_ON_WORDS
         if kept := self.earlier.kept_embedding:
             yield Notice(Message(_EMBEDDINGS_KEPT.format(kept), Option("embeddings"), "."))
         else:
-            embedded = yield from embedding.embed(advice)
-        for model in models_for(inputs_of(corpus, embedded))[1:] if scoring else ():
-            yield from self._further_model(
-                model, embedded if "embeddings" in model.inputs else None
-            )
+            embedded = yield from embedding.embed(advice, today and today.survey.sample_positions)
+        for model in models_for(inputs_of(corpus, embedded))[1:] if today else ():
+            own = embedded if "embeddings" in model.inputs else None
+            yield from self._further_model(model, own, today)
         if CHECK in self.methods and not self.earlier.has_check(embedded):
             yield from self._check(tasks, held_out, embedded)
 
-    def _further_model(self, model: Model, embedded: Embedded | None) -> Events:
+    def _further_model(self, model: Model, embedded: Embedded | None, today: TodayStep) -> Events:
         if tasks := build_tasks(self.reading.corpus, self.request.chosen_protocol, model, embedded):
-            yield from self._curves("embeddings" if embedded else "models", tasks, embedded)
+            yield from self._model("embeddings" if embedded else "models", tasks, today, embedded)
         elif embedded:
             cause = f"The {len(embedded.rows):,} embedded documents hold too few of any class."
             yield Notice(Message(f"{cause} To use embeddings, raise ", Option("embed_limit"), "."))
 
-    def _curves(
+    def _model(
         self,
         stage: Stage,
         tasks: Mapping[str, Task],
+        today: TodayStep,
         embedded: Embedded | None = None,
         *,
         keep_scores: bool = False,
     ) -> Generator[Event, None, dict[str, HeldOutScores]]:
-        """One model's curves. Returns the held-out scores of the groups that it had to train."""
+        """One model's curves and its F1 of today. Returns what `_curves` does, if of all labels."""
+        if is_chosen := today.survey.chosen:  # which must be stored before any rank can be shown
+            yield from today.run(tasks, embedded)
+        part = today.random_part(tasks, embedded)
+        held_out = yield from self._curves(stage, part, keep_scores and not part.documents)
+        if not is_chosen:
+            yield from today.run(tasks, embedded)
+        return held_out
+
+    def _curves(
+        self, stage: Stage, part: RandomPart, keep_scores: bool
+    ) -> Generator[Event, None, dict[str, HeldOutScores]]:
+        """Returns the held-out scores of the groups that it had to train."""
+        tasks, embedded, documents = part
         [model] = {task.model.name for task in tasks.values()}
-        embedding, sample = (embedded.name, len(embedded.rows)) if embedded else ("", 0)
+        embedding, sample = (embedded.name, len(embedded.rows)) if embedded else ("", documents)
 
         def curves(*chosen: str) -> Curves:
             return [

@@ -5,14 +5,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.bench.task.forecast.made_up import made_up_run, rising
+from tests.bench.task.forecast.made_up import made_up_run, rising, today_at
 from tests.synthetic import as_corpus, topic_frame
 from textgauge.bench.methods import TASK_VERSION
 from textgauge.bench.task import scores
 from textgauge.bench.task.forecast.model import Forecaster, shipped_numbers
 from textgauge.bench.task.forecast.outlook import measured_outlook
 from textgauge.maintenance.forecast.backtest import backtest
-from textgauge.maintenance.forecast.drawing import Draw, score_pilot
+from textgauge.maintenance.forecast.drawing import Draw, Population
 from textgauge.maintenance.forecast.fitting import Case, fit
 from textgauge.maintenance.forecast.power_law import power_law
 
@@ -23,9 +23,13 @@ def cases():
     for corpus in range(12):
         law = rising(rng.uniform(0.6, 0.98), 2 ** rng.uniform(5, 8))
         truth = measured_outlook([made_up_run(law, 10_000, seed=corpus)])
+        chosen = made_up_run(lambda labels, law=law: law(2 * labels), 10_000, seed=corpus)
         for draw in (Draw(size, number) for size in (250, 500) for number in range(2)):
             run = made_up_run(law, draw.documents, seed=len(cases) + 100)
-            cases.append(Case(f"c{corpus}", f"f{corpus // 2}", "few", draw, run, truth))
+            case = Case(f"c{corpus}", f"f{corpus // 2}", "few", draw, run, truth)
+            case = replace(case, active=measured_outlook([chosen]))
+            today = today_at(law(draw.documents) + rng.normal(0, 0.01))
+            cases += [case, replace(case, today=replace(today, labels=draw.documents))]
     return cases
 
 
@@ -39,6 +43,12 @@ def test_the_fit_learns_how_curves_of_other_corpora_go_on(tested):
     assert row["error"] < row["last_value_error"] / 2
     assert 0.65 < tested["band"]["in_band"].item() < 0.95
     assert (row["tested_corpora"], row["cases"]) == (12, 48)
+    assert tested["with_pool"]["error"].item() < row["error"]
+
+
+def test_the_fit_learns_what_a_chosen_label_is_worth(cases):
+    worth = fit(cases).worth
+    assert np.median([worth.of(case.pilot).value for case in cases]) == pytest.approx(2.2, abs=0.5)
 
 
 @pytest.mark.slow
@@ -60,7 +70,8 @@ def test_a_forecaster_is_plain_numbers(cases):
 def test_the_shipped_forecast_was_fitted_to_this_learner_and_these_traits(cases):
     shipped = shipped_numbers()
     assert shipped["version"] == TASK_VERSION, "Run textgauge refit."
-    assert list(shipped["forecaster"]["rise"]["traits"]) == list(cases[0].pilot.traits)
+    for start, case in zip(("from_curve", "from_today"), cases, strict=False):
+        assert list(shipped["forecaster"][start]["rise"]["traits"]) == list(case.pilot.traits)
 
 
 def test_the_baseline_finds_a_true_power_law():
@@ -75,8 +86,8 @@ def test_the_baseline_finds_a_true_power_law():
 @pytest.mark.slow
 def test_a_pilot_is_the_same_in_any_order_of_rows_and_can_be_shuffled():
     frame = topic_frame(400, 3, signal=0.3)
-    one, other = (score_pilot(as_corpus(f), Draw(120, 0)) for f in (frame, frame[::-1]))
+    one, other = (Population(as_corpus(f)).curve(Draw(120, 0)) for f in (frame, frame[::-1]))
     assert one.documents == 120
     np.testing.assert_array_equal(one.true_positives, other.true_positives)
-    shuffled = score_pilot(as_corpus(frame), Draw(120, 0, shuffled=True))
+    shuffled = Population(as_corpus(frame)).curve(Draw(120, 0, shuffled=True))
     assert scores.macro_f1(shuffled).value[-1] < 0.5 < 0.8 < scores.macro_f1(one).value[-1]

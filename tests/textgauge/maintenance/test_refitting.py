@@ -27,6 +27,6 @@ def test_a_refit_needs_three_families_and_scores_each_pilot_once(command, tmp_pa
     assert Forecaster.from_numbers(numbers["forecaster"])
     assert numbers["backtest"]["by_pilot"]["tested_corpora"] == [3]
 
-    monkeypatch.delattr("textgauge.maintenance.refitting.score_pilot")
+    monkeypatch.delattr("textgauge.maintenance.refitting.Population")
     assert command("refit", tmp_path, scratch, "--output", output).status == 0
     assert output.read_text() == first

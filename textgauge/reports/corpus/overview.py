@@ -83,7 +83,7 @@ def _whole_task(results: Results, corpus: str) -> Section:
 
 
 def _budget(results: Results, corpus: str) -> Section:
-    if not results.scored_tasks(corpus):
+    if not results.planned_tasks(corpus):
         return []
     figures = [block for block in plan_evidence(results, corpus) if isinstance(block, Figure)]
     return [Heading("Label budget"), *plan_answer(results, corpus), *figures]

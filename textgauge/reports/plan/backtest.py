@@ -26,6 +26,16 @@ _TABLES = {
         f"Errors in macro F1 at 8 times the pilot, {_PILOTS}.",
         ("model", *_ERRORS, "pilot_error", *_BAND),
     ),
+    "with_pool": (
+        "Errors with a pool: at 8 times a pilot of 250 to 1,000 random labels, and at 2 to 8 times "
+        "a project that chooses its labels.",
+        ("forecast_from", "model", *_ERRORS, "pilot_error", *_BAND),
+    ),
+    "chances": (
+        "The chances that plans gave to targets up to 0.3 over today's F1, and how many were "
+        "reached by 16 times the pilot.",
+        ("stated_chance", "share_reached", "cases"),
+    ),
     "by_kind": (
         f"Errors by kind of corpus, at 2 to 16 times the pilot, {_PILOTS}.",
         ("kind", *_ERRORS, *_BAND),
@@ -36,7 +46,15 @@ _TABLES = {
     ),
     "targets": (
         f"The labels forecast for targets that were reached at 2 to 8 times the pilot, {_PILOTS}.",
-        ("model", "within_twice", "in_range", "open_range", "called_unlikely", "cases"),
+        (
+            "forecast_from",
+            "model",
+            "within_twice",
+            "in_range",
+            "open_range",
+            "called_unlikely",
+            "cases",
+        ),
     ),
     "shuffled": (
         "Forecasts to 16 times a pilot whose labels were shuffled.",
@@ -88,6 +106,9 @@ def errors_in_labels_and_by_kind() -> Section:
             "range, and not only its middle."
         ),
         ShownTable(backtest_table("targets"), captioned=True),
+        ShownTable(backtest_table("chances"), captioned=True),
+        Heading("With a pool of unlabelled documents"),
+        ShownTable(backtest_table("with_pool"), captioned=True),
         Heading("By kind of corpus"),
         ShownTable(backtest_table("by_kind"), captioned=True),
     ]

@@ -12,12 +12,14 @@ from textgauge.reports.charts.curves import SIZE, VALUE, curves
 from textgauge.reports.charts.style import INK, MUTED, Chart, Layer, field, layer
 from textgauge.reports.columns import Row, format_column, is_missing
 from textgauge.reports.kinds import FigureKind, of_corpus
-from textgauge.reports.plan.sentences import range_in_words, target_in_words
+from textgauge.reports.plan.sentences import about, range_in_words, target_in_words
 from textgauge.reports.selecting import featured
 
 
 def plan_curves(points: pd.DataFrame, plan: pd.DataFrame) -> Chart | None:
     """One corpus's rows of `Results.forecast_curves` and of `Results.forecast`."""
+    if points.empty:
+        return None
     best = plan.to_dict("records")[0]
     target = best["target_f1"]
     chart = curves(
@@ -56,12 +58,12 @@ def _divide(pool: int) -> list[Layer]:
 def _answer(best: Row, labels: pd.Series, furthest: int) -> list[Layer]:
     """A mark with a bar for its range: along the labels for a target, along F1 for a budget."""
     size = float(best["expected_at"])
-    if is_missing(best["target_f1"]):
+    if not is_missing(best["budget"]):
         value, words = best["expected_f1"], f"{best['expected_f1']:.2f} at {size:,.0f}"
         bar = {"value": [best["expected_f1_low"], best["expected_f1_high"]], "size": size}
         ends = range_in_words(best, "expected_f1", ".2f")
     else:
-        value, words = best["target_f1"], f"{best['total_labels']:,} labels"
+        value, words = best["target_f1"], f"{about(best['total_labels'])} labels"
         sizes = [best["total_labels_low"], best["total_labels_high"]]
         bar = {"size": [float(furthest if is_missing(n) else n) for n in sizes], "value": value}
         ends = range_in_words(best, "total_labels")
@@ -90,7 +92,7 @@ def _draw(points: pd.DataFrame, results: Results) -> Chart | None:
 PLAN_CURVES = FigureKind(
     "forecast-curves",
     "Measured and forecast curves, with the plan",
-    "Macro F1 of one classifier for all classes, by the number of random labels: measured, "
+    "Macro F1 of one classifier for all classes, by the number of labels: measured, "
     "with 95% intervals, and then forecast, with an 80% band. The diamond is the plan's "
     "answer, and its bar the range.",
     _points,

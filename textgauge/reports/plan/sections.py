@@ -9,17 +9,14 @@ from textgauge.bench.methods import METHODS
 from textgauge.registry.queries import Results
 from textgauge.registry.queries.task.question import Question
 from textgauge.reports.blocks import (
-    Entry,
     Figure,
-    Heading,
     Metric,
     Metrics,
     Section,
     ShownTable,
     Text,
-    TextTable,
 )
-from textgauge.reports.columns import Row, format_value
+from textgauge.reports.columns import format_value
 from textgauge.reports.common import not_scored
 from textgauge.reports.plan.figures import plan_curves
 from textgauge.reports.plan.sentences import (
@@ -27,7 +24,6 @@ from textgauge.reports.plan.sentences import (
     NOT_TO_BE_ADDED,
     class_answer,
     describe_plan,
-    target_in_words,
 )
 from textgauge.reports.plan.tables import PLAN_TABLES
 from textgauge.reports.selecting import alone
@@ -44,7 +40,7 @@ def plan_answer(results: Results, corpus: str) -> Section:
 
 def plan_evidence(results: Results, corpus: str) -> Section:
     """The curves behind the answer, and each model's row."""
-    if (plan := results.forecast(corpus)).empty:
+    if (plan := results.forecast(corpus))["f1_now"].isna().all():
         return []
     small_print = describe_plan(plan).small_print
     return [
@@ -54,25 +50,19 @@ def plan_evidence(results: Results, corpus: str) -> Section:
 
 
 def plan_in_brief(results: Results, corpus: str) -> Section:
-    """For a narrow screen without charts: the whole task's answer, and then each class's."""
-    plan, question = results.forecast(corpus), results.question
-    section = plan_answer(results, corpus)
-    if len(plan):
-        section.append(Text(describe_plan(plan).small_print, look="small"))
-    if not question.budget and len(classes := results.plan(question.f1, corpus)):
-        section += [*_introduce_classes(question.f1), *_classes_by_method(classes)]
-    return section
+    """For a narrow screen without charts."""
+    plan = results.forecast(corpus)
+    small_print = [Text(describe_plan(plan).small_print, look="small")] if len(plan) else []
+    return [*plan_answer(results, corpus), *small_print]
 
 
 def class_plans(results: Results, corpus: str, target: float) -> Section:
     table = PLAN_TABLES["plan"](alone(results, corpus).asking(Question(target)))
-    if table.frame.empty:
-        return [_NO_CLASSES]
     if table.frame["problem"].nunique() == 1:
-        return [*_introduce_classes(target), *_one_class(table.frame)]
+        return [Text(NOT_TO_BE_ADDED), *_one_class(table.frame)]
     by_method = table.frame.groupby("method", sort=False)
     return [
-        *_introduce_classes(target),
+        Text(NOT_TO_BE_ADDED),
         Metrics([_card(str(method), *median_answer(rows)) for method, rows in by_method]),
         Text(
             "Each card gives the labels with which half of the classes reach the target. A dash in "
@@ -98,11 +88,6 @@ def median_answer(plans: pd.DataFrame) -> tuple[str, str]:
     return f"{format_value('labels', reached[half - 1])} labels", detail
 
 
-def _introduce_classes(target: float) -> Section:
-    heading = f"Each class by itself, for an F1 of {target_in_words(target)}"
-    return [Heading(heading), Text(NOT_TO_BE_ADDED)]
-
-
 def _one_class(plans: pd.DataFrame) -> Section:
     cards = [_card(row["method"], *class_answer(row)) for row in plans.to_dict("records")]
     return [Metrics(cards), Text(*plans["note"].drop_duplicates(), look="small")]
@@ -110,31 +95,3 @@ def _one_class(plans: pd.DataFrame) -> Section:
 
 def _card(method: str, labels: str, detail: str) -> Metric:
     return Metric(METHODS[method].title, labels.replace("at least", "≥").capitalize(), detail)
-
-
-def _classes_by_method(plans: pd.DataFrame) -> Section:
-    """One row a problem, and one column for each way of choosing labels."""
-    methods = [method for method in METHODS if method in plans["method"].array]
-    answers = {(row["problem"], row["method"]): row for row in plans.to_dict("records")}
-    problems = plans["problem"].unique()
-    rows = [
-        [Entry(problem), *(_entry(answers.get((problem, method))) for method in methods)]
-        for problem in problems
-    ]
-    noted = plans[plans["labels"].notna() & (plans["note"] != "")].groupby("note")["problem"]
-    notes = [
-        f"{'All' if len(names) == len(problems) else ', '.join(names)}: {note}"
-        for note, names in noted.unique().items()
-    ]
-    return [
-        Text("The labels that each needs, with 95% intervals:"),
-        TextTable(["Problem", *(METHODS[method].title for method in methods)], rows),
-        *(Text(note, look="small") for note in notes),
-    ]
-
-
-def _entry(row: Row | None) -> Entry:
-    if row is None:  # scoring was interrupted before this method reached the problem
-        return Entry("not scored yet")
-    labels, detail = class_answer(row)
-    return Entry(labels, [detail] if detail else [])

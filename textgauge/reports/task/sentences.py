@@ -8,6 +8,7 @@ from textgauge.bench.task.results import ACTIVE, RANDOM
 from textgauge.bench.task.scores import DIFFICULTY_LABELS
 from textgauge.bench.wording import counted, first_few, listed
 from textgauge.registry.queries import TASK_MEASURES, Results, View
+from textgauge.registry.queries.task.runs import Labelling
 from textgauge.reports.captions import PRETRAINED
 from textgauge.reports.columns import Row, describe, is_missing
 from textgauge.reports.models import embedding_title, in_a_sentence, uses_embeddings, what_it_reads
@@ -64,7 +65,8 @@ def task_in_words(results: Results, name: str) -> TaskInWords:
         PRETRAINED if is_pretrained else "",
         _active(curves),
     ]
-    parts = [first, *standing], [*scores, _sampled(row, models)], other_curves, _classes(classes)
+    notes = _sampled(row, models), _only_random(results.labelling(name))
+    parts = [first, *standing], [*scores, *notes], other_curves, _classes(classes)
     return TaskInWords(*(list(filter(None, part)) for part in parts))
 
 
@@ -103,6 +105,15 @@ def _sampled(row: Row, models: dict[str, Row]) -> str:
     if row["documents"] >= max(other["documents"] for other in models.values()):
         return ""
     return f"Only a sample of {row['documents']:,} documents was embedded."
+
+
+def _only_random(labelling: Labelling) -> str:
+    if not labelling.chosen:
+        return ""
+    return (
+        f"All this comes from the {labelling.random_labels:,} labels that were drawn at random, "
+        "since the others were chosen for being hard. The plan has today's F1 with all of them."
+    )
 
 
 def _official(row: Row) -> str:

@@ -42,7 +42,9 @@ def plan_as_json(results: Results, name: str) -> str:
             **(models[0] if models else dict.fromkeys(plan.columns) | {"corpus": name}),
             "answer": describe_plan(plan).answer if models else NO_WHOLE_TASK,
             "models": models,
-            "classes": [] if question.budget else json_rows(results.plan(question.f1, name)),
+            "classes": []
+            if question.budget and question.target is None
+            else json_rows(results.plan(question.f1, name)),
         },
         indent=2,
     )

@@ -7,6 +7,7 @@ import numpy as np
 from tests.bench.task.tasks import curve_of, task_of
 from tests.synthetic import topic_frame
 from textgauge.bench.methods import TASK_VERSION
+from textgauge.bench.task.labelling.today import Today
 from textgauge.bench.task.models import WORDS
 from textgauge.bench.task.results import RANDOM, TaskKey, TaskRun
 
@@ -41,6 +42,11 @@ def made_up_run(law, documents=500, classes=4, *, seed=0, selection=RANDOM, mode
 def rising(ceiling=0.9, half=60):
     """From the chance of four classes to `ceiling`, and halfway there at `half` labels."""
     return lambda labels: 0.25 + (ceiling - 0.25) / (1 + (half / labels) ** 0.8)
+
+
+def today_at(f1, **more):
+    facts = {"basis": "pool", "error": 0.025, "micro_f1": f1, "guessing": 0.25, "rarity": 0.1}
+    return Today(400, f1=f1, class_f1=dict.fromkeys("abcd", f1), imbalance=0, **facts | more)
 
 
 @cache

@@ -3,13 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.bench.task.forecast.made_up import made_up_run, rising, scored_run
+from tests.bench.task.forecast.made_up import made_up_run, rising, scored_run, today_at
 from textgauge.bench.statistics.intervals import Estimate
 from textgauge.bench.task import scores
-from textgauge.bench.task.forecast.outlook import Outlook, expected_f1, outlook
-from textgauge.bench.task.forecast.saving import active_saving
+from textgauge.bench.task.forecast.model import shipped_forecaster
+from textgauge.bench.task.forecast.outlook import Outlook, expected_f1, outlook, outlook_from_today
+from textgauge.bench.task.forecast.pilot import Pilot
 from textgauge.bench.task.models import MODELS
-from textgauge.bench.task.results import ACTIVE
+from textgauge.bench.task.results import ACTIVE, RANDOM
 
 
 def random_run(seed):
@@ -27,7 +28,7 @@ def test_the_forecast_joins_the_curve_rises_and_stays_in_its_band(seed):
     assert expected_f1([run], np.array([found.pool + 1])).value == pytest.approx(last, abs=0.002)
     assert np.all(np.diff(value, prepend=last) >= 0)
     assert np.all((low >= 0) & (low <= value) & (value <= high) & (high <= 1) & (low < high))
-    assert 16 <= found.labels[-1] / run.documents < 17
+    assert 15 < found.labels[-1] / run.documents < 17
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -78,18 +79,43 @@ def test_groups_are_forecast_each_and_averaged():
     assert np.all(np.diff(found.f1.value[found.labels >= found.pool]) >= 0)
 
 
-@pytest.mark.parametrize("worth", [1, 2, 3])
-def test_the_saving_is_the_factor_between_the_two_curves(worth):
-    law = rising(half=600)
-    random = made_up_run(law, 5000)
-    active = made_up_run(lambda labels: law(worth * labels), 5000, seed=1, selection=ACTIVE)
-    saving = active_saving([random], [active], outlook([random]))
-    assert saving.labels == (512, 2048)
-    assert saving.factor.low < worth < saving.factor.high < 1.8 * worth
-    assert (saving.factor.low > 1) == (worth > 1)
+@pytest.mark.parametrize("seed", range(5))
+def test_the_chance_falls_with_the_target_and_agrees_with_the_band(seed):
+    found = outlook([random_run(seed)])
+    end = found.labels[-1]
+    chances = [found.chance_of(target, end) for target in np.arange(1, 101) / 100]
+    assert np.all(np.diff(chances) <= 1e-9) and chances[0] > 0.95 and chances[-1] == 0
+    value, low, _ = found.f1_at(end)
+    assert [found.chance_of(f1, end) for f1 in (value, low)] == pytest.approx([0.5, 0.9])
 
 
-def test_there_is_no_saving_to_measure_without_a_choice_or_an_active_curve():
-    tiny = made_up_run(rising(), 60)
-    assert active_saving([tiny], [tiny], outlook([tiny])) is None
-    assert active_saving([tiny], [], outlook([tiny])) is None
+def test_labelling_stops_only_when_luck_cannot_account_for_much():
+    rough, fine = (outlook_from_today([today_at(0.8, error=error)]) for error in (0.04, 0.005))
+    assert [rough.has_reached(target) for target in (0.75, 0.79, 0.81)] == [True, False, False]
+    assert [fine.has_reached(target) for target in (0.79, 0.8, 0.81)] == [True, True, False]
+
+
+def test_a_forecast_from_today_starts_there_and_not_at_the_curves_end():
+    found = outlook_from_today([today_at(0.85)], [made_up_run(rising(0.7), 400)])
+    assert (found.pool, found.now.value) == (400, pytest.approx(0.85))
+    assert found.f1_at(360).value < 0.75 and 0.85 <= found.f1_at(430).value < 0.86
+    assert np.isnan(found.labels_for(1).value) and found.labels_for(0.8).value > 360
+
+
+def test_chosen_labels_gain_most_on_an_easy_task_and_until_the_pool_runs_out():
+    def gain(today, labels):
+        active, random = (outlook_from_today([today], (), how) for how in (ACTIVE, RANDOM))
+        return active.f1_at(labels).value - random.f1_at(labels).value
+
+    easy, hard = (Pilot.of_today(today_at(f1)) for f1 in (0.9, 0.45))
+    assert (
+        shipped_forecaster().worth.of(easy).value > 1.5 > shipped_forecaster().worth.of(hard).value
+    )
+    assert gain(today_at(0.9, pool_size=1000), 800) > 0.003
+    assert gain(today_at(0.9, pool_size=1000), 2048) == pytest.approx(0)
+
+
+def test_a_few_stray_labels_do_not_move_the_forecast():
+    run = made_up_run(rising(), 500)
+    plain, strays = (outlook([replace(run, left_out=names)]) for names in ((), tuple("uvwxyz")))
+    assert strays.f1_at(4000).value == pytest.approx(plain.f1_at(4000).value, abs=0.001)

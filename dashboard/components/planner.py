@@ -19,7 +19,7 @@ def show_planner(results: Results, corpus: str) -> None:
     if not results.planned_tasks(corpus):
         draw(plan_answer(results, corpus))
         return
-    results = results.asking(_ask(ACTIVE if results.labelling(corpus).chosen else RANDOM))
+    results = results.asking(ask_question(ACTIVE if results.labelling(corpus).chosen else RANDOM))
     with st.container(border=True):
         draw(plan_answer(results, corpus))
     draw(plan_evidence(results, corpus))
@@ -36,8 +36,8 @@ def show_class_planner(results: Results, corpus: str, problem: str) -> None:
     draw(class_plan(results, corpus, problem, _choose_target("F1")))
 
 
-def _ask(selection_so_far: str) -> Question:
-    """With a budget, the answer is the F1 that it buys and the chance of the target."""
+def ask_question(selection_so_far: str = RANDOM) -> Question:
+    """Draws the controls. With a budget, the answer is its F1 and the chance of the target."""
     look: dict[str, Any] = {"placeholder": "Optional", "width": 170}
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         target = _choose_target("macro F1")

@@ -99,5 +99,6 @@ PLAN_CURVES = FigureKind(
     _draw,
     of_one_corpus=True,
     whole_task=True,
+    main=True,
     in_kit=False,
 )

@@ -27,7 +27,7 @@ PLAN_TABLES = by_name(
         ("corpus", "model", "target_f1", "selection", "outcome", "chance_of_target", "f1_now",
          "total_labels", "total_labels_range", "more_labels", "cost", "expected_at", "expected_f1",
          "expected_f1_range"),
-        whole_task=True, uses_model=False, in_kit=False,
+        whole_task=True, main=True, uses_model=False, in_kit=False,
     ),
     TableKind(
         "plan", "Labels for a target F1, for each class",

@@ -25,6 +25,8 @@ def test_reading_the_suspects_and_comparing_the_mended_corpus(page, dashboard):
     table = pd.read_csv(download(page, "Download table", "CSV"))
     expect(summary).to_contain_text(f" {len(table)} documents are worth")
     assert len(set(table["row"]) ^ rows) <= 2
+    assert table["decision"].isna().all()
+    assert set(table["text"].str[1:]) <= set(noisy["text"])  # whole, after the apostrophe
     assert table["text"].str.startswith("'=1+1").all()
 
     visit(page, f"{dashboard.url}/corpus?corpus=mended&tab=Versions")

@@ -3,6 +3,7 @@
 from tests.checking import noisy_frame
 from tests.dashboard.drawing import run_page
 from tests.filled import score_frame
+from tests.synthetic import topic_frame
 from textgauge.dashboard.server import access
 from textgauge.registry.db.database import Registry
 
@@ -24,6 +25,11 @@ def test_visitors_see_the_numbers_and_no_document(monkeypatch):
     assert "confidential" not in seen and "case-" not in seen
     monkeypatch.setattr(access.grants, "text", True)
     assert "confidential" in everything_on(tab="Label check")
+
+
+def test_a_hard_corpus_still_gets_a_list():
+    score_frame(Registry(), "hard", topic_frame(120, signal=0), methods="check")
+    assert "50 documents are listed" in everything_on(tab="Label check")
 
 
 def test_a_corpus_without_the_check_says_how_to_get_it():

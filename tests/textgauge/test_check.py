@@ -1,5 +1,6 @@
 """`check` and `compare`, as commands and from Python."""
 
+import codecs
 import io
 import json
 
@@ -110,8 +111,28 @@ def test_labels_are_lists_only_where_a_document_has_several():
     report = textgauge.check(*several_labels(), all=True, embeddings="none", progress=False)
     assert {len(labels) for labels in report.documents["label"]} == {1, 2}
     clean = textgauge.check(topic_frame(90, signal=0.6), embeddings="none", progress=False)
-    assert list(clean.documents) == list(report.documents)
-    assert len(clean.documents) == 50 and not clean.documents["suspect"].any()
+    assert clean.documents.empty and list(clean.documents) == list(report.documents)
+
+
+def test_a_hard_corpus_gets_a_ranked_list_and_no_count(command, tmp_path):
+    topic_frame(120, signal=0).to_csv(path := tmp_path / "hard.csv", index=False)
+    shown = command("check", path, "-o", tmp_path / "list.csv", *ON_WORDS).out
+    assert "cannot tell how many" in shown and "The most doubtful labels" in shown
+    listed = pd.read_csv(tmp_path / "list.csv", encoding="utf-8-sig")
+    assert len(listed) == 50 and listed["score"].is_monotonic_decreasing
+    assert (tmp_path / "list.csv").read_bytes().startswith(codecs.BOM_UTF8)
+
+
+def test_annotators_are_reported_and_their_ties_come_first(command, tmp_path):
+    frame = topic_frame(90, signal=0.4).assign(id=range(90))
+    careless = frame.assign(label=np.roll(frame["label"], 1))
+    votes = {"ann": frame, "bob": frame[1:], "cy": careless}
+    votes["cy"].loc[0, "label"] = "other"
+    table = pd.concat([each.assign(annotator=name) for name, each in votes.items()])
+    table.to_csv(path := tmp_path / "votes.csv", index=False)
+    shown = " ".join(command("check", path, *ON_WORDS).out.split())
+    assert "Krippendorff's alpha is" in shown and "The annotator “cy” disagrees" in shown
+    assert "1 document has no label" in shown and "tie line 2, id 0:" in shown
 
 
 def test_a_users_own_probabilities_join_the_check():

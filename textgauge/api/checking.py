@@ -58,7 +58,8 @@ def check(
         A report. Its frame `documents` has the suspects, worst first, with `row` (from 1), `line`,
         `id`, `label`, `suggested`, `score`, `text` and `bits`. `summary` is a dictionary with
         "estimated_wrong" and the corpus's "bits". The frames `overlaps` and `examples` show the
-        classes that are confused most.
+        classes that are confused most. Where no label stands out, or the corpus is hard,
+        `doubtful` has the documents to read next.
 
     Example:
         >>> report = textgauge.check("reviews.csv", embeddings="none")

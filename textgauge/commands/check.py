@@ -70,7 +70,7 @@ def check(
     if output:
         write_output(registry, output, documents_file(report, reading, chosen).content)
         print(f"Wrote {output}", file=sys.stderr)
-        if len(report.documents) and not as_json:
+        if len(report.to_read) and not as_json:
             print_how_to_apply("decision", sources, options, output)
     elif prints_table:
         print_export(documents_file(report, reading, chosen, piped=True))

@@ -47,7 +47,7 @@ def check_reading(
             display.show(event)
             if isinstance(event, LabelsChecked):
                 check = event.check | {"corpus": reading.name}
-    return CheckReport.of(check, multi_label=corpus.multi_label)
+    return CheckReport.of(check, multi_label=corpus.multi_label, every=every)
 
 
 def check_format(format: str | None, output: Path | None) -> str:
@@ -59,5 +59,5 @@ def documents_file(
 ) -> Export:
     typos = mistyped_labels(reading.corpus)
     classes = [name for name in reading.corpus.classes if name not in typos]
-    sheet = suspects_sheet(report.documents, classes, "check")
+    sheet = suspects_sheet(report.to_read, classes, "check")
     return Export(render(sheet, format, piped=piped), FORMATS[format].text)

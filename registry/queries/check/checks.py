@@ -45,27 +45,37 @@ class CheckReport:
 
     Attributes:
         summary: The corpus's numbers, such as "estimated_wrong", "suspects" and "bits".
-        documents: The suspects, worst first; or every document, if all were asked for. Where the
-            texts expose few wrong labels, the next most doubtful follow, with `suspect` false.
+        documents: The suspects, worst first, with any documents on which the annotators are tied;
+            or every document, if all were asked for.
         overlaps: The pairs of classes that are confused most.
         examples: Documents that show those confusions. `pair` is the row of `overlaps`.
+        doubtful: The next most doubtful documents, if there is no suspect or the corpus is hard.
     """
 
     summary: Row
     documents: pd.DataFrame = field(repr=False)
     overlaps: pd.DataFrame = field(repr=False)
     examples: pd.DataFrame = field(repr=False)
+    doubtful: pd.DataFrame = field(repr=False)
+
+    @property
+    def to_read(self) -> pd.DataFrame:
+        """What a person is shown: `documents`, and then `doubtful`."""
+        return pd.concat([self.documents, self.doubtful], ignore_index=True)
 
     @classmethod
-    def of(cls, check: Mapping[str, Any], *, multi_label: bool) -> "CheckReport":
+    def of(cls, check: Mapping[str, Any], *, multi_label: bool, every: bool = False) -> "CheckReport":
         """From the record that `check_labels` gives, with the name of the "corpus"."""
         examples = _documents(check["examples"], multi_label)
         examples.insert(0, "pair", pd.array([each["pair"] for each in check["examples"]], "int64"))
+        listed = _documents(check["documents"], multi_label)
+        stands_out = listed["suspect"] | listed["reason"].notna() | every
         return cls(
             _summary(check) | {name: check[name] for name in _OF_AN_ANNOTATOR},
-            _documents(check["documents"], multi_label),
+            listed[stands_out].reset_index(drop=True),
             typed_frame(_overlaps(check), OVERLAP_COLUMNS),
             examples.drop(columns=["suspect", "reason", "votes"]),
+            listed[~stands_out].reset_index(drop=True),
         )
 
 

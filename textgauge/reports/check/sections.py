@@ -97,7 +97,7 @@ def _ties_in_brief(report: CheckReport, unit: str) -> Section:
 
 
 def _suspects_in_brief(report: CheckReport, unit: str) -> Section:
-    documents, suspects = report.documents.dropna(subset="score"), report.summary["suspects"]
+    documents, suspects = report.to_read.dropna(subset="score"), report.summary["suspects"]
     shown = (documents[documents["suspect"]] if suspects else documents).head(SHOWN_SUSPECTS)
     which = f"The first {len(shown)} suspects" if len(shown) < suspects else "Suspects"
     which = which if suspects else "The most doubtful labels"
@@ -109,7 +109,7 @@ def _suspects_in_brief(report: CheckReport, unit: str) -> Section:
 
 
 def _stored_list(report: CheckReport, classes: pd.DataFrame, with_text: bool) -> Section:
-    documents, summary = report.documents, report.summary
+    documents, summary = report.to_read, report.summary
     on_words = " --embeddings none" * is_missing(summary["embedding"])
     command = Command(f"textgauge check FILE{on_words} --output suspects.xlsx")
     if documents.empty:

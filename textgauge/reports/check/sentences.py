@@ -61,8 +61,8 @@ def describe_overlap(overlaps: pd.DataFrame) -> list[str]:
     is_mixed_up = 2 * overlaps["swapped"].fillna(0) >= overlaps["confused"]
     sentences = [
         f"{_pair(pair)} seem to be mixed up: their texts fall into two distinct groups, but about "
-        f"{pair['swapped']:,} have the label of the other group. Correct those labels, and keep "
-        "the classes apart."
+        f"{pair['swapped']:,} have the label of the other group. Read the suspects before you "
+        "think of merging the classes."
         for pair in overlaps[is_mixed_up].head(_MIXUPS_NAMED).to_dict("records")
     ]
     for pair in overlaps[~is_mixed_up].head(1).to_dict("records"):

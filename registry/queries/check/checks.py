@@ -64,7 +64,9 @@ class CheckReport:
         return pd.concat([self.documents, self.doubtful], ignore_index=True)
 
     @classmethod
-    def of(cls, check: Mapping[str, Any], *, multi_label: bool, every: bool = False) -> "CheckReport":
+    def of(
+        cls, check: Mapping[str, Any], *, multi_label: bool, every: bool = False
+    ) -> "CheckReport":
         """From the record that `check_labels` gives, with the name of the "corpus"."""
         examples = _documents(check["examples"], multi_label)
         examples.insert(0, "pair", pd.array([each["pair"] for each in check["examples"]], "int64"))

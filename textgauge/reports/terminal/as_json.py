@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 
 def check_as_json(report: CheckReport) -> str:
     frames = {
-        name: json_rows(getattr(report, name)) for name in ("overlaps", "examples", "documents", "doubtful")
+        name: json_rows(getattr(report, name))
+        for name in ("overlaps", "examples", "documents", "doubtful")
     }
     return json.dumps(report.summary | frames, indent=2)
 

@@ -119,7 +119,7 @@ def _welcoming(url: str, link: str) -> Iterator[None]:
     with ExitStack() as while_serving:
         if not access.is_private():
             may = "add, rename and delete corpora" if access.can_write() else "change nothing"
-            sees = "see excerpts of documents" if access.shows_text() else "see no document text"
+            sees = "see the text of documents" if access.shows_text() else "see no document text"
             who = f"Other machines can connect, with no password. Visitors can {may}, and {sees}."
         elif sys.stdout.isatty():
             url, who = link, "Other accounts are refused, unless you give them this link."

@@ -72,12 +72,12 @@ class _Judge:
             return Verdict(answer, BLANK)
         try:
             shown = self._shown(answer)
-            # Most rows of a suspects' sheet come back as they went.
-            if answer.is_review and not is_decided and shown in map(self._labels, candidates):
-                if (row := self._likeliest(answer, candidates)) is None:
-                    return Verdict(answer, BLANK)
-                if self._labels(row) == shown:
-                    return Verdict(answer, BLANK)
+            if (
+                answer.is_review
+                and not is_decided
+                and self._is_untouched(answer, candidates, shown)
+            ):
+                return Verdict(answer, BLANK)
             wanted = self._decided(answer, shown) if is_decided else shown
             row = self._row(answer, candidates, shown)
             verdict = self._compared(Verdict(answer, UNCHANGED, row, wanted), shown)
@@ -86,6 +86,16 @@ class _Judge:
         except UnclearError as error:
             return Verdict(answer, UNPLACED, reason=error.reason)
         return verdict
+
+    def _is_untouched(self, answer: Answer, candidates: list[int], shown: Labels | None) -> bool:
+        """Most rows of a suspects' sheet come back as they went, with no `label` corrected."""
+        row = self._likeliest(answer, candidates)
+        present = set(map(self._labels, candidates if row is None else [row]))
+        if shown in present:
+            return True
+        # A suggestion is never the label of its time, so then it is the source that has changed.
+        is_suggested = not self._classes.is_blank(answer.suggested)
+        return is_suggested and self._classes.labels(answer.suggested) in present
 
     def _labels(self, row: int) -> Labels | None:
         return self._source.documents[row].labels

@@ -23,6 +23,10 @@ from textgauge.bench.errors import TextgaugeError
 Changes = Mapping[int, Labels | None]  # by row, its new labels; None drops it
 
 
+class NotWritableError(TextgaugeError):
+    """The changes do not fit into a file of the format that was asked for."""
+
+
 class Written(NamedTuple):
     content: Any  # a file's bytes, or a frame
     options: ReadOptions  # with which to read it
@@ -51,7 +55,7 @@ def write(source: Source, style: LabelStyle, changes: Changes, name: str | None)
             if found := _read_back(content, name, editor, source, style, changes):
                 return Written(content, *found, editor.converts, len(cleared))
     is_plain = not name or ".csv" in name.lower()
-    raise TextgaugeError(
+    raise NotWritableError(
         f"The labels cannot be written into a copy of {source.tables.main.name}: {cause}. Nothing "
         "was written. "
         + (

@@ -1,5 +1,6 @@
 """A round of labelling: the next batch, its way back, and predictions for the rest."""
 
+import re
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
@@ -10,6 +11,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from textgauge.bench.applying.writing import NotWritableError
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.corpora.reading import Reading, read_corpus
 from textgauge.bench.corpora.requirements import check_scorable
@@ -217,11 +219,17 @@ def _apply(round_: Round, sheets: Upload) -> tuple[Applied, str]:
     with state.registry().read() as db:
         taken = {*names.holders(db), *(job.name for job in list_jobs(state.registry()))}
     name = next(name for name in applying.following_names(round_.name) if name not in taken)
+    stem = re.sub(r'[/\\:*?"<>|]', "_", name[-50:])
     with round_.on_disk() as paths, sheets.on_disk() as sheet_paths:
-        ending = applying.ending_of_result(paths, round_.options)
-        file_name = "".join("_" if c in '/\\:*?"<>|' else c for c in name[-50:]) + ending
-        applied = applying.apply_sheets(paths, sheet_paths, round_.options, file_name, as_control)
-    return applied, file_name
+
+        def as_file(ending: str) -> tuple[Applied, str]:
+            file = stem + ending
+            return applying.apply_sheets(paths, sheet_paths, round_.options, file, as_control), file
+
+        try:
+            return as_file(applying.ending_of_result(paths, round_.options))
+        except NotWritableError:
+            return as_file(".csv")
 
 
 def _offer_to_score(round_: Round, applied: Applied, file_name: str) -> None:

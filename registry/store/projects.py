@@ -80,9 +80,10 @@ def find_project(registry: Registry, name: str) -> ProjectFiles | None:
     except (OSError, ValueError):
         return None
     options = {f.name: stored["options"].get(f.name, f.default) for f in fields(ReadOptions)}
+    options["pool"] = tuple(options["pool"])
     files = ProjectFiles(
         list(map(Path, stored["paths"])),
-        ReadOptions(**options | {"pool": tuple(options["pool"])}),
+        ReadOptions(**options),
         stored["settings"],
         stored["upload"] and Path(stored["upload"]),
     )

@@ -12,6 +12,8 @@ import pytest
 from tests.command_reference import PAGE
 from tests.synthetic import topic_frame
 from tests.textgauge.test_examples import examples
+from textgauge.bench.corpora.options import ReadOptions
+from textgauge.workflows.applying import refuse_to_lose_answers
 
 WHOLE = topic_frame(400, signal=0.15)
 TRUTH = dict(zip(WHOLE["text"], WHOLE["label"], strict=True))
@@ -61,6 +63,8 @@ def test_suspects_come_back_and_a_filled_in_sheet_is_not_overwritten(command):
     checking = ["check", "noisy.csv", *ON_WORDS, "--output", "suspects.xlsx"]
     applying = hint(command(*checking), "apply")
     assert "has no answers" in command(*applying).err
+    noisy.assign(label=noisy["label"].shift(1)).to_csv("mended.csv", index=False)
+    assert refuse_to_lose_answers("mended.csv", ReadOptions(), Path("suspects.xlsx")) is None
     fill_in("suspects.xlsx", "decision")
     assert "has 4 answers that the corpus lacks" in command(*checking).err
     report = json.loads(command(*applying, "--json").out)

@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from textgauge.bench.applying.deciding import BLANK, CHANGES, OUTCOMES, Verdict, decide
+from textgauge.bench.applying.deciding import BLANK, CHANGES, OUTCOMES, UNPLACED, Verdict, decide
 from textgauge.bench.applying.editors import ending_for
 from textgauge.bench.applying.label_style import label_style
 from textgauge.bench.applying.source import Source
@@ -97,7 +97,9 @@ def refuse_to_lose_answers(given: Any, options: ReadOptions, output: Path | None
         verdicts = decide(source, [output], label_style(source))
     except TextgaugeError:  # it is no sheet
         return
-    if pending := sum(verdict.outcome in CHANGES for verdict in verdicts):
+    lacking = [v.answer for v in verdicts if v.outcome in (*CHANGES, UNPLACED)]
+    # On a suspects' sheet, a label may also differ because the corpus has been mended since.
+    if pending := sum(bool(answer.decision) or not answer.is_review for answer in lacking):
         raise TextgaugeError(
             f"{output} has {counted(pending, 'answer')} that the corpus lacks, so it was not "
             "replaced. Join it to the corpus with `textgauge apply`, or name another file."

@@ -148,6 +148,11 @@ def test_the_decisions_on_suspects():
     pd.testing.assert_frame_equal(again.data, applied.data)
 
 
+def test_an_old_sheet_does_not_undo_a_suggestion_that_was_taken_since():
+    mended = SOURCE.assign(label=["sign_in", *SOURCE["label"][1:]])
+    assert outcomes(suspects(["", "keep"]), source=mended)[1] == [("unchanged", "café crème")]
+
+
 def test_the_excerpts_of_a_stored_check_are_found():
     source = SOURCE.assign(text=SOURCE["text"] + " and\nso on" * 30)
     sheet = suspects(["accept"], text=excerpt(source["text"][0], 160))

@@ -72,9 +72,10 @@ def _classes(columns: Any, reading: Reading) -> list[str]:
                 f"The probabilities have columns that are no classes: {quoted(unknown)}. Give "
                 f"columns from {quoted(list(classes))}"
             )
-    as_written = {name: written for written, name in reading.spelling.items()}
+    as_written = {name: name for name in classes}
+    as_written |= {name: written for written, name in reading.spelling.items()}
     try:
-        return sorted(classes, key=lambda name: float(as_written.get(name, name)))
+        return sorted(classes, key=lambda name: float(as_written[name]))
     except ValueError:
         return sorted(classes)
 

@@ -115,9 +115,8 @@ class _Softmax:
         from scipy.optimize import Bounds, minimize  # slow to import
 
         models = len(self._x)
-        x, outcomes, slopes = (
-            each.take(self._fitted, axis=-1) for each in (self._x, self._outcomes, slopes)
-        )
+        x, slopes = self._x.take(self._fitted, axis=-1), slopes.take(self._fitted, axis=-1)
+        outcomes = self._outcomes.take(self._fitted, axis=-1)
         # In these units the loss curves about equally in every direction.
         sizes = np.bincount(outcomes[0], minlength=len(self._biases))
         of_weights = np.full(models, _WEIGHT_PENALTY + sizes.sum() / 20)

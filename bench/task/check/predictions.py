@@ -5,7 +5,7 @@ import json
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -79,7 +79,8 @@ class Predictions:
         )
 
     def to_bytes(self) -> bytes:
-        arrays = {"texts": self.texts, "copy_groups": self.copy_groups, "doubts": self.doubts}
+        arrays: dict[str, Any] = {"texts": self.texts, "copy_groups": self.copy_groups}
+        arrays["doubts"] = self.doubts
         for name in _MATRICES:
             if (matrix := getattr(self, name)) is not None:
                 *indices, shares = sparse.find(matrix)
@@ -88,7 +89,7 @@ class Predictions:
                     arrays[f"{name}_shares"] = shares
         facts = json.dumps([self.classes, self.multi_label, self.chance]).encode()
         strays = json.dumps(self.strays).encode()
-        np.savez(content := io.BytesIO(), facts=facts, strays=strays, **arrays)  # type: ignore[arg-type]
+        np.savez(content := io.BytesIO(), facts=facts, strays=strays, **arrays)
         return content.getvalue()
 
     @classmethod

@@ -119,6 +119,6 @@ def _pattern(
     )
 
 
-def _ranks(values: Floats) -> NDArray[np.float64]:
+def _ranks(values: Floats) -> NDArray[np.floating]:
     """0.5 for the lowest, 1.5 for the next, and so on."""
     return np.argsort(np.argsort(values, kind="stable")) + 0.5

@@ -84,7 +84,7 @@ def test_the_command_the_api_and_a_dask_worker_run(installed):
     (installed.work / "script.py").write_text(SCRIPT)
     printed = python(installed, "script.py", installed.site)
     assert printed.split() == ["3", "mine", "True", "mine", "True", "mine", "mine"]
-    arguments = ["score", "a.csv", "--methods", "task", "--embeddings", "none"]
+    arguments = ["score", "a.csv", "--methods", "task", "--embeddings", "none", "--details"]
     assert "class2" in python(installed, "-m", "textgauge", *arguments)
 
 

@@ -162,8 +162,7 @@ def test_score_mentions_the_check_that_the_command_makes(command, noisy):
     report = textgauge.check(noisy, embeddings="none", progress=False)
     arguments = "score", noisy, "--methods", "check", *ON_WORDS
     assert (
-        f"label check: At least {report.summary['estimated_wrong']} of 300"
-        in command(*arguments).out
+        f"Labels     At least {report.summary['estimated_wrong']} of 300" in command(*arguments).out
     )
     stored = json.loads(command(*arguments, "--json").out)["check"]
     assert len(stored.pop("overlaps")) == len(report.overlaps)

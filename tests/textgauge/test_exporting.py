@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import shlex
 import subprocess
 import sys
@@ -13,7 +14,9 @@ from textgauge import export
 from textgauge.bench.errors import TextgaugeError
 from textgauge.commands.cli import app
 from textgauge.registry.queries import Results, View
+from textgauge.reports.figures import FIGURES
 from textgauge.reports.kit.commands import export_command
+from textgauge.reports.tables import TABLES
 
 
 @pytest.fixture(autouse=True)
@@ -23,6 +26,13 @@ def results(home):
 
 def run(*words):
     return CliRunner().invoke(app, ["export", *words], catch_exceptions=False)
+
+
+def test_a_few_things_are_listed_first_and_all_are_one_step_away():
+    few, every = (re.findall(r"(?m)^  (\S+)  ", run(*more).output) for more in ([], ["--all"]))
+    assert {"leaderboard", "site", "kit"} <= set(few) and len(few) <= 12
+    assert sorted(every) == sorted([*TABLES, *FIGURES, "site", "kit"])
+    assert f"For {len(every) - len(few)} more" in run().output
 
 
 @pytest.mark.slow

@@ -17,7 +17,8 @@ def test_a_toy_model_reaches_the_registry_the_terminal_the_page_and_an_export(
 ):
     monkeypatch.setitem(MODELS, "toy", toy_model.LINE)
     topic_frame(150, 3, signal=0.12).to_csv(path := tmp_path / "topics.csv", index=False)
-    printed = command("score", path, "--methods", "task", "--embeddings", "none", "--jobs", 1).out
+    options = "--methods", "task", "--embeddings", "none", "--jobs", 1, "--details"
+    printed = command("score", path, *options).out
 
     f1 = textgauge.task("topics").set_index("model")["f1_all"]
     assert list(f1.index) == ["words", "toy"]

@@ -48,7 +48,7 @@ def test_the_printed_command_scores_the_same_corpus_with_the_multilingual_model(
     assert ADVICE in ran.err and "[models]" in ran.err
     assert ADVICE in score(rows, Blind(), "--name", "mine").err  # with nothing left to compute
 
-    [line] = [line for line in ran.out.splitlines() if line.startswith("Multilingual:")]
+    [line] = [line for line in ran.out.splitlines() if line.startswith("Next")]
     files = model_files.ModelFiles("multilingual@1", None, None)
     monkeypatch.setattr(model_files, "multilingual_files", lambda announce: files)
     monkeypatch.setattr(embedders, "LibraryModel", lambda files: Letters())

@@ -34,7 +34,7 @@ def test_the_guide_leads_from_a_file_to_a_table(command, tmp_path, monkeypatch):
             assert len(wrong & set(suspects)) > len(wrong) / 2
             pilot.loc[suspects - 1, "label"] = true["label"]
             pilot.to_csv("cleaned.csv", index=False)
-    assert "of 70 corpora" in printed["score"]
+    assert "of 70 corpora" in " ".join(printed["score"].split())
     assert "2,000 labels" in printed["plan"]
     assert "is better than" in printed["compare"]
     table = compile_tables(tmp_path, [Path("table.tex").read_bytes()])

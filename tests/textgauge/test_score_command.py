@@ -26,7 +26,7 @@ def files_of(home):
 def test_the_summary_gives_labels_needed_and_the_rank_per_class(command, topics, tmp_path):
     topic_frame(signal=0.6).to_csv(tmp_path / "plain.csv", index=False)
     command("score", tmp_path / "plain.csv", *QUICK)
-    result = command("score", topics, "--language", "Made-up", "--domain", "tests")
+    result = command("score", topics, "--language", "Made-up", "--domain", "tests", "--details")
     row = textgauge.leaderboard().set_index("corpus").loc["topics"]
     read, summary = result.out.split("\ntopics: ")
     assert result.status == 0
@@ -41,10 +41,12 @@ def test_the_summary_gives_labels_needed_and_the_rank_per_class(command, topics,
 @pytest.mark.slow
 @pytest.mark.parametrize("methods", ["svm-full", "committee-ig", "svm-random", "feedback"])
 def test_any_method_alone_has_a_summary_and_a_plan(command, topics, methods):
-    scored = command("score", topics, "--splits", 1, "--methods", methods)
+    scored = command("score", topics, "--splits", 1, "--methods", methods, "--details")
     planned = command("plan", "topics")
     assert (scored.status, planned.status) == (0, 0)
     assert "class2" in scored.out
+    brief = command("score", topics, "--splits", 1, "--methods", methods)
+    assert brief.status == 0 and not re.search(r"\bnan\b|<NA>", brief.out)
     assert ("class2" in planned.out) == (methods == "svm-random")
     assert not re.search(r"\bnan\b|<NA>|None", scored.out + planned.out)
 
@@ -136,7 +138,8 @@ def test_a_catalog_name_is_read_from_the_folder_with_its_credits(command, tmp_pa
 def test_the_hint_on_wrong_labels_reads_the_same_local_copy(command, tmp_path):
     topic_frame(90).to_parquet(tmp_path / "bnc.parquet")
     [hint] = re.findall(
-        "textgauge (check .*)", command("score", "bnc", "--corpora", tmp_path, *QUICK).out
+        "textgauge (check .*)",
+        command("score", "bnc", "--corpora", tmp_path, *QUICK, "--details").out,
     )
     assert command(*shlex.split(hint)).status == 0
 
@@ -145,7 +148,9 @@ def test_the_hint_on_wrong_labels_keeps_every_choice_that_bears_on_the_check(com
     topic_frame(90).rename(columns={"label": "my label"}).to_csv(tmp_path / "a.csv", index=False)
     kept = ["--label-column", "my label", "--stem", "german", "--no-clean", "--seed", "3"]
     kept += ["--embeddings", "none", "--embed-limit", "50", "--jobs", "1"]
-    scored = command("score", tmp_path / "a.csv", *kept, "--methods", "check", "--name", "b")
+    scored = command(
+        "score", tmp_path / "a.csv", *kept, "--methods", "check", "--name", "b", "--details"
+    )
     [hint] = map(shlex.split, re.findall("textgauge (check .*)", scored.out))
     assert hint == ["check", str(tmp_path / "a.csv"), *kept]
     [protocol] = textgauge.results().protocols()["protocol"]
@@ -167,7 +172,7 @@ def test_the_stored_command_reproduces_the_results(command, tmp_path, monkeypatc
     curves, stored = first.curves(), first.corpora()["command"][0]
 
     monkeypatch.setenv("TEXTGAUGE_HOME", str(tmp_path / "other"))
-    again = command(*shlex.split(stored)[1:])
+    again = command(*shlex.split(stored)[1:], "--details")
     assert_frame_equal(textgauge.curves(protocol=protocol), curves)
     for hint in re.findall(r" textgauge ((?:export|plan) .*)", again.out):
         assert "class0" in command(*shlex.split(hint)).out
@@ -177,7 +182,7 @@ def test_the_stored_command_reproduces_the_results(command, tmp_path, monkeypatc
 def test_labels_stay_text_on_the_terminal(command, tmp_path):
     names = {"class0": "[bold]x[/red]", "class1": "a\x1b[2Jb", "class2": ":smile:"}
     topic_frame().replace(names).to_parquet(tmp_path / "odd.parquet")
-    scored = command("score", tmp_path / "odd.parquet", *QUICK, "--name", "[/odd]").out
+    scored = command("score", tmp_path / "odd.parquet", *QUICK, "--name", "[/odd]", "--details").out
     for out in scored.split("\n[/odd], per class: ")[1], command("plan", "[/odd]").out:
         assert all(name in out for name in ("[bold]x[/red]", "a\\x1b[2Jb", ":smile:"))
         assert "\x1b" not in out

@@ -38,7 +38,7 @@ def stop_before_classes(monkeypatch):
 @pytest.mark.usefixtures("easy", "stop_before_classes")
 def test_the_rank_is_printed_before_the_per_class_runs(command, hard):
     result = command("score", hard)
-    assert result.status == 130 and "ranks 2 of 2 corpora" in result.out
+    assert result.status == 130 and "ranks 2 of 2 corpora" in " ".join(result.out.split())
     assert result.err.count("To add embeddings") == 1 and "--embeddings" in result.err
 
 
@@ -65,7 +65,7 @@ def test_the_rank_is_printed_whatever_is_stored_already(command, topics, before,
 def test_later_stages_add_to_the_summary_and_repeat_nothing(command, topics, tmp_path):
     np.save(tmp_path / "vectors.npy", np.random.default_rng(0).normal(size=(300, 8)))
     options = ["--embeddings", tmp_path / "vectors.npy", "--splits", 1]
-    result = command("score", topics, "--methods", "task,committee-active", *options)
+    result = command("score", topics, "--methods", "task,committee-active", *options, "--details")
     parts = ["One classifier for its 3", "With words and embeddings", "topics, per class"]
     assert [result.out.count(part) for part in parts] == [1, 1, 1]
     assert sorted(parts, key=result.out.index) == parts
@@ -89,7 +89,7 @@ def test_json_is_all_that_is_printed_and_agrees_with_the_frames(command, hard):
 
 def test_a_pilot_with_no_class_of_ten_is_scored(command, tmp_path):
     topic_frame(24, 3, signal=0.6).to_csv(tmp_path / "pilot.csv", index=False)
-    result = command("score", tmp_path / "pilot.csv")
+    result = command("score", tmp_path / "pilot.csv", "--details")
     assert result.status == 0 and "class2" in result.out and "not each class" in result.err
     assert "class2" in command(*result.out.split("Every class:")[1].split("\n")[0].split()[1:]).out
 

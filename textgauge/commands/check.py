@@ -9,9 +9,9 @@ from typer import Argument, Exit, Option
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.errors import TextgaugeError
 from textgauge.commands.export import print_export
-from textgauge.commands.flags import AsJson, with_flags
+from textgauge.commands.flags import CHECK_OPTIONS, AsJson, with_flags
 from textgauge.commands.labelling import print_how_to_apply
-from textgauge.commands.score import CHECK_OPTIONS, Corpora, Sources
+from textgauge.commands.score import Corpora, Sources
 from textgauge.registry.queries import View
 from textgauge.registry.scoring.request import ScoreRequest
 

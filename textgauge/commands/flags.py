@@ -12,6 +12,13 @@ from textgauge.bench.errors import Option
 from textgauge.bench.settings import keyword_of
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+# The fields of `ScoreRequest` that other commands take too, and so that their suggestions repeat.
+PREDICT_OPTIONS = ("embeddings", "ngrams", "stem", "stop_words", "clean", "seed", "jobs")
+NEXT_OPTIONS = (*PREDICT_OPTIONS, "embed_limit")
+CHECK_OPTIONS = (
+    *("protocol", "ngrams", "stem", "stop_words", "clean", "seed"),
+    *("embeddings", "embed_limit", "jobs"),
+)
 
 _KEYWORD = inspect.Parameter.KEYWORD_ONLY
 _PLAIN_TYPES = (bool, bool | None, int, int | None, float, float | None)

@@ -12,7 +12,7 @@ from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.settings import arguments_for
 from textgauge.bench.shell import command_line
 from textgauge.commands.export import print_export
-from textgauge.commands.flags import AsJson, with_flags
+from textgauge.commands.flags import NEXT_OPTIONS, PREDICT_OPTIONS, AsJson, with_flags
 from textgauge.commands.score import Sources
 from textgauge.registry.scoring.request import ScoreRequest
 
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 _FORMAT = "csv, json, jsonl or xlsx. Default: by the file's name, else csv."
 _OUTPUT = "The file to write, which cannot be an input. Default: standard output."
 _ACCURACY = "Mark as accepted the surest documents, of which this share should be right."
-_OF_THE_CLASSIFIER = ("embeddings", "ngrams", "stem", "stop_words", "clean", "seed", "jobs")
 _SOURCE = "The corpus that the sheets were made from."
 _SHEETS = "Filled-in batches of `next` and suspects of `check`, or an annotation tool's exports."
 _NEW_FILE = "The new file, with the corpus's own ending, or else .csv. It cannot be an input."
@@ -40,7 +39,7 @@ def next_(
     count: Annotated[int, Option(metavar="N", min=1, help="Documents to label.")] = 100,
     format: Format = None,
     output: Output = None,
-    request: Annotated[ScoreRequest, *_OF_THE_CLASSIFIER, "embed_limit"],
+    request: Annotated[ScoreRequest, *NEXT_OPTIONS],
     options: ReadOptions,
 ) -> None:
     """Write the documents most worth labelling next, as a sheet to fill in.
@@ -121,7 +120,7 @@ def predict(
     accuracy: Annotated[float, Option(metavar="SHARE", help=_ACCURACY)] = 0.95,
     format: Format = None,
     output: Output = None,
-    request: Annotated[ScoreRequest, *_OF_THE_CLASSIFIER],
+    request: Annotated[ScoreRequest, *PREDICT_OPTIONS],
     options: ReadOptions,
 ) -> None:
     """Label the unlabelled documents, each with the chance that its label is right."""

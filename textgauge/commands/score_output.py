@@ -1,18 +1,22 @@
 """What `textgauge score` prints: the reading, the rank as soon as it is stored, then the rest."""
 
 import json
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Sequence
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING
 
 from rich.console import Console
 
-from textgauge.bench.representations.embeddings.model_files import MULTILINGUAL
-from textgauge.bench.shell import stored_command_line
+from textgauge.bench.corpora.finding import Finding
+from textgauge.bench.corpora.reading import Reading
+from textgauge.commands.next_steps import NextSteps
 from textgauge.registry.db.database import Registry
 from textgauge.registry.scoring.pipeline.events import OtherLanguage, RankStored
 from textgauge.registry.scoring.request import ScoreRequest
-from textgauge.reports.corpus.reading import what_was_read
+from textgauge.reports.blocks import Point
+from textgauge.reports.corpus.reading import audit_points, reading_point, what_was_read
 from textgauge.reports.terminal.printing import print_line
+from textgauge.reports.terminal.screen import Screen
 from textgauge.reports.terminal.sections import print_section
 from textgauge.workflows.progress import Display
 from textgauge.workflows.scoring import finish, scoring_of
@@ -21,34 +25,28 @@ from textgauge.workflows.sources import Source
 if TYPE_CHECKING:
     from textgauge.registry.queries import Results
 
+_ROOM_FOR_NOTES = 270  # characters, which are four lines
+_HOW_TO_SEE_MORE = "Add --details to this command, or run: textgauge dashboard"
 
-def score_and_report(source: Source, request: ScoreRequest) -> str:
+
+def score_and_report(
+    source: Source, request: ScoreRequest, steps: NextSteps | None = None, *, details: bool = False
+) -> str:
     """Returns the name that the corpus is stored under."""
-    console = Console()
-    answers, is_other_language = _EarlyAnswers(request, console), False
-    with Display() as display, scoring_of(Registry(), source, request) as scoring:
-        print_section(what_was_read(source.reading, scoring.findings), console)
+    display, is_other_language = Display(brief=not details), False
+    answer = _InFull(request) if details else _OnOneScreen(request, display)
+    with display, scoring_of(Registry(), source, request) as scoring:
+        answer.begin(source.reading, scoring.findings)
         for event in scoring:
             display.show(event)
             is_other_language |= isinstance(event, OtherLanguage)
-            if isinstance(event, RankStored) and not answers.has_curve:
+            if isinstance(event, RankStored) and answer.wants_rank:
                 with display.paused():
-                    answers.print(event.corpus, event.has_curve)
-
-    from textgauge.reports.corpus.summary import later_results
-
+                    answer.rank(event.corpus, event.has_curve)
     name = scoring.name
-    if not answers.has_curve:
-        answers.print(name, has_curve=True)
-    if request.name is None and name != source.reading.name:
-        print_line(f"These documents are already stored as {name!r}, and keep that name.")
-        console.print()
-    print_section(later_results(_results(request), name), console)
-    if is_other_language:
-        command = replace(request, embeddings=MULTILINGUAL).command(
-            source.arguments, source.options
-        )
-        print_line(f"Multilingual:   {stored_command_line(command)}")
+    is_renamed = request.name is None and name != source.reading.name
+    remark = f"These documents are already stored as {name!r}, and keep that name." * is_renamed
+    answer.finish(name, remark, steps and replace(steps, is_other_language=is_other_language))
     return name
 
 
@@ -76,26 +74,78 @@ def score_to_json(source: Source, request: ScoreRequest) -> str:
     return json.dumps(report, indent=2)
 
 
-@dataclass
-class _EarlyAnswers:
-    """Prints the rank and the random curve, once each: together, or the rank ahead."""
+class _OnOneScreen:
+    """The rank is printed as soon as it is stored. Each point leaves room for those to come."""
 
-    request: ScoreRequest
-    console: Console
-    has_rank: bool = False
-    has_curve: bool = False
+    def __init__(self, request: ScoreRequest, display: Display) -> None:
+        self._request, self._display, self._screen = request, display, Screen(Console())
+        self.wants_rank = True
 
-    def print(self, name: str, has_curve: bool) -> None:
+    def begin(self, reading: Reading, findings: Sequence[Finding]) -> None:
+        for point in [reading_point(reading), *audit_points(reading, findings, _ROOM_FOR_NOTES)]:
+            self._show(point)
+
+    def rank(self, name: str, has_curve: bool) -> None:
+        from textgauge.reports.corpus.brief import rank_point
+
+        self.wants_rank = False
+        self._show(rank_point(_results(self._request), name), to_come=13)
+
+    def finish(self, name: str, remark: str, steps: NextSteps | None) -> None:
+        from textgauge.reports.corpus.brief import budget_point, check_point, per_class_point
+
+        if self.wants_rank:
+            self.rank(name, has_curve=True)
+        results = _results(self._request)
+        self._show(Point("Note", [remark]))
+        self._show(budget_point(results, name), to_come=5)
+        self._show(check_point(results, name), to_come=3)
+        self._show(per_class_point(results, name), to_come=2)
+        if steps is None:
+            return
+        for number, command in enumerate(steps.few(results, name)):
+            if number == 0 or self._screen.has_room(self._display.lines + 2):
+                self._screen.show_command("Then" if number else "Next", command)
+        self._show(Point("Details", [], [_HOW_TO_SEE_MORE]))
+
+    def _show(self, point: Point, to_come: int = 0) -> None:
+        """`to_come` is the lines that the later points usually need at least."""
+        self._screen.show(point, reserved=self._display.lines + to_come)
+
+
+class _InFull:
+    """The rank and the random curve come once each: together, or the rank ahead."""
+
+    def __init__(self, request: ScoreRequest) -> None:
+        self._request, self._console = request, Console()
+        self._has_rank, self.wants_rank = False, True
+
+    def begin(self, reading: Reading, findings: Sequence[Finding]) -> None:
+        print_section(what_was_read(reading, findings), self._console)
+
+    def rank(self, name: str, has_curve: bool) -> None:
         from textgauge.reports.corpus.summary import first_answer, random_curve
 
-        results = _results(self.request)
-        section = [] if self.has_rank else first_answer(results, name)
+        results = _results(self._request)
+        section = [] if self._has_rank else first_answer(results, name)
         section += random_curve(results, name) if has_curve else []
-        self.has_rank, self.has_curve = True, has_curve
-        self.console.print()
+        self._has_rank, self.wants_rank = True, not has_curve
+        self._console.print()
         if section:
-            print_section(section, self.console)
-            self.console.print()
+            print_section(section, self._console)
+            self._console.print()
+
+    def finish(self, name: str, remark: str, steps: NextSteps | None) -> None:
+        from textgauge.reports.corpus.summary import later_results
+
+        if self.wants_rank:
+            self.rank(name, has_curve=True)
+        if remark:
+            print_line(remark)
+            self._console.print()
+        print_section(later_results(_results(self._request), name), self._console)
+        for purpose, command in steps.every(name) if steps else ():
+            print_line(f"{purpose:<16}{command}")
 
 
 def _results(request: ScoreRequest) -> "Results":

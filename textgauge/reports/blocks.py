@@ -169,3 +169,12 @@ class Folded:
 
 Block = Heading | Text | Metrics | Facts | ShownTable | TextTable | Figure | SideBySide | Folded
 Section = list[Block]
+
+
+class Point(NamedTuple):
+    """A part of an answer that must fit one screen. With nothing to say, it is not shown."""
+
+    title: str
+    sentences: Sequence[str]  # which are said even if the screen is full
+    extras: Sequence[str] = ()  # said as far as there is room, in their order
+    tone: Tone = "plain"

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
+from textgauge.registry.queries.view import COUNTS
 from textgauge.reports.choices import SPREADS
 from textgauge.reports.columns import describe, format_column, format_value, is_missing
 from textgauge.reports.glossary import SELF_EVIDENT, ColumnMeaning
@@ -139,7 +140,15 @@ def _cells(table: Table, name: str) -> list[Cell]:
     # A table of unlike figures says row by row how many digits each has.
     row_digits = values("digits", entry.digits) if entry.digits else [0] * len(frame)
     ends = [values(name + ending) for ending in SPREADS[table.spreads.get(name, "none")]]
-    return list(map(number_cell, values(name), values(f"{name}_at_least"), row_digits, *ends))
+    cells = list(map(number_cell, values(name), values(f"{name}_at_least"), row_digits, *ends))
+    if name not in COUNTS:
+        return cells
+    # Of what cannot be learnt, a count says only how soon a poor F1 is reached.
+    learnt = values("learnable" if "learnable" in frame else "learnable_problems", True)
+    return [
+        cell if is_missing(known) or known else Cell(MISSING)
+        for cell, known in zip(cells, learnt, strict=True)
+    ]
 
 
 def _spread(name: str, ends: tuple[Any, ...], digits: int) -> str:

@@ -26,7 +26,7 @@ class Mark(NamedTuple):
 NOT_SCORED = Mark("scored", False, "not scored", "too few distinct documents in or outside the class")
 MARKS = (
     NOT_SCORED,
-    Mark("learnable", False, "not learnable", f"the best F1 is near chance or at most {MIN_F1}, so low counts do not mean that it is easy"),
+    Mark("learnable", False, "not learnable", f"the best F1 is near chance or at most {MIN_F1}, so it has no count of labels or features, and a low complexity does not mean that it is easy"),
     Mark("ranked", False, "not ranked", "its results are missing or cannot be compared with the others, as when too few of its classes can be learnt well or its texts give the label away"),
     Mark("forecast", True, "forecast", "the corpus has too few labels to measure this, so it is forecast from the learning curve so far, and its interval is an 80% band", frozenset({"difficulty", "f1_1000", "macro_f1", "gain_1000"})),
     Mark("provisional", True, "provisional", f"a class has under {PROVISIONAL_BELOW} distinct documents in or outside it", PER_CLASS),

@@ -1,10 +1,12 @@
 """Blocks in each medium, and captions that follow their view."""
 
+import html
 import io
 import re
 import typing
 
 import pytest
+from markdown_it import MarkdownIt
 from rich.console import Console
 from streamlit.testing.v1 import AppTest
 
@@ -30,6 +32,8 @@ from textgauge.reports.blocks import (
 )
 from textgauge.reports.corpus.summary import first_answer, later_results
 from textgauge.reports.figures import FIGURES
+from textgauge.reports.html.sections import Renderer
+from textgauge.reports.markdown import section_markdown
 from textgauge.reports.tables import TABLES
 from textgauge.reports.terminal.sections import print_section
 
@@ -80,6 +84,22 @@ def test_the_page_escapes_every_block():
     shown += [app.expander[-1].label, *app.table[0].value, app.table[0].value.iloc[0, 0]]
     text = " ".join(shown)
     assert text.count(escape(MARKUP)) == 25 and "<i>" not in text + app.get("html")[0].proto.body
+
+
+def test_html_and_markdown_show_every_block_as_typed():
+    from_markdown = MarkdownIt("commonmark").enable("table").render
+    section = every_block(MARKUP)
+    for page in Renderer().section(section), from_markdown(section_markdown(section)):
+        assert not re.search("<(i|img|a)[ >]", page)
+        assert html.unescape(re.sub("<[^>]*>", "", page)).count(MARKUP) == 26
+
+
+@pytest.mark.parametrize(
+    "words", ["# a", "- a", "1. a", "2) a", "+ a", "---", "    a", "> a", "a\n# b"]
+)
+def test_no_words_begin_a_block_of_markdown(words):
+    page = MarkdownIt().render(section_markdown([Text(words)]))
+    assert page == f"<p>{html.escape(' '.join(words.split()))}</p>\n"
 
 
 def test_the_terminal_never_makes_a_chart():

@@ -65,11 +65,13 @@ def _describe(gains: pd.DataFrame) -> list[str]:
     if measured.empty:
         return []
     early, late = (measured[f"gain_{labels}"].mean() for labels in (100, 1000))
-    largest = measured.head(_NAMED).to_dict("records")
+    largest = measured[measured["gain_1000_low"] > 0].head(_NAMED).to_dict("records")
     named = "; ".join(f"{row['title']} ({row['gain_1000']:+.2f})" for row in largest)
     return [
         f"Adding embeddings to words changes macro F1 by {early:+.2f} at 100 labels and by "
         f"{late:+.2f} at 1,000. These are means over the "
         f"{counted(len(measured), 'corpus', 'corpora')} with embeddings and at least 1,000 labels.",
-        f"At 1,000 labels the gain is largest for {named}.",
+        f"The largest clear gains that were measured at 1,000 labels: {named}."
+        if named
+        else "At 1,000 labels, no corpus has a clear gain.",
     ]

@@ -20,6 +20,7 @@ from textgauge.reports.per_class.sections import (
 from textgauge.reports.plan.sections import plan_answer, plan_evidence
 from textgauge.reports.ranking.sections import WHAT_DIFFICULTY_IS, neighbours
 from textgauge.reports.selecting import alone, row_of
+from textgauge.reports.table import Table
 from textgauge.reports.task import sections as task
 from textgauge.reports.task.sentences import task_in_words
 
@@ -53,11 +54,24 @@ def overview(results: Results, corpus: str, *, with_text: bool = False) -> Secti
 def without_own_words(section: Section) -> Section:
     """A class's most telling words come from its documents, and may be a customer's name."""
     return [
-        replace(block, table=block.table.without(*_QUOTED_WORDS))
-        if isinstance(block, ShownTable) and (block.table.frame["origin"] != "reference").any()
-        else block
+        replace(block, table=_withheld(block.table)) if isinstance(block, ShownTable) else block
         for block in section
     ]
+
+
+def _withheld(table: Table) -> Table:
+    frame = table.frame
+    if not (is_shipped := frame["origin"] == "reference").any():
+        return table.without(*_QUOTED_WORDS)
+    kept = {
+        column: [
+            words if shown else ["(withheld)"]
+            for words, shown in zip(frame[column], is_shipped, strict=True)
+        ]
+        for column in _QUOTED_WORDS
+        if column in frame
+    }
+    return replace(table, frame=frame.assign(**kept))
 
 
 def _whole_task(results: Results, corpus: str) -> Section:

@@ -2,20 +2,71 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
+from itertools import accumulate
 from typing import Any
 
 from textgauge.bench.audit import LABEL_LEAK, Finding
 from textgauge.bench.corpora.reading import Reading
-from textgauge.bench.wording import first_few
-from textgauge.reports.blocks import Fact, Facts, Section
+from textgauge.bench.wording import counted, first_few, listed, quoted
+from textgauge.reports.blocks import Fact, Facts, Point, Section, Tone
 
 _SHOWN = 10  # classes or columns
+_GRAVE = (LABEL_LEAK, "unseen-labels", "odd-labels")  # kinds of finding
+_HARMLESS = ("label-leak-removed", "easy-class")
+_MANY = 0.2  # of the documents
 _ALL_CLEAR = "No leaks, duplicates, empty documents or small classes were found."
 
 
 def what_was_read(reading: Reading, findings: Sequence[Finding]) -> Section:
     facts = [Fact(title, words) for title, words in _facts(reading)]
     return [Facts(facts + _findings(map(asdict, findings), with_text=True))]
+
+
+def reading_point(reading: Reading) -> Point:
+    """For one screen."""
+    summary = reading.summary()
+    classes = counted(len(summary["classes"]), "class", "classes")
+    kind = ", several to a document" if summary["multi_label"] else ""
+    pool = f", and {len(reading.pool):,} unlabelled" if reading.pool else ""
+    sentences = [f"{counted(summary['documents'], 'document')} in {classes}{kind}{pool}."]
+    if reading.text_columns and reading.label_columns:
+        text, labels = (quoted(c, 3) for c in (reading.text_columns, reading.label_columns))
+        sentences.append(f"Text from {text}, labels from {labels}.")
+    if skipped := [f"{each.count:,} with {each.reason}" for each in reading.skipped]:
+        sentences.append(f"Skipped: {listed(skipped)}.")
+    return Point("Read", sentences)
+
+
+def audit_points(reading: Reading, findings: Sequence[Finding], room: int) -> list[Point]:
+    """Each grave finding in full, and the others by name.
+
+    A note tells how the file was understood, so it is in full too while `room` characters last.
+    """
+    grave = [finding for finding in findings if _is_grave(finding, len(reading.corpus))]
+    points = [Point("Warning", [finding.message], tone=_tone(finding.kind)) for finding in grave]
+    room -= sum(len(finding.message) for finding in grave)
+    lengths = accumulate(map(len, reading.notes))
+    notes = [note for note, length in zip(reading.notes, lengths, strict=True) if length <= room]
+    names = [_title(finding.kind).lower() for finding in findings if finding not in grave]
+    if unsaid := len(reading.notes) - len(notes):
+        names.append(counted(unsaid, "note") + " on the reading")
+    found = f"See --details for {listed(list(dict.fromkeys(names)))}." if names else ""
+    return [Point("Note", notes), *points, Point("Audit", [found])]
+
+
+def _is_grave(finding: Finding, documents: int) -> bool:
+    """It puts every score in doubt, or it bears on many of the documents."""
+    counts = finding.counts
+    share = counts.get("copies", counts.get("documents", 0)) / counts.get("checked", documents)
+    return finding.kind in _GRAVE or (finding.kind not in _HARMLESS and share >= _MANY)
+
+
+def _title(kind: str) -> str:
+    return kind.replace("-", " ").capitalize()
+
+
+def _tone(kind: str) -> Tone:
+    return "bad" if kind == LABEL_LEAK else "warning"
 
 
 def audit_findings(findings: Iterable[Mapping[str, Any]], *, with_text: bool = False) -> Section:
@@ -26,10 +77,10 @@ def audit_findings(findings: Iterable[Mapping[str, Any]], *, with_text: bool = F
 def _findings(findings: Iterable[Mapping[str, Any]], with_text: bool) -> list[Fact]:
     facts = [
         Fact(
-            finding["kind"].replace("-", " ").capitalize(),
+            _title(finding["kind"]),
             finding["message"],
             (with_text and finding.get("examples")) or (),
-            "bad" if finding["kind"] == LABEL_LEAK else "warning",
+            _tone(finding["kind"]),
         )
         for finding in findings
     ]

@@ -1,4 +1,4 @@
-"""A corpus's results in a few sentences and small tables, as `textgauge score` prints them.
+"""A corpus's results in a few sentences and small tables, as `textgauge score --details` prints.
 
 The summary is `first_answer`, `random_curve` and `later_results`, which have no sentence in common.
 So each of the first two can be shown as soon as it is stored, while scoring goes on.

@@ -107,12 +107,17 @@ def across_methods(results: Results) -> Section:
     return [*section, by_corpus, by_problem(results, "After Madani et al., Figure 7.")]
 
 
+def _strength(r: float) -> str:
+    return next(word for least, word in _STRENGTHS.items() if r >= least)
+
+
 def _describe(fits: pd.DataFrame) -> list[str]:
     pooled, within = fits[fits["scope"] != "corpus"].to_dict("records")
     if is_missing(pooled["pearson"]):
         return [pooled["note"]]
     r, interval = pooled["pearson"], format_interval(pooled, "pearson")
-    strength = next(word for least, word in _STRENGTHS.items() if abs(r) >= least)
+    ends = sorted(abs(pooled[f"pearson_{end}"]) for end in ("low", "high")) if interval else []
+    strength = " to ".join(dict.fromkeys(map(_strength, ends)))
     relation = f"rise together, {strength}" if r > 0 else f"move in opposite ways, {strength}"
     if not interval or pooled["pearson_low"] <= 0 <= pooled["pearson_high"]:
         relation = "show no clear relation"

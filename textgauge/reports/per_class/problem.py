@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from textgauge.registry.queries import Results
+from textgauge.registry.queries.view import COUNTS
 from textgauge.reports.blocks import (
     CorpusLink,
     Figure,
@@ -19,7 +20,7 @@ from textgauge.reports.per_class.sentences import describe_feedback, describe_pr
 from textgauge.reports.selecting import alone
 from textgauge.reports.table import Table
 
-_SCORES = ("labels_needed", "features_needed", "max_f1", "I_pc", "F_pc")
+_SCORES = ("max_f1", "I_pc", "F_pc")
 
 
 def problem_scores(results: Results, row: Row) -> Section:
@@ -28,7 +29,7 @@ def problem_scores(results: Results, row: Row) -> Section:
     return [
         Text("One class of", corpus, f", told apart from the rest: {sizes}.", look="small"),
         Text(*describe_problem(results, row)),
-        *([metrics_of(row, _SCORES)] if row["scored"] else []),
+        *([metrics_of(row, COUNTS * bool(row["learnable"]) + _SCORES)] if row["scored"] else []),
     ]
 
 

@@ -19,6 +19,11 @@ WHAT_A_PROBLEM_IS = Text(
     "Each class is told apart from the rest of its corpus, with labels of its own.",
     "The papers call this a “problem”.",
 )
+_WHY_F1_DIFFERS = Text(
+    "Best F1 is that of a classifier for this class alone, at the threshold that suits it best. "
+    "So it is often above the class's F1 under one classifier for all classes.",
+    look="small",
+)
 _CHARTED_PROBLEMS = 30
 _EARLY_ROWS = 8
 _NEEDS = ("labels_needed", "features_needed")
@@ -35,7 +40,8 @@ _NARROW_HEADINGS = {  # they fit 80 columns
 
 def per_class_scores(results: Results, corpus: str) -> Section:
     board = alone(results, corpus).class_ranking().to_dict("records")
-    scores = [metrics_of(row, (*_NEEDS, "max_f1_all", "I_pc", "F_pc")) for row in board]
+    columns = (*_NEEDS, "max_f1_all", "I_pc", "F_pc")
+    scores = [metrics_of(row, columns) for row in board if row["learnable_problems"]]
     return [Text(*describe_classes(results, corpus)), *scores]
 
 
@@ -50,7 +56,7 @@ def per_class_in_brief(results: Results, corpus: str, count: int) -> Section:
         return section
     columns = tuple(name for name in _NARROW_HEADINGS if scored[name].notna().any())
     table = Table("problems", "", scored, columns)
-    return [*section, ShownTable(table, count, headings=_NARROW_HEADINGS)]
+    return [*section, ShownTable(table, count, headings=_NARROW_HEADINGS), _WHY_F1_DIFFERS]
 
 
 def subsets(results: Results, corpus: str) -> Section:
@@ -67,9 +73,9 @@ def problems_of(results: Results, corpus: str, *, all_measures: bool = False) ->
     plain = ("positives", *_NEEDS, "max_f1", "verdict", "top_words")
     columns = ("problem", *(("max_f1", *MEASURES) if all_measures else plain))
     section: Section = [ShownTable(replace(table, frame=frame, columns=columns))]
-    if 1 < frame["scored"].sum() <= _CHARTED_PROBLEMS:
+    if 1 < len(learnt := frame[frame["learnable"]]) <= _CHARTED_PROBLEMS:
         caption = "Lines are 95% intervals."
-        section.append(Figure("problems", lambda: rows.intervals(frame, "labels_needed"), caption))
+        section.append(Figure("problems", lambda: rows.intervals(learnt, "labels_needed"), caption))
     return section
 
 

@@ -3,11 +3,11 @@
 import pandas as pd
 
 from textgauge.bench.methods import METHODS, per_class
-from textgauge.bench.wording import counted
+from textgauge.bench.wording import counted, listed
 from textgauge.registry.queries import Results
 from textgauge.reports.columns import Row, describe, is_missing
 from textgauge.reports.ranking.sentences import describe_place
-from textgauge.reports.selecting import among_others, row_of
+from textgauge.reports.selecting import alone, among_others, row_of
 
 Units = tuple[str, str]  # "class" and "classes"
 
@@ -30,29 +30,40 @@ def describe_classes(results: Results, name: str) -> list[str]:
     row, measure = row_of(board, name), results.view.measure
     units = ("class", "classes") if is_missing(facts["group_column"]) else ("problem", "problems")
     sentences = [
-        _needs(row, _subject(row, units), results),
+        _needs(row, _subject(row, units), results)
+        if row["learnable_problems"]
+        else _none_learnable(row, units),
         _best_f1(row, units),
         describe_place(board, name, measure, f"{describe(measure).in_a_sentence} per class"),
-        *_cautions(row),
+        *_cautions(row, has_count=bool(row["learnable_problems"])),
         _verdicts(results.feedback(name), units),
         _resembles(results.similar(name)) if row["ranked"] else "",
     ]
     return [sentence for sentence in sentences if sentence]
 
 
+def describe_profiles(results: Results, name: str) -> str:
+    """The papers' two main measures. They count no labels, so cannot be taken for a budget."""
+    row = row_of(alone(results.for_corpus(name), name).class_ranking(), name)
+    if not row["learnable_problems"]:
+        return "No class is learnt well by itself, so none has the papers' measures."
+    profiles = [f"{each} {row[each]:.2f}" for each in ("I_pc", "F_pc") if not is_missing(row[each])]
+    return f"The papers' measures, from 0 (easy) to 1: {listed(profiles)}." if profiles else ""
+
+
 def describe_problem(results: Results, row: Row) -> list[str]:
     """The same for one row of `problems()`."""
     if not row["scored"]:
         return [row["note"]]
-    sentences = [_needs(row, "This class", results)]
-    if not row["learnable"]:
-        sentences.append(
-            f"It is not learnable: with all labels an SVM's best F1 is {row['max_f1']:.2f}, where "
-            f"guessing gives {row['chance']:.2f}. Low counts would not mean that it is easy."
-        )
+    sentences = [
+        _needs(row, "This class", results)
+        if row["learnable"]
+        else f"This class is not learnable: with all labels an SVM's best F1 is "
+        f"{row['max_f1']:.2f}, where guessing gives {row['chance']:.2f}."
+    ]
     if is_missing(row["ceiling"]) and results.view.instance_method:
         sentences.append(f"It was not scored with {METHODS[results.view.instance_method].title}.")
-    return [sentence for sentence in sentences if sentence] + _cautions(row)
+    return [sentence for sentence in sentences if sentence] + _cautions(row, row["learnable"])
 
 
 def describe_feedback(row: Row) -> str:
@@ -75,22 +86,28 @@ def roughly(row: Row, column: str) -> str:
 
 
 def _subject(row: Row, units: Units) -> str:
-    """Whom the mean speaks for. It is over the learnable problems alone, if there are any."""
+    """Whom the mean speaks for. It is over the learnable problems alone."""
     many = units[1]
     learnable, everything = row["learnable_problems"], row["all_problems"]
     if everything == 1:
         return "Telling one class from the other"
     if learnable == everything:
         return "Learnt by itself, a typical class"
-    if learnable == 0:
-        none = f"None of its {everything:,} {many} can be learnt well"
-        return f"{none}. A typical one that beats guessing"
     share = f"{learnable:,} of its {everything:,} {many} can be learnt well"
     return (
         f"Only {share}. That one"
         if learnable == 1
         else f"{share}. Learnt by itself, a typical one of those"
     )
+
+
+def _none_learnable(row: Row, units: Units) -> str:
+    """With no count of labels, which would say how soon a poor F1 is reached."""
+    if not row["scored_problems"]:
+        return ""
+    if row["all_problems"] == 1:
+        return "One class cannot be told from the other well, on words alone."
+    return f"None of its {row['all_problems']:,} {units[1]} can be learnt well by itself."
 
 
 def _needs(row: Row, subject: str, results: Results) -> str:
@@ -136,13 +153,15 @@ def _verdicts(feedback: pd.DataFrame, units: Units) -> str:
     )
 
 
-def _cautions(row: Row) -> list[str]:
+def _cautions(row: Row, has_count: bool) -> list[str]:
     cautions = {
         "labels_needed_at_least": "Some learning was still going on as the documents ran out, so "
         "more labels may be needed.",
         "provisional": "Where a class has few examples, its scores are provisional.",
         "approximate": "At this size, the choice of labels is approximate.",
     }
+    if not has_count:
+        del cautions["labels_needed_at_least"]
     return [caution for flag, caution in cautions.items() if row[flag]]
 
 

@@ -66,4 +66,4 @@ def _menu(files: Iterable[str], current: str) -> str:
         f"{escape(PAGES[file].title)}</a>"
         for file in files
     )
-    return f"<nav>{' '.join(links)}</nav>"
+    return f"<nav><b>textgauge</b> {' '.join(links)}</nav>"

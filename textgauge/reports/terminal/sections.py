@@ -35,7 +35,7 @@ from textgauge.reports.cells import (
 )
 from textgauge.reports.terminal.printing import literal, say
 
-_STYLES = {"answer": "bold", "small": "dim", "good": "green", "warning": "yellow", "bad": "red"}
+STYLES = {"answer": "bold", "small": "dim", "good": "green", "warning": "yellow", "bad": "red"}
 _IN_ASCII = str.maketrans({AT_LEAST: ">=", MISSING: "-"})  # so that any console shows them
 
 
@@ -73,7 +73,7 @@ def _print_block(block: Block, console: Console) -> None:
 
 
 def _print_text(text: Text, console: Console) -> None:
-    style = _STYLES.get(text.look, "")
+    style = STYLES.get(text.look, "")
     if text.look in ("list", "code"):
         for line in text.parts:
             console.print(literal(str(line), console), soft_wrap=text.look == "code")
@@ -90,7 +90,7 @@ def _print_facts(facts: Sequence[Fact], console: Console) -> None:
     for before, fact in pairwise([*facts[:1], *facts]):
         if before.tone == "plain" and fact.tone != "plain":
             grid.add_row()
-        title = literal(fact.title, console, _STYLES.get(fact.tone, ""))
+        title = literal(fact.title, console, STYLES.get(fact.tone, ""))
         grid.add_row(title, literal(str(fact.words), console))
         for example in fact.examples:
             grid.add_row("", literal(f"- {example}", console, "dim"))

@@ -1,0 +1,51 @@
+"""A corpus's results as `textgauge score` prints them by default: one point for each question.
+
+Only the budget gives an F1 or a number of labels to get. The other classifiers' figures, and what
+each class needs by itself, would seem to contradict it. They are in `summary.py`.
+"""
+
+from textgauge.bench.methods import per_class
+from textgauge.bench.task.check.checking import is_hard
+from textgauge.registry.queries import Results
+from textgauge.reports.blocks import Point
+from textgauge.reports.check.sentences import describe_check
+from textgauge.reports.plan.sentences import describe_plan
+from textgauge.reports.selecting import among_others, row_of
+from textgauge.reports.task.sentences import task_in_words
+
+
+def rank_point(results: Results, corpus: str) -> Point:
+    words = task_in_words(among_others(results, corpus), corpus)
+    first, *rest = words.rank or words.scores
+    return Point("Rank", [f"{corpus}: {first}", *rest[:1]], rest[1:])
+
+
+def budget_point(results: Results, corpus: str) -> Point:
+    if (plan := results.forecast(corpus)).empty:
+        return Point("Budget", [])
+    if row_of(among_others(results, corpus).corpora(), corpus)["label_leak"]:
+        return Point("Budget", ["It would mislead while the text gives the label away."])
+    answer, details, _ = describe_plan(plan)
+    return Point("Budget", [answer], details[:1])
+
+
+def check_point(results: Results, corpus: str) -> Point:
+    if (check := results.check(corpus)) is None:
+        return Point("Labels", [])
+    estimate, *rest = describe_check(check.summary)
+    caveats = bool(check.summary["mistyped"]) + is_hard(check.summary)  # which come first
+    return Point("Labels", [estimate], rest[:caveats])
+
+
+def per_class_point(results: Results, corpus: str) -> Point:
+    """One sentence, unless these are all the results that the corpus has."""
+    if not per_class(row_of(among_others(results, corpus).corpora(), corpus)["methods"]):
+        return Point("Per class", [])
+    # Imported only now, so that a corpus without these results does not wait for it.
+    from textgauge.reports.per_class.sentences import describe_classes, describe_profiles
+
+    profiles = describe_profiles(results, corpus)
+    if results.scored_tasks(corpus):
+        return Point("Per class", [profiles])
+    sentences = describe_classes(results, corpus)
+    return Point("Per class", sentences[:3], [profiles, *sentences[3:]])

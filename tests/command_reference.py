@@ -19,6 +19,12 @@ Results go to standard output and progress to standard error. A mistake ends wit
 cure and a status of 1, or 2 for a wrong option. Ctrl-C ends scoring with 130, and keeps the runs
 that had finished.
 
+`score` answers on one screen of 25 lines: what was read, the rank, the budget for a macro F1 of
+0.85, the wrong labels, the papers' two main measures and the next commands. An audit finding is
+given in full if it puts the scores in doubt, as a leak does, or bears on a fifth of the documents.
+The others are named. Grave findings and notices are never cut, so many of them can take more
+lines. `--details` prints every finding with its examples, every model, and the classes' tables.
+
 `score --json` prints one object. It has the corpus's row of the ranking (`corpus`, `rank`,
 `difficulty`, `f1_100`, `f1_1000`, `f1_all` and so on), `protocol` and `corpora_ranked`; the
 [frames](scores.md) `task`, `task_curves`, `task_classes` and `problems`, as lists of rows;

@@ -37,7 +37,7 @@ class NextSteps:
             *self._multilingual(),
             *self._next(),
             *([self._check("--output", _unused("suspects"))] if has_suspects else []),
-            *([self._plan(name)] if results.scored_tasks(name) else []),
+            *([self._plan(name)] if results.planned_tasks(name) else []),
             self._of_results("report", name),
         ]
 

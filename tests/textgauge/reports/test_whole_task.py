@@ -4,6 +4,7 @@ import io
 import zipfile
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pytest
 from rich.console import Console
@@ -19,7 +20,7 @@ from textgauge.reports.kit import build_kit
 from textgauge.reports.ranking.sections import place_of
 from textgauge.reports.tables import TABLES
 from textgauge.reports.task.figures import curves_chart
-from textgauge.reports.task.sentences import _other_model, describe_task
+from textgauge.reports.task.sentences import _active, _classes, _other_model, describe_task
 from textgauge.reports.terminal.sections import print_section
 
 
@@ -38,7 +39,7 @@ def test_the_sentences_give_the_frames_numbers(whole):
         "By difficulty it ranks 2 of",
         f"{words['f1_100']:.2f} with 100 random labels, {words['f1_1000']:.2f} with 1,000 and",
         f"at 1,000 labels is {both['f1_1000']:.2f} in place of {words['f1_1000']:.2f}",
-        f"The hardest class is “{hardest['label']}”, with an F1 of {hardest['f1']:.2f}",
+        f" is “{hardest['label']}”, with an F1 of {hardest['f1']:.2f}",
     ):
         assert part in text
 
@@ -46,6 +47,21 @@ def test_the_sentences_give_the_frames_numbers(whole):
 def test_an_f1_that_embeddings_do_not_change_is_given_once(whole):
     words, both = whole.task("subtle").assign(f1_1000=[0.801, 0.804]).to_dict("records")
     assert _other_model(both, words).endswith("at 1,000 labels stays at 0.80.")
+
+
+@pytest.mark.parametrize(("margin", "is_clear"), [(0.005, True), (0.03, False)])
+def test_a_difference_is_stated_only_where_its_interval_supports_it(whole, margin, is_clear):
+    def measured(frame, column, values):
+        ends = {f"{column}_{end}": values + by for end, by in (("low", -margin), ("high", margin))}
+        return frame.assign(**{column: values}, **ends)
+
+    models = measured(whole.task("subtle"), "f1_1000", np.array([0.80, 0.82])).to_dict("records")
+    assert ("too close" in _other_model(*models)) != is_clear
+    curves = whole.task_curves("subtle").query("model == 'words'")
+    curves = measured(curves, "macro_f1", np.where(curves["selection"] == "active", 0.82, 0.80))
+    assert ("too close" in _active(curves)) != is_clear
+    classes = measured(whole.task_classes("plain"), "f1", np.array([0.80, 0.82, 0.99]))
+    assert ("The hardest class is" if is_clear else "1 other may be as") in _classes(classes)[0]
 
 
 def test_the_summary_leads_with_the_whole_task_and_names_the_rest_as_per_class(whole):

@@ -45,7 +45,7 @@ def per_class_point(results: Results, corpus: str) -> Point:
     from textgauge.reports.per_class.sentences import describe_classes, describe_profiles
 
     profiles = describe_profiles(results, corpus)
-    if results.scored_tasks(corpus):
+    if results.planned_tasks(corpus):
         return Point("Per class", [profiles])
     sentences = describe_classes(results, corpus)
     return Point("Per class", sentences[:3], [profiles, *sentences[3:]])

@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from textgauge.bench.statistics.intervals import difference
 from textgauge.bench.task.results import ACTIVE, RANDOM
 from textgauge.bench.task.scores import DIFFICULTY_LABELS
 from textgauge.bench.wording import counted, first_few, listed
 from textgauge.registry.queries import TASK_MEASURES, Results, View
+from textgauge.registry.queries.frames import estimate_of
 from textgauge.registry.queries.task.runs import Labelling
 from textgauge.reports.captions import PRETRAINED
 from textgauge.reports.columns import Row, describe, is_missing
@@ -16,6 +18,10 @@ from textgauge.reports.ranking.sentences import describe_neighbours, describe_pl
 from textgauge.reports.selecting import among_others, row_of
 
 _SCALE = "on a scale from 0 (no mistakes) to 1 (no better than guessing)"
+_WHY_A_FORECAST = (
+    f"Difficulty is taken at {DIFFICULTY_LABELS:,} labels, which is more than it has to train on."
+)
+_TOO_CLOSE = " The two are too close to tell apart."
 _NO_CURVE_YET = "Its F1 with other numbers of labels has not been measured yet."
 
 
@@ -65,7 +71,12 @@ def task_in_words(results: Results, name: str) -> TaskInWords:
         PRETRAINED if is_pretrained else "",
         _active(curves),
     ]
-    notes = _sampled(row, models), _only_random(results.labelling(name))
+    is_forecast = bool(row["forecast"]) and not is_missing(row["difficulty"])
+    notes = (
+        _WHY_A_FORECAST * is_forecast,
+        _sampled(row, models),
+        _only_random(results.labelling(name)),
+    )
     parts = [first, *standing], [*scores, *notes], other_curves, _classes(classes)
     return TaskInWords(*(list(filter(None, part)) for part in parts))
 
@@ -75,8 +86,7 @@ def _difficulty(row: Row) -> str:
         return f"Its difficulty is {row['difficulty']:.2f}, {_SCALE}."
     return (
         f"Its difficulty is forecast at {row['difficulty']:.2f} (likely "
-        f"{row['difficulty_low']:.2f} to {row['difficulty_high']:.2f}), {_SCALE}. Difficulty is "
-        f"taken at {DIFFICULTY_LABELS:,} labels, which is more than it has to train on."
+        f"{row['difficulty_low']:.2f} to {row['difficulty_high']:.2f}), {_SCALE}."
     )
 
 
@@ -133,7 +143,9 @@ def _other_model(other: Row, shown: Row) -> str:
     change = f"stays at {old}" if new == old else f"is {new} in place of {old}"
     embedding = other.get("embedding")
     named = "" if is_missing(embedding) else f" ({embedding_title(embedding)})"
-    return f"With {in_a_sentence(other['model'])}{named}, macro F1 at {labels:,} labels {change}."
+    doubt = _TOO_CLOSE * (new != old and not _differ(other, shown, column))
+    with_it = f"With {in_a_sentence(other['model'])}{named}"
+    return f"{with_it}, macro F1 at {labels:,} labels {change}.{doubt}"
 
 
 def _active(curves: pd.DataFrame) -> str:
@@ -143,10 +155,18 @@ def _active(curves: pd.DataFrame) -> str:
     if ACTIVE not in f1 or len(f1) < 2:
         return ""
     labels, last = f1.index[-1], f1.iloc[-1]
+    both = curves[~curves["forecast"] & (curves["labels"] == labels)].set_index("selection")
+    doubt = _TOO_CLOSE * (not _differ(both.loc[ACTIVE], both.loc[RANDOM], "macro_f1"))
     return (
         f"If the classifier chooses which documents to label, {labels:,} labels give "
-        f"{last[ACTIVE]:.2f}, against {last[RANDOM]:.2f} at random."
+        f"{last[ACTIVE]:.2f}, against {last[RANDOM]:.2f} at random.{doubt}"
     )
+
+
+def _differ(one: Row, other: Row, column: str) -> bool:
+    """Whether the 95% interval of their difference leaves out 0. Without intervals it does not."""
+    gap = difference(estimate_of(one, column), estimate_of(other, column))
+    return bool(gap.low > 0 or gap.high < 0)
 
 
 def _classes(classes: pd.DataFrame) -> list[str]:
@@ -156,8 +176,13 @@ def _classes(classes: pd.DataFrame) -> list[str]:
         mistake = f", most often taken for “{worst['taken_for']}”" * (
             not is_missing(worst["taken_for"])
         )
+        rest = judged[1:].to_dict("records")
+        close = sum(not _differ(worst, other, "f1") for other in rest)
+        lowest = f"“{worst['label']}”, with an F1 of {worst['f1']:.2f}{mistake}."
         sentences.append(
-            f"The hardest class is “{worst['label']}”, with an F1 of {worst['f1']:.2f}{mistake}."
+            f"The class that scored lowest is {lowest} {counted(close, 'other')} may be as hard."
+            if close
+            else f"The hardest class is {lowest}"
         )
     if left_out := list(classes.loc[classes["f1"].isna(), "label"].unique()):
         count = counted(len(left_out), "class is", "classes are")

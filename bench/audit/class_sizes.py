@@ -4,18 +4,21 @@ from collections.abc import Collection
 
 from textgauge.bench.corpora.corpus import Corpus
 from textgauge.bench.errors import TextgaugeError
-from textgauge.bench.methods import TASK
+from textgauge.bench.methods import CHECK, TASK
 from textgauge.bench.per_class import problems
 from textgauge.bench.protocols import Protocol
-from textgauge.bench.task import task
+from textgauge.bench.task.building import first_tasks
 
 
 def check_class_sizes(corpus: Corpus, protocol: Protocol, methods: Collection[str]) -> None:
-    """Refuse what is surely too small. Scoring counts copies once, and so may yet refuse more."""
-    needed = task.MIN_DISTINCT if TASK in methods else problems.MIN_DISTINCT
-    largest = max(corpus.classes.values())
-    if largest < needed and (TASK in methods or not protocol.own_split):
+    """Raises as scoring would. Per class, scoring counts copies once, and may refuse more."""
+    if TASK in methods or CHECK in methods:
+        first_tasks(corpus, protocol)
+        return
+    needed, sizes = problems.MIN_DISTINCT, corpus.classes.values()
+    if not protocol.own_split and not any(needed <= size <= len(corpus) - needed for size in sizes):
         raise TextgaugeError(
-            f"No class has the {needed} documents that these methods need: the largest has "
-            f"{largest}. Add documents, or check which columns hold the text and the labels."
+            f"No class has the {needed} documents inside it and {needed} outside that these "
+            f"methods need: the largest has {max(sizes)} of {len(corpus)}. Add documents, or "
+            "check which columns hold the text and the labels."
         )

@@ -25,6 +25,8 @@ SHARED = (
     *("protocol", "model", "instances", "features", "threshold", "corrected"),
     *("language", "domain"),
 )
+# The menu leads back to these pages as they were left, since filling them in takes long.
+FORMS = ("/export",)
 
 
 @dataclass
@@ -38,6 +40,7 @@ class Visit:
     used: set[str] = field(default_factory=set)  # by this redraw
     refused: dict[str, str] = field(default_factory=dict)  # parameter: why this redraw ignores it
     unchecked: set[str] = field(default_factory=set)  # from a link, until a redraw has finished
+    forms: dict[str, Parameters] = field(default_factory=dict)  # as they were left, by path
     departures: int = 0
 
     def query(self) -> str:
@@ -62,7 +65,9 @@ def begin(path: str) -> None:
     is_from_history = context is not None and context.is_history_navigation
     if is_from_history or path != visit.path:
         # The menu's links have no parameters, so the shared ones are carried over.
-        carried = {} if is_from_history else visit.shared()
+        if visit.path in FORMS:
+            visit.forms[visit.path] = {n: w for n, w in visit.parameters.items() if n not in SHARED}
+        carried = {} if is_from_history else visit.forms.get(path, {}) | visit.shared()
         received = _without_empty(_received())
         visit.path, visit.parameters = path, carried | received
         visit.in_address, visit.unchecked = set(visit.parameters), set(received)

@@ -107,6 +107,14 @@ window.textgauge ??= (() => {
     if (event.isTrusted && !location.hash) wantedScroll = scrolledTo.get(location.href) ?? 0;
   }
 
+  // A restarted server knows none of the controls on screen, and would drop their first change.
+  function onConnection([{ target }]) {
+    if (target.dataset.testConnectionState === "CONNECTED") announce();
+  }
+
+  new MutationObserver(onConnection).observe(document.querySelector(".stApp"), {
+    attributeFilter: ["data-test-connection-state"],
+  });
   addEventListener("click", onClick, true);
   addEventListener("pointerdown", onPointerDown, true);
   addEventListener("scroll", onScroll, true);

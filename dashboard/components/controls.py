@@ -18,6 +18,7 @@ from textgauge.bench.wording import listed
 from textgauge.dashboard import address
 
 Options = Mapping[str, str] | Iterable[str]  # each key with its wording, or just the keys
+Groups = Mapping[str, Mapping[str, str]]  # the keys and wordings under each group's title
 Number = TypeVar("Number", int, float)
 
 _SWITCH = {"true": True, "1": True, "false": False, "0": False}
@@ -54,16 +55,7 @@ def segments(
     """One of a few options, all in sight."""
     wording = _worded(options)
     chosen, default = _one(label, name, wording, default)
-    st.segmented_control(
-        label,
-        list(wording),
-        default=chosen,
-        required=True,
-        format_func=wording.__getitem__,
-        wrap=True,
-        **_bind(name, chosen, default),
-        **look,
-    )
+    _draw_segments(label, wording, chosen, **_bind(name, chosen, default), **look)
     return chosen
 
 
@@ -78,10 +70,31 @@ def all_tabs(name: str, options: Options, default: str | None = None) -> dict[st
     chosen, default = _one("Tab", name, wording, default)
     key_of = {words: key for key, words in wording.items()}
     bound = _bind(name, wording[chosen], wording[default], word=key_of.__getitem__)
-    # Streamlit would take tabs with another default for new ones.
-    first_open = st.session_state.setdefault(f"{bound['key']}-first", wording[chosen])
-    drawn = st.tabs(list(key_of), default=first_open if first_open in key_of else None, **bound)
-    return dict(zip(wording, drawn, strict=True))
+    return dict(zip(wording, _draw_tabs(list(key_of), wording[chosen], bound), strict=True))
+
+
+def grouped_tabs(name: str, groups: Groups, default: str) -> tuple[str, Any]:
+    """Like `tabs`, with a tab for each group and within it a switch between the group's parts."""
+    chosen, title, bound = _in_groups("Tab", name, groups, default)
+    tab = _draw_tabs(list(groups), title, bound)[list(groups).index(title)]
+    if len(groups[title]) > 1:
+        with tab:
+            bound = _bind(name, chosen, default)
+            _draw_segments(title, groups[title], chosen, **bound, label_visibility="collapsed")
+    return chosen, tab
+
+
+def grouped_select(label: str, name: str, groups: Groups, resets: Sequence[str] = ()) -> str:
+    """Like `select`, with a switch between groups. The box lists the options of one of them."""
+    default = next(iter(next(iter(groups.values()))))
+    chosen, title, bound = _in_groups(label, name, groups, default, resets)
+    _draw_segments(f"{label}s", _worded(list(groups)), title, **bound, label_visibility="collapsed")
+    keys, bound = (
+        list(groups[title]),
+        _bind(name, chosen, default, resets, widget=f"{name}-{title}"),
+    )
+    st.selectbox(label, keys, keys.index(chosen), groups[title].__getitem__, **bound)
+    return chosen
 
 
 def several(
@@ -153,18 +166,59 @@ def text(label: str, name: str, **look: Any) -> str:
     return typed
 
 
+def _draw_segments(label: str, wording: Mapping[str, str], chosen: str, **more: Any) -> None:
+    st.segmented_control(
+        label,
+        list(wording),
+        default=chosen,
+        required=True,
+        format_func=wording.__getitem__,
+        wrap=True,
+        **more,
+    )
+
+
+def _draw_tabs(titles: list[str], chosen: str, bound: dict[str, Any]) -> Sequence[Any]:
+    # Streamlit would take tabs with another default for new ones.
+    first_open = st.session_state.setdefault(f"{bound['key']}-first", chosen)
+    return st.tabs(titles, default=first_open if first_open in titles else None, **bound)
+
+
+def _in_groups(
+    label: str, name: str, groups: Groups, default: str, resets: Sequence[str] = ()
+) -> tuple[str, str, dict[str, Any]]:
+    """The chosen option, its group's title, and what binds the widget that chooses a group.
+
+    The address holds only the option. A group's title stands for its first, in a link too.
+    """
+    first = {title: next(iter(options)) for title, options in groups.items()}
+    if (asked := _last(name)) in first and asked != first[asked]:
+        address.put(name, [first[asked]])
+    wording = {key: words for options in groups.values() for key, words in options.items()}
+    chosen, _ = _one(label, name, wording, default)
+    title = next(title for title, options in groups.items() if chosen in options)
+    plain = next((title for title in groups if first[title] == default), None)
+    bound = _bind(name, title, plain, resets, first.__getitem__, widget=f"{name}-group")
+    return chosen, title, bound
+
+
 def _bind(
     name: str,
     value: Any,
     default: Any,
     resets: Sequence[str] = (),
     word: Callable[[Any], str] = str,
+    widget: str = "",
 ) -> dict[str, Any]:
-    """The arguments that make a widget show `value` and write its changes to the address."""
+    """The arguments that make a widget show `value` and write its changes to the address.
+
+    `widget` names it, where several set one parameter.
+    """
+    widget = widget or name
     # A widget holds on to its own value, so one that disagrees is replaced by a new one.
-    key = _widget_keys().get(name)
+    key = _widget_keys().get(widget)
     if key is None or key not in st.session_state or st.session_state[key] != value:
-        key = _widget_keys()[name] = f"{name}-{uuid4().hex[:8]}"
+        key = _widget_keys()[widget] = f"{name}-{uuid4().hex[:8]}"
 
     def on_change() -> None:
         new = st.session_state[key]

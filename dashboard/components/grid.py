@@ -89,12 +89,11 @@ def draw_table(
 
 def _sorted(table: Table, parameter: str) -> Table:
     """The parameter holds a column's name, after a minus sign for the reverse order."""
-    if not (asked := address.read(parameter)):
+    asked = address.asked(parameter)
+    column = asked[-1].removeprefix("-") if asked else None
+    if column not in table.columns:  # as when the table of that name on another tab was sorted
         return table
-    column = asked[-1].removeprefix("-")
-    if column not in table.columns:
-        address.refuse(parameter, f"The table has no column “{column}” to sort by.")
-        return table
+    address.read(parameter)
     return table.arrange(sort=column, descending=asked[-1].startswith("-"))
 
 

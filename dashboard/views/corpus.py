@@ -4,9 +4,11 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from textgauge.dashboard import state
+from textgauge.bench.methods import TASK
+from textgauge.dashboard import address, state
 from textgauge.dashboard.components import controls, settings, widgets
 from textgauge.dashboard.components.audit import show_findings
+from textgauge.dashboard.components.labelling import show_labelling
 from textgauge.dashboard.components.planner import show_class_plans, show_planner
 from textgauge.dashboard.components.sections import draw
 from textgauge.dashboard.components.text import TEXT_WIDTH, escape
@@ -21,6 +23,8 @@ from textgauge.reports.per_class.learning import learning_curves, overlaid_curve
 from textgauge.reports.selecting import alone, row_of
 from textgauge.reports.task import sections as task
 
+_LABEL_MORE = "Label more"
+
 
 def show() -> None:
     opened = widgets.open_corpus_page("Corpus", "corpus", resets=["overlay", "compare", "old"])
@@ -29,10 +33,15 @@ def show() -> None:
     results, corpus, _ = opened
     st.title(escape(results.titles()[corpus]), anchor=False)
     draw(corpus_in_a_line(results, corpus))
-    titles = {key: title for key, (title, _) in PARTS.items()}
-    key, tab = controls.tabs("tab", titles, "Task" if len(results.task(corpus)) else "Overview")
+    facts = row_of(results.corpora(), corpus)
+    titles = {tab: {key: part[0] for key, part in parts.items()} for tab, parts in TABS.items()}
+    if facts["origin"] == "reference" and _LABEL_MORE not in address.asked("tab"):
+        del titles[_LABEL_MORE]  # it comes without its documents
+    key, tab = controls.grouped_tabs(
+        "tab", titles, "Task" if TASK in facts["methods"] else "Overview"
+    )
     with tab:
-        PARTS[key][1](results, corpus)
+        PARTS[key](results, corpus)
 
 
 def _whole_task(results: Results, corpus: str) -> None:
@@ -79,7 +88,11 @@ def _versions(results: Results, corpus: str) -> None:
 
 
 def _per_class(results: Results, corpus: str) -> None:
-    draw(task.why_no_task(results, corpus) + per_class.per_class_scores(results, corpus))
+    draw(task.why_no_task(results, corpus))
+    if alone(results, corpus).measures().empty:
+        draw(per_class.no_classes(results, corpus))
+        return
+    draw(per_class.per_class_scores(results, corpus))
     titles = widgets.corpus_options(results)
     others = controls.several(
         "Overlay other corpora",
@@ -100,7 +113,7 @@ def _per_class(results: Results, corpus: str) -> None:
 
 def _problems(results: Results, corpus: str) -> None:
     if alone(results, corpus).measures().empty:
-        draw([per_class.NO_CLASSES])
+        draw(per_class.no_classes(results, corpus))
         return
     draw([per_class.WHAT_A_PROBLEM_IS])
     all_measures = controls.toggle("Show the papers' six measures", "six")
@@ -119,15 +132,21 @@ def _source(results: Results, corpus: str) -> None:
     draw(source(results, corpus, with_paths=access.is_private()))
 
 
-# The tabs, by their key in the address: each one's title, and what draws it.
-PARTS: dict[str, tuple[str, Callable[[Results, str], None]]] = {
-    "Task": ("Whole task", _whole_task),
-    "Label planner": ("Label planner", show_planner),
-    "Label check": ("Label check", _label_check),
-    "Versions": ("Compare versions", _versions),
-    "Overview": ("Per class", _per_class),
-    "Problems": ("Problems", _problems),
-    "Micro and macro": ("Micro and macro", _micro_macro),
-    "Audit": ("Audit", _audit),
-    "Source": ("Source", _source),
+# Each tab's parts, by their key in the address: the part's title, and what draws it.
+TABS: dict[str, dict[str, tuple[str, Callable[[Results, str], None]]]] = {
+    "Whole task": {"Task": ("Whole task", _whole_task)},
+    "Label planner": {"Label planner": ("Label planner", show_planner)},
+    _LABEL_MORE: {_LABEL_MORE: (_LABEL_MORE, show_labelling)},
+    "Label check": {
+        "Label check": ("Wrong labels", _label_check),
+        "Audit": ("Audit", _audit),
+        "Versions": ("Compare versions", _versions),
+    },
+    "Per class": {
+        "Overview": ("Overview", _per_class),
+        "Problems": ("Problems", _problems),
+        "Micro and macro": ("Micro and macro", _micro_macro),
+    },
+    "Source": {"Source": ("Source", _source)},
 }
+PARTS = {key: show for parts in TABS.values() for key, (_, show) in parts.items()}

@@ -1,6 +1,7 @@
 """Export: tables, figures, the paper kit and results bundles."""
 
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
 
@@ -11,14 +12,17 @@ from textgauge.dashboard import address, state
 from textgauge.dashboard.components import controls, settings, widgets
 from textgauge.dashboard.components.downloads import FIGURE_WIDTHS, download_button
 from textgauge.dashboard.components.grid import draw_table
+from textgauge.dashboard.components.planner import ask_question, choose_target
 from textgauge.dashboard.components.text import escape
 from textgauge.dashboard.server import access
 from textgauge.registry.queries import MEASURES, TASK_MEASURES, Results
+from textgauge.registry.queries.task.question import Question
 from textgauge.reports.cells import full_caption, shown_columns
 from textgauge.reports.choices import FIGURE_FORMATS, MAX_DIGITS
 from textgauge.reports.columns import describe
 from textgauge.reports.figures import FIGURES, render_figure
 from textgauge.reports.formats import FORMATS, render
+from textgauge.reports.kinds import Kind, grouped
 from textgauge.reports.kit import build_kit
 from textgauge.reports.kit.commands import export_command
 from textgauge.reports.table import Table
@@ -53,9 +57,23 @@ def show() -> None:
         parts[part](results.with_view(corpora=tuple(chosen)))
 
 
+def _titles(kinds: Mapping[str, Kind]) -> controls.Groups:
+    return {
+        group: {name: kind.title for name, kind in members.items()}
+        for group, members in grouped(kinds).items()
+    }
+
+
+def _with_question(results: Results, name: str) -> Results:
+    """Draw the planner's controls, if this table or figure is a plan."""
+    if name == "plan":
+        return results.asking(Question(choose_target("F1")))
+    return results.asking(ask_question()) if name in ("forecast", "forecast-curves") else results
+
+
 def _tables(results: Results) -> None:
-    titles = {name: kind.title for name, kind in TABLES.items()}
-    name = controls.select("Table", "table", titles, resets=_OF_A_TABLE)
+    name = controls.grouped_select("Table", "table", _titles(TABLES), _OF_A_TABLE)
+    results = _with_question(results, name)
     whole = TABLES[name](results)
     if whole.frame.empty:
         st.info(escape(why_empty(results, name)))
@@ -67,15 +85,15 @@ def _tables(results: Results) -> None:
         format = controls.segments("Format", "format", formats, "latex")
         output = f"{name}.{FORMATS[format].extension}"
         download_button(f"Download {formats[format]}", partial(render, table, format), output)
-    st.caption(escape(full_caption(table, shown_columns(table.arrange(top=1)))))
+    st.caption(escape(full_caption(table, shown_columns(table.head(1)))))
     draw_table(table, most=PREVIEW_ROWS)
     if format in ("latex", "markdown"):
-        preview = table.arrange(top=PREVIEW_ROWS)
+        preview = table.head(PREVIEW_ROWS)
         st.code(render(preview, format).decode(), language=format, height=320, wrap_lines=True)
     else:
         st.caption("This format has full precision, the marks, and column names for programs.")
         if FORMATS[format].text:
-            st.code(render(table.arrange(top=10), format).decode(), language=None)
+            st.code(render(table.head(10), format).decode(), language=None)
     columns, problems = ",".join(choices.pop("columns")), choices.pop("problems")
     _command(name, results, columns=columns, problem=problems, **choices, output=output)
 
@@ -105,8 +123,8 @@ def _choices(table: Table) -> dict[str, Any]:
 
 
 def _figures(results: Results) -> None:
-    titles = {name: kind.title for name, kind in FIGURES.items()}
-    name = controls.select("Figure", "figure", titles)
+    name = controls.grouped_select("Figure", "figure", _titles(FIGURES))
+    results = _with_question(results, name)
     chart = state.remembered(FIGURES[name].build, results)
     if chart is None:
         st.info(escape(why_empty(results, name)))
@@ -170,4 +188,5 @@ def _command(name: str, results: Results, **options: Any) -> None:
     view = results.view  # the command finds the default methods by itself
     view = view if address.asked("instances") else replace(view, instance_method=None)
     view = view if address.asked("features") else replace(view, feature_method=None)
+    options = asdict(results.question) | options
     st.code(export_command(name, view, **options), language="bash", wrap_lines=True)

@@ -27,8 +27,9 @@ def _problems(results: Results) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         typed = widgets.search_box("find", "A class or a word")
         verdicts = controls.pills("Feedback", "verdict", ["helps", "no clear effect", "hurts"])
+        top = controls.number("Number of rows", "top", 1, 10**7, placeholder="All", width=140)
         learnable = controls.toggle("Learnable problems only", "learnable")
-    draw(feedback.feedback_by_problem(results, typed, verdicts, learnable))
+    draw(feedback.feedback_by_problem(results, typed, verdicts, learnable, top=top))
 
 
 def _corpora(results: Results) -> None:

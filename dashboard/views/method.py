@@ -11,8 +11,9 @@ from textgauge.dashboard.components.text import TEXT_WIDTH
 
 _METHODS = {"whole-task": "Whole task", "method": "Per class"}  # by the name of the file
 _MANUAL = files("textgauge.docs")
-# A link or image that points into the repository, and not to the web or within the page.
-_LOCAL_LINK = re.compile(r"(!?)\[([^\]]*)\]\((?!https?:|#)([^)#\s]+)(#[^)\s]*)?\)")
+# A link or image that points into the repository, and not to the web.
+_LOCAL_LINK = re.compile(r"(!?)\[([^\]]*)\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)")
+_HEADING = re.compile(r"^(##+) (.+)$", re.MULTILINE)
 
 
 def show() -> None:
@@ -23,7 +24,17 @@ def show() -> None:
     linked = {name: _read(name)[0] for name in address.asked("doc") if name in pages}
     name, tab = controls.tabs("doc", _METHODS | linked | _METHODS)
     text = _LOCAL_LINK.sub(lambda link: _within_dashboard(link, pages), _read(name)[1])
-    tab.markdown(text, width=TEXT_WIDTH)
+    opening, *sections = _HEADING.split(text)
+    with tab, st.container(width=TEXT_WIDTH):
+        st.markdown(opening)
+        for level, title, body in zip(*[iter(sections)] * 3, strict=True):
+            (st.header if level == "##" else st.subheader)(title, anchor=_anchor(title))
+            st.markdown(body)
+
+
+def _anchor(words: str) -> str:
+    """GitHub's, which the manual's links use, less the letters that an address would encode."""
+    return re.sub("[^a-z0-9_-]", "", words.lower().replace(" ", "-"))
 
 
 def _read(name: str) -> tuple[str, str]:
@@ -35,6 +46,9 @@ def _read(name: str) -> tuple[str, str]:
 def _within_dashboard(link: re.Match[str], pages: set[str]) -> str:
     """Only the manual's text is installed, so a link to any other file becomes plain words."""
     is_image, words, file, section = link.groups("")
+    section = section and f"#{_anchor(section)}"
+    if not file:
+        return f"[{words}]({section})"
     if (name := file.removesuffix(".md")) not in pages:
         return "" if is_image else words
     return f"[{words}]({address.link('/method', doc=name)}{section})"

@@ -11,9 +11,13 @@ from textgauge.registry.queries import Results
 from textgauge.reports.blocks import Heading
 from textgauge.reports.columns import Row
 from textgauge.reports.per_class.learning import learning_curves, overlaid_curves
-from textgauge.reports.per_class.problem import problem_scores, words_and_feedback
-from textgauge.reports.per_class.sections import NO_CLASSES
-from textgauge.reports.selecting import alone
+from textgauge.reports.per_class.problem import (
+    in_the_whole_task,
+    no_problem,
+    problem_scores,
+    words_and_feedback,
+)
+from textgauge.reports.selecting import alone, problem_names
 
 
 def show() -> None:
@@ -21,17 +25,22 @@ def show() -> None:
         return
     results, corpus, choices = opened
     problems = alone(results, corpus).problems()
-    if problems.empty:
+    by_size = problems.sort_values(["learnable", "positives"], ascending=False)["problem"]
+    others = sorted(set(problem_names(results.task_classes(corpus))) - set(by_size))
+    if not (names := [*problems["problem"], *others]):
         st.title("Problem", anchor=False)
-        draw([NO_CLASSES])
+        draw(no_problem(results, corpus))
         return
-    largest = problems.sort_values(["learnable", "positives"], ascending=False)["problem"].iloc[0]
     with choices:
-        names = list(problems["problem"])
+        largest = [*by_size, *others][0]
         name = controls.select("Class", "problem", names, largest, pin=True, width=320)
-    row = problems[problems["problem"] == name].to_dict("records")[0]
     st.title(escape(name), anchor=False)
-    draw(problem_scores(results, row))
+    whole_task = in_the_whole_task(results, corpus, name)
+    if name in others:
+        draw(no_problem(results, corpus) + whole_task)
+        return
+    row = problems[problems["problem"] == name].to_dict("records")[0]
+    draw(problem_scores(results, row) + whole_task)
     if row["scored"]:
         _curves(results, row)
         draw([*words_and_feedback(results, row), Heading("Label planner")])

@@ -77,19 +77,21 @@ def embedding_gains(task: pd.DataFrame, corpora: pd.DataFrame) -> pd.DataFrame:
             **{f"words_{f1}": words[f1], f"both_{f1}": both[f1]},
             **columns_of(f"gain_{labels}", gain),
         )
-    frame = frame.assign(forecast=both["forecast"] | words["forecast"].eq(True))
+    frame = frame.assign(
+        embedding=both["embedding"], forecast=both["forecast"] | words["forecast"].eq(True)
+    )
     return frame.sort_values(["gain_1000", "gain_100"], ascending=False, ignore_index=True)
 
 
 def embedding_gains_by_kind(gains: pd.DataFrame) -> pd.DataFrame:
-    """Means over the corpora of each kind of task. Forecasts are left out."""
-    kinds = gains[~gains["forecast"]].groupby("task_kind", as_index=False)
+    """Means over the corpora of each embedding model and kind of task, without forecasts."""
+    kinds = gains[~gains["forecast"]].groupby(["embedding", "task_kind"], as_index=False)
     means = kinds.agg(
         corpus_count=("corpus", "size"),
         **{f"gain_{labels}": (f"gain_{labels}", "mean") for labels in _AT},
         **{f"gain_{labels}_sd": (f"gain_{labels}", "std") for labels in _AT},
     )
-    return means.sort_values("gain_1000", ascending=False)
+    return means.sort_values(["embedding", "gain_1000"], ascending=[True, False])
 
 
 def relations(stored: Stored, view: View, corpora: pd.DataFrame) -> pd.DataFrame:

@@ -12,7 +12,13 @@ from websockets.sync.client import connect
 from tests.browser.driving import PATIENCE_MS
 
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
-OFF_THE_NETWORK = 'user_pref("network.dns.disabled", true);'
+
+
+def wait_until(look, value, what):
+    deadline = time.monotonic() + PATIENCE_MS / 1000
+    while (found := look()) != value:
+        assert time.monotonic() < deadline, f"{what} is {found!r}, not {value!r}"
+        time.sleep(0.1)
 
 
 class Tab:
@@ -37,10 +43,7 @@ class Tab:
         return reply.get("result", {}).get("value")
 
     def wait_for(self, script, value):
-        deadline = time.monotonic() + PATIENCE_MS / 1000
-        while (found := self.evaluate(script)) != value:
-            assert time.monotonic() < deadline, f"{script} is {found!r}, not {value!r}"
-            time.sleep(0.1)
+        wait_until(lambda: self.evaluate(script), value, script)
 
     def click(self, selector, text):
         element = (
@@ -52,7 +55,14 @@ class Tab:
 
 @contextmanager
 def firefox_tab(profile):
-    (profile / "user.js").write_text(OFF_THE_NETWORK)
+    """Downloads go to the profile's folder."""
+    preferences = {
+        "network.dns.disabled": True,
+        "browser.download.folderList": 2,
+        "browser.download.dir": str(profile),
+    }
+    lines = (f"user_pref({json.dumps(k)}, {json.dumps(v)});" for k, v in preferences.items())
+    (profile / "user.js").write_text("\n".join(lines))
     options = ["--headless", "--window-size=1366,850", "--remote-debugging-port=0"]
     command = [FIREFOX, *options, "--profile", profile]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:

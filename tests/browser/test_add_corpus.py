@@ -176,15 +176,32 @@ def test_the_rank_comes_first_and_the_embedding_curve_after_it(page, home, embed
         expect(curves.get_by_text(re.compile("embeddings")).first).to_be_visible()
 
 
+def test_too_few_documents_cannot_be_scored_and_a_second_file_keeps_the_name(page, dashboard):
+    frame = topic_frame(40, 2)
+    is_first = (frame["label"] == "class0") | (frame.index == frame["label"].eq("class1").idxmax())
+    open_page(page, dashboard)
+    upload(page, as_csv(frame[is_first], "january.csv"))
+    expect(page.get_by_text("No two classes have 3 different documents")).to_be_visible()
+    expect(button(page, "Score")).to_be_disabled()
+    fill(page, "Name", "tickets")
+    upload(page, as_csv(frame[~is_first], "february.csv"))
+    expect(button(page, "Score")).to_be_enabled()
+    expect(page.get_by_label("Name", exact=True)).to_have_value("tickets")
+
+
 def test_a_pilot_is_scored_with_its_own_vectors_and_no_path_can_be_named(page, dashboard, tmp_path):
     open_page(page, dashboard)
     upload(page, as_csv(topic_frame(24, 3, signal=0.6)))
     expect(button(page, "Score")).to_be_enabled()
     settle(page)
     choose(page, "Sentence embeddings", "Another model")
-    for name, is_ready in (("someone/model", True), (str(tmp_path), False)):
+    for name, is_ready in ((str(tmp_path), False), ("someone/model", True)):
         fill(page, "Name on the hub", name)
         expect(button(page, "Score")).to_be_enabled(enabled=is_ready)
+    settle(page)
+    button(page, "Score").click()  # the tests' hub is offline, and so has no such model
+    expect(page.get_by_text("someone/model cannot be downloaded")).to_be_visible()
+    assert not list_jobs(Registry())
 
     settle(page)
     choose(page, "Sentence embeddings", "My own vectors")

@@ -9,6 +9,7 @@ from tests.browser.driving import (
     choose_by_typing,
     choose_setting,
     corpus_links,
+    download,
     expect_address,
     heading,
     open_from_menu,
@@ -41,7 +42,7 @@ def test_each_change_of_page_is_one_step_back(any_page, url):
     start = history_length(page)
     page.get_by_role("link", name="hard", exact=True).click()
     expect_address(page, "/corpus?threshold=90&corpus=hard&tab=Overview")
-    page.get_by_role("tab", name="Problems").click()
+    page.get_by_role("radio", name="Problems").click()
     page.get_by_role("link", name="class2").click()
     expect(heading(page)).to_have_text("class2")
     expect_address(page, "/problem?threshold=90&of=hard&problem=class2")
@@ -56,7 +57,7 @@ def test_each_change_of_page_is_one_step_back(any_page, url):
     expect(heading(page)).to_have_text("class2")
     page.go_back()
     expect(heading(page)).to_have_text("hard")
-    expect(open_tab(page)).to_have_text("Problems")
+    expect(page.get_by_role("radio", name="Problems")).to_be_checked()
     expect(open_tab(page)).to_be_in_viewport()
     expect_address(page, "/corpus?threshold=90&corpus=hard&tab=Problems")
     page.go_back()
@@ -64,7 +65,7 @@ def test_each_change_of_page_is_one_step_back(any_page, url):
     expect(open_tab(page)).to_have_text("Per class")
     expect(page.get_by_text("threshold 90%").first).to_be_visible()
     page.go_forward()
-    expect(open_tab(page)).to_have_text("Problems")
+    expect(page.get_by_role("radio", name="Problems")).to_be_checked()
     assert history_length(page) == start + 3
 
 
@@ -146,13 +147,18 @@ def test_the_view_outlives_a_restart_of_the_server(page, served):
     visit(page, f"{served.url}/?language=English")
     page.get_by_role("link", name="hard", exact=True).click()
     expect(heading(page)).to_have_text("hard")
-    choose(page, "Corpus", "easy")
-    expect_address(page, "/corpus?language=English&corpus=easy")
+    open_from_menu(page, "Export")
+    choose(page, "Corpora", "easy")
+    page.keyboard.press("Escape")
+    expect_address(page, "/export?language=English&only=easy")
+    caption = page.get_by_role("textbox", name="Caption")
+    before = caption.element_handle()
     served.kill()
     connection = page.get_by_test_id("stApp")
     expect(connection).not_to_have_attribute("data-test-connection-state", "CONNECTED")
     served.start()
-    expect(connection).to_have_attribute("data-test-connection-state", "CONNECTED")
-    page.get_by_role("tab", name="Source").click()
-    expect(heading(page)).to_have_text("easy")
-    expect(page).to_have_url(re.compile("corpus=easy"))
+    page.wait_for_function("box => !box.isConnected", arg=before)  # the page draws itself anew
+    expect_address(page, "/export?language=English&only=easy")
+    caption.fill("Typed first")
+    file = download(page, "Download LaTeX").read_text()
+    assert "Typed first" in file and "easy" in file and "rising" not in file

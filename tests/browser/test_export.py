@@ -4,7 +4,7 @@ import csv
 import re
 import zipfile
 
-from playwright.sync_api import expect
+from playwright.sync_api import Locator, expect
 
 from tests.browser.driving import (
     choose_by_typing,
@@ -13,7 +13,9 @@ from tests.browser.driving import (
     corpus_links,
     download,
     expect_address,
+    open_from_menu,
     visit,
+    with_options,
 )
 from tests.filled import score_frame
 from tests.serving import Dashboard
@@ -56,6 +58,10 @@ def test_choices_survive_another_tab_another_protocol_and_a_reload(page, url):
     page.reload()
     expect(page.get_by_role("textbox", name="Caption")).to_have_value("Mine")
     expect(column(page, 1)).to_have_text([re.compile("^easy"), re.compile("^hard")])
+    open_from_menu(page, "Method")
+    expect_address(page, "/method")
+    open_from_menu(page, "Export")
+    expect_address(page, start)
     choose_by_typing(page, "Table", "Problems, per class")
     expect_address(page, "/export?only=easy&only=hard&table=problems")
 
@@ -77,12 +83,45 @@ def test_a_page_downloads_its_rows_as_filtered_and_sorted(page, url):
     visit(page, f"{url}/feedback")
     shown = page.locator(".grid a[href^='/problem']").all_inner_texts()
     gains = [float(cell.split()[0]) for cell in column(page, 2).all_inner_texts()[:10]]
-    visit(page, f"{url}/export?table=feedback&format=csv&top=10")
-    assert [row["problem"] for row in rows_of(download(page, "Download CSV"))] == shown[:10]
+    page.get_by_role("textbox", name="Number of rows").fill("10")
+    page.keyboard.press("Enter")
+    expect(column(page, 2)).to_have_count(10)
+    assert [row["problem"] for row in rows_of(download(page, "Download table", "CSV"))] == shown[
+        :10
+    ]
     assert gains == sorted(gains, reverse=True)
 
     visit(page, f"{url}/instances-features?highlight=easy")
     assert ">easy<" in download(page, "Download figure", "SVG, two").read_text()
+
+
+def test_a_caption_says_what_its_rows_are(page, url):
+    def caption(address):
+        visit(page, url + address)
+        return download(page, "Download table", "Markdown").read_text().partition("\n")[0]
+
+    correlation = caption("/support-vectors?log=true&numbers=true&language=English")
+    assert "Support vectors on a log scale" in correlation and "language: English" in correlation
+    ranking = caption("/?search=e&sort-leaderboard=-difficulty")
+    assert "that match “e”" in ranking and "easiest to hardest" not in ranking
+    assert caption("/findings?finding=relations&relation=n_i-n_f").startswith("A class that needs")
+
+
+def test_a_newcomer_is_offered_a_few_tables_and_a_plan_takes_its_question(page, url):
+    visit(page, f"{url}/export?only=subtle")
+    offered = with_options(page, page.get_by_role("combobox", name="Table"), Locator.count)
+    assert 0 < offered <= 8
+    page.keyboard.press("Escape")
+    page.get_by_role("radio", name="as in the papers").click()
+    expect_address(page, "/export?only=subtle&table=problems")
+
+    visit(page, f"{url}/export?only=subtle&table=forecast&format=csv&target=0.7")
+    page.get_by_role("textbox", name="Budget").fill("5000")
+    page.get_by_role("textbox", name="Price").fill("0.5")
+    row = rows_of(download(page, "Download CSV"))[0]
+    assert (float(row["target_f1"]), int(row["budget"])) == (0.7, 5000)
+    assert float(row["cost"]) == int(row["more_labels"]) / 2
+    expect(page.locator("code").last).to_contain_text("--target 0.7 --budget 5000 --price 0.5")
 
 
 def test_a_partly_scored_corpus_is_named_and_the_rest_is_bundled(page, dashboard, tmp_path):

@@ -1,7 +1,7 @@
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.browser.driving import choose, column, download, settle, visit
+from tests.browser.driving import NARROW, choose, column, download, settle, visit
 from tests.browser.names import MARKUP
 from tests.checking import flipped
 from tests.filled import score_frame
@@ -29,8 +29,19 @@ def test_reading_the_suspects_and_comparing_the_mended_corpus(page, dashboard):
     assert set(table["text"].str[1:]) <= set(noisy["text"])  # whole, after the apostrophe
     assert table["text"].str.startswith("'=1+1").all()
 
+    page.set_viewport_size(NARROW)
+    text = page.locator("td.document").first
+    text.evaluate("cell => cell.closest('.grid').scrollIntoView({block: 'center'})")
+    expect(text).to_be_in_viewport(ratio=0.99)
+
     visit(page, f"{dashboard.url}/corpus?corpus=mended&tab=Versions")
     choose(page, "Earlier version", "noisy")
     expect(page.get_by_text("“mended” is better than “noisy”.")).to_be_visible()
     settle(page)
     expect(page.get_by_role("cell", name=MARKUP)).to_be_visible()
+
+    score_frame(Registry(), "begun", topic_frame(40, 2), methods="task")
+    with Registry().write() as db:  # as it stands while a job runs
+        db.execute("UPDATE studies SET complete = false")
+    visit(page, f"{dashboard.url}/corpus?corpus=begun&tab=Label+check")
+    expect(page.get_by_role("tabpanel").get_by_role("alert")).to_contain_text("has not reached")

@@ -108,8 +108,9 @@ def test_the_planner_says_when_a_target_is_out_of_reach(filled):
 @pytest.mark.parametrize("name", ["whole-task", "method", "scores"])
 def test_the_method_page_shows_the_manual_and_its_links_stay_within_the_dashboard(name):
     manual = (Path(__file__).parents[2] / f"docs/{name}.md").read_text(encoding="utf-8")
-    shown = run_page("method", doc=name).markdown[0].value
-    assert all(line.strip() in shown for line in manual.splitlines()[1:] if "](" not in line)
+    app = run_page("method", doc=name)
+    shown = "\n".join(part.value for part in [*app.markdown, *app.header, *app.subheader])
+    assert all(line.strip("# ") in shown for line in manual.splitlines()[1:] if "](" not in line)
     assert all(
         link.startswith(("http", "#", "/method")) for link in re.findall(r"]\((.*?)\)", shown)
     )

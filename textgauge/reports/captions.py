@@ -6,7 +6,7 @@ from textgauge.bench.methods import METHODS, per_class
 from textgauge.bench.protocols import Protocol
 from textgauge.bench.task.folds import FOLDS
 from textgauge.registry.queries import Results
-from textgauge.reports.models import in_a_sentence
+from textgauge.reports.models import PINNED_EMBEDDINGS, embedding_title, in_a_sentence
 from textgauge.reports.selecting import corpora_where
 
 PRETRAINED = (
@@ -33,6 +33,17 @@ def describe_task_setting(results: Results, *, model: bool = True) -> str:
     return "; ".join(parts + _filters(results)) + "."
 
 
+def embedding_models(frame: pd.DataFrame) -> list[str]:
+    """A sentence that names in full the models which the column `embedding` gives in short."""
+    used = set(frame["embedding"].dropna()) if "embedding" in frame else set()
+    names = [
+        f"{short} is {embedding_title(name)}"
+        for name, short in PINNED_EMBEDDINGS.items()
+        if name in used
+    ]
+    return [f"Embedding model: {'; '.join(names)}."] if names else []
+
+
 def count_splits(results: Results) -> str:
     """Such as "10" or "5 to 10"."""
     splits = per_class_corpora(results)["splits"]
@@ -43,7 +54,7 @@ def describe_setting(results: Results, *, methods: bool = True, measures: bool =
     """Such as "Protocol standard, 10 splits", and with `measures` what they were derived from."""
     view, protocol = results.view, protocol_of(results)
     if protocol is None or per_class_corpora(results).empty:
-        return f"Protocol {view.protocol}."
+        return "; ".join([f"Protocol {view.protocol}", *_filters(results)]) + "."
     count = count_splits(results)
     unit = ("start" if protocol.own_split else "split") + ("" if count == "1" else "s")
     parts = [f"Protocol {view.protocol}, {count} {unit}"]

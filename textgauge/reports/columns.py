@@ -11,7 +11,7 @@ import pandas as pd
 from textgauge.bench.methods import METHODS
 from textgauge.registry.queries.per_class.correlations import LOG
 from textgauge.reports.glossary import GLOSSARY, ColumnMeaning
-from textgauge.reports.models import title_of
+from textgauge.reports.models import embedding_in_short, title_of
 
 Row = Mapping[str, Any]  # of a frame
 
@@ -26,6 +26,7 @@ _MEASURE_WORDS = {
     for name, column in GLOSSARY.items()
     if column.digits is not None
 } | {LOG + name: f"log {column.title.lower()}" for name, column in GLOSSARY.items()}
+_TITLES: dict[str, Callable[[str], str]] = {"model": title_of, "embedding": embedding_in_short}
 _WORDS = {
     "method": _METHOD_WORDS,
     "x_method": _METHOD_WORDS,
@@ -103,7 +104,7 @@ def format_interval(row: Row, name: str) -> str:
 
 def _format_words(name: str, value: Any) -> str:
     if isinstance(value, str):
-        return title_of(value) if name == "model" else _WORDS.get(name, {}).get(value, value)
+        return _TITLES[name](value) if name in _TITLES else _WORDS.get(name, {}).get(value, value)
     if is_missing(value):
         return ""
     if pd.api.types.is_bool(value):

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
+from textgauge.registry.queries import Results
 from textgauge.reports.blocks import Command, Metric, Metrics, Section, Strong, Text
 from textgauge.reports.columns import Row, describe, format_cell, format_interval, is_missing
+from textgauge.reports.selecting import row_of
 
 _FORECAST_SCORES = ("difficulty", "f1_1000")  # where there are under 1,000 labels
 # These stand above curves of other learners, whose best F1 differs.
@@ -29,6 +31,17 @@ def definition_of(column: str) -> Text:
 def not_scored(what: str, methods: str) -> Text:
     cure = Command(f"--methods {methods}")
     return Text(f"There are no {what} here. To get them, score with", cure, ".", look="info")
+
+
+def not_there(results: Results, corpus: str, what: str, methods: str) -> Text:
+    """`not_scored` for one corpus, unless its scoring has yet to get that far."""
+    if row_of(results.corpora(), corpus)["complete"]:
+        return not_scored(what, methods)
+    return Text(
+        f"Scoring has not reached the {what} yet. If it is still running, open this tab again "
+        "in a while. If it was stopped, score the corpus again: what is stored is kept.",
+        look="info",
+    )
 
 
 def _metric(row: Row, name: str) -> Metric:

@@ -98,6 +98,7 @@ GLOSSARY = _NAMES | _MEASURES | _FEEDBACK | {
     "multi_label": ColumnMeaning("Multi-label", "A document may have several classes."),
     "label_leak": ColumnMeaning("Label leak", "The texts give their class away."),
     "holds_embeddings": ColumnMeaning("Dense vectors", "The corpus came as dense vectors, not as texts or counts of words."),
+    "words_withheld": ColumnMeaning("Words withheld", "The results were shared without any word of the documents."),
     "goal_raised": ColumnMeaning("Goal raised", "Guessing comes near the threshold, so a higher F1 had to be reached."),
     "possible_ranks": ColumnMeaning("Possible ranks", "The ranks that are too close to tell apart, going by the 95% intervals."),
     "reached": ColumnMeaning("Reached", "The curve reaches the target."),

@@ -8,13 +8,21 @@ from typing import TypeVar
 
 import pandas as pd
 
-from textgauge.registry.queries import MEASURES, TASK_MEASURES, Results
+from textgauge.registry.queries import MEASURES, Results
 from textgauge.reports.blocks import Figure
-from textgauge.reports.captions import PRETRAINED, describe_setting, describe_task_setting
+from textgauge.reports.captions import (
+    PRETRAINED,
+    describe_setting,
+    describe_task_setting,
+    embedding_models,
+)
 from textgauge.reports.charts.style import Chart, noted
 from textgauge.reports.columns import format_value
 from textgauge.reports.models import uses_embeddings
+from textgauge.reports.selecting import alone
 from textgauge.reports.table import Table
+
+Caption = str | Callable[[pd.DataFrame], str]  # may hold {measure}, or depend on the rows
 
 _SAMPLED = "Of a large corpus only a sample is embedded, so that model has fewer labels in all."
 MAIN, MORE, PAPERS = "To start with", "More on the whole task", "Each class, as in the papers"
@@ -25,7 +33,7 @@ GROUPS = (MAIN, MORE, PAPERS)  # in which everything is offered, in this order
 class TableKind:
     name: str
     title: str
-    caption: str  # may hold {measure}, and {order}
+    caption: Caption  # may hold {order} too
     frame: Callable[[Results], pd.DataFrame]
     columns: tuple[str, ...]
     spreads: Mapping[str, str] = field(default_factory=dict)
@@ -66,15 +74,14 @@ class TableKind:
         )
 
     def _caption(self, frame: pd.DataFrame, results: Results) -> str:
+        sentences = [_in_words(self.caption, frame, results, self.order)]
         if "protocol" in frame:  # each row has its own
-            return self.caption
-        measure = format_value("measure", results.view.measure)
-        sentences = [self.caption.format(measure=measure, order=self.order)]
+            return sentences[0]
         if len(titles := results.corpora()["title"]) == 1:
             sentences.append(f"Corpus: {titles[0]}.")
         if self.whole_task:
             sentences.append(describe_task_setting(results, model=self.uses_model))
-            sentences += _about_embeddings(frame)
+            sentences += embedding_models(frame) + _about_embeddings(frame)
         else:
             methods = self.uses_measures and "x_method" not in frame
             sentences.append(
@@ -87,20 +94,24 @@ class TableKind:
 class FigureKind:
     name: str
     title: str
-    caption: str | Callable[[pd.DataFrame], str]  # a function, if it depends on what is drawn
+    caption: Caption
     data: Callable[[Results], pd.DataFrame]
     draw: Callable[[pd.DataFrame, Results], Chart | None]
     of_one_corpus: bool = False
+    # The rest are as for a table.
     whole_task: bool = False
+    uses_model: bool = True
+    uses_measures: bool = True
     in_kit: bool = True
     main: bool = False
+    per_class: FigureKind | None = None
 
     @classmethod
     def of_table(
         cls, table: TableKind, caption: str, draw: Callable[[pd.DataFrame, Results], Chart | None]
     ) -> FigureKind:
         """The figure of the same name and frame."""
-        same = {"whole_task": table.whole_task, "in_kit": table.in_kit}
+        same = {name: getattr(table, name) for name in ("whole_task", "uses_model", "in_kit")}
         return cls(table.name, table.title, caption, table.frame, draw, **same)
 
     def __call__(self, results: Results, caption: str, tab: str | None = None) -> Figure:
@@ -114,10 +125,24 @@ class FigureKind:
 
     def full_caption(self, results: Results) -> str:
         """For a figure that stands by itself: what it shows, and the settings behind it."""
-        shows = self.caption if isinstance(self.caption, str) else self.caption(self.data(results))
-        if self.whole_task and results.view.measure in TASK_MEASURES:
-            return f"{shows} {describe_task_setting(results, model=not self.of_one_corpus)}"
-        return f"{shows} {describe_setting(results, methods=False)}"
+        if self.per_class and results.view.measure in MEASURES:
+            return self.per_class.full_caption(results)
+        frame = self.data(results)
+        sentences = [_in_words(self.caption, frame, results)]
+        if self.of_one_corpus and len(frame) and frame["corpus"].nunique() == 1:
+            results = alone(results, frame["corpus"].iloc[0])
+        if len(titles := results.corpora()["title"]) == 1:
+            sentences.append(f"Corpus: {titles[0]}.")
+        if self.whole_task:
+            model = self.uses_model and not self.of_one_corpus  # whose figure names its models
+            sentences.append(describe_task_setting(results, model=model))
+            sentences += embedding_models(frame)
+        else:
+            methods = self.uses_measures and "method" not in frame  # else the figure names them
+            sentences.append(
+                describe_setting(results, methods=methods, measures=self.uses_measures)
+            )
+        return " ".join(sentences)
 
 
 Kind = TypeVar("Kind", TableKind, FigureKind)
@@ -142,6 +167,12 @@ def of_corpus(chart: Chart | None, points: pd.DataFrame, results: Results) -> Ch
 
 def intervals(*names: str) -> dict[str, str]:
     return dict.fromkeys(names, "interval")
+
+
+def _in_words(caption: Caption, frame: pd.DataFrame, results: Results, order: str = "") -> str:
+    if not isinstance(caption, str):
+        return caption(frame)
+    return caption.format(measure=format_value("measure", results.view.measure), order=order)
 
 
 def _is_wanted(column: pd.Series) -> bool:

@@ -24,6 +24,7 @@ class Mark(NamedTuple):
 
 # fmt: off
 NOT_SCORED = Mark("scored", False, "not scored", "too few distinct documents in or outside the class")
+WORDS_WITHHELD = Mark("words_withheld", True, "words withheld", "these results were shared without any word of the documents, as those of private mail and of abuse always are", frozenset({"top_words", "ask_about"}))
 MARKS = (
     NOT_SCORED,
     Mark("learnable", False, "not learnable", f"the best F1 is near chance or at most {MIN_F1}, so it has no count of labels or features, and a low complexity does not mean that it is easy"),
@@ -32,6 +33,7 @@ MARKS = (
     Mark("provisional", True, "provisional", f"a class has under {PROVISIONAL_BELOW} distinct documents in or outside it", PER_CLASS),
     Mark("approximate", True, "approximate", "the corpus is so large that the later labels were chosen in small batches", PER_CLASS),
     Mark("complete", False, "unfinished", "scoring has not finished", PER_CLASS),
+    WORDS_WITHHELD,
 )
 # fmt: on
 

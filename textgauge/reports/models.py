@@ -2,8 +2,11 @@
 
 import pandas as pd
 
+from textgauge.bench.representations.embeddings.model_files import DEFAULT_NAME, MULTILINGUAL_NAME
 from textgauge.bench.task.models import EMBEDDINGS, MODELS, in_table_order
 from textgauge.registry.queries import Results
+
+PINNED_EMBEDDINGS = {DEFAULT_NAME: "English", MULTILINGUAL_NAME: "multilingual"}
 
 
 def title_of(model: str) -> str:
@@ -39,3 +42,8 @@ def embedding_title(embedding: str) -> str:
     """A stored name such as `all-MiniLM-L6-v2@751bff3`, without its revision."""
     model = embedding.rpartition("@")[0] or embedding
     return "the given vectors" if model == "vectors" else model
+
+
+def embedding_in_short(embedding: str) -> str:
+    """For a table's cell."""
+    return PINNED_EMBEDDINGS.get(embedding) or embedding_title(embedding)

@@ -1,11 +1,12 @@
 """The part of the results that a section, table or figure is about."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 import pandas as pd
 
 from textgauge.registry.queries import Results
 from textgauge.reports.columns import Row, format_column
+from textgauge.reports.table import Table
 
 # The papers' own corpora, which are shown where the user has chosen none.
 FEATURED_CORPORA = (
@@ -46,6 +47,11 @@ def row_of(frame: pd.DataFrame, corpus: str) -> Row:
     return frame[frame["corpus"] == corpus].to_dict("records")[0]
 
 
+def problem_names(classes: pd.DataFrame, column: str = "label") -> pd.Series:
+    """What the classes in this column of `Results.task_classes` are called as problems."""
+    return (classes["group"] + " / ").fillna("") + classes[column]
+
+
 def corpora_where(results: Results, wanted: Callable[[Sequence[str]], object]) -> pd.DataFrame:
     """The rows of `Results.corpora` whose stored methods are `wanted`."""
     corpora = results.corpora()
@@ -63,10 +69,20 @@ def featured(results: Results, *methods: str | None) -> str | None:
     return next((name for name in (*FEATURED_CORPORA[:2], *names) if name in names), None)
 
 
-def matching(frame: pd.DataFrame, columns: Sequence[str], typed: str) -> pd.DataFrame:
+def with_verdicts(table: Table, column: str, verdicts: Collection[str]) -> Table:
+    """The rows with one of these verdicts, or all if none is given."""
+    if not verdicts:
+        return table
+    named = " or ".join(f"“{verdict}”" for verdict in verdicts)
+    return table.only(table.frame[table.frame[column].isin(verdicts)], f"with the verdict {named}")
+
+
+def matching(table: Table, columns: Sequence[str], typed: str) -> Table:
     """The rows in which every typed word occurs. A corpus is found by its name or its title."""
-    if not (words := typed.casefold().split()):
-        return frame
+    frame, words = table.frame, typed.casefold().split()
+    if not words:
+        return table
     cells = [format_column(frame, column) for column in columns if column in frame]
     texts = (" ".join(row).casefold() for row in zip(frame["corpus"], *cells, strict=True))
-    return frame.loc[[all(word in text for word in words) for text in texts]]
+    found = frame.loc[[all(word in text for word in words) for text in texts]]
+    return table.only(found, f"that match “{typed.strip()}”")

@@ -1,5 +1,6 @@
 """A table: a frame, and what to show of it."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
@@ -15,6 +16,7 @@ from textgauge.reports.marks import MARKS
 if TYPE_CHECKING:
     from textgauge.reports.formats.sheets import Blank
 
+_SORTED_BY = {"corpus": "title", "possible_ranks": "rank_low"}  # as people would order them
 _ALWAYS_KEPT = ("tied", "digits", "origin", *(mark.column for mark in MARKS))
 
 
@@ -48,6 +50,14 @@ class Table:
         """The first rows, or all if the count is None."""
         return replace(self, frame=self.frame.iloc[:count].reset_index(drop=True))
 
+    def only(self, rows: pd.DataFrame, which: str) -> "Table":
+        """With these of its rows. The caption says `which` they are, such as "that match “a”"."""
+        if len(rows) == len(self.frame):
+            return self
+        return replace(
+            self, frame=rows, caption=f"{self.caption} Only the rows {which} are listed."
+        )
+
     def without(self, *columns: str) -> "Table":
         """With these columns hidden from people. Programs still get them."""
         return replace(self, columns=tuple(name for name in self.columns if name not in columns))
@@ -58,7 +68,8 @@ class Table:
         self._check_names([*chosen.column_names, *filter(None, [chosen.sort])])
         frame = self._rows(chosen.problems, chosen.learnable)
         if chosen.sort:
-            by = "title" if chosen.sort == "corpus" and "title" in frame else chosen.sort
+            by = _SORTED_BY.get(chosen.sort, re.sub("_range$", "_low", chosen.sort))
+            by = by if by in frame else chosen.sort
             frame = frame.sort_values(
                 by, ascending=not chosen.descending, kind="stable", key=_order
             )
@@ -82,16 +93,23 @@ class Table:
             columns=shown,
             spreads=spreads,
             digits=self.digits if chosen.digits is None else chosen.digits,
-            caption=chosen.caption or self._caption_in(chosen.sort, chosen.descending),
+            caption=chosen.caption or self._caption_under(chosen, len(frame)),
             own_caption=self.own_caption or bool(chosen.caption),
             label=chosen.label or self.label,
         )
 
-    def _caption_in(self, sort: str | None, descending: bool) -> str:
-        """The caption for the rows in this order."""
-        if self.own_caption or not self.order or not (sort or descending):
-            return self.caption
-        return self.caption.replace(self.order, "", 1)
+    def _caption_under(self, chosen: TableChoices, count: int) -> str:
+        """For the chosen rows in their order. There are `count` of them before `top` applies."""
+        caption = self.caption
+        if self.own_caption:
+            return caption
+        if self.order and (chosen.sort or chosen.descending):
+            caption = caption.replace(self.order, "", 1)
+        if chosen.learnable:
+            caption += " Only learnable problems are listed."
+        if chosen.top and chosen.top < count:
+            caption += f" These are the first {chosen.top:,} of {count:,} rows."
+        return caption
 
     def _rows(self, problems: Sequence[str], learnable: bool) -> pd.DataFrame:
         frame = self.frame

@@ -14,6 +14,8 @@ from textgauge.bench.statistics.grid import interpolate, log_size
 from textgauge.bench.statistics.groups import Groups
 from textgauge.bench.statistics.intervals import Estimate
 
+VAGUE_BEYOND = 4  # times the start of its interval
+
 
 class Complexity(NamedTuple):
     needed: Estimate
@@ -39,11 +41,18 @@ def complexity(
     """Measure curves given `at_doublings`. Instance curves come with their `pool`.
 
     A curve is still rising if it never crosses, or crosses only after half of its pool: with more
-    documents the ceiling would be higher, and further away.
+    documents the ceiling would be higher, and further away. One that `is_vague` has levelled off
+    long before, so its crossing is no lower bound.
     """
     last = doublings[:, -1]
     needed, reached = crossing(doublings, shares.band, goal)
     rising = ~reached if pool is None else ~reached | (needed.value > pool / 2)
     profile, size = profile_complexity(shares, last), size_complexity(needed, last)
     combined = combined_complexity(profile, size)
-    return Complexity(needed, profile, size, combined, rising & ~np.isnan(needed.value))
+    at_least = rising & ~np.isnan(needed.value) & ~is_vague(needed)
+    return Complexity(needed, profile, size, combined, at_least)
+
+
+def is_vague(needed: Estimate) -> NDArray:
+    """Whether a curve lies within its noise of the goal for over two doublings before crossing."""
+    return needed.value > VAGUE_BEYOND * needed.low

@@ -10,6 +10,7 @@ from textgauge.bench.corpora.reading import Reading
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.representations.embeddings import model_files
 from textgauge.bench.representations.embeddings.embedders import choose_embedder, is_hub_name
+from textgauge.bench.representations.embeddings.hub import HubModel
 from textgauge.bench.wording import listed
 from textgauge.dashboard.components.adding.draft import Draft
 from textgauge.dashboard.components.adding.messages import NONE, TITLES
@@ -59,6 +60,13 @@ def choose_embeddings(draft: Draft, reading: Reading, stored: str | None) -> Any
     if choice == VECTORS:
         return _vectors(draft, reading)
     return {KEEP: "default", DEFAULT: "english" if stored else "default", NONE: "none"}[choice]
+
+
+def check_model_exists(choice: Any) -> None:
+    """Ask the hub before the job is queued, since a job's options cannot be changed."""
+    is_on_hub = isinstance(choice, str) and is_hub_name(choice)
+    if is_on_hub and (model := HubModel(choice, st.info)).folder is None:
+        model.offered_files()
 
 
 def _hub_model(draft: Draft) -> str:

@@ -39,7 +39,7 @@ def choose_source() -> Draft | None:
             label_visibility="collapsed",
         )
         if not files:
-            st.session_state.pop("draft", None)
+            _forget_draft()
             return None
     identity = [file.file_id for file in files]
     if st.session_state.get("draft", [None])[0] != identity:
@@ -51,4 +51,14 @@ def choose_source() -> Draft | None:
 def clear_source() -> None:
     """An uploader can be emptied only by giving it a new key."""
     st.session_state["upload_round"] = st.session_state.get("upload_round", 0) + 1
+    _forget_draft()
+
+
+def entries() -> dict[str, str | None]:
+    """The name, language and domain that the visitor has given. They stay while any file does."""
+    return st.session_state.setdefault("entries", {})
+
+
+def _forget_draft() -> None:
     st.session_state.pop("draft", None)
+    entries().clear()

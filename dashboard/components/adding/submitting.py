@@ -1,5 +1,6 @@
 """Step three: the name, the settings, the time it will take, and the button."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import streamlit as st
@@ -14,14 +15,14 @@ from textgauge.bench.protocols import MAX_SPLITS, PROTOCOLS, STANDARD, Protocol
 from textgauge.bench.representations.embeddings.model_files import MULTILINGUAL
 from textgauge.dashboard import state
 from textgauge.dashboard.components.adding.draft import Draft, Preview
-from textgauge.dashboard.components.adding.embedding import choose_embeddings
+from textgauge.dashboard.components.adding.embedding import check_model_exists, choose_embeddings
 from textgauge.dashboard.components.adding.messages import (
     TITLES,
     about,
     for_the_page,
     showing_errors,
 )
-from textgauge.dashboard.components.adding.source import clear_source
+from textgauge.dashboard.components.adding.source import clear_source, entries
 from textgauge.dashboard.components.text import escape
 from textgauge.registry.jobs.queue import Job, remove_job, submit_job
 from textgauge.registry.scoring.projects import takes_rounds
@@ -41,14 +42,14 @@ def chosen_protocol(draft: Draft) -> Protocol:
 
 
 def offer_to_score(draft: Draft, preview: Preview, reading: Reading, jobs: list[Job]) -> None:
-    details: dict[str, str | None] = dict(draft.upload.details)
+    details: dict[str, str | None] = {**draft.upload.details, **entries()}
     columns = st.columns([2, 1, 1])
     typed = columns[0].text_input(
         "Name",
-        draft.upload.name_for(reading),
+        details.pop("name", None) or draft.upload.name_for(reading),
         max_chars=names.MAX_NAME_LENGTH,
-        key=f"{draft.id}-name",
         live=True,
+        **_outlasting(draft, "name"),
     )
     known = state.results().corpora()
     for column, detail in zip(columns[1:], ("language", "domain"), strict=True):
@@ -60,7 +61,7 @@ def offer_to_score(draft: Draft, preview: Preview, reading: Reading, jobs: list[
             index=choices.index(preset) if preset else None,
             placeholder="Choose or type",
             accept_new_options=True,
-            key=f"{draft.id}-{detail}",
+            **_outlasting(draft, detail),
         )
     with st.container():
         is_free, replace = _check_name(typed, reading, draft, jobs)
@@ -75,7 +76,10 @@ def offer_to_score(draft: Draft, preview: Preview, reading: Reading, jobs: list[
                 stored = stored_embedding(state.registry(), *corpus)
                 settings["embeddings"] = choose_embeddings(draft, reading, stored)
             if not preview.obstacle:
-                check_class_sizes(reading.corpus, settings["protocol"], settings["methods"])
+                protocol, methods = settings["protocol"], settings["methods"]
+                _check_size(
+                    reading.corpus, protocol, methods, reading.corpus.content_hash, protocol.name
+                )
                 request = ScoreRequest(name=typed.strip(), replace=replace, **settings)
         except TextgaugeError as error:
             st.warning(escape(for_the_page(error)))
@@ -93,7 +97,22 @@ def offer_to_score(draft: Draft, preview: Preview, reading: Reading, jobs: list[
         )
     if pressed and ready and request:
         with showing_errors():
+            check_model_exists(request.embeddings)
             _submit(draft, reading, jobs, request, {k: v for k, v in details.items() if v})
+
+
+def _outlasting(draft: Draft, entry: str) -> dict[str, Any]:
+    """The arguments that make a widget's value outlast its draft, as when a file is added."""
+    key = f"{draft.id}-{entry}"
+    return {"key": key, "on_change": lambda: entries().update({entry: st.session_state[key]})}
+
+
+@st.cache_data(max_entries=16, show_spinner=False)
+def _check_size(
+    _corpus: Corpus, _protocol: Protocol, methods: Sequence[str], *identity: str
+) -> None:
+    """Once for each corpus and protocol, and not at each letter of the name."""
+    check_class_sizes(_corpus, _protocol, methods)
 
 
 def _time_needed(corpus: Corpus, request: ScoreRequest) -> str:

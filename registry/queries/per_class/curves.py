@@ -21,8 +21,8 @@ from textgauge.registry.queries.arrays import (
     stored_problems,
 )
 from textgauge.registry.queries.frames import columns_of, groups_of, stacked, with_ends
-from textgauge.registry.queries.per_class.leaderboard import averaged
-from textgauge.registry.queries.per_class.problems import full_scores
+from textgauge.registry.queries.per_class.leaderboard import preferring
+from textgauge.registry.queries.per_class.problems import full_scores, is_learnt
 from textgauge.registry.queries.studies import stored_methods
 
 F1_COLUMNS = ("max_f1", *COUNT_COLUMNS)
@@ -79,7 +79,7 @@ def stored_points(stored: Stored, problem: str | None) -> pd.DataFrame:
 def mean_curves(stored: Stored, threshold: float, corrected: bool) -> pd.DataFrame:
     names, frames = stored_problems(stored)[["corpus", "problem"]], []
     for curve, curves in _all_curves(stored).items():
-        bands, levels = _means(curves, threshold, corrected)
+        bands, levels = _means(stored, curves, threshold, corrected)
         rows = names.iloc[curves.runs.problems].assign(**levels, splits=curves.splits.counts)
         frames.append(_points(rows, curve, curves.grid, bands))
     points = stacked(frames, MEAN_COLUMNS)
@@ -89,10 +89,16 @@ def mean_curves(stored: Stored, threshold: float, corrected: bool) -> pd.DataFra
 @remembered
 def corpus_curves(stored: Stored, threshold: float, corrected: bool) -> pd.DataFrame:
     scores, frames = full_scores(stored), []
-    chosen = averaged(scores, groups_of(scores, "corpus"))
+    by_corpus = groups_of(scores, "corpus")
+    learnable, above_chance, scored = (
+        scores[flag].to_numpy() for flag in ("learnable", "above_chance", "scored")
+    )
+    chosen = preferring(by_corpus, learnable, preferring(by_corpus, above_chance, scored))
     for curve, curves in _all_curves(stored).items():
-        bands, levels = _means(curves, threshold, corrected)
-        kept = chosen[curves.runs.problems] & ~np.isnan(bands["share"].value[:, 0])
+        bands, levels = _means(stored, curves, threshold, corrected)
+        is_chosen, learnt = chosen[curves.runs.problems], ~np.isnan(levels["target"])
+        its_corpora = groups_of(scores.iloc[curves.runs.problems], "corpus")
+        kept = preferring(its_corpora, is_chosen & learnt, is_chosen)
         names = scores[["corpus"]].iloc[curves.runs.problems[kept]]
         corpora, sizes = groups_of(names, "corpus"), curves.grid.sizes
         firsts, lengths = np.flatnonzero(kept) * sizes.shape[1], curves.grid.distinct.sum(axis=1)
@@ -128,19 +134,25 @@ def _all_curves(stored: Stored) -> dict[str, SplitCurves]:
 
 
 def _means(
-    curves: SplitCurves, threshold: float, corrected: bool
+    stored: Stored, curves: SplitCurves, threshold: float, corrected: bool
 ) -> tuple[dict[str, Estimate], dict[str, NDArray]]:
+    """A curve that stays at chance has no target, and no share of its ceiling."""
     splits = curves.splits
     share = shares(splits, curves.max_f1, curves.ceiling, curves.chance if corrected else None)
-    bands = mean_interval(splits, curves.max_f1), mean_interval(splits, curves.f1), share.band
     ceiling, chance = splits.mean(curves.ceiling), splits.mean(curves.chance)
+    learnt = is_learnt(stored, curves.runs, ceiling, chance)
+    bands = (
+        mean_interval(splits, curves.max_f1),
+        mean_interval(splits, curves.f1),
+        share.band.map(lambda end: np.where(learnt[:, None], end, np.nan)),
+    )
     goals = np.full(len(splits), threshold) if corrected else goal(threshold, ceiling, chance)
     floor = chance if corrected else 0
     levels = {
         "ceiling": ceiling,
         "chance": chance,
-        "target": floor + goals * (ceiling - floor),
-        "goal_raised": goals > threshold,
+        "target": np.where(learnt, floor + goals * (ceiling - floor), np.nan),
+        "goal_raised": learnt & (goals > threshold),
     }
     return {name: band.clip() for name, band in zip(_BANDS, bands, strict=True)}, levels
 

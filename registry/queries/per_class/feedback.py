@@ -17,7 +17,7 @@ from textgauge.registry.queries.frames import (
     with_ends,
 )
 from textgauge.registry.queries.per_class.curves import F1_COLUMNS, SplitCurves
-from textgauge.registry.queries.per_class.leaderboard import Means, averaged
+from textgauge.registry.queries.per_class.leaderboard import Means
 from textgauge.registry.queries.per_class.problems import GAIN_COLUMNS, by_problem, full_scores
 
 MAX_WORDS = 10
@@ -25,7 +25,7 @@ _AT_12_AND_32 = [f"f1_{labels}_{arm}" for labels in (12, 32) for arm in ("withou
 COLUMNS = [
     *("corpus", "problem", "learnable", "provisional", "splits", *with_ends("feedback_gain")),
     *("verdict", "feedback_gain_max_f1", "speed_up", "p_al", "p_ifs", *_AT_12_AND_32),
-    *("C_f", "C_f_at_least", "ask_about", "note"),
+    *("C_f", "C_f_at_least", "ask_about", "words_withheld", "note"),
 ]
 CORPUS_COLUMNS = [
     *("corpus", "problems", "helps", "hurts", *with_ends("feedback_gain", "speed_up")),
@@ -95,7 +95,7 @@ def feedback_means(scores: pd.DataFrame, key: str) -> pd.DataFrame:
     """Means over learnable problems. The speed-up is that of the mean profiles."""
     scores = scores[scores["feedback_gain"].notna()]
     groups = groups_of(scores, key)
-    chosen = averaged(scores, groups)
+    chosen = scores["learnable"].to_numpy()
     means = Means(scores, groups, chosen)
     columns = {name: groups.first(scores[name].array) for name in (key, "complete")}
     for name in ("feedback_gain", "p_al", "p_ifs", *_AT_12_AND_32):
@@ -111,12 +111,13 @@ def feedback_means(scores: pd.DataFrame, key: str) -> pd.DataFrame:
         C_f=means.mean("C_f"),
         C_f_at_least=means.any("C_f_at_least"),
     )
+    has_means = frame["problems"] > 0
     return frame.assign(
         note=notes(
             (~frame["complete"], "Only partly scored."),
-            (~means.any("learnable"), "No problem is learnable."),
-            (frame["feedback_gain_low"].isna(), _NO_VERDICT),
-            (frame["f1_32_with"].isna(), _SMALL_POOL),
+            (~has_means, "No problem is learnable."),
+            (has_means & frame["feedback_gain_low"].isna(), _NO_VERDICT),
+            (has_means & frame["f1_32_with"].isna(), _SMALL_POOL),
         )
     )
 

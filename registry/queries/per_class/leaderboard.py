@@ -26,10 +26,7 @@ from textgauge.registry.queries.per_class.problems import (
 from textgauge.registry.queries.view import COUNTS, INSTANCE_MEASURES, MEASURES, View
 
 _STANDING = ("complete", "label_leak", "holds_embeddings")
-_FLAGS = (
-    *("provisional", "approximate", "above_chance", "goal_raised"),
-    *("has_instance", "has_feature"),
-)
+_FLAGS = ("provisional", "approximate", "above_chance", "has_instance", "has_feature")
 _FACTS = ["corpus", "title", "origin", "language", "domain", "documents", "classes"]
 _SCORE_COLUMNS = [
     *("features", "pool", "splits", "learnable_problems", "scored_problems", "all_problems"),
@@ -74,10 +71,9 @@ def similar(board: pd.DataFrame, corpus: str) -> pd.DataFrame:
     return others.sort_values(["distance", "corpus"], ignore_index=True)
 
 
-def averaged(scores: pd.DataFrame, groups: Groups) -> NDArray:
-    """The problems that a mean is over: the learnable ones, or where there is none, all scored."""
-    learnable = scores["learnable"].to_numpy()
-    return np.where(groups.spread(groups.sum(learnable) > 0), learnable, scores["scored"])
+def preferring(groups: Groups, wanted: NDArray, otherwise: NDArray) -> NDArray:
+    """Marks each group's `wanted` rows or, if it has none, those of `otherwise`."""
+    return np.where(groups.spread(groups.sum(wanted) > 0), wanted, otherwise)
 
 
 class Means:
@@ -122,7 +118,10 @@ def _for_every_study(means: pd.DataFrame, studies: pd.DataFrame) -> pd.DataFrame
 
 def _means(scores: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     groups = groups_of(scores, *keys)
-    means = Means(scores, groups, averaged(scores, groups))
+    learnable, scored = scores["learnable"].to_numpy(), scores["scored"].to_numpy()
+    means = Means(scores, groups, learnable)
+    # What is no score can be told even of a corpus in which nothing is learnable.
+    typical = Means(scores, groups, preferring(groups, learnable, scored))
     facts = [*keys, "documents", *_STANDING]
     columns = {name: groups.first(scores[name].array) for name in facts}
     for name in ("learnable", "scored"):
@@ -131,12 +130,13 @@ def _means(scores: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     columns |= {
         "all_problems": groups.counts,
         "features": pd.array(groups.mean(scores["features"].to_numpy()).round(), "Int64"),
-        "pool": pd.array(means.mean("pool").round(), "Int64"),
+        "pool": pd.array(typical.mean("pool").round(), "Int64"),
         "splits": fewest_splits.array,
         **{name: means.mean(name) for name in ("ceiling", "support_vectors")},
-        **{flag: means.any(flag) for flag in _FLAGS},
+        **{flag: typical.any(flag) for flag in _FLAGS},
+        "goal_raised": means.any("goal_raised"),
         **means.estimate("max_f1"),
-        "max_f1_all": Means(scores, groups, scores["scored"].to_numpy()).mean("max_f1"),
+        "max_f1_all": Means(scores, groups, scored).mean("max_f1"),
     }
     for name in MEASURES:
         columns |= means.estimate(name, name in COUNTS)
@@ -152,7 +152,7 @@ def _reasons(frame: pd.DataFrame, view: View) -> list[tuple[pd.Series, str | pd.
     learnable, scored = frame["learnable_problems"], frame["scored_problems"]
     kind = "instance" if view.measure in INSTANCE_MEASURES else "feature"
     has_curves, above_chance = frame[f"has_{kind}"], frame["above_chance"]
-    undefined = has_curves & above_chance & frame[view.measure].isna()
+    undefined = has_curves & (learnable > 0) & frame[view.measure].isna()
     few = "Only " + learnable.astype(TEXT) + " of " + scored.astype(TEXT) + " scored problems "
     return [
         (~frame["complete"], "Only partly scored."),

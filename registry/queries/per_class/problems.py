@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from textgauge.bench.per_class.scores.complexity import at_doublings, complexity
+from textgauge.bench.per_class.scores.complexity import at_doublings, complexity, is_vague
 from textgauge.bench.per_class.scores.goal import goal
 from textgauge.bench.per_class.scores.learnable import MIN_F1, beats_chance, is_learnable
 from textgauge.bench.per_class.scores.shares import MIN_HEADROOM, shares
@@ -22,6 +22,7 @@ from textgauge.registry.queries.frames import (
     NO_INTERVAL,
     RANK_COLUMNS,
     columns_of,
+    estimate_of,
     notes,
     with_ends,
     with_ranks,
@@ -30,6 +31,7 @@ from textgauge.registry.queries.view import FEATURE_MEASURES, INSTANCE_MEASURES,
 
 VECTORS = "It came as dense vectors, so it has no words and is not ranked among texts."
 GOAL_RAISED = "Guessing comes near the threshold, so a higher F1 had to be reached."
+STAYS_NEAR = "The curve stays near its goal for so long that the number of labels is uncertain."
 PROXIES = ("support_vectors", "outlier_count", "fisher_ratio")
 MEASURE_COLUMNS = [column for m in MEASURES for column in (*with_ends(m), f"{m}_at_least")]
 CORRECTED_COLUMNS = [f"{m}_corrected{flag}" for m in MEASURES for flag in ("", "_at_least")]
@@ -39,7 +41,7 @@ PROBLEM_COLUMNS = [
     *("features", "positives", "negatives", "pool", "splits", "scored", "learnable", "provisional"),
     *("approximate", "holds_embeddings", *with_ends("max_f1"), "chance", "ceiling", "goal_raised"),
     *(*MEASURE_COLUMNS, *CORRECTED_COLUMNS, "labels_per_feature", *PROXIES, *GAIN_COLUMNS),
-    *("top_words", "note"),
+    *("top_words", "words_withheld", "note"),
 ]
 
 
@@ -62,7 +64,15 @@ def full_scores(stored: Stored) -> pd.DataFrame:
         "splits": splits.counts,
     }
     problems = stored_problems(stored)
-    return problems.join(by_problem(stored, runs, scores | columns_of("max_f1", best) | means))
+    frame = problems.join(by_problem(stored, runs, scores | columns_of("max_f1", best) | means))
+    has_words = frame["top_words"].map(len).astype(bool).groupby(frame["corpus"]).transform("any")
+    return frame.assign(words_withheld=frame["scored"] & ~frame["holds_embeddings"] & ~has_words)
+
+
+def is_learnt(stored: Stored, runs: Runs, ceiling: NDArray, chance: NDArray) -> NDArray:
+    """A curve that stays at chance has reached its ceiling at once, and would pass for easy."""
+    above_chance = full_scores(stored)["above_chance"].to_numpy()[runs.problems]
+    return above_chance & (ceiling - chance > MIN_HEADROOM)
 
 
 def problem_scores(stored: Stored, view: View) -> pd.DataFrame:
@@ -85,9 +95,7 @@ def curve_scores(
         goals,
         splits.mean(runs["pool"]) if measures == INSTANCE_MEASURES else None,
     )
-    # A curve that stays at chance has reached its ceiling at once, and would pass for easy.
-    above_chance = full_scores(stored)["above_chance"].to_numpy()[runs.problems]
-    learnt = above_chance & (ceiling - chance > MIN_HEADROOM)
+    learnt = is_learnt(stored, runs, ceiling, chance)
     raised = learnt & (goals > threshold)
     scores = {"splits": splits.counts, "ceiling": ceiling, "goal_raised": raised}
     for name, estimate in zip(measures, found[:4], strict=True):
@@ -141,6 +149,7 @@ def _notes(scores: pd.DataFrame, view: View) -> pd.arrays.StringArray:
         (undefined, f"Not defined: the ceiling is within {MIN_HEADROOM} of chance."),
         (scores["goal_raised"], GOAL_RAISED),
         (scores["labels_needed_at_least"], "Still rising with more labels."),
+        (is_vague(estimate_of(scores, "labels_needed")), STAYS_NEAR),
         (scores["features_needed_at_least"], "Still rising with more features."),
         (scores["has_instance"] & scores["I_pc"].notna() & scores["I_pc_low"].isna(), NO_INTERVAL),
     )

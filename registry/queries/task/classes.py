@@ -1,6 +1,6 @@
 """Each class under the whole task's classifier, trained on all labels: its F1 and its mistakes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -25,15 +25,30 @@ _LEFT_OUT = f"Left out: fewer than {MIN_DISTINCT} different documents."
 
 
 def task_classes(tasks: Sequence[ScoredTask]) -> pd.DataFrame:
-    """The lowest F1 first, within a corpus, model and group."""
-    rows = [_place(t, run) | row for t in tasks for run in t.random for row in _classes(run)]
+    """The lowest F1 first, within a corpus and model."""
+    rows = [row for task in tasks for row in _of_all_groups(task, _classes, _by_f1)]
     return typed_frame(rows, CLASS_COLUMNS)
 
 
 def task_confusions(tasks: Sequence[ScoredTask]) -> pd.DataFrame:
-    """The most frequent mistake first, within a corpus, model and group."""
-    rows = [_place(t, run) | row for t in tasks for run in t.random for row in _confusions(run)]
+    """The most frequent mistake first, within a corpus and model."""
+    rows = [row for task in tasks for row in _of_all_groups(task, _confusions, _by_frequency)]
     return typed_frame([row for row in rows if row["documents"]], CONFUSION_COLUMNS)
+
+
+def _of_all_groups(
+    task: ScoredTask, rows_of: Callable[[TaskRun], Iterator[Row]], order: Callable[[Row], float]
+) -> list[Row]:
+    rows = (_place(task, run) | row for run in task.random for row in rows_of(run))
+    return sorted(rows, key=order)
+
+
+def _by_f1(row: Row) -> float:
+    return row.get("f1", np.inf)  # a class that is left out has none
+
+
+def _by_frequency(row: Row) -> float:
+    return -row["documents"]
 
 
 def _place(task: ScoredTask, run: TaskRun) -> Row:
@@ -44,7 +59,7 @@ def _classes(run: TaskRun) -> Iterator[Row]:
     f1 = np.array(scores.class_f1(run))[:, -1].T
     hits, alarms, _ = scores.counts_per_repeat(run)[:, -1]
     commonest = {row["label"]: row for row in reversed(list(_confusions(run)))}
-    for k in np.argsort(f1[:, 0], kind="stable"):
+    for k in range(len(run.classes)):
         chosen = hits[k] + alarms[k]
         yield commonest.get(run.classes[k], {}) | {
             "label": run.classes[k],

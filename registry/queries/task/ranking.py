@@ -5,7 +5,7 @@ from collections.abc import Collection
 import pandas as pd
 
 from textgauge.bench.methods import TASK
-from textgauge.bench.representations.embeddings.model_files import DEFAULT_NAME
+from textgauge.bench.representations.embeddings.model_files import DEFAULT_NAME, MULTILINGUAL_NAME
 from textgauge.bench.task.models import EMBEDDINGS, WORDS
 from textgauge.registry.queries.frames import RANK_COLUMNS, TEXT, notes, with_ends, with_ranks
 from textgauge.registry.queries.view import TASK_MEASURES, View
@@ -88,7 +88,7 @@ def _reasons(
     lacking, is_chosen = ~has_task & ~started, frame["corpus"].isin(chosen)
     unexplained = ~has_task & started & ~is_chosen
     embedding = frame["embedding"].where(frame["model"] == model)
-    other_embedding = embedding.notna() & (embedding != _ranked_embedding(embedding))
+    other_embedding = embedding.notna() & ~_has_ranked_embedding(frame, embedding)
     lacks_measure, has_curve = has_model & frame[measure].isna(), frame["labels_all"].notna()
     return [
         (lacking & ~shipped, _HOW_TO_GET_ONE),
@@ -108,6 +108,12 @@ def _reasons(
     ]
 
 
-def _ranked_embedding(names: pd.Series) -> str | None:
-    """The default model, or where no corpus has that, the commonest."""
-    return DEFAULT_NAME if DEFAULT_NAME in names.array else next(iter(names.mode()), None)
+def _has_ranked_embedding(frame: pd.DataFrame, embedding: pd.Series) -> pd.Series:
+    """The default model or, in another language than English, the multilingual one.
+
+    Where no corpus has either, it is the commonest model.
+    """
+    likely = frame["details"].map(lambda details: details.get("likely_language"))
+    is_english = frame["language"].fillna(likely.astype(TEXT)).str.casefold() == "english"
+    is_usual = (embedding == DEFAULT_NAME) | ((embedding == MULTILINGUAL_NAME) & ~is_english)
+    return is_usual if is_usual.any() else embedding.isin(embedding.mode()[:1])

@@ -57,7 +57,16 @@ def test_a_corpus_of_one_problem_has_its_interval_and_no_deviation(results):
     assert np.isnan(corpus["I_pc_sd"])
 
 
-def test_a_lower_bound_marks_every_mean_that_includes_it(results):
+def test_a_count_whose_interval_starts_far_below_it_is_no_lower_bound(results):
+    problems = results.problems("rising")
+    [late] = problems.query("labels_needed == pool").to_dict("records")
+    assert late["labels_needed_low"] < 10 and not late["labels_needed_at_least"]
+    assert "uncertain" in late["note"]
+
+
+def test_a_lower_bound_marks_every_mean_that_includes_it(results, monkeypatch):
+    monkeypatch.setattr("textgauge.bench.per_class.scores.complexity.VAGUE_BEYOND", np.inf)
+    results = Results(results.registry)
     rising = results.problems("rising").query("learnable and labels_needed_at_least")
     assert rising["note"].str.contains("Still rising").all()
     assert len(rising) > 0
@@ -70,7 +79,10 @@ def test_labels_without_signal_get_no_rank_and_do_not_look_easy(results):
     assert not corpus["ranked"]
     assert "too near chance" in corpus["note"]
     assert np.isnan(corpus["labels_needed"])
-    assert corpus["max_f1"] > 0.6
+    assert corpus["max_f1_all"] > 0.6
+    for curves in (results.mean_curves("shuffled"), results.corpus_curves("shuffled")):
+        assert curves["max_f1"].notna().any() and not curves["goal_raised"].any()
+        assert curves[["share", "target"]].isna().all(axis=None)
     assert results.problems("shuffled")[list(MEASURES)].isna().all(axis=None)
 
 

@@ -5,11 +5,17 @@ import pytest
 
 from tests.filled import score_frame
 from tests.synthetic import topic_frame
+from textgauge.bench.representations.embeddings.model_files import DEFAULT_NAME, MULTILINGUAL_NAME
 from textgauge.registry.db.database import Registry
 from textgauge.registry.queries import TASK_MEASURES, Results, View
-from textgauge.registry.queries.across_corpora import judge_relation
+from textgauge.registry.queries.across_corpora import (
+    embedding_gains,
+    embedding_gains_by_kind,
+    judge_relation,
+)
 from textgauge.registry.queries.per_class.replication.evidence import Measurement
 from textgauge.registry.queries.task.ranking import task_ranking
+from textgauge.reports.columns import format_value
 
 # As the released version gave them.
 RELEASED_COLUMNS = {
@@ -76,6 +82,21 @@ def test_embeddings_of_different_models_are_not_ranked_together(whole):
     board = task_ranking(task, studies, View(model="words+embeddings")).set_index("corpus")
     assert not board.loc["plain", "ranked"] and "another model" in board.loc["plain", "note"]
     assert board.loc["subtle", "ranked"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("language", "ranked"), [("German", True), ("English", False)])
+def test_the_multilingual_model_ranks_a_corpus_of_another_language(whole, language, ranked):
+    studies = whole.corpora().query("corpus != 'old'").assign(outdated="")
+    studies["language"] = studies["corpus"].map({"plain": language}).fillna("English")
+    words = whole.task().query("model == 'words'")
+    embedding = words["corpus"].map({"plain": MULTILINGUAL_NAME}).fillna(DEFAULT_NAME)
+    task = pd.concat([words, words.assign(model="words+embeddings", embedding=embedding)])
+    board = task_ranking(task, studies, View(model="words+embeddings")).set_index("corpus")
+    assert board.loc["subtle", "ranked"] and board.loc["plain", "ranked"] == ranked
+    assert format_value("embedding", board.loc["plain", "embedding"]) == "multilingual"
+    by_kind = embedding_gains_by_kind(embedding_gains(task, studies)).query("task_kind == 'intent'")
+    assert list(by_kind["embedding"]) == [DEFAULT_NAME, MULTILINGUAL_NAME]
 
 
 @pytest.mark.slow

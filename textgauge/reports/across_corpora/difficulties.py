@@ -11,7 +11,7 @@ from textgauge.bench.wording import counted
 from textgauge.registry.queries import Results
 from textgauge.reports.blocks import Heading, Section, ShownTable, Strong, Text
 from textgauge.reports.charts import style
-from textgauge.reports.charts.style import INK, Chart, field, layer
+from textgauge.reports.charts.style import INK, Chart, layer
 from textgauge.reports.columns import Row, describe, format_cell, format_interval
 from textgauge.reports.common import not_scored
 from textgauge.reports.kinds import FigureKind, TableKind, by_name, intervals
@@ -20,7 +20,8 @@ from textgauge.reports.marks import own_rows
 _AGREEMENT = {0.8: "Mostly", 0.5: "Often, but far from always", 0.0: "Only loosely"}  # by least ρ
 _FIRST_ROWS = 12
 _NAMED = 10  # corpora in the scatter; more names would cover each other
-_NAME_ROOM = (0.22, 0.05)  # that a name needs, as shares of the chart's width and height
+# The room that a name needs, as shares of the plot's width and height.
+_NAME_ROOM, _NARROW_NAME_ROOM = (0.22, 0.05), (0.48, 0.12)
 
 
 def two_difficulties(results: Results) -> Section:
@@ -104,11 +105,19 @@ def _chart(frame: pd.DataFrame, results: Results) -> Chart | None:
         "fontWeight": {"expr": "datum.own ? 700 : 400"},
         "color": INK,
         "fontSize": 11,
-        "limit": 150,
+        "limit": {"expr": f"min({style.FULL_WIDTH} * 0.36, 150)"},
+        "text": {"expr": f"{style.IS_NARROW} ? datum.narrow_name : datum.wide_name"},
     }
+    x = np.log(data["x"])
+    across = ((x - x.min()) / (x.max() - x.min())).fillna(0)
+    names = data.assign(across=across, on_left=across > 0.5)
+    names = names.assign(
+        wide_name=_worth_naming(names, _NAME_ROOM),
+        narrow_name=_worth_naming(names, _NARROW_NAME_ROOM),
+    )
     layers = [
         style.clickable(layer(data, "point", dot, tooltip=tooltip, **axes, **style.PAINTED)),
-        layer(_worth_naming(data), "text", name, text=field("title"), **axes),
+        layer(names, "text", {**name, "aria": False}, **axes),
     ]
     chart = style.finish(layers, 380, "Difficulty against labels needed per class")
     hollow = ["Hollow: under half of the classes are learnable"] * (not ranked.all())
@@ -120,20 +129,22 @@ def _chart(frame: pd.DataFrame, results: Results) -> Chart | None:
     return style.noted(chart, *agreement, *hollow)
 
 
-def _worth_naming(data: pd.DataFrame) -> pd.DataFrame:
-    """The user's own, then those on which the two disagree most, if their names cover no point."""
-    x = np.log(data["x"])
-    x = ((x - x.min()) / (x.max() - x.min())).fillna(0)
-    data = data.assign(on_left=x > 0.7, gap=(data["x"].rank() - data["y"].rank()).abs())
-    middle = x + np.where(data["on_left"], -0.5, 0.5) * _NAME_ROOM[0]
+def _worth_naming(data: pd.DataFrame, room: tuple[float, float]) -> pd.Series:
+    """The user's own, then those on which the two disagree most, if their names cover no point.
+
+    Gives their titles, and an empty one for each of the others.
+    """
+    (width, height), x = room, data["across"]
+    data = data.assign(gap=(data["x"].rank() - data["y"].rank()).abs())
+    middle = x + np.where(data["on_left"], -0.5, 0.5) * width
     named: list[int] = []
     for row in data.sort_values(["own", "gap"], ascending=False).index:
-        level = (data["y"] - data["y"][row]).abs() < _NAME_ROOM[1] / 2
-        covered = level & ((x - middle[row]).abs() < _NAME_ROOM[0] / 2) & (data.index != row)
-        crossed = (level & ((middle - middle[row]).abs() < _NAME_ROOM[0]))[named]
+        level = (data["y"] - data["y"][row]).abs() < height / 2
+        covered = level & ((x - middle[row]).abs() < width / 2) & (data.index != row)
+        crossed = (level & ((middle - middle[row]).abs() < width))[named]
         if data["own"][row] or not (covered.any() or crossed.any()):
             named.append(row)
-    return data.loc[named[:_NAMED]]
+    return data["title"].where(data.index.isin(named[:_NAMED]), "")
 
 
 # fmt: off

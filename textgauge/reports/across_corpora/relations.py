@@ -8,6 +8,7 @@ import pandas as pd
 
 from textgauge.registry.queries import Results
 from textgauge.registry.queries.across_corpora import MIN_PROBLEMS
+from textgauge.registry.queries.per_class.replication.rules import CORRELATED
 from textgauge.reports.blocks import Entry, Figure, Heading, Section, ShownTable, Text, TextTable
 from textgauge.reports.charts import rows
 from textgauge.reports.charts.style import Chart
@@ -39,9 +40,10 @@ def relations(results: Results) -> Section:
             "Madani et al. studied English texts sorted by topic. Here each of their relations is "
             "measured again for each kind of task, over the classes that can be learnt well. The "
             "verdict goes by the correlation r over all such classes together. The figure within "
-            "corpora compares each class only with those of its own corpus."
+            "corpora compares each class only with those of its own corpus. The Replication page "
+            "keeps to the papers' own corpora and settings, so its verdict may differ."
         ),
-        _overview(table.frame),
+        _overview(table.frame, results.replication()),
         Text(too_few if "not measured" in table.frame["holds"].array else "", look="small"),
         Text(table.caption, look="small"),
         Heading("One relation in detail"),
@@ -68,15 +70,27 @@ def _pairs(frame: pd.DataFrame) -> pd.Series:
     return frame["x"] + "-" + frame["y"]
 
 
-def _overview(frame: pd.DataFrame) -> TextTable:
+def _overview(frame: pd.DataFrame, claims: pd.DataFrame) -> TextTable:
     """A row for each relation, and a column for each kind of task."""
     kinds, lines = list(frame["tasks"].unique()), []
     for pair, part in frame.groupby(_pairs(frame), sort=False):
         found = {row["tasks"]: row for row in part.to_dict("records")}
-        published = f"Published: r = {format_cell(part.iloc[0], 'published')}"
+        known = _what_is_known(part.iloc[0].to_dict(), claims)
         verdicts = [_verdict(found[kind]) if kind in found else Entry("–") for kind in kinds]
-        lines.append([Entry(RELATIONS[str(pair)], [published]), *verdicts])
+        lines.append([Entry(RELATIONS[str(pair)], known), *verdicts])
     return TextTable(["Relation", *map(_capitalised, kinds)], lines)
+
+
+def _what_is_known(relation: Row, claims: pd.DataFrame) -> list[str]:
+    """The published r and, if it was measured, the replication's verdict on the claim of that r."""
+    same = (claims["rule"] == CORRELATED.text) & (claims["published"] == relation["published"])
+    lines = [f"Published: r = {format_cell(relation, 'published')}"]
+    for claim in claims[same].dropna(subset="ours").to_dict("records"):
+        carried = "" if is_missing(claim["carried_by"]) else ", rests on one corpus"
+        lines.append(
+            f"On the papers' corpora: {claim['holds']} (r = {claim['ours']:z.2f}{carried})"
+        )
+    return lines
 
 
 def _verdict(row: Row) -> Entry:

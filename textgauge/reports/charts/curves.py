@@ -9,7 +9,7 @@ import pandas as pd
 
 from textgauge.reports.charts import style
 from textgauge.reports.charts.style import INK, MUTED, PALETTE, Chart, Layer, field, layer
-from textgauge.reports.columns import describe, format_value
+from textgauge.reports.columns import describe, format_value, is_missing
 
 AXIS_TITLES = {"labels": "Labelled documents", "features": "Features kept"}
 SHARE_TITLE = "Share of the final F1"
@@ -78,13 +78,18 @@ def curves(
 def method_curves(
     frame: pd.DataFrame, axis: str, view_method: str, threshold: float
 ) -> Chart | None:
-    """Mean curves of one problem or corpus, with the level that `view_method` must reach."""
+    """Mean curves of one problem or corpus, with the level that `view_method` must reach.
+
+    A curve that stays at chance has no such level, and gets that of guessing.
+    """
     frame = frame.sort_values("method", key=lambda methods: methods != view_method, kind="stable")
-    levels, target = frame[frame["method"] == view_method].dropna(subset="target"), None
-    if len(levels):
-        raised = levels["goal_raised"].iloc[0]
-        words = "clearly above guessing" if raised else threshold_words(threshold)
-        target = float(levels["target"].iloc[0]), words
+    target = None
+    for first in frame[frame["method"] == view_method].head(1).to_dict("records"):
+        words = (
+            "goal: clearly above guessing" if first["goal_raised"] else threshold_words(threshold)
+        )
+        at_chance = is_missing(first["target"])
+        target = (first["chance"], "guessing") if at_chance else (first["target"], words)
     return curves(by_curve(frame), axis=axis, target=target)
 
 

@@ -17,6 +17,8 @@ from textgauge.reports.marks import in_words, own_rows, row_marks
 
 ROW_HEIGHT = 21
 _ROW = {"field": "row", "type": "ordinal", "axis": None}
+# A title that is wider than a narrow plot reaches over the names, and not off the chart.
+_ON_TOP = {"orient": "top", "titleAnchor": {"expr": f"{style.IS_NARROW} ? 'end' : 'middle'"}}
 _MARK_LABEL = {"color": INK, "opacity": 0.75, "fontSize": 11, "fontStyle": "italic"}
 _VALUE_LABEL = {"align": "right", "x": "width", "dx": -3, "color": INK, "fontSize": 12}
 
@@ -43,9 +45,9 @@ def intervals(frame: pd.DataFrame, column: str, *, title: str | None = None) -> 
     title = title or describe(column).label
     if column in COUNTS:
         ends = pd.concat([data["low"], data["high"]])
-        x = style.log_quantity("value", f"{title}, log scale", ends, orient="top")
+        x = style.log_quantity("value", f"{title}, log scale", ends, **_ON_TOP)
     else:
-        x = style.quantity("value", title, axis={"orient": "top"})
+        x = style.quantity("value", title, axis=_ON_TOP)
     labels_width = 7 * int(data["label"].str.len().max()) + 14
     x["scale"]["range"] = [8, {"expr": f"width - {labels_width}"}]
     dot = {"size": 75, "opacity": 1, "strokeWidth": 1.5, "cursor": "pointer"}
@@ -73,7 +75,7 @@ def side_by_side(
         data[column] = values[column].round(3)
         tooltip[name] = column
     points = pd.concat(data.assign(series=n, value=values[column]) for column, n in series.items())
-    x = style.quantity("value", title, axis={"orient": "top"})
+    x = style.quantity("value", title, axis=_ON_TOP)
     x["scale"]["range"] = [8, {"expr": "width - 12"}]
     channels = style.series_channels(list(series.values()), indent=170)
     dot = {"filled": True, "size": 75, "opacity": 1}
@@ -135,18 +137,24 @@ def _marks(data: pd.DataFrame, x: dict[str, Any]) -> list[Layer]:
 
 
 def _names(data: pd.DataFrame, tooltip: style.Tooltip) -> Layer:
-    """As marks, since the labels of an axis take no clicks."""
+    """As marks, since the labels of an axis take no clicks.
+
+    A long name loses its middle, because the end often tells it from others of its family.
+    """
+    room = f"clamp({style.FULL_WIDTH} * 0.48, 150, 300)"
+    size = f"({style.IS_NARROW} ? 11 : 13)"
     look = {
         "x": 0,
         "dx": -6,
         "align": "right",
         "color": INK,
         "cursor": "pointer",
-        "fontSize": 13,
+        "fontSize": {"expr": size},
         "fontWeight": {"expr": "datum.own ? 700 : 400"},
-        "limit": {"expr": f"clamp({style.FULL_WIDTH} * 0.4, 150, 300)"},
+        "text": {"expr": f"truncate(datum.name, floor({room} / {size} / 0.5), 'center')"},
+        "limit": {"expr": f"{room} * 1.1"},  # for letters that are wider than most
     }
-    return layer(data, "text", look, y=_ROW, text=field("name"), tooltip=tooltip)
+    return layer(data, "text", look, y=_ROW, tooltip=tooltip)
 
 
 def _bands(data: pd.DataFrame, tooltip: style.Tooltip) -> Layer:

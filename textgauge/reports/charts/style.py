@@ -39,6 +39,7 @@ SHAPES = (
 )
 DASHES = ([1, 0], [7, 3], [2, 2], [9, 3, 2, 3], [4, 4], [12, 3], [2, 5], [6, 2, 2, 2, 2, 2])
 FULL_WIDTH = "containerSize()[0]"  # with the axes; unlike `width`, known before the layout
+IS_NARROW = f"{FULL_WIDTH} < 560"  # as on a phone, or in one column of a paper
 UNITS = ("corpus", "problem")  # what a mark stands for
 _DESCRIBED_MARKS = 1000  # to screen readers, one by one
 PICK = "pick"  # the selection that a click on a mark makes

@@ -9,10 +9,11 @@ import pandas as pd
 from textgauge.reports.cells import Cell, ShownColumn
 from textgauge.reports.columns import describe
 from textgauge.reports.marks import own_rows
+from textgauge.reports.selecting import problem_names
 from textgauge.reports.table import Table
 
 STYLE = Path(__file__).with_suffix(".css")
-SLIM_COLUMNS = 9  # up to so many fit a laptop's screen, so their headings can stay in sight
+SLIM_COLUMNS = 10  # up to so many fit a laptop's screen, so their headings can stay in sight
 
 # The address of a corpus's page, given its name, or of a problem's, given both names.
 Link = Callable[..., str | None]
@@ -64,7 +65,9 @@ def _kind(column: ShownColumn) -> str:
     """The column's class in tables.css."""
     if column.numeric or column.name == "possible_ranks":
         return "number"
-    if column.name in ("top_words", "ask_about", "text"):
+    if column.name == "text":
+        return "list document"
+    if column.name in ("top_words", "ask_about"):
         return "list"
     return "name" if column.name in ("corpus", "problem", "label") else "words"
 
@@ -90,7 +93,11 @@ def _cells(column: ShownColumn, links: list[str | None]) -> list[str]:
 
 def _links(table: Table, name: str, link: Link | None) -> list[str | None]:
     frame = table.frame
-    if link is None or name not in ("corpus", "problem") or "corpus" not in frame:
+    if link is None or "corpus" not in frame:
+        return [None] * len(frame)
+    if name in ("label", "taken_for") and {"model", "group"} <= set(frame):  # of the whole task
+        frame, name = frame.assign(problem=problem_names(frame, name)), "problem"
+    if name not in ("corpus", "problem"):
         return [None] * len(frame)
     units = frame[["corpus", "problem"] if name == "problem" else ["corpus"]].to_numpy()
     return [link(*unit) if all(isinstance(part, str) for part in unit) else None for unit in units]

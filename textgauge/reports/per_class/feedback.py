@@ -8,7 +8,7 @@ from textgauge.reports.blocks import Figure, Section, ShownTable, Strong, Text
 from textgauge.reports.charts import rows
 from textgauge.reports.common import not_scored
 from textgauge.reports.per_class.tables import PER_CLASS_TABLES
-from textgauge.reports.selecting import matching
+from textgauge.reports.selecting import matching, with_verdicts
 
 NO_FEEDBACK = not_scored("feedback results", "feedback")
 THE_PAPERS_CLAIM = Text(
@@ -34,14 +34,16 @@ def feedback_by_problem(
     verdicts: Collection[str] = (),
     learnable: bool = False,
     first: int | None = None,
+    top: int | None = None,
 ) -> Section:
+    """`first` rows are shown at first. Rows after the `top` ones are left out, even of a file."""
     table = PER_CLASS_TABLES["feedback"](results).arrange(learnable=learnable)
-    found = matching(table.frame, ["corpus", "problem", "ask_about"], search)
-    found = found[found["verdict"].isin(verdicts)] if verdicts else found
-    if found.empty:
+    table = matching(table, ["corpus", "problem", "ask_about"], search)
+    table = with_verdicts(table, "verdict", verdicts)
+    if table.frame.empty:
         return [Text("No class matches.", look="info")]
     columns = ("problem", "feedback_gain", "verdict", "corpus", "ask_about")
-    return [ShownTable(replace(table, frame=found, columns=columns), first, captioned=True)]
+    return [ShownTable(replace(table.arrange(top=top), columns=columns), first, captioned=True)]
 
 
 def feedback_by_corpus(results: Results) -> Section:

@@ -113,6 +113,7 @@ def _bednar_figure(number: int, learner: str, words: str) -> FigureKind:
         data,
         lambda frame, results: of_corpus(curves.micro_macro(frame), frame, results),
         of_one_corpus=True,
+        uses_measures=False,
     )
 
 

@@ -16,9 +16,12 @@ from textgauge.reports.blocks import (
 from textgauge.reports.charts import curves
 from textgauge.reports.columns import Row, describe
 from textgauge.reports.common import metrics_of
+from textgauge.reports.marks import WORDS_WITHHELD
+from textgauge.reports.per_class.sections import no_classes
 from textgauge.reports.per_class.sentences import describe_feedback, describe_problem
-from textgauge.reports.selecting import alone
+from textgauge.reports.selecting import alone, problem_names
 from textgauge.reports.table import Table
+from textgauge.reports.task.tables import TASK_TABLES
 
 _SCORES = ("max_f1", "I_pc", "F_pc")
 
@@ -33,12 +36,41 @@ def problem_scores(results: Results, row: Row) -> Section:
     ]
 
 
+def no_problem(results: Results, corpus: str) -> Section:
+    """Why a class of the whole task has no results by itself."""
+    if alone(results, corpus).measures().empty:
+        return no_classes(results, corpus)
+    return [
+        Text(
+            "Telling two classes apart is a single problem, which goes by the name of the smaller "
+            "one. Choose that under “Class” for its curves and words.",
+            look="info",
+        )
+    ]
+
+
+def in_the_whole_task(results: Results, corpus: str, name: str) -> Section:
+    """`name` is that of a problem, or what the class would be called as one."""
+    classes = results.task_classes(corpus).dropna(subset="f1")
+    own = classes[problem_names(classes) == name]
+    if own.empty:
+        return []
+    caption = "This class under one classifier for all classes, trained on all labels."
+    columns = ("model", "f1", "precision", "recall", "taken_for", "share")
+    table = Table(
+        "class", caption, own, columns, meanings=TASK_TABLES["classes"].meanings, digits=2
+    )
+    return [Heading("In the whole task"), ShownTable(table, captioned=True, tools=False)]
+
+
 def words_and_feedback(results: Results, row: Row) -> Section:
     return [SideBySide([_top_words(row) + _confusions(results, row), _feedback(results, row)])]
 
 
 def _top_words(row: Row) -> Section:
     meaning = describe("top_words")
+    if row["words_withheld"]:
+        return [Heading(meaning.title), Text(f"They are withheld: {WORDS_WITHHELD.reason}.")]
     return [Heading(meaning.title), Text(meaning.definition, look="small"), _tags(row["top_words"])]
 
 

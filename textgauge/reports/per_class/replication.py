@@ -13,7 +13,9 @@ INTRODUCTION: Section = [
     Text(
         "What the two papers report, beside the same figure from the results shipped with "
         "textgauge, with its 95% interval in brackets. Our corpora and learners differ from theirs "
-        "in places, and nothing was tuned toward their figures."
+        "in places, and nothing was tuned toward their figures.",
+        "Each verdict rests on the papers' own corpora or their stand-ins. The other Findings use "
+        "all corpora, and so may come to another.",
     ),
     Text(
         "I_pc, n_i and C_i measure how many labels a problem needs, and F_pc, n_f and C_f how many "

@@ -8,13 +8,12 @@ from textgauge.registry.queries import MEASURES, Results
 from textgauge.reports.blocks import Figure, Heading, Section, ShownTable, SideBySide, Text
 from textgauge.reports.charts import curves, rows
 from textgauge.reports.columns import format_value, is_missing
-from textgauge.reports.common import headed, metrics_of, not_scored
+from textgauge.reports.common import headed, metrics_of, not_there
 from textgauge.reports.per_class.sentences import describe_classes
 from textgauge.reports.per_class.tables import PER_CLASS_TABLES
 from textgauge.reports.selecting import alone, row_of
 from textgauge.reports.table import Table
 
-NO_CLASSES = not_scored("results for single classes", "default")
 WHAT_A_PROBLEM_IS = Text(
     "Each class is told apart from the rest of its corpus, with labels of its own.",
     "The papers call this a “problem”.",
@@ -36,6 +35,10 @@ _NARROW_HEADINGS = {  # they fit 80 columns
     "F_pc": "F_pc",
     "verdict": "Feature\nfeedback",
 }
+
+
+def no_classes(results: Results, corpus: str) -> Section:
+    return [not_there(results, corpus, "results for single classes", "default")]
 
 
 def per_class_scores(results: Results, corpus: str) -> Section:
@@ -99,7 +102,7 @@ def active_against_random(results: Results, corpus: str) -> Section:
     """Micro and macro F1, as in Bednár's paper."""
     points = results.micro_macro(corpus)
     if points.empty:
-        return [not_scored("curves over labels", "svm-active,svm-random")]
+        return [not_there(results, corpus, "curves over labels", "svm-active,svm-random")]
     learners = points.groupby("learner", sort=False)
     table = PER_CLASS_TABLES["active-random"](alone(results, corpus))
     return [

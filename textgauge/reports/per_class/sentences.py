@@ -1,10 +1,15 @@
 """What each class needs when it is learnt by itself, in plain words."""
 
+from collections.abc import Callable
+
 import pandas as pd
 
 from textgauge.bench.methods import METHODS, per_class
+from textgauge.bench.per_class.scores.complexity import is_vague
 from textgauge.bench.wording import counted, listed
 from textgauge.registry.queries import Results
+from textgauge.registry.queries.frames import estimate_of
+from textgauge.registry.queries.per_class.problems import STAYS_NEAR
 from textgauge.reports.columns import Row, describe, is_missing
 from textgauge.reports.ranking.sentences import describe_place
 from textgauge.reports.selecting import alone, among_others, row_of
@@ -79,10 +84,14 @@ def describe_feedback(row: Row) -> str:
 
 def roughly(row: Row, column: str) -> str:
     """A count to two significant digits: "about 410", or "at least 400" for a lower bound."""
-    value, at_least = float(row[column]), row.get(f"{column}_at_least", False)
-    unit = 10 ** max(len(str(int(value))) - 2, 0)
-    rounded = (int(value / unit) if at_least else round(value / unit)) * unit
-    return f"{'at least' if at_least else 'about'} {rounded:,}"
+    if row.get(f"{column}_at_least", False):
+        return f"at least {_two_digits(row[column], int)}"
+    return f"about {_two_digits(row[column])}"
+
+
+def _two_digits(count: float, rounding: Callable[[float], int] = round) -> str:
+    unit = 10 ** max(len(str(int(count))) - 2, 0)
+    return f"{rounding(float(count) / unit) * unit:,}"
 
 
 def _subject(row: Row, units: Units) -> str:
@@ -118,7 +127,12 @@ def _needs(row: Row, subject: str, results: Results) -> str:
     f1 = "gain over guessing" if view.corrected else "F1"
     goal = f"{view.threshold * 100:g}% of the {f1} that all labels give"
     goal += ", and to beat guessing clearly" if row["goal_raised"] else ""
-    sentence = f"{subject} needs {roughly(row, 'labels_needed')} {chosen} labels to reach {goal}."
+    needed = estimate_of(row, "labels_needed")
+    count, caution = roughly(row, "labels_needed"), ""
+    if is_vague(needed):
+        low, high = (_two_digits(float(end)) for end in (needed.low, needed.high))
+        count, caution = f"between {low} and {high}", f" {STAYS_NEAR}"
+    sentence = f"{subject} needs {count} {chosen} labels to reach {goal}.{caution}"
     if is_missing(row["features_needed"]):
         return sentence
     words = roughly(row, "features_needed")

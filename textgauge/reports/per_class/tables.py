@@ -89,7 +89,7 @@ PER_CLASS_TABLES = by_name(
     ),
     TableKind(
         "feedback", "Feature feedback by problem",
-        "Problems by their gain from feature feedback{order}.",
+        "The gain from feature feedback, by problem{order}.",
         lambda results: results.feedback(),
         ("corpus", "problem", "feedback_gain", "verdict", "C_f"),
         intervals("feedback_gain"),

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import pandas as pd
 
 from textgauge.registry.queries import TASK_MEASURES, Results
@@ -24,12 +26,18 @@ def _chart(board: pd.DataFrame, results: Results) -> Chart | None:
     return rows.intervals(rows.with_ranks_in_names(board), measure, title=title)
 
 
-RANKING = FigureKind(
+_PER_CLASS = FigureKind(
     "ranking",
     "Ranking of corpora",
-    "Corpora from easiest to hardest, with 95% intervals.",
+    "Corpora from easiest to hardest by {measure} per class, with 95% intervals. Hollow points "
+    "have no rank.",
     _board,
     _chart,
+)
+RANKING = replace(
+    _PER_CLASS,
+    caption="Corpora from easiest to hardest by {measure}, with 95% intervals.",
     whole_task=True,
     main=True,
+    per_class=_PER_CLASS,
 )

@@ -9,7 +9,7 @@ from textgauge.bench.wording import first_few
 from textgauge.registry.queries import TASK_MEASURES, Results, View
 from textgauge.registry.queries.task.ranking import among_known
 from textgauge.reports.blocks import Command, Figure, Section, ShownTable, Strong, Text
-from textgauge.reports.captions import PRETRAINED
+from textgauge.reports.captions import PRETRAINED, embedding_models
 from textgauge.reports.charts import rows
 from textgauge.reports.common import definition_of, metrics_of
 from textgauge.reports.models import in_a_sentence, uses_embeddings
@@ -53,14 +53,13 @@ def ranking(results: Results, search: str = "", *, as_chart: bool = False) -> Se
         section, tab = _about_the_model(results) + lacking_a_difficulty(results), None
     else:
         section, tab = [definition_of(view.measure)], _PER_CLASS_TAB
-    table = RANKING_TABLES["leaderboard"](results)
-    found = matching(table.frame, ["corpus", *TRAITS], search)
-    if found.empty:
+    table = matching(RANKING_TABLES["leaderboard"](results), ["corpus", *TRAITS], search)
+    if (found := table.frame).empty:
         return [*section, Text("No corpus matches this search.", look="info")]
     if as_chart:
         caption = "Lines are 95% intervals."
         return [*section, Figure("ranking", lambda: RANKING.draw(found, results), caption, tab)]
-    return [*section, ShownTable(replace(table, frame=found), bar=view.measure, tab=tab)]
+    return [*section, ShownTable(table, bar=view.measure, tab=tab)]
 
 
 def lacking_a_difficulty(results: Results) -> Section:
@@ -86,8 +85,8 @@ def ranking_of_problems(
     results: Results, search: str = "", *, hardest_first: bool = False
 ) -> Section:
     measure, table = results.view.measure, PER_CLASS_TABLES["problems"](results)
-    found = matching(table.frame, ["corpus", "problem", "top_words"], search)
-    if found.empty:
+    table = matching(table, ["corpus", "problem", "top_words"], search)
+    if (found := table.frame).empty:
         return [definition_of(measure), Text("No class matches this search.", look="info")]
     found = found.assign(unranked=found["rank"].isna())
     found = found.sort_values(["unranked", measure], ascending=[True, not hardest_first])
@@ -131,7 +130,8 @@ def _about_the_model(results: Results) -> Section:
     if model == View.model:
         return []
     lacking = f"Corpora that were not scored with {in_a_sentence(model)} have no rank here."
-    return [Text(PRETRAINED if uses_embeddings(model) else "", lacking, look="small")]
+    caution = PRETRAINED if uses_embeddings(model) else ""
+    return [Text(*embedding_models(results.task_ranking()), caution, lacking, look="small")]
 
 
 def neighbours(board: pd.DataFrame, corpus: str, measure: str) -> Section:

@@ -33,7 +33,7 @@ RANKING_TABLES = by_name(
         "Corpora ranked{order} by {measure}.",
         _with_possible_ranks,
         ("rank", "corpus", "difficulty", "f1_100", "f1_1000", "f1_all", "labels_all", "chance",
-         "possible_ranks"),
+         "embedding", "possible_ranks"),
         intervals("difficulty"),
         order=_ORDER, whole_task=True, main=True, per_class=_PER_CLASS,
     ),

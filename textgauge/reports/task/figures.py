@@ -47,12 +47,16 @@ def _worth_drawing(points: pd.DataFrame) -> pd.DataFrame:
     return points[~points["forecast"] | is_short]
 
 
-def _caption(points: pd.DataFrame) -> str:
+def describe_curves(points: pd.DataFrame) -> str:
     actively = " or actively by the classifier" * bool((points["selection"] != RANDOM).any())
     return (
         "Macro F1 of one classifier for all classes, by the number of labelled documents, chosen "
-        f"at random{actively}. Bands are 95% intervals."
+        f"at random{actively}."
     )
+
+
+def _caption(points: pd.DataFrame) -> str:
+    return f"{describe_curves(points)} Bands are 95% intervals."
 
 
 def _with_chance(points: pd.DataFrame, results: Results) -> Chart | None:

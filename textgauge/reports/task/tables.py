@@ -2,6 +2,7 @@
 
 from textgauge.reports.kinds import TableKind, by_name, intervals
 from textgauge.reports.models import of_the_model
+from textgauge.reports.task.figures import describe_curves
 
 _F1 = ("f1_100", "f1_1000", "f1_all")
 _SHARE = "The share of the class's documents that were taken for the other."
@@ -13,7 +14,8 @@ TASK_TABLES = by_name(
         "task", "The whole task, under each model",
         "One classifier for all classes of each corpus, under each model.",
         lambda results: results.task(),
-        ("corpus", "model", "difficulty", *_F1, "labels_all", "chance", "f1_official"),
+        ("corpus", "model", "difficulty", *_F1, "labels_all", "chance", "f1_official",
+         "embedding"),
         intervals("difficulty"),
         whole_task=True, uses_model=False,
     ),
@@ -27,7 +29,7 @@ TASK_TABLES = by_name(
             "taken_for": "The class in which its documents were most often put by mistake.",
             "share": _SHARE,
         },
-        order=" The lowest F1 comes first.", whole_task=True, main=True,
+        order=" In a corpus, the lowest F1 comes first.", whole_task=True, main=True,
     ),
     TableKind(
         "confusions", "Classes that are confused",
@@ -39,7 +41,7 @@ TASK_TABLES = by_name(
     ),
     TableKind(
         "task-curves", "Learning curves of the whole task",
-        "Macro F1 of one classifier for all classes, with labels chosen at random and actively.",
+        describe_curves,
         lambda results: results.task_curves(),
         ("corpus", "model", "selection", "labels", "macro_f1"),
         intervals("macro_f1"),

@@ -66,6 +66,15 @@ def test_crossing_late_is_a_lower_bound_for_labels_only(instances, rising):
     assert found.at_least[0] == rising
 
 
+def test_a_curve_that_levels_off_near_its_goal_is_no_lower_bound():
+    sizes = [2, 4, 8, 16, 32, 64, 128]
+    found = measure(
+        [[(sizes, [0.5, *[level] * 5, 1], 1) for level in (0.9, 0.92, 0.94, 0.96, 0.98)]]
+    )
+    assert found.needed.value[0] > 64 and found.needed.low[0] < 4
+    assert not found.at_least[0]
+
+
 def test_pools_on_both_sides_of_a_doubling_join_at_their_mean():
     short, long = ([2, 4, 7], [0.1, 0.2, 0.6], 1), ([2, 4, 8, 11], [0.1, 0.2, 0.0, 0.8], 1)
     found = measure([[short, long]])

@@ -16,6 +16,7 @@ from textgauge.registry.db.database import Registry
 from textgauge.registry.jobs.queue import Job, cancel_job, list_jobs, remove_job, retry_job
 from textgauge.registry.jobs.worker import ensure_worker
 from textgauge.registry.scoring.pipeline.events import STAGES
+from textgauge.registry.store.projects import find_project
 
 POLL_SECONDS = 0.5
 _BADGES = {
@@ -145,6 +146,8 @@ def _finished(job: Job) -> None:
 def _open_button(job: Job) -> None:
     if st.button("Open its page", type="primary", key=f"open-{job.id}"):
         open_corpus(job.name, protocol=job.protocol)
+    if find_project(state.registry(), job.name) and st.button("Label more", key=f"more-{job.id}"):
+        open_corpus(job.name, protocol=job.protocol, tab="Label more")
 
 
 def _show_notices(job: Job) -> None:

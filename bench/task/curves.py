@@ -111,7 +111,17 @@ def run_fold(task: Task, fold: Fold, at_the_rank: Judgement | None = None) -> Ju
 
 def join_folds(task: Task, key: TaskKey, judged: Mapping[Fold, JudgedFold]) -> Curve:
     """`judged` holds what `run_fold` gave for each of `folds_of`, in that order."""
-    sizes = label_counts(task, key.selection)
+    run = run_of(task, key, label_counts(task, key.selection), judged, task.fold_numbers)
+    return Curve(run, _held_out_scores(judged) if key.selection == RANDOM else None)
+
+
+def run_of(
+    task: Task,
+    key: TaskKey,
+    sizes: Sequence[int],
+    judged: Mapping[Fold, JudgedFold],
+    fold_numbers: Sequence[int],
+) -> TaskRun:
     by_point: list[list[Judgement]] = [[] for _ in sizes]
     for fold, found in judged.items():
         own = found.points if fold.selection == key.selection else found.points[-1:]
@@ -122,11 +132,11 @@ def join_folds(task: Task, key: TaskKey, judged: Mapping[Fold, JudgedFold]) -> C
     if key.selection == OFFICIAL:
         counts = counts.sum(axis=2, keepdims=True, dtype=np.int32)
     else:
-        counts = counts[:, :, task.fold_numbers]
+        counts = counts[:, :, fold_numbers]
     class_sizes = np.bincount(task.labels.indices, minlength=len(task.classes)).astype(np.int32)
     shares = class_sizes / len(task)
     errors = np.array([point.squared_error / point.documents for point in points])
-    run = TaskRun(
+    return TaskRun(
         key,
         len(task),
         task.multi_label,
@@ -138,7 +148,6 @@ def join_folds(task: Task, key: TaskKey, judged: Mapping[Fold, JudgedFold]) -> C
         squared_error=errors / (shares * (1 - shares)).sum(),  # type: ignore[misc]
         confusions=commonest_mistakes([fold.mistakes for fold in judged.values()]),
     )
-    return Curve(run, _held_out_scores(judged) if key.selection == RANDOM else None)
 
 
 def run_curve(task: Task, key: TaskKey) -> TaskRun:

@@ -18,6 +18,8 @@ class Features:
     words: sparse.csr_array  # its last column is the bias, 1 for every document
     embeddings: Floats  # no columns for words alone
     texts: NDArray[np.object_] | None = None  # only for a model that reads them itself
+    # Given predictions: a 1 for each class that an answer names, by class within each column.
+    answers: sparse.csr_array | None = None
 
     @classmethod
     def of(
@@ -52,7 +54,8 @@ class Features:
 
     def take(self, rows: Indices) -> "Features":
         texts = None if self.texts is None else self.texts[rows]
-        return Features(self.words[rows], self.embeddings[rows], texts)
+        answers = None if self.answers is None else self.answers[rows]
+        return Features(self.words[rows], self.embeddings[rows], texts, answers)
 
     def used_words(self) -> Indices:
         return np.flatnonzero(np.bincount(self.words.indices))

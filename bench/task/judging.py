@@ -60,3 +60,9 @@ def commonest_mistakes(of_folds: Sequence[sparse.csr_array]) -> NDArray[np.int32
     rows = rows[np.lexsort((rows[:, 1], -rows[:, 2], rows[:, 0]))]
     place = np.arange(len(rows)) - np.searchsorted(rows[:, 0], rows[:, 0])
     return rows[place < CONFUSIONS_KEPT]
+
+
+def summed_mistakes(parts: Sequence[NDArray[np.int32]], classes: int) -> NDArray[np.int32]:
+    """The `commonest_mistakes` of folds, from those of each."""
+    label, taken_for, times = np.concatenate(parts).T
+    return commonest_mistakes([sparse.csr_array((times, (label, taken_for)), (classes, classes))])

@@ -12,6 +12,12 @@ if TYPE_CHECKING:  # `--help` needs the names below, and must not wait for NumPy
 RANDOM, ACTIVE = "random", "active"
 RANK = "rank"  # the random curve's point at 1,000 labels, which is stored ahead of that curve
 OFFICIAL = "official"  # one point: trained on the corpus's own training part, judged on its test
+ALL_LABELS = 0  # as a number of labels to train on: the fold's whole pool
+
+
+def in_rising_order(labels: int) -> tuple[bool, int]:
+    """A sort key for numbers of labels."""
+    return labels == ALL_LABELS, labels
 
 
 class TaskKey(NamedTuple):
@@ -22,6 +28,7 @@ class TaskKey(NamedTuple):
     embedding: str  # the embedding model's name and revision; "" for words alone
     selection: str
     version: int
+    fingerprint: str = ""  # of what else the model rests on, such as given predictions
 
 
 @dataclass(frozen=True, eq=False)

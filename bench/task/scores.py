@@ -42,6 +42,17 @@ def macro_f1_by_fold(run: TaskRun) -> tuple[NDArray, NDArray]:
     return _by_fold(run, lambda hits, errors: plain_f1(hits, errors)[..., judged].mean(axis=-1))
 
 
+def fixed_macro_f1(run: TaskRun) -> Estimate:
+    """Of decisions that no fold trained, such as given predictions. The folds are independent."""
+    return jackknife_over_folds(*macro_f1_by_fold(run)).clip()
+
+
+def gain(run: TaskRun, other: TaskRun) -> Estimate:
+    """In macro F1 over another model's run, which has the same points and the same folds."""
+    value, without_each = map(np.subtract, macro_f1_by_fold(run), macro_f1_by_fold(other))
+    return _widened(run, value, without_each)
+
+
 def micro_f1(run: TaskRun) -> Estimate:
     """At each point. In a single-label corpus this is the accuracy."""
     return _over_folds(run, lambda hits, errors: plain_f1(hits.sum(axis=-1), errors.sum(axis=-1)))
@@ -85,6 +96,10 @@ def _over_folds(run: TaskRun, measure: Callable[[NDArray, NDArray], NDArray]) ->
 
 
 def _interval(run: TaskRun, value: NDArray, without_each: NDArray) -> Estimate:
+    return _widened(run, value, without_each).clip()
+
+
+def _widened(run: TaskRun, value: NDArray, without_each: NDArray) -> Estimate:
     """The jackknife's interval, with its variance times 1 + rs / (rs + 1 − s).
 
     The jackknife takes the folds to be independent. But if one document helps or misleads the
@@ -97,7 +112,7 @@ def _interval(run: TaskRun, value: NDArray, without_each: NDArray) -> Estimate:
     widening = np.sqrt(1 + times_trained_on / (times_trained_on + 1 - share))
     widening = widening.reshape(-1, *[1] * (value.ndim - 1))
     narrow = jackknife_over_folds(value, without_each)
-    return narrow.map(lambda end: value + widening * (end - value)).clip()
+    return narrow.map(lambda end: value + widening * (end - value))
 
 
 def _by_fold(

@@ -1,6 +1,6 @@
 """A task: the documents of one corpus or group, with all their classes, under one model."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -125,7 +125,7 @@ def make_task(
     mistyped = mistyped or {}
     meant = [{mistyped.get(label, label) for label in labels} for labels in documents.labels]
     names = sorted(set().union(*meant))
-    labels = _label_matrix(meant, names)
+    labels = label_matrix(meant, names)
     has_none = np.diff(labels.indptr) == 0
     enough = distinct_documents(labels, documents) >= min_distinct
     labels = labels[:, np.flatnonzero(enough)]
@@ -152,7 +152,7 @@ def are_strays(without_one_label: int, documents: int) -> bool:
     return without_one_label < MIN_DISTINCT and without_one_label <= _STRAY_SHARE * documents
 
 
-def _label_matrix(labels: list[set[str]], names: list[str]) -> sparse.csr_array:
+def label_matrix(labels: Sequence[Collection[str]], names: Sequence[str]) -> sparse.csr_array:
     column = {name: number for number, name in enumerate(names)}
     rows = [sorted(column[label] for label in own) for own in labels]
     columns = np.array([number for row in rows for number in row], np.int32)

@@ -22,6 +22,7 @@ from textgauge.reports.per_class import sections as per_class
 from textgauge.reports.per_class.learning import learning_curves, overlaid_curves
 from textgauge.reports.selecting import alone, row_of
 from textgauge.reports.task import sections as task
+from textgauge.reports.task.other_models import other_models
 
 _LABEL_MORE = "Label more"
 
@@ -65,7 +66,7 @@ def _whole_task(results: Results, corpus: str) -> None:
         draw(task.task_curves(results, corpus, others))
     with right:
         draw(task.task_in_short(results, corpus))
-    draw(task.task_classes(results, corpus))
+    draw(other_models(results, corpus) + task.task_classes(results, corpus))
 
 
 def _label_check(results: Results, corpus: str) -> None:

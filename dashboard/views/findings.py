@@ -4,7 +4,7 @@ from textgauge.dashboard import state
 from textgauge.dashboard.components import controls, settings, widgets
 from textgauge.dashboard.components.sections import draw
 from textgauge.registry.queries import Results
-from textgauge.reports.across_corpora import difficulties, embeddings, relations
+from textgauge.reports.across_corpora import difficulties, embeddings, fine_tuning, relations
 from textgauge.reports.blocks import Heading, ShownTable
 from textgauge.reports.models import models_on_offer
 from textgauge.reports.plan import backtest
@@ -23,6 +23,10 @@ def show() -> None:
 def _difficulties(results: Results) -> None:
     results = settings.choose_model(results, results.task())
     draw(state.remembered(difficulties.two_difficulties, results))
+
+
+def _fine_tuning(results: Results) -> None:
+    draw(state.remembered(fine_tuning.fine_tuning, results))
 
 
 def _embeddings(results: Results) -> None:
@@ -55,6 +59,7 @@ def _backtest(results: Results) -> None:
 _PARTS = {
     "difficulties": ("Two kinds of difficulty", _difficulties),
     "embeddings": ("Embeddings", _embeddings),
+    "fine-tuning": ("A fine-tuned model", _fine_tuning),
     "relations": ("Beyond topics", _relations),
     "backtest": ("The forecast, tested", _backtest),
 }

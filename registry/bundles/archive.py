@@ -26,6 +26,7 @@ from textgauge.registry.store.names import check_name
 from textgauge.registry.store.schemas import (
     PROBLEMS,
     RESULT_TABLES,
+    RUNS_OF_THE_TASK,
     Batch,
     CorpusRecord,
     MethodRecord,
@@ -180,7 +181,10 @@ def _read_table(content: bytes, schema: pa.Schema) -> pa.Table:
     table = file.read()
     names = [_RENAMED_SINCE_FORMAT_2.get(name, name) for name in table.column_names]
     tables = [schema.empty_table(), table.rename_columns(names)]
-    return pa.concat_tables(tables, promote_options="permissive").cast(schema)
+    table = pa.concat_tables(tables, promote_options="permissive").cast(schema)
+    if (column := schema.get_field_index("fingerprint")) >= 0:  # part of a key, so never null
+        table = table.set_column(column, "fingerprint", table[column].fill_null(""))
+    return table
 
 
 def _check(study: StudyRecord, batch: Batch) -> None:
@@ -207,7 +211,9 @@ def _check(study: StudyRecord, batch: Batch) -> None:
     _require(bool(((scores >= 0) & (scores <= 1)).all()), "an F1 is not between 0 and 1")
     tasks = batch.tables.get(task_rows.TABLE, task_rows.SCHEMA.empty_table())
     _require(len(tasks) > 0 or len(methods) == len(study.methods), "the whole task is missing")
-    _require(task_rows.is_sound(tasks), "the whole task's counts are malformed")
+    for name in RUNS_OF_THE_TASK:
+        is_sound = name not in batch.tables or task_rows.is_sound(batch.tables[name])
+        _require(is_sound, "the whole task's counts are malformed")
     todays = batch.tables.get(today_rows.TABLE, today_rows.SCHEMA.empty_table())
     _require(today_rows.is_sound(todays), "today's F1 is malformed")
 

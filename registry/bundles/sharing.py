@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from textgauge.registry.store import check_rows, loading
+from textgauge.registry.store import check_rows, learner_rows, loading
 from textgauge.registry.store.schemas import Batch, WholeStudy
 
 _FOLDERS = re.compile(r"^(--[\w-]+=)?(?:~|\.\.?|[A-Za-z]:)?[/\\](?:.*[/\\])?(?=[^/\\])")
@@ -25,7 +25,8 @@ def shareable(db: DuckDBPyConnection, study_id: int, *, words: bool) -> WholeStu
     )
     sources = [replace(s, command=_without_folders(s.command)) for s in batch.provenance]
     tables = dict(batch.tables)
-    tables[check_rows.TABLE] = _emptied(tables[check_rows.TABLE], **check_rows.PRIVATE)
+    for rows in (check_rows, learner_rows):
+        tables[rows.TABLE] = _emptied(tables[rows.TABLE], **rows.PRIVATE)
     if not (words and corpus.details.get("publish_words", True)):
         problems = _emptied(study.problems, top_words=[])
         study = replace(study, protocol=study.protocol.without_stop_words(), problems=problems)

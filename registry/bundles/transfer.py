@@ -15,9 +15,9 @@ from textgauge.registry.bundles.sharing import shareable
 from textgauge.registry.db.database import Registry
 from textgauge.registry.db.outputs import write_output
 from textgauge.registry.db.sql import records
-from textgauge.registry.store import loading, saving, task_rows
+from textgauge.registry.store import loading, saving
 from textgauge.registry.store.names import Holder, check_name, holders, unknown_corpus
-from textgauge.registry.store.schemas import RESULT_TABLES, WholeStudy
+from textgauge.registry.store.schemas import RESULT_TABLES, RUNS_OF_THE_TASK, WholeStudy
 
 
 def write_bundle(
@@ -108,15 +108,17 @@ def _is_news(db: DuckDBPyConnection, entry: WholeStudy) -> bool:
     """False if the user already has all these results, scored here or imported."""
     study = entry.study
     brings_words = len(pc.list_flatten(study.problems["top_words"])) > 0
-    tasks = entry.batch.tables.get(task_rows.TABLE, task_rows.SCHEMA.empty_table())
-    task_keys = RESULT_TABLES[task_rows.TABLE].keys(tasks)
+    tables = entry.batch.tables
+    keys = {
+        name: RESULT_TABLES[name].keys(tables[name]) for name in tables.keys() & RUNS_OF_THE_TASK
+    }
     query = """SELECT s.id, bool_or(len(top_words) > 0) AS has_words
         FROM studies s LEFT JOIN problems p ON p.study_id = s.id
         WHERE corpus_id = ? AND protocol_key = ? AND complete GROUP BY s.id"""
     return not any(
         not saving.beyond(study.methods, loading.shown_methods(db, found["id"]))
         and (found["has_words"] or not brings_words)
-        and task_keys <= loading.stored_keys(db, task_rows.TABLE, found["id"])
+        and all(keys[name] <= loading.stored_keys(db, name, found["id"]) for name in keys)
         for holder in _same_content(db, entry)
         for found in records(db, query, holder.id, study.protocol.key)
     )

@@ -10,6 +10,7 @@ from textgauge.registry.queries.per_class.frames import PerClassFrames
 from textgauge.registry.queries.selection import computed_once
 from textgauge.registry.queries.task import ranking
 from textgauge.registry.queries.task.frames import TaskFrames
+from textgauge.registry.queries.task.learner_evidence import learner_difficulties
 
 
 class Results(TaskFrames, CheckFrames, PerClassFrames):
@@ -38,6 +39,10 @@ class Results(TaskFrames, CheckFrames, PerClassFrames):
 
     def embedding_gains_by_kind(self) -> pd.DataFrame:
         return across_corpora.embedding_gains_by_kind(self.embedding_gains()).reset_index(drop=True)
+
+    @computed_once
+    def learner_difficulties(self) -> pd.DataFrame:
+        return learner_difficulties(self.task(), self.learner_gains(), self._studies)
 
     @computed_once
     def relations(self) -> pd.DataFrame:

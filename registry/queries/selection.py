@@ -47,7 +47,9 @@ def _frame(
 @remembered
 def _check_stored_model(everything: Stored, model: str) -> None:
     """Results may come from a model that the table lacks, such as a user's own learner."""
-    stored = everything.fetch("SELECT DISTINCT model FROM task_runs WHERE {studies}")[0].to_pylist()
+    query = "SELECT model FROM task_runs WHERE {studies}"
+    query += " UNION SELECT model FROM learner_runs WHERE {studies}"
+    stored = everything.fetch(query)[0].to_pylist()
     if model not in stored:
         known = ", ".join(in_table_order([*MODELS, *stored]))
         raise TextgaugeError(f"There is no model {model!r}. Use one of: {known}.")

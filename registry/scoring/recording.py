@@ -74,6 +74,15 @@ class Recording:
         """The keys of the rows of a result table that need not be computed again."""
         return self._stored[table]
 
+    def stored_rows(self, table: str) -> pa.Table:
+        """Those of the `stored_keys` that are shown, with all their columns."""
+        if self._borrowed:
+            return self._borrowed.tables[table]
+        with self._registry.read() as db:
+            key = self._study.protocol.key
+            study_id = self._corpus_id and loading.find_study(db, self._corpus_id, key)
+            return loading.shown_rows(db, table, study_id or 0)
+
     def add_runs(self, runs: Iterable[Run]) -> None:
         self._runs.extend(runs)
 

@@ -19,7 +19,7 @@ class CheckKey(NamedTuple):
     scoring_number: int  # rises when the study is checked again; only the last is shown
     embedding: str
     sample: int  # documents that were embedded
-    row_order_hash: str  # a hash of where the documents stood in the user's files
+    row_order_hash: str  # of where the documents stood in the files, then of further models' scores
 
 
 _DOCUMENT = {

@@ -37,7 +37,7 @@ def stored_embedding(registry: Registry, name: str, content_hash: str, protocol:
     """The embeddings that the user's corpus was scored with, if it has that name and content."""
     query = """SELECT DISTINCT embedding FROM task_runs JOIN visible_studies USING (study_id)
         WHERE corpus = ? AND content_hash = ? AND protocol = ? AND origin = 'own'
-            AND embedding <> ''"""
+            AND embedding <> '' AND fingerprint = ''"""
     with registry.read() as db:
         found = records(db, query, name, content_hash, protocol)
     return found[0]["embedding"] if found else None

@@ -39,6 +39,12 @@ def stored_keys(db: DuckDBPyConnection, table: str, study_id: int) -> set[tuple[
     return set(db.execute(f"SELECT {identifiers(kind.key)} FROM ({rows})").fetchall())
 
 
+def shown_rows(db: DuckDBPyConnection, table: str, study_id: int) -> pa.Table:
+    kind = RESULT_TABLES[table]
+    rows = _rows_of_study(table, kind.is_per_problem, study_id)
+    return _fetch(db, f"FROM ({rows}) ORDER BY {identifiers(kind.key)}", kind.schema)
+
+
 def load_corpus(db: DuckDBPyConnection, corpus_id: int) -> CorpusRecord:
     [row] = records(db, f"SELECT {', '.join(CORPUS_COLUMNS)} FROM corpora WHERE id = {corpus_id}")
     return CorpusRecord(**{**row, **{name: json.loads(row[name]) for name in JSON_COLUMNS}})
@@ -61,10 +67,7 @@ def load_study(db: DuckDBPyConnection, study_id: int) -> StudyRecord:
 
 def load_batch(db: DuckDBPyConnection, study_id: int) -> Batch:
     """All that the study shows."""
-    tables = {}
-    for name, kind in RESULT_TABLES.items():
-        rows = _rows_of_study(name, kind.is_per_problem, study_id)
-        tables[name] = _fetch(db, f"FROM ({rows}) ORDER BY {identifiers(kind.key)}", kind.schema)
+    tables = {name: shown_rows(db, name, study_id) for name in RESULT_TABLES}
     sources = records(db, f"FROM provenance WHERE study_id = {study_id} ORDER BY started_at, id")
     return Batch(
         tables,

@@ -9,7 +9,13 @@ import pyarrow as pa
 
 from textgauge.bench.per_class.results import Problem, Run, RunKey
 from textgauge.bench.protocols import Protocol
-from textgauge.registry.store import check_rows, task_rows, today_rows
+from textgauge.registry.store import (
+    check_rows,
+    learner_rows,
+    prediction_rows,
+    task_rows,
+    today_rows,
+)
 
 _TEXT, _WHOLE, _REAL, _FLAG = pa.string(), pa.int32(), pa.float64(), pa.bool_()
 
@@ -61,11 +67,16 @@ class ResultTable(NamedTuple):
         return set(zip(*(rows[column].to_pylist() for column in self.key), strict=True))
 
 
+RUNS_OF_THE_TASK = (task_rows.TABLE, learner_rows.TABLE, prediction_rows.TABLE)
 # Saving, deleting, bundles and the shipped results cover every table that is listed here.
 RESULT_TABLES = {
     "runs": ResultTable(RUNS, RunKey._fields),
     "curves": ResultTable(CURVES, ("method", "version", "curve", "problem", "split", "start")),
     task_rows.TABLE: ResultTable(task_rows.SCHEMA, task_rows.RowKey._fields),
+    learner_rows.TABLE: ResultTable(learner_rows.SCHEMA, learner_rows.LearnerKey._fields),
+    prediction_rows.TABLE: ResultTable(
+        prediction_rows.SCHEMA, prediction_rows.PredictionKey._fields
+    ),
     check_rows.TABLE: ResultTable(check_rows.SCHEMA, check_rows.CheckKey._fields),
     today_rows.TABLE: ResultTable(today_rows.SCHEMA, today_rows.TodayKey._fields),
 }

@@ -22,6 +22,7 @@ def check(
     labels: Any = None,
     *,
     probabilities: Any = None,
+    learner: Any = None,
     all: bool = False,
     output: StrPath | None = None,
     format: str | None = None,
@@ -42,6 +43,8 @@ def check(
         probabilities: Your own model's held-out probabilities, as from `cross_val_predict`, with a
             row for each row of data. The columns are the classes in sorted order, or named after
             them in a DataFrame. They join the check's own models, and count as far as they help.
+        learner: A model of your own, as `score` takes it. It is trained on each of the ten folds,
+            and its probabilities join in the same way.
         all: List every document, and not only the suspects.
         output: A file to write the documents to as well. It cannot be the source itself.
         format: That file's format: "csv", "json" or "xlsx". Default: by its name, else "csv".
@@ -72,7 +75,9 @@ def check(
     from textgauge.workflows.checking import check_format, check_reading, documents_file
     from textgauge.workflows.sources import input_paths
 
-    request = ScoreRequest(embeddings=embeddings, embed_limit=embed_limit, jobs=jobs)
+    request = ScoreRequest(
+        embeddings=embeddings, embed_limit=embed_limit, learner=learner, jobs=jobs
+    )
     registry, path = Registry(home), Path(output) if output else None
     chosen = check_format(format, path)
     if path:

@@ -53,7 +53,7 @@ def task(corpus: str | None = None, **view: Unpack[ViewChoices]) -> pd.DataFrame
         corpus: A corpus's name. Default: all corpora.
 
     Returns:
-        One row for each corpus and `model` (words, or words+embeddings), with its `difficulty`
+        One row for each corpus and `model` (ours, and your learners), with its `difficulty`
         from 0 to 1, `chance`, and F1 at 100, 1,000 and all labels. `forecast` marks a corpus that
         is too small for 1,000 labels.
 
@@ -79,6 +79,42 @@ def task_curves(corpus: str | None = None, **view: Unpack[ViewChoices]) -> pd.Da
         >>> f1 = points.pivot_table("macro_f1", "labels", ["model", "selection"])
     """
     return results(**view).task_curves(corpus)
+
+
+@takes(VIEW)
+def learners(corpus: str | None = None, **view: Unpack[ViewChoices]) -> pd.DataFrame:
+    """Your own learners beside our models, with the same labels and on the same folds.
+
+    Args:
+        corpus: A corpus's name. Default: all corpora.
+
+    Returns:
+        One row for each learner (`model`), number of `labels` and model that it is
+        `compared_with`, with both F1 and the learner's `gain`. From five `folds` on, that has an
+        interval.
+
+    Example:
+        >>> gains = textgauge.learners("reviews")[["model", "labels", "compared_with", "gain"]]
+    """
+    return results(**view).learner_gains(corpus)
+
+
+@takes(VIEW)
+def predictions(corpus: str | None = None, **view: Unpack[ViewChoices]) -> pd.DataFrame:
+    """How good the predictions are that were given to `score`, and what they are worth in labels.
+
+    Args:
+        corpus: A corpus's name. Default: all corpora.
+
+    Returns:
+        One row for each column of `predictions` and each of our models, with the column's
+        `macro_f1` and the random `labels_to_match` it. That is missing if the model is not expected
+        to get there within `labels_considered`.
+
+    Example:
+        >>> worth = textgauge.predictions("reviews")[["macro_f1", "model", "labels_to_match"]]
+    """
+    return results(**view).predictions(corpus)
 
 
 @takes(VIEW)

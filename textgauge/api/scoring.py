@@ -39,6 +39,9 @@ def score(
     seed: int = 0,
     embeddings: Any = "default",
     embed_limit: int = 10_000,
+    learner: Any = None,
+    learner_labels: str | int | Sequence[str | int] | None = None,
+    learner_folds: int | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     folder: StrPath | None = None,
@@ -68,6 +71,11 @@ def score(
             sentence-transformers or ONNX model's hub name or folder, an array or a .npy file
             with a row for each document, or an object with `encode(texts)`.
         embed_limit: Embed at most this many documents.
+        learner: A model of your own, to score on the same folds: an object with scikit-learn's
+            `fit` and `predict` for texts, a function that returns one, or "MODULE:FUNCTION".
+            Several go in a list, or in a dictionary by name.
+        learner_labels: Train a learner only with these numbers of labels, such as [100, "all"].
+        learner_folds: Train a learner on only this many of the 10 folds.
         jobs: Cores to use. Default: all.
         scheduler: The address of a Dask cluster to run on.
         folder: Where local copies of the catalog's corpora are. Default: TEXTGAUGE_CORPORA.

@@ -17,7 +17,7 @@ PREDICT_OPTIONS = ("embeddings", "ngrams", "stem", "stop_words", "clean", "seed"
 NEXT_OPTIONS = (*PREDICT_OPTIONS, "embed_limit")
 CHECK_OPTIONS = (
     *("protocol", "ngrams", "stem", "stop_words", "clean", "seed"),
-    *("embeddings", "embed_limit", "jobs"),
+    *("embeddings", "embed_limit", "learner", "learner_labels", "learner_folds", "jobs"),
 )
 
 _KEYWORD = inspect.Parameter.KEYWORD_ONLY

@@ -29,6 +29,10 @@ def rebuild(
         list[str] | None, Option(metavar="NAME", help="Score only under this; may be repeated.")
     ] = None,
     methods: Annotated[str, Option(metavar="A,B", help="Run only these methods.")] = "all",
+    fine_tune: Annotated[
+        bool,
+        Option("--fine-tune", help="Run only the fine-tuning, which is otherwise left out."),
+    ] = False,
     pack_only: Annotated[
         bool, Option("--pack-only", help="Score nothing; pack what has finished so far.")
     ] = False,
@@ -39,7 +43,7 @@ def rebuild(
     The pack holds all finished work in SCRATCH, from earlier runs too.
     """
     with resumable():
-        from textgauge.maintenance.rebuilding import run_steps, shipped_steps
+        from textgauge.maintenance.rebuilding import fine_tuning_steps, run_steps, shipped_steps
         from textgauge.registry.bundles.packing import pack
         from textgauge.registry.db.database import Registry
 
@@ -49,7 +53,9 @@ def rebuild(
                 f"{scratch} holds your own results, which a rebuild could replace and would pack. "
                 "Name another folder for the work."
             )
-        if not pack_only:
+        if fine_tune and not pack_only:
+            run_steps(fine_tuning_steps(corpus or ()), corpora, registry, request.jobs)
+        elif not pack_only:
             steps = shipped_steps(corpus or (), protocol or (), methods)
             run_steps(steps, corpora, registry, request.jobs)
         output = output or scratch / "reference.zip"

@@ -61,7 +61,7 @@ def score_to_json(source: Source, request: ScoreRequest) -> str:
     ranking = among_known(results.task_ranking(), scoring.name, "difficulty")
     [place] = json_rows(ranking[ranking["corpus"] == scoring.name])
     check = results.check(scoring.name)
-    frames = ("task", "task_curves", "task_classes", "problems")
+    frames = ("task", "task_curves", "task_classes", "learner_gains", "predictions", "problems")
     report = place | {
         "protocol": request.chosen_protocol.name,
         "corpora_ranked": int(ranking["ranked"].sum()),
@@ -92,15 +92,17 @@ class _OnOneScreen:
         self._show(rank_point(_results(self._request), name), to_come=13)
 
     def finish(self, name: str, remark: str, steps: NextSteps | None) -> None:
-        from textgauge.reports.corpus.brief import budget_point, check_point, per_class_point
+        from textgauge.reports.corpus import brief
 
         if self.wants_rank:
             self.rank(name, has_curve=True)
         results = _results(self._request)
         self._show(Point("Note", [remark]))
-        self._show(budget_point(results, name), to_come=5)
-        self._show(check_point(results, name), to_come=3)
-        self._show(per_class_point(results, name), to_come=2)
+        self._show(brief.learner_point(results, name))
+        self._show(brief.predictions_point(results, name))
+        self._show(brief.budget_point(results, name), to_come=5)
+        self._show(brief.check_point(results, name), to_come=3)
+        self._show(brief.per_class_point(results, name), to_come=2)
         if steps is None:
             return
         for number, command in enumerate(steps.few(results, name)):

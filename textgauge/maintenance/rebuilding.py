@@ -2,16 +2,17 @@
 
 import sys
 import tomllib
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from textgauge.bench.corpora.catalog.entries import catalog
 from textgauge.bench.corpora.catalog.getting import local_copy
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.errors import TextgaugeError
-from textgauge.bench.methods import FULL, choose_methods
-from textgauge.bench.protocols import PROTOCOLS
+from textgauge.bench.methods import FULL, TASK, choose_methods
+from textgauge.bench.protocols import PROTOCOLS, STANDARD
 from textgauge.registry.db.database import Registry
 from textgauge.registry.scoring.request import ScoreRequest
 from textgauge.workflows.scoring import finish, scoring_of
@@ -23,15 +24,15 @@ class Step:
     corpus: str
     protocol: str
     methods: tuple[str, ...]
+    options: Mapping[str, Any] = field(default_factory=dict)  # of the request
 
 
 def shipped_steps(
     corpora: Collection[str] = (), protocols: Collection[str] = (), methods: str = "all"
 ) -> list[Step]:
     """The steps of shipped.toml in order, or only those of some corpora, protocols or methods."""
-    listed = tomllib.loads(Path(__file__).with_name("shipped.toml").read_text(encoding="utf-8"))
     steps = []
-    for study in listed["studies"]:
+    for study in _shipped()["studies"]:
         protocol = PROTOCOLS[study["protocol"]]
         wanted = choose_methods(protocol, methods)
         chosen = tuple(m for m in choose_methods(protocol, study["methods"]) if m in wanted)
@@ -44,6 +45,19 @@ def shipped_steps(
         for step in steps
         if (not corpora or step.corpus in corpora) and (not protocols or step.protocol in protocols)
     ]
+
+
+def fine_tuning_steps(corpora: Collection[str] = ()) -> list[Step]:
+    """They need the extra `models`, and the checkout as the current folder."""
+    listed = _shipped()["fine_tuning"]
+    _require("corpus", corpora, listed["corpora"])
+    options = {
+        "embeddings": "none",  # which leaves the stored results with embeddings as they are
+        "learner": listed["learner"],
+        "learner_labels": listed["labels"],
+        "learner_folds": listed["folds"],
+    }
+    return [Step(name, STANDARD.base, (TASK,), options) for name in corpora or listed["corpora"]]
 
 
 def run_steps(
@@ -60,15 +74,20 @@ def run_steps(
         what = f"{step.corpus} under {step.protocol}: {', '.join(step.methods)}"
         print(f"[{number}/{len(steps)}] {what}", file=sys.stderr)
         entry = catalog()[step.corpus]
+        options = {"embeddings": "default" if entry.english_prose else "none", **step.options}
         request = ScoreRequest(
             protocol=step.protocol,
             methods=step.methods,
-            embeddings="default" if entry.english_prose else "none",
             name=step.corpus,
             replace=True,
             jobs=jobs,
+            **options,
         )
         finish(scoring_of(registry, from_catalog(entry, ReadOptions(), folder), request))
+
+
+def _shipped() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("shipped.toml").read_text(encoding="utf-8"))
 
 
 def _require(kind: str, asked: Collection[str], known: Sequence[str]) -> None:

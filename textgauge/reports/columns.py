@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from textgauge.bench.methods import METHODS
+from textgauge.bench.task.models import MODELS
 from textgauge.registry.queries.per_class.correlations import LOG
 from textgauge.reports.glossary import GLOSSARY, ColumnMeaning
 from textgauge.reports.models import embedding_in_short, title_of
@@ -37,6 +38,8 @@ _WORDS = {
     "x": _MEASURE_WORDS,
     "y": _MEASURE_WORDS,
     "measure": _MEASURE_WORDS,
+    "compared_with": {name: model.title for name, model in MODELS.items()},
+    "predictor": {name: f"Difficulty with {model.reads}" for name, model in MODELS.items()},
 }
 
 

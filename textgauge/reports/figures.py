@@ -1,6 +1,6 @@
 """The figures that can be exported."""
 
-from textgauge.reports.across_corpora import difficulties, embeddings, relations
+from textgauge.reports.across_corpora import difficulties, embeddings, fine_tuning, relations
 from textgauge.reports.charts.drawing import FORMATS, render_figure
 from textgauge.reports.kinds import by_name
 from textgauge.reports.per_class.figures import PER_CLASS_FIGURES
@@ -17,5 +17,6 @@ FIGURES = by_name(
     *PER_CLASS_FIGURES.values(),
     difficulties.FIGURE,
     embeddings.FIGURE,
+    fine_tuning.FIGURE,
     relations.FIGURE,
 )

@@ -77,6 +77,8 @@ class Display:
                 self._advance(event)
             case events.Downloading(message):
                 self._say(message)
+            case events.Announcement(message):
+                self._say(message.worded(self._naming))
             case events.Notice(message):
                 self.notices.append(message.worded(self._naming))
                 self._say(self.notices[-1])

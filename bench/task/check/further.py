@@ -1,5 +1,6 @@
 """Held-out scores from models that the check did not train itself."""
 
+import hashlib
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -54,9 +55,19 @@ def from_probabilities(values: Any, reading: Reading) -> FurtherScores:
     rows = np.flatnonzero(~np.isnan(chances).any(axis=1))
     if ((chances[rows] < -_LEAST_CHANCE) | (chances[rows] > 1 + _LEAST_CHANCE)).any():
         raise _refusal("Some probabilities are not between 0 and 1. Give predict_proba's result")
-    chances = np.clip(chances[rows], _LEAST_CHANCE, 1 - _LEAST_CHANCE)
-    odds = chances / (1 - chances) if reading.corpus.multi_label else chances
-    return FurtherScores(rows, classes, np.log(odds))
+    return FurtherScores(rows, classes, log_chances(chances[rows], reading.corpus.multi_label))
+
+
+def log_chances(chances: Floats, multi_label: bool) -> Floats:
+    """Log odds, where a document may have several classes."""
+    chances = np.clip(chances, _LEAST_CHANCE, 1 - _LEAST_CHANCE)
+    return np.log(chances / (1 - chances) if multi_label else chances)
+
+
+def hash_of(further: Sequence[FurtherScores]) -> str:
+    """Empty if there are none."""
+    parts = (part.tobytes() for each in further for part in (each.rows, each.scores))
+    return hashlib.sha256(b"".join(parts)).hexdigest()[:16] if further else ""
 
 
 def _classes(columns: Any, reading: Reading) -> list[str]:

@@ -1,5 +1,6 @@
 """A project: labelled documents, their pool, and the one classifier that all the labels give."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -15,6 +16,7 @@ from textgauge.bench.representations.near_copies import copy_groups
 from textgauge.bench.representations.principal_axes import PrincipalAxes
 from textgauge.bench.representations.terms import TermCounts, count_terms
 from textgauge.bench.representations.words import WordWeights
+from textgauge.bench.task.answers import Answers, answer_features, with_answers
 from textgauge.bench.task.features import Features, Floats, Indices
 from textgauge.bench.task.labelling.calibration import Calibration
 from textgauge.bench.task.mistyped import mistyped_labels
@@ -43,15 +45,21 @@ class Representation:
 
 
 class Project:
-    """`vectors` has a row for each labelled document, and then for each of the pool's.
+    """`vectors` and `answers` have a row for each labelled document, and then for the pool's.
 
     Words are weighed over both parts together. A labelled document that is held out is then treated
     just as one of the pool is, and so tells how far to trust the pool's scores.
     """
 
     def __init__(
-        self, labelled: Corpus, pool: Corpus, protocol: Protocol, vectors: NDArray | None = None
+        self,
+        labelled: Corpus,
+        pool: Corpus,
+        protocol: Protocol,
+        vectors: NDArray | None = None,
+        answers: Sequence[Answers] = (),
     ) -> None:
+        self.answers = answers
         self.labelled, self.pool, self.protocol = labelled, pool, protocol
         self.everything = _joined(labelled, pool)
         self.pool_rows = np.arange(len(labelled), len(self.everything))
@@ -82,14 +90,15 @@ class Project:
         fingerprints = self._counts.fingerprints[: len(corpus)]
         [documents] = grouped_documents(corpus, fingerprints, copy_groups(corpus, rules)).values()
         model = EMBEDDINGS if not fitted.words else BOTH if fitted.axes else WORDS
-        return make_task(
+        task = make_task(
             documents,
             MODELS[model],
-            lambda kept: self.features(documents.rows[kept]),
+            lambda kept: fitted.features(self._counts, self._vectors, documents.rows[kept]),
             self.protocol.seed,
             mistyped_labels(corpus, rules),
             min_distinct=1,
         )
+        return task and with_answers(task, self.answers)
 
     @cached_property
     def classifier(self) -> Classifier:
@@ -97,7 +106,10 @@ class Project:
         return self.task.train(self.task.order())
 
     def features(self, rows: Indices) -> Features:
-        return self.representation.features(self._counts, self._vectors, rows)
+        features = self.representation.features(self._counts, self._vectors, rows)
+        if self.answers and self.task:
+            return replace(features, answers=answer_features(self.answers, rows, self.task))
+        return features
 
     def pool_scores(self, positions: Indices) -> Floats:
         return self.classifier.scores(self.features(self.pool_rows[positions]))

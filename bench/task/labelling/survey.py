@@ -7,6 +7,7 @@ import numpy as np
 
 from textgauge.bench.corpora.corpus import Corpus
 from textgauge.bench.protocols import Protocol
+from textgauge.bench.task.answers import Answers, with_answers
 from textgauge.bench.task.building import Embedded
 from textgauge.bench.task.features import Indices
 from textgauge.bench.task.labelling import choice, measuring
@@ -44,14 +45,21 @@ class Survey:
         return self.chosen or self.pool_size > 0 or has_test_part
 
     def today(
-        self, tasks: Mapping[str, Task], embedded: Embedded | None = None, jobs: int | None = None
+        self,
+        tasks: Mapping[str, Task],
+        embedded: Embedded | None = None,
+        jobs: int | None = None,
+        answers: Sequence[Answers] = (),
     ) -> dict[str, Today]:
-        """By group, under the first model or under the one that adds these embeddings.
+        """By group, under the first model or under the one that adds these embeddings or answers.
 
         The embeddings may show that labels were chosen where the words did not.
         """
         projects = self._projects
-        if embedded:
+        if answers:
+            tasks = {group: with_answers(task, answers) for group, task in tasks.items()}
+            projects = {group: self.project(group, embedded, answers) for group in tasks}
+        elif embedded:
             projects = {group: self.project(group, embedded) for group in tasks}
             compared = [TaskWithPool.of(each) for each in projects.values() if each]
             self.chosen = self.chosen or self._were_chosen(compared)
@@ -78,7 +86,9 @@ class Survey:
             found.append(measuring.judge_on_test_part(task, known))
         return min((each for each in found if each.basis), key=lambda t: t.error, default=known)
 
-    def project(self, group: str, embedded: Embedded | None = None) -> Project | None:
+    def project(
+        self, group: str, embedded: Embedded | None = None, answers: Sequence[Answers] = ()
+    ) -> Project | None:
         """None if the group has no pool, or the pool lacks vectors."""
         unlabelled, vectors = _rows_of(self.sample, group), None
         if not len(unlabelled):
@@ -90,7 +100,9 @@ class Survey:
             rows = np.intersect1d(rows, embedded.rows)
             vectors = np.vstack([embedded.among(rows).vectors, embedded.pool[unlabelled]])
         labelled, pool = self._corpus.take(rows.tolist()), self.sample.take(unlabelled.tolist())
-        project = Project(replace(labelled, groups=None), pool, self._protocol, vectors)
+        both = np.concatenate([rows, len(self._corpus) + self.sample_positions[unlabelled]])
+        answers = [column.take(both) for column in answers]
+        project = Project(replace(labelled, groups=None), pool, self._protocol, vectors, answers)
         return project if project.task else None
 
     def _were_chosen(self, compared: Sequence[TaskWithPool]) -> bool:

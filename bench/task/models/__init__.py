@@ -18,9 +18,10 @@ if TYPE_CHECKING:  # `--help` needs the table, and must not wait for NumPy
     from textgauge.bench.task.models.protocol import Learner
 
 # "vectors" are the rows of a corpus that came as a dense matrix, and so has no words.
-Input = Literal["words", "embeddings", "vectors", "texts"]
+Input = Literal["words", "embeddings", "vectors", "texts", "answers"]
 
 WORDS, BOTH, EMBEDDINGS = "words", "words+embeddings", "embeddings"
+WITH_PREDICTIONS = "text+predictions"  # has the inputs of the corpus's fullest model too
 
 
 @dataclass(frozen=True)
@@ -44,11 +45,19 @@ def _svm(classes: Sequence[str], multi_label: bool, compiled: bool = True) -> Le
 _uncompiled_svm = partial(_svm, compiled=False)
 
 
+def _svm_with_answers(classes: Sequence[str], multi_label: bool) -> Learner:
+    from textgauge.bench.task.models.svm import Svm
+    from textgauge.bench.task.models.with_answers import SvmWithAnswers
+
+    return SvmWithAnswers(Svm(multi_label))
+
+
 # fmt: off
 _TABLE = (
     Model(WORDS, "Words", "words", ("words",), _svm, _uncompiled_svm),
     Model(BOTH, "Words and embeddings", "words and sentence embeddings", ("words", "embeddings"), _svm),
     Model(EMBEDDINGS, "Embeddings", "the given vectors", ("vectors",), _svm, _uncompiled_svm),
+    Model(WITH_PREDICTIONS, "Text and predictions", "the text and the given predictions", ("answers",), _svm_with_answers),
 )
 # fmt: on
 MODELS = {model.name: model for model in _TABLE}

@@ -43,9 +43,17 @@ class SeenClasses:
         return scores
 
 
+def decide(scores: Floats, multi_label: bool, always_labels: bool) -> Flags:
+    """The one rule by which our models' scores become labels."""
+    chosen = (scores > 0) if multi_label else np.zeros(scores.shape, np.bool_)
+    if always_labels:
+        chosen[np.arange(len(scores)), scores.argmax(axis=1)] = True
+    return chosen
+
+
 @dataclass(frozen=True, eq=False)
 class Classifier:
-    """A trained model, with the one rule by which every model's scores become labels."""
+    """A trained model."""
 
     scorer: Scorer
     class_count: int
@@ -73,10 +81,7 @@ class Classifier:
             yield block, self.scores(documents.take(block))
 
     def decide(self, scores: Floats) -> Flags:
-        chosen = (scores > 0) if self.multi_label else np.zeros(scores.shape, np.bool_)
-        if self.always_labels:
-            chosen[np.arange(len(scores)), scores.argmax(axis=1)] = True
-        return chosen
+        return decide(scores, self.multi_label, self.always_labels)
 
     def margins(self, scores: Floats) -> Floats:
         """How far each document is from getting other labels."""

@@ -32,9 +32,13 @@ class Svm:
     _shares: dict[bytes, float] = field(default_factory=dict, init=False)
 
     def fit(self, documents: Features, labels: sparse.csr_array) -> SeenClasses:
+        return self.fit_with_share(documents, labels, self.embedding_share(documents, labels))
+
+    def fit_with_share(
+        self, documents: Features, labels: sparse.csr_array, share: float
+    ) -> SeenClasses:
         used, seen = documents.used_words(), np.unique(labels.indices)
-        x, share = documents.narrowed(used), self._embedding_share(documents, labels)
-        members = labels.tocsc()[:, seen]
+        x, members = documents.narrowed(used), labels.tocsc()[:, seen]
         if share:
             scales = np.sqrt([1 - share, 1, share], dtype=np.float32)
             scales = np.repeat(scales, [x.bias, 1, x.embeddings.shape[1]])
@@ -58,7 +62,7 @@ class Svm:
             return solve(x, members[:, 1:], rarity[::-1, None]) * np.array([-1, 1], np.float32)
         return solve(x, members, np.stack([rarity, np.ones_like(rarity)]))
 
-    def _embedding_share(self, documents: Features, labels: sparse.csr_array) -> float:
+    def embedding_share(self, documents: Features, labels: sparse.csr_array) -> float:
         if not documents.embeddings.size:
             return 0.0
         if documents.bias == 0:  # there are no words

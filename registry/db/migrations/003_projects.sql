@@ -2,6 +2,7 @@ DROP VIEW task_runs;
 DROP VIEW label_checks;
 
 ALTER TABLE stored_task_runs RENAME edition TO scoring_number;
+ALTER TABLE stored_task_runs ADD fingerprint VARCHAR DEFAULT '';  -- of the predictions that it saw
 
 ALTER TABLE stored_label_checks RENAME edition TO scoring_number;
 ALTER TABLE stored_label_checks RENAME places TO row_order_hash;
@@ -86,3 +87,50 @@ CREATE TABLE stored_todays (
 CREATE VIEW todays AS
 FROM stored_todays
 QUALIFY scoring_number = max(scoring_number) OVER (PARTITION BY study_id, model);
+
+-- A user's own learner: one row for each training, which is a run of one point and one fold.
+CREATE TABLE stored_learner_runs (
+    study_id INTEGER NOT NULL,
+    model VARCHAR NOT NULL,
+    version INTEGER NOT NULL,
+    scoring_number INTEGER NOT NULL,  -- rises when the fingerprint changes
+    fingerprint VARCHAR NOT NULL,     -- of the learner's code and settings
+    group_name VARCHAR NOT NULL,
+    labels INTEGER NOT NULL,          -- 0 for the fold's whole pool
+    fold INTEGER NOT NULL,
+    group_count INTEGER NOT NULL,
+    documents INTEGER NOT NULL,
+    multi_label BOOLEAN NOT NULL,
+    classes VARCHAR[] NOT NULL,
+    left_out VARCHAR[] NOT NULL,
+    class_sizes INTEGER[] NOT NULL,
+    sizes INTEGER[] NOT NULL,
+    true_positives INTEGER[] NOT NULL,
+    false_positives INTEGER[] NOT NULL,
+    false_negatives INTEGER[] NOT NULL,
+    confusions INTEGER[] NOT NULL,
+    squared_error DOUBLE[] NOT NULL,
+    provenance_id VARCHAR NOT NULL,
+    held_out_scores BLOB NOT NULL     -- for the label check; empty if imported or shipped
+);
+
+-- Each learner's latest scoring, if it had the folds that the study's other models have now.
+CREATE VIEW learner_runs AS
+FROM stored_learner_runs
+SEMI JOIN (
+    SELECT study_id, max(version) AS version FROM stored_task_runs GROUP BY study_id
+) USING (study_id, version)
+QUALIFY rank() OVER (PARTITION BY study_id, model ORDER BY scoring_number DESC, fingerprint) = 1;
+
+-- A column of given predictions against the labels: a run of one point, whose size is the number of
+-- documents that were judged.
+CREATE TABLE stored_prediction_runs AS
+SELECT * EXCLUDE (labels, fold, held_out_scores) FROM stored_learner_runs;
+ALTER TABLE stored_prediction_runs ADD unusable INTEGER;  -- answers that are empty or no class
+
+CREATE VIEW prediction_runs AS
+FROM stored_prediction_runs
+SEMI JOIN (
+    SELECT study_id, max(version) AS version FROM stored_task_runs GROUP BY study_id
+) USING (study_id, version)
+QUALIFY rank() OVER (PARTITION BY study_id, model ORDER BY scoring_number DESC, fingerprint) = 1;

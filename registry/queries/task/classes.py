@@ -9,7 +9,10 @@ from textgauge.bench.task import scores
 from textgauge.bench.task.results import TaskRun
 from textgauge.bench.task.task import MIN_DISTINCT
 from textgauge.registry.queries.frames import Row, typed_frame, with_ends
+from textgauge.registry.queries.task.learners import LearnerPoint
 from textgauge.registry.queries.task.runs import ScoredTask
+
+Scored = ScoredTask | LearnerPoint
 
 _PLACE = dict.fromkeys(["corpus", "model", "group", "label"], "str")
 CLASS_COLUMNS = {
@@ -24,20 +27,20 @@ CONFUSION_COLUMNS = {**_PLACE, "taken_for": "str", "documents": "int64", "share"
 _LEFT_OUT = f"Left out: fewer than {MIN_DISTINCT} different documents."
 
 
-def task_classes(tasks: Sequence[ScoredTask]) -> pd.DataFrame:
+def task_classes(tasks: Sequence[Scored]) -> pd.DataFrame:
     """The lowest F1 first, within a corpus and model."""
     rows = [row for task in tasks for row in _of_all_groups(task, _classes, _by_f1)]
     return typed_frame(rows, CLASS_COLUMNS)
 
 
-def task_confusions(tasks: Sequence[ScoredTask]) -> pd.DataFrame:
+def task_confusions(tasks: Sequence[Scored]) -> pd.DataFrame:
     """The most frequent mistake first, within a corpus and model."""
     rows = [row for task in tasks for row in _of_all_groups(task, _confusions, _by_frequency)]
     return typed_frame([row for row in rows if row["documents"]], CONFUSION_COLUMNS)
 
 
 def _of_all_groups(
-    task: ScoredTask, rows_of: Callable[[TaskRun], Iterator[Row]], order: Callable[[Row], float]
+    task: Scored, rows_of: Callable[[TaskRun], Iterator[Row]], order: Callable[[Row], float]
 ) -> list[Row]:
     rows = (_place(task, run) | row for run in task.random for row in rows_of(run))
     return sorted(rows, key=order)
@@ -51,7 +54,7 @@ def _by_frequency(row: Row) -> float:
     return -row["documents"]
 
 
-def _place(task: ScoredTask, run: TaskRun) -> Row:
+def _place(task: Scored, run: TaskRun) -> Row:
     return {"corpus": task.corpus, "model": task.model, "group": run.key.group or None}
 
 

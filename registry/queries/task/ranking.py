@@ -6,7 +6,8 @@ import pandas as pd
 
 from textgauge.bench.methods import TASK
 from textgauge.bench.representations.embeddings.model_files import DEFAULT_NAME, MULTILINGUAL_NAME
-from textgauge.bench.task.models import EMBEDDINGS, WORDS
+from textgauge.bench.task.folds import FOLDS
+from textgauge.bench.task.models import BOTH, EMBEDDINGS, MODELS, WORDS
 from textgauge.registry.queries.frames import RANK_COLUMNS, TEXT, notes, with_ends, with_ranks
 from textgauge.registry.queries.view import TASK_MEASURES, View
 
@@ -37,7 +38,7 @@ def task_ranking(
     """
     measure = view.measure if view.measure in TASK_MEASURES else TASK_MEASURES[0]
     # Dense vectors have one model only, and are listed with it under any other.
-    scores = task.loc[task["model"].isin([view.model, EMBEDDINGS]), ["corpus", *_SCORES]]
+    scores = task.loc[task["model"].isin([view.model, EMBEDDINGS]), ["corpus", "folds", *_SCORES]]
     frame = studies.merge(scores, on="corpus", how="left")
     frame = frame.assign(
         forecast=frame["forecast"].eq(True), labels_all=frame["labels_all"].astype("Int64")
@@ -46,8 +47,11 @@ def task_ranking(
     note = pd.Series(notes(*reasons))
     frame = with_ranks(frame, measure, note == "", highest_first=_is_f1(measure))
     outdated = frame["outdated"].map(lambda methods: TASK in methods).astype(bool)
+    is_limited = (frame["folds"] < FOLDS) & ~frame["model"].isin(MODELS)
     frame["note"] = notes(
-        *reasons, (outdated, "Scored with another version of the whole task: score it again.")
+        *reasons,
+        (outdated, "Scored with another version of the whole task: score it again."),
+        (is_limited, frame["folds"].map(lambda n: f"It rests on {n:.0f} of the {FOLDS} folds.")),
     )
     return frame.sort_values(["rank", "difficulty", "corpus"], ignore_index=True)[COLUMNS]
 
@@ -90,20 +94,27 @@ def _reasons(
     embedding = frame["embedding"].where(frame["model"] == model)
     other_embedding = embedding.notna() & ~_has_ranked_embedding(frame, embedding)
     lacks_measure, has_curve = has_model & frame[measure].isna(), frame["labels_all"].notna()
+    lacks_model = "It was not scored with this model."
+    too_few = "It has too few documents for this measure."
+    if model not in MODELS:
+        too_few = "The learner was not trained with the labels that this measure takes."
     return [
         (lacking & ~shipped, _HOW_TO_GET_ONE),
         (lacking & shipped, "Its difficulty is under the protocol standard."),
         (~has_task & is_chosen, _CHOSEN),
         (unexplained & ~frame["complete"], "Only partly scored."),
         (unexplained & frame["complete"], "It has too few documents for a difficulty."),
-        (has_task & ~has_model, f"It was scored with {WORDS} alone."),
+        (
+            has_task & ~has_model,
+            f"It was scored with {WORDS} alone." if model == BOTH else lacks_model,
+        ),
         (frame["label_leak"], "The text gives the label away."),
         (
             has_model & (frame["model"] != model),
             "It came as dense vectors, so it is not ranked among texts.",
         ),
         (other_embedding, "Its embeddings come from another model than the others'."),
-        (lacks_measure & has_curve, "It has too few documents for this measure."),
+        (lacks_measure & has_curve, too_few),
         (lacks_measure & ~has_curve, "Only partly scored."),
     ]
 

@@ -20,7 +20,7 @@ TASK_COLUMNS = {
     **dict.fromkeys([*with_ends("f1_100"), *with_ends("f1_1000"), *with_ends("f1_all")], _REAL),
     **dict.fromkeys(["micro_f1_all", "f1_official"], _REAL),
     "forecast": "bool",
-    **dict.fromkeys(["labels_all", "documents", "classes", "classes_left_out"], _WHOLE),
+    **dict.fromkeys(["labels_all", "documents", "classes", "classes_left_out", "folds"], _WHOLE),
     "embedding": _TEXT,
 }
 CURVE_COLUMNS = {
@@ -29,7 +29,7 @@ CURVE_COLUMNS = {
     **dict.fromkeys([*with_ends("macro_f1"), "micro_f1"], _REAL),
     "forecast": "bool",
 }
-_UNKNOWN = Estimate(*np.full(3, np.nan))
+UNKNOWN = Estimate(*np.full(3, np.nan))
 
 
 @remembered
@@ -55,6 +55,17 @@ def task_curves(tasks: Sequence[ScoredTask]) -> pd.DataFrame:
     return typed_frame([point for task in tasks for point in _points(task)], CURVE_COLUMNS)
 
 
+def facts_of(task: ScoredTask) -> Row:
+    """The columns of `task_scores` that tell of the documents, and not of the model."""
+    return {
+        "chance": task.chance,
+        "labels_all": _mean_pool(task.random),
+        "documents": sum(run.documents for run in task.random),
+        "classes": len({name for run in task.random for name in run.classes}),
+        "classes_left_out": task.classes_left_out,
+    }
+
+
 def _scores(task: ScoredTask) -> Row:
     runs = task.random
     curves = [scores.macro_f1(run) for run in runs]
@@ -65,11 +76,10 @@ def _scores(task: ScoredTask) -> Row:
     forecast = bool(np.isnan(at_1000.value)) and not is_too_small(runs)
     if forecast:
         at_1000 = _point(expected_f1(runs, np.array([scores.DIFFICULTY_LABELS])), 0)
-    official = _at_the_end(task.official, scores.macro_f1) if task.official else _UNKNOWN
+    official = _at_the_end(task.official, scores.macro_f1) if task.official else UNKNOWN
     return {
         "corpus": task.corpus,
         "model": task.model,
-        "chance": task.chance,
         **cells_of("difficulty", scores.difficulty(at_1000, task.chance)),
         **cells_of("f1_100", at_100),
         **cells_of("f1_1000", at_1000),
@@ -77,10 +87,8 @@ def _scores(task: ScoredTask) -> Row:
         "micro_f1_all": _at_the_end(runs, scores.micro_f1).value,
         "f1_official": official.value,
         "forecast": forecast,
-        "labels_all": _mean_pool(runs),
-        "documents": sum(run.documents for run in runs),
-        "classes": len({name for run in runs for name in run.classes}),
-        "classes_left_out": task.classes_left_out,
+        **facts_of(task),
+        "folds": min(run.true_positives.shape[1] for run in runs),
         "embedding": runs[0].key.embedding or None,
     }
 
@@ -125,7 +133,7 @@ def _forecast_points(task: ScoredTask) -> Iterator[Row]:
 
 def _at(run: TaskRun, curve: Estimate, labels: int) -> Estimate:
     sizes = run.sizes.tolist()
-    return _point(curve, sizes.index(labels)) if labels in sizes else _UNKNOWN
+    return _point(curve, sizes.index(labels)) if labels in sizes else UNKNOWN
 
 
 def _at_the_end(runs: Sequence[TaskRun], measure: Callable[[TaskRun], Estimate]) -> Estimate:

@@ -12,17 +12,31 @@ from textgauge.bench.errors import Message
 if TYPE_CHECKING:
     from textgauge.bench.per_class.results import Run
     from textgauge.bench.per_class.study import Study
+    from textgauge.bench.task.answers import JudgedAnswers
     from textgauge.bench.task.building import Embedded
     from textgauge.bench.task.labelling.today import Today
     from textgauge.bench.task.results import TaskRun
+    from textgauge.bench.task.trainings import Trained
 
-Stage = Literal["rank", "words", "embedding", "embeddings", "models", "check", "classes"]
+Stage = Literal[
+    "rank",
+    "words",
+    "embedding",
+    "embeddings",
+    "models",
+    "predictions",
+    "learner",
+    "check",
+    "classes",
+]
 STAGES: dict[str, str] = {  # in order
     "rank": "Ranking the corpus",
     "words": "Scoring the whole task",
     "embedding": "Embedding the texts",
     "embeddings": "Scoring the whole task with embeddings",
     "models": "Scoring the whole task with another model",
+    "predictions": "Scoring the whole task with the given predictions",
+    "learner": "Training the learner",
     "check": "Checking the labels",
     "classes": "Scoring each class",
 }
@@ -51,6 +65,13 @@ class Progress(Event):
 @dataclass(frozen=True)
 class Downloading(Event):
     message: str
+
+
+@dataclass(frozen=True)
+class Announcement(Event):
+    """What is about to take long."""
+
+    message: Message
 
 
 @dataclass(frozen=True)
@@ -100,6 +121,20 @@ class TodayMeasured(Event):
     by_group: Mapping[str, Today]
 
 
+@dataclass(frozen=True, eq=False)
+class LearnerTrained(Event):
+    trained: Trained
+    fingerprint: str
+    group_count: int
+
+
+@dataclass(frozen=True, eq=False)
+class PredictionsJudged(Event):
+    judged: JudgedAnswers
+    fingerprint: str
+    group_count: int
+
+
 @dataclass(frozen=True)
 class ModelScored(Event):
     """Every group has what a rank needs: its random curve, or that curve's point of the rank."""
@@ -112,6 +147,7 @@ class ModelScored(Event):
 class LabelsChecked(Event):
     check: dict[str, Any]  # as `check_labels` gives it
     embedded: Embedded | None
+    further: str = ""  # a hash of what learners and given predictions said, if any did
 
 
 @dataclass(frozen=True, eq=False)

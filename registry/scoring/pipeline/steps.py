@@ -1,6 +1,6 @@
-"""The steps in order: the whole task on words, further models, the label check, each class."""
+"""The steps in order: the whole task on words, other models, the label check, each class."""
 
-from collections.abc import Collection, Generator, Mapping
+from collections.abc import Collection, Generator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 
@@ -11,17 +11,23 @@ from textgauge.bench.errors import Message, Option, TextgaugeError
 from textgauge.bench.methods import CHECK, TASK, TASK_VERSION, per_class
 from textgauge.bench.per_class.results import RunKey
 from textgauge.bench.representations.embeddings.embedders import VectorCache
+from textgauge.bench.task.answers import Answers, fingerprint_of, read_answers, with_answers
 from textgauge.bench.task.building import Embedded, build_tasks, first_tasks, inputs_of
 from textgauge.bench.task.check.checking import CheckChoices, check_labels
+from textgauge.bench.task.check.further import FurtherScores, hash_of
 from textgauge.bench.task.curves import selections
+from textgauge.bench.task.features import Floats
 from textgauge.bench.task.held_out import HeldOutScores
-from textgauge.bench.task.models import Model, models_for
+from textgauge.bench.task.models import BOTH, models_for
+from textgauge.bench.task.models.user_learner import UserLearner
 from textgauge.bench.task.results import RANDOM, RANK, TaskKey
 from textgauge.bench.task.running import Curves, RankPoints, count_folds, cross_validate, run_curves
 from textgauge.bench.task.task import Task
-from textgauge.registry.scoring.pipeline import events
+from textgauge.bench.task.trainings import Training
+from textgauge.registry.scoring.pipeline import events, predictions
 from textgauge.registry.scoring.pipeline.embedding import EmbeddingStep
 from textgauge.registry.scoring.pipeline.events import Event, Notice, Stage
+from textgauge.registry.scoring.pipeline.learners import LearnerStep
 from textgauge.registry.scoring.pipeline.pace import Pace
 from textgauge.registry.scoring.pipeline.today import RandomPart, TodayStep
 from textgauge.registry.scoring.request import ScoreRequest
@@ -54,7 +60,11 @@ class EarlierWork:
         """`is_news` says whether it would tell more than the curves do."""
         return is_news
 
-    def has_check(self, embedded: Embedded | None) -> bool:
+    def trainings_of(self, learner: UserLearner) -> Mapping[Training, Floats | None]:
+        """Each with its held-out scores, if it has kept them."""
+        return {}
+
+    def has_check(self, embedded: Embedded | None, further: str) -> bool:
         return False
 
     def has_run(self, key: RunKey) -> bool:
@@ -83,7 +93,10 @@ class Pipeline:
         embedding = EmbeddingStep(self.reading, self.request, self.cache)
         yield from embedding.choose_model()
         tasks, held_out = first_tasks(corpus, self.request.chosen_protocol), {}
+        answers = read_answers(self.reading, self.request.chosen_protocol)
         today = TodayStep(self.reading, self.request, tasks, self.earlier) if scoring else None
+        random = today.random_part(tasks, None) if today else RandomPart(tasks, None, 0)
+        learners = LearnerStep(corpus, random, self.request, self.methods)
         if today:
             held_out = yield from self._model(
                 "words", tasks, today, keep_scores=CHECK in self.methods
@@ -93,18 +106,38 @@ class Pipeline:
             yield Notice(Message(_EMBEDDINGS_KEPT.format(kept), Option("embeddings"), "."))
         else:
             embedded = yield from embedding.embed(advice, today and today.survey.sample_positions)
-        for model in models_for(inputs_of(corpus, embedded))[1:] if today else ():
-            own = embedded if "embeddings" in model.inputs else None
-            yield from self._further_model(model, own, today)
-        if CHECK in self.methods and not self.earlier.has_check(embedded):
-            yield from self._check(tasks, held_out, embedded)
+        for column in answers:
+            yield from predictions.unknown_answers(column, len(corpus))
+            yield from predictions.judge_predictions(column, random.tasks) if scoring else ()
+        if today:
+            yield from self._further_models(tasks, embedded, today, answers)
+        further = yield from learners.run(self.earlier.trainings_of)
+        if CHECK in self.methods:
+            further += [predictions.for_the_check(column, self.reading) for column in answers]
+            if not self.earlier.has_check(embedded, hash_of(further)):
+                yield from self._check(tasks, held_out, embedded, further)
 
-    def _further_model(self, model: Model, embedded: Embedded | None, today: TodayStep) -> Events:
-        if tasks := build_tasks(self.reading.corpus, self.request.chosen_protocol, model, embedded):
-            yield from self._model("embeddings" if embedded else "models", tasks, today, embedded)
-        elif embedded:
-            cause = f"The {len(embedded.rows):,} embedded documents hold too few of any class."
-            yield Notice(Message(f"{cause} To use embeddings, raise ", Option("embed_limit"), "."))
+    def _further_models(
+        self,
+        first: Mapping[str, Task],
+        embedded: Embedded | None,
+        today: TodayStep,
+        answers: Sequence[Answers],
+    ) -> Events:
+        """Those of the table, and last the fullest of them with the given predictions."""
+        corpus, fullest, its_embeddings = self.reading.corpus, first, None
+        for model in models_for(inputs_of(corpus, embedded))[1:]:
+            own = embedded if "embeddings" in model.inputs else None
+            if tasks := build_tasks(corpus, self.request.chosen_protocol, model, own):
+                yield from self._model("embeddings" if own else "models", tasks, today, own)
+                if model.name == BOTH:
+                    fullest, its_embeddings = tasks, own
+            elif own:
+                cause = f"The {len(own.rows):,} embedded documents hold too few of any class."
+                cure = " To use embeddings, raise ", Option("embed_limit"), "."
+                yield Notice(Message(cause, *cure))
+        if answers:
+            yield from self._model("predictions", fullest, today, its_embeddings, answers)
 
     def _model(
         self,
@@ -112,29 +145,32 @@ class Pipeline:
         tasks: Mapping[str, Task],
         today: TodayStep,
         embedded: Embedded | None = None,
+        answers: Sequence[Answers] = (),
         *,
         keep_scores: bool = False,
     ) -> Generator[Event, None, dict[str, HeldOutScores]]:
         """One model's curves and its F1 of today. Returns what `_curves` does, if of all labels."""
         if is_chosen := today.survey.chosen:  # which must be stored before any rank can be shown
-            yield from today.run(tasks, embedded)
+            yield from today.run(tasks, embedded, answers)
         part = today.random_part(tasks, embedded)
-        held_out = yield from self._curves(stage, part, keep_scores and not part.documents)
+        held_out = yield from self._curves(stage, part, answers, keep_scores and not part.documents)
         if not is_chosen:
-            yield from today.run(tasks, embedded)
+            yield from today.run(tasks, embedded, answers)
         return held_out
 
     def _curves(
-        self, stage: Stage, part: RandomPart, keep_scores: bool
+        self, stage: Stage, part: RandomPart, answers: Sequence[Answers], keep_scores: bool
     ) -> Generator[Event, None, dict[str, HeldOutScores]]:
         """Returns the held-out scores of the groups that it had to train."""
         tasks, embedded, documents = part
+        fingerprint = fingerprint_of(answers, tasks.values())
+        tasks = {group: with_answers(task, answers) for group, task in tasks.items()}
         [model] = {task.model.name for task in tasks.values()}
         embedding, sample = (embedded.name, len(embedded.rows)) if embedded else ("", documents)
 
         def curves(*chosen: str) -> Curves:
             return [
-                (task, TaskKey(group, model, embedding, selection, TASK_VERSION))
+                (task, TaskKey(group, model, embedding, selection, TASK_VERSION, fingerprint))
                 for selection in chosen
                 for group, task in tasks.items()
             ]
@@ -189,6 +225,7 @@ class Pipeline:
         tasks: Mapping[str, Task],
         of_the_curves: Mapping[str, HeldOutScores],
         embedded: Embedded | None,
+        further: Sequence[FurtherScores],
     ) -> Events:
         documents, request = len(self.reading.corpus), self.request
         yield (pace := Pace("check", documents)).progress
@@ -203,11 +240,11 @@ class Pipeline:
             tasks,
             held_out,
             embedded,
-            self.check_choices,
+            self.check_choices._replace(further=[*self.check_choices.further, *further]),
             comparable=TASK in self.methods,
             jobs=request.jobs,
         )
-        yield events.LabelsChecked(check, embedded)
+        yield events.LabelsChecked(check, embedded, hash_of(further))
         yield pace.advance(documents)
 
     def _each_class(self) -> Events:

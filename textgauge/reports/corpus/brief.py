@@ -1,7 +1,7 @@
 """A corpus's results as `textgauge score` prints them by default: one point for each question.
 
-Only the budget gives an F1 or a number of labels to get. The other classifiers' figures, and what
-each class needs by itself, would seem to contradict it. They are in `summary.py`.
+Only the budget gives a number of labels to get. Our other classifiers' figures, and what each
+class needs by itself, would seem to contradict it. They are in `summary.py`.
 """
 
 from textgauge.bench.methods import per_class
@@ -11,6 +11,7 @@ from textgauge.reports.blocks import Point
 from textgauge.reports.check.sentences import describe_check
 from textgauge.reports.plan.sentences import describe_plan
 from textgauge.reports.selecting import among_others, row_of
+from textgauge.reports.task.other_models import describe_learners, describe_predictions
 from textgauge.reports.task.sentences import task_in_words
 
 
@@ -27,6 +28,14 @@ def budget_point(results: Results, corpus: str) -> Point:
         return Point("Budget", ["It would mislead while the text gives the label away."])
     answer, details, _ = describe_plan(plan)
     return Point("Budget", [answer], details[:1])
+
+
+def learner_point(results: Results, corpus: str) -> Point:
+    return Point("Learner", describe_learners(results.learner_gains(corpus)))
+
+
+def predictions_point(results: Results, corpus: str) -> Point:
+    return Point("Answers", describe_predictions(results.predictions(corpus)))
 
 
 def check_point(results: Results, corpus: str) -> Point:

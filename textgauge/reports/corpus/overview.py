@@ -22,6 +22,7 @@ from textgauge.reports.ranking.sections import WHAT_DIFFICULTY_IS, neighbours
 from textgauge.reports.selecting import alone, row_of
 from textgauge.reports.table import Table
 from textgauge.reports.task import sections as task
+from textgauge.reports.task.other_models import other_models
 from textgauge.reports.task.sentences import task_in_words
 
 _SUSPECTS, _FIRST_ROWS = 100, 12
@@ -91,6 +92,7 @@ def _whole_task(results: Results, corpus: str) -> Section:
         heading,
         Text(*words.scores, *words.other_curves, look="list"),
         *curves,
+        *other_models(results, corpus),
         *_budget(results, corpus),
         *task.task_classes(results, corpus),
     ]

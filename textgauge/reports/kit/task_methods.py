@@ -3,7 +3,7 @@
 import pandas as pd
 
 from textgauge.bench.task.folds import FOLDS
-from textgauge.bench.task.models import EMBEDDINGS
+from textgauge.bench.task.models import EMBEDDINGS, MODELS, WITH_PREDICTIONS
 from textgauge.bench.task.results import ACTIVE
 from textgauge.bench.task.scores import DIFFICULTY_LABELS, repeats
 from textgauge.bench.task.task import MIN_DISTINCT, MOST_DECISIONS, REPEATS
@@ -41,6 +41,15 @@ _WITH_EMBEDDINGS = (
     "The model with embeddings added a sentence embedding ({}) to the words, at a weight chosen "
     "on the training labels alone."
 )
+_LEARNERS = (
+    "Results under the name {} are not that SVM's. They come from a separate learner, which was "
+    "trained on the same documents as text, in the first repetition and on {} of the folds."
+)
+_PREDICTIONS = (
+    "Given predictions were judged on the same labels, with an answer that names no class counted "
+    "as wrong. The model with predictions added them to the SVM's scores, at a weight chosen by "
+    "cross-validation within the training documents."
+)
 _VECTORS = "A corpus that came as dense vectors was learned from those."
 _OFFICIAL = (
     "Where a corpus has its own test part, we also trained on its training part and tested on that."
@@ -64,12 +73,19 @@ def task_sentences(results: Results, frames: list[pd.DataFrame]) -> list[str]:
     embeddings = listed(sorted(escape_breakable(str(name)) for name in values("embedding")))
     runs = (run for task in results.scored_tasks() for run in task.random)
     is_embedded = any(uses_embeddings(str(model)) for model in values("model"))
+    learners = results.task().query(
+        "model in @shown", local_dict={"shown": values("model") - {*MODELS}}
+    )
+    names = listed(sorted(escape_breakable(name) for name in set(learners["model"])))
+    folds = " to ".join(map(str, sorted({learners["folds"].min(), learners["folds"].max()})))
     applies = {
         _REPEATED: any(repeats(run)[-1] > 1 for run in runs),
         _SUBSETS: corpora["group_column"].notna().any(),
         _ACTIVE: ACTIVE in values("selection"),
         _WITH_EMBEDDINGS.format(embeddings): is_embedded,
         PRETRAINED: is_embedded and (corpora["origin"] == "reference").any(),
+        _LEARNERS.format(names, folds): len(learners) > 0,
+        _PREDICTIONS: WITH_PREDICTIONS in values("model"),
         _VECTORS: EMBEDDINGS in values("model"),
         _OFFICIAL: bool(values("f1_official")),
         _FORECAST: True in values("forecast"),

@@ -8,6 +8,7 @@ import pandas as pd
 from textgauge.bench.methods import METHODS
 from textgauge.registry.queries import Results
 from textgauge.registry.queries.task.question import Question
+from textgauge.reports.across_corpora.fine_tuning import for_a_budget
 from textgauge.reports.blocks import (
     Figure,
     Metric,
@@ -35,7 +36,7 @@ def plan_answer(results: Results, corpus: str) -> Section:
     if (plan := results.forecast(corpus)).empty:
         return [Text(NO_WHOLE_TASK, look="info")]
     answer, details, _ = describe_plan(plan)
-    return [Text(answer, look="answer"), *map(Text, details)]
+    return [Text(answer, look="answer"), *map(Text, details), Text(for_a_budget(results))]
 
 
 def plan_evidence(results: Results, corpus: str) -> Section:

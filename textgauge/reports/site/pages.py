@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from textgauge.registry.queries import MEASURES, TASK_MEASURES, Results
-from textgauge.reports.across_corpora import difficulties, embeddings, relations
+from textgauge.reports.across_corpora import difficulties, embeddings, fine_tuning, relations
 from textgauge.reports.blocks import Fact, Facts, Folded, Heading, Section, Text
 from textgauge.reports.captions import describe_setting, describe_task_setting
 from textgauge.reports.columns import describe
@@ -80,6 +80,7 @@ def _across_corpora(results: Results) -> Section:
     if results.task().empty:
         return []
     section = difficulties.two_difficulties(results) + embeddings.embedding_gains(results)
+    section += fine_tuning.fine_tuning(results)
     if pairs := relations.measured_relations(results):
         section += relations.relations(results) + relations.one_relation(results, next(iter(pairs)))
     return section

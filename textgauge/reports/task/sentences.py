@@ -5,6 +5,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from textgauge.bench.statistics.intervals import difference
+from textgauge.bench.task.models import MODELS
 from textgauge.bench.task.results import ACTIVE, RANDOM
 from textgauge.bench.task.scores import DIFFICULTY_LABELS
 from textgauge.bench.wording import counted, first_few, listed
@@ -16,6 +17,7 @@ from textgauge.reports.columns import Row, describe, is_missing
 from textgauge.reports.models import embedding_title, in_a_sentence, uses_embeddings, what_it_reads
 from textgauge.reports.ranking.sentences import describe_neighbours, describe_place
 from textgauge.reports.selecting import among_others, row_of
+from textgauge.reports.task.other_models import describe_learners, describe_predictions
 
 _SCALE = "on a scale from 0 (no mistakes) to 1 (no better than guessing)"
 _WHY_A_FORECAST = (
@@ -62,14 +64,21 @@ def task_in_words(results: Results, name: str) -> TaskInWords:
         frame[frame["model"] == row["model"]]
         for frame in (results.task_curves(name), results.task_classes(name))
     )
+    gains = results.learner_gains(name)
+    if row["model"] not in MODELS and len(own := gains[gains["model"] == row["model"]]):
+        rank = [] if is_missing(row["difficulty"]) else [_difficulty(row), *filter(None, standing)]
+        return TaskInWords([*rank, *describe_learners(own)], [], [], _classes(classes))
     f1 = _f1(row, grouped=classes["group"].notna().any())
     first, scores = (f1, []) if is_missing(row["difficulty"]) else (_difficulty(row), [f1])
     is_pretrained = any(map(uses_embeddings, models)) and place["origin"] == "reference"
+    ours = [other for other in models.values() if other["model"] not in gains["model"].array]
     other_curves = [
         _official(row),
-        *(_other_model(other, row) for other in models.values() if other is not row),
+        *(_other_model(other, row) for other in ours if other is not row),
         PRETRAINED if is_pretrained else "",
         _active(curves),
+        *describe_learners(gains),
+        *describe_predictions(results.predictions(name)),
     ]
     is_forecast = bool(row["forecast"]) and not is_missing(row["difficulty"])
     notes = (

@@ -2,6 +2,7 @@
 
 import re
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -40,6 +41,13 @@ def test_no_number_contradicts_its_page(page, url):
     verdict = re.search(r"On the papers' corpora: (\w+)", feedback.inner_text())[1]
     visit(page, f"{url}/replication?holds={verdict}")
     expect(page.get_by_text("The gain from feedback falls")).to_be_visible()
+
+
+def test_the_merge_that_is_named_gains_most(page, url):
+    visit(page, f"{url}/corpus?corpus=ohsumed_single&tab=Label+check")
+    merged = pd.read_csv(download(page, "Download table", "CSV"))["f1_merged"]
+    assert merged.idxmax() > 0, "this corpus's most confused pair is its best merge too"
+    expect(page.get_by_text("would take macro F1")).to_contain_text(f"to {merged.max():.3f},")
 
 
 def test_a_class_leads_to_its_page(page, url):

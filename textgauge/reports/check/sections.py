@@ -23,7 +23,7 @@ from textgauge.reports.blocks import (
 from textgauge.reports.check.sentences import describe_check, describe_dissenter, describe_overlap
 from textgauge.reports.check.tables import CHECK_TABLES, documents_table, filled, suspects_sheet
 from textgauge.reports.columns import Row, format_value, is_missing
-from textgauge.reports.common import headed, metrics_of, not_scored
+from textgauge.reports.common import headed, metrics_of, not_there
 from textgauge.reports.selecting import alone
 from textgauge.reports.table import Table
 
@@ -40,7 +40,7 @@ _NARROW_HEADINGS = {
 def label_check(results: Results, corpus: str, *, with_text: bool = False) -> Section:
     """The stored check. It says nothing of single documents or people unless `with_text`."""
     if (report := results.check(corpus)) is None:
-        return [not_scored("results of the label check", CHECK)]
+        return [not_there(results, corpus, "results of the label check", CHECK)]
     return [
         *check_totals(report, with_text=with_text),
         Heading("Labels worth a second look"),
@@ -142,7 +142,7 @@ def _overlaps_in_brief(report: CheckReport, unit: str) -> Section:
     overlaps = report.overlaps.head(_SHOWN_PAIRS)
     if overlaps.empty:
         return []
-    section: Section = [Heading("Classes that overlap"), Text(*describe_overlap(overlaps))]
+    section: Section = [Heading("Classes that overlap"), Text(*describe_overlap(report.overlaps))]
     if overlaps["f1_merged"].notna().any() or len(overlaps) > 1:
         columns = filled(overlaps, ("group", "label", "other_label", *_NARROW_HEADINGS))
         table = Table("overlaps", "", overlaps, columns)

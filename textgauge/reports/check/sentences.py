@@ -57,7 +57,7 @@ def describe_dissenter(summary: Row) -> list[str]:
 
 
 def describe_overlap(overlaps: pd.DataFrame) -> list[str]:
-    """The pairs that are mixed up, and the first that overlaps, with what merging it gains."""
+    """The pairs that are mixed up, the first that overlaps, and the merge that gains most."""
     is_mixed_up = 2 * overlaps["swapped"].fillna(0) >= overlaps["confused"]
     sentences = [
         f"{_pair(pair)} seem to be mixed up: their texts fall into two distinct groups, but about "
@@ -70,13 +70,23 @@ def describe_overlap(overlaps: pd.DataFrame) -> list[str]:
             f"{'Of the other pairs, ' * bool(sentences)}{_pair(pair)} are confused most: "
             f"{pair['confused_share']:.0%} of their documents are taken for the other."
         )
-        if pair["f1_merged"] > pair["f1_any_merge"]:
-            sentences.append(
-                f"Merging them would take macro F1 from {pair['f1_unmerged']:.3f} to "
-                f"{pair['f1_merged']:.3f}, where merging any two classes gives "
-                f"{pair['f1_any_merge']:.3f} on average."
-            )
-    return sentences
+    return sentences + _best_merge(overlaps[~is_mixed_up])
+
+
+def _best_merge(overlaps: pd.DataFrame) -> list[str]:
+    """It need not be that of the first pair, which is the most confused."""
+    worthwhile = overlaps[overlaps["f1_merged"] > overlaps["f1_any_merge"]]
+    if worthwhile.empty:
+        return []
+    best = (worthwhile["f1_merged"] - worthwhile["f1_unmerged"]).idxmax()
+    pair = worthwhile.loc[[best]].to_dict("records")[0]
+    merging = (
+        "Merging them" if best == overlaps.index[0] else f"Merging {_pair(pair)} gains more: it"
+    )
+    return [
+        f"{merging} would take macro F1 from {pair['f1_unmerged']:.3f} to {pair['f1_merged']:.3f}, "
+        f"where merging any two classes gives {pair['f1_any_merge']:.3f} on average."
+    ]
 
 
 def _pair(overlap: Row) -> str:

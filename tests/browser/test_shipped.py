@@ -94,6 +94,7 @@ def test_figures_fit_one_column_and_keep_names_apart(page, url):
     ):
         visit(page, url + address)
         page.set_content(download(page, "Download figure", "SVG, one").read_text())
+        page.add_style_tag(content="text {text-rendering: geometricPrecision}")  # as in print
         clipped = page.evaluate("""() => {
             const frame = document.querySelector('svg').getBoundingClientRect();
             return [...document.querySelectorAll('text')].filter(text => {

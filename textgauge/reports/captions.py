@@ -34,14 +34,13 @@ def describe_task_setting(results: Results, *, model: bool = True) -> str:
 
 
 def embedding_models(frame: pd.DataFrame) -> list[str]:
-    """A sentence that names in full the models which the column `embedding` gives in short."""
+    """Sentences that name in full the models which the column `embedding` gives in short."""
     used = set(frame["embedding"].dropna()) if "embedding" in frame else set()
-    names = [
-        f"{short} is {embedding_title(name)}"
+    return [
+        f"The {short} embedding model is {embedding_title(name)}."
         for name, short in PINNED_EMBEDDINGS.items()
         if name in used
     ]
-    return [f"Embedding model: {'; '.join(names)}."] if names else []
 
 
 def count_splits(results: Results) -> str:

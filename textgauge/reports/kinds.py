@@ -138,7 +138,8 @@ class FigureKind:
             sentences.append(describe_task_setting(results, model=model))
             sentences += embedding_models(frame)
         else:
-            methods = self.uses_measures and "method" not in frame  # else the figure names them
+            names_its_methods = "method" in frame and frame["method"].nunique() > 1
+            methods = self.uses_measures and not names_its_methods
             sentences.append(
                 describe_setting(results, methods=methods, measures=self.uses_measures)
             )

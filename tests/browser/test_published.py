@@ -88,7 +88,7 @@ def test_names_stay_text_on_every_page_of_the_site(page, published):
     page.goto(f"{published}/site/")
     page.get_by_role("link", name=NAME).click()
     expect(heading(page)).to_have_text(NAME)
-    expect(page.locator(".live svg text", has_text="</script><b>").first).to_be_visible()
+    expect(page.locator(".live svg text", has_text="_odd_ </s").first).to_be_visible()
     expect_the_names(page)
     for title in page.locator("nav a").all_text_contents():
         page.get_by_role("navigation").get_by_role("link", name=title).click()

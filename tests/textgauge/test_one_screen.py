@@ -52,6 +52,8 @@ def test_the_answer_and_the_progress_fit_one_screen(score, make):
     wanted = ["Read", "Rank", "Budget", "Labels", "Next"]
     assert [title for title in titles if title in wanted] == wanted
     assert ("Warning    The text gives the label away" in ran.out) == (make is messy)
+    top_of_the_report = str(textgauge.report("a")).partition("Its difficulty")[0]
+    assert ("gives the label away" in top_of_the_report) == (make is messy)
 
 
 @pytest.mark.slow
@@ -67,7 +69,7 @@ def test_with_a_pool_the_next_step_writes_a_batch_and_spares_an_earlier_one(
 
 @pytest.mark.slow
 def test_no_count_of_labels_is_given_for_what_is_not_learnable(score):
-    ran = score(topic_frame(200, 3, signal=0.015), "--embeddings", "none", "--details")
+    ran = score(topic_frame(200, 3, signal=0.03), "--embeddings", "none", "--details")
     problems = textgauge.problems("a")
     assert not problems["learnable"].any() and problems["labels_needed"].notna().any()
     assert "needs" not in ran.out.partition("per class:")[2]

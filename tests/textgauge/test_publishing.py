@@ -51,6 +51,11 @@ def test_every_kind_of_corpus_has_a_report(corpus):
     assert not re.search(r"\bnan\b|<NA>|\bNone\b(?! of)", str(report))
 
 
+@pytest.mark.usefixtures("filled")
+def test_a_report_names_the_model_that_it_falls_back_on():
+    assert "These scores are with words." in str(textgauge.report("binary", model="words+embeddings"))
+
+
 @pytest.mark.slow
 @pytest.mark.usefixtures("no_charts")
 def test_documents_folders_and_other_corpora_stay_private(command, tmp_path, monkeypatch):

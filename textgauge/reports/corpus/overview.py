@@ -2,14 +2,15 @@
 
 from dataclasses import replace
 
+from textgauge.bench.corpora.finding import LABEL_LEAK
 from textgauge.bench.methods import per_class
-from textgauge.registry.queries import Results
+from textgauge.registry.queries import Results, View
 from textgauge.reports.blocks import Figure, Folded, Heading, Section, ShownTable, Text
 from textgauge.reports.check.sections import check_totals, overlapping_classes
 from textgauge.reports.check.tables import documents_table
 from textgauge.reports.corpus.reading import audit_findings
 from textgauge.reports.corpus.source import corpus_in_a_line, source
-from textgauge.reports.models import in_a_sentence
+from textgauge.reports.models import in_a_sentence, of_the_model
 from textgauge.reports.per_class.learning import learning_curves
 from textgauge.reports.per_class.sections import (
     WHAT_A_PROBLEM_IS,
@@ -32,8 +33,10 @@ _QUOTED_WORDS = ("top_words", "ask_about")
 def overview(results: Results, corpus: str, *, with_text: bool = False) -> Section:
     """It is ranked among the corpora of `results`."""
     facts = row_of(results.corpora(), corpus)
+    leaks = [finding for finding in facts["audit"] if finding["kind"] == LABEL_LEAK]
     section = [
         *corpus_in_a_line(results, corpus, with_origin=False),
+        *(audit_findings(leaks) if leaks else []),  # which puts all that follows in doubt
         *_whole_task(results, corpus),
         *_wrong_labels(results, corpus, with_text),
     ]
@@ -78,8 +81,9 @@ def _withheld(table: Table) -> Table:
 def _whole_task(results: Results, corpus: str) -> Section:
     if reason := task.why_no_task(results, corpus):
         return reason + _budget(results, corpus)
-    models = list(results.task(corpus)["model"])
-    model = results.view.model if results.view.model in models else models[0]
+    if of_the_model(results.task(corpus), results).empty:
+        results = results.with_view(model=View.model)
+    model = of_the_model(results.task(corpus), results)["model"].iloc[0]
     words = task_in_words(results, corpus)
     heading, *curves = task.task_curves(results, corpus)
     by_model = f"These scores are with {in_a_sentence(model)}."

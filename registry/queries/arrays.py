@@ -30,9 +30,10 @@ _STUDY_COLUMNS = [
 class Stored:
     """Some studies, and a memory of what has been derived from them: the queries' only cache."""
 
-    def __init__(self, registry: Registry, studies: pd.DataFrame) -> None:
+    def __init__(self, registry: Registry, studies: pd.DataFrame, at_once: bool = False) -> None:
         self.registry = registry
         self.studies = studies
+        self.at_once = at_once  # see `Selection.at_once`
         self.recall = lru_cache(256)(lambda function, *args: function(self, *args))
 
     def fetch(self, query: str, **parameters: Any) -> pa.Table:

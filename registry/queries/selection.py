@@ -45,6 +45,11 @@ def _frame(
 
 
 @remembered
+def _protocols(everything: Stored) -> pd.DataFrame:
+    return studies.protocols(everything.studies)
+
+
+@remembered
 def _check_stored_model(everything: Stored, model: str) -> None:
     """Results may come from a model that the table lacks, such as a user's own learner."""
     query = "SELECT model FROM task_runs WHERE {studies}"
@@ -67,7 +72,7 @@ class Selection:
             _check_stored_model(self._everything, view.model)
         self._studies = studies.kept_studies(self._everything.studies, view)
         self._stored = self._protocol = only(self._everything, "protocol", view.protocol)
-        if len(self._studies) == 1 < len(self._stored.studies):
+        if len(self._studies) == 1 < len(self._stored.studies) and not self._everything.at_once:
             self._stored = only(self._stored, "corpus", self._studies["corpus"].iloc[0])
         self.view = studies.with_methods(view, self.methods())
 
@@ -85,6 +90,14 @@ class Selection:
         """The same results, without reading them again, under a changed view."""
         changed = type(self)(self.registry, replace(self._asked, **changes), self._everything)
         return changed.asking(self.question)
+
+    def at_once(self) -> Self:
+        """The same results, for a caller that goes through every corpus.
+
+        One corpus's frames are then cut from those of all, which are derived only once.
+        """
+        everything = Stored(self.registry, self._everything.studies, at_once=True)
+        return type(self)(self.registry, self._asked, everything).asking(self.question)
 
     def asking(self, question: Question) -> Self:
         """The same results, with plans for another target, budget or price."""
@@ -121,9 +134,8 @@ class Selection:
     def methods(self) -> list[str]:
         return studies.stored_methods(self._studies["methods"])
 
-    @computed_once
     def protocols(self) -> pd.DataFrame:
-        return studies.protocols(self._everything.studies)
+        return _protocols(self._everything).copy()
 
     def corpora(self) -> pd.DataFrame:
         return self._studies[studies.CORPUS_COLUMNS].reset_index(drop=True)
@@ -134,6 +146,10 @@ class Selection:
             return self
         view = replace(self.view, corpora=(corpus,), language=None, domain=None)
         return type(self)(self.registry, view, self._everything)
+
+    def _stored_of(self, corpus: str) -> Stored:
+        """For a query that takes one study, and so cannot be cut from that of all."""
+        return only(self._alone(corpus)._protocol, "corpus", corpus)
 
     def _kept(self, frame: pd.DataFrame) -> pd.DataFrame:
         return frame[frame["corpus"].isin(self._studies["corpus"])]

@@ -1,6 +1,7 @@
 """`textgauge report` and `textgauge export site`: what they hold, withhold and leave alone."""
 
 import re
+from functools import partial
 
 import pytest
 
@@ -10,8 +11,11 @@ from tests.filled import AWKWARD_CORPUS, copy_filled
 from tests.synthetic import topic_frame
 from textgauge.bench.errors import TextgaugeError
 from textgauge.registry.bundles.reference import PACK
+from textgauge.reports.corpus.overview import overview
 from textgauge.reports.corpus.report import file_stem
 from textgauge.reports.corpus.source import _without_folders
+from textgauge.reports.html.charts import live_chart
+from textgauge.reports.html.sections import Renderer
 from textgauge.reports.site.files import _published
 
 SECRET = "zanzibarian"
@@ -53,7 +57,9 @@ def test_every_kind_of_corpus_has_a_report(corpus):
 
 @pytest.mark.usefixtures("filled")
 def test_a_report_names_the_model_that_it_falls_back_on():
-    assert "These scores are with words." in str(textgauge.report("binary", model="words+embeddings"))
+    assert "These scores are with words." in str(
+        textgauge.report("binary", model="words+embeddings")
+    )
 
 
 @pytest.mark.slow
@@ -166,6 +172,14 @@ def test_the_site_has_the_shipped_corpora_and_only_those_of_the_user_that_are_na
     assert len(shipped) > 60 and published() == shipped
     assert published(corpora="easy") == shipped | {"easy"}
     assert published(corpora=["easy", "webkb"]) == {"easy", "webkb"}
+
+
+@pytest.mark.usefixtures("filled")
+@pytest.mark.parametrize("corpus", ["hard", "grouped"])
+def test_a_page_is_the_same_when_all_corpora_are_read_at_once(corpus):
+    renderer, results = Renderer(partial(live_chart, link=str)), textgauge.results()
+    one, other = (renderer.section(overview(r, corpus)) for r in (results, results.at_once()))
+    assert one == other
 
 
 def test_file_names_are_safe_and_differ_even_where_case_does_not_count():

@@ -85,7 +85,7 @@ class NextSteps:
 
     def _only(self, options: Collection[str]) -> list[str]:
         others = {f.name: None for f in fields(self.request) if f.name not in options}
-        return arguments_for(self.request, **others)
+        return list(arguments_for(self.request, **others))
 
 
 def _command(*words: str) -> str:

@@ -22,12 +22,12 @@ class CheckFrames(Selection):
 
     def check(self, corpus: str) -> CheckReport | None:
         """The stored label check, with its list of documents. None if it was not run."""
-        return checks.stored_report(self._alone(corpus)._stored)
+        return checks.stored_report(self._stored_of(corpus))
 
     def compare(self, old: str, new: str) -> "VersionReport":
         from textgauge.registry.queries.check.versions import compare_versions  # slow to import
 
-        return compare_versions(self._alone(old)._stored, self._alone(new)._stored)
+        return compare_versions(self._stored_of(old), self._stored_of(new))
 
     def comparable(self) -> list[str]:
         """The corpora of the protocol that `compare` takes, whatever the filters."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 from textgauge.bench.corpora.finding import LABEL_LEAK
 from textgauge.bench.methods import per_class
 from textgauge.registry.queries import Results, View
-from textgauge.reports.blocks import Figure, Folded, Heading, Section, ShownTable, Text
+from textgauge.reports.blocks import Folded, Heading, Section, ShownTable, Text
 from textgauge.reports.check.sections import check_totals, overlapping_classes
 from textgauge.reports.check.tables import documents_table
 from textgauge.reports.corpus.reading import audit_findings
@@ -18,7 +18,7 @@ from textgauge.reports.per_class.sections import (
     problems_of,
     subsets,
 )
-from textgauge.reports.plan.sections import plan_answer, plan_evidence
+from textgauge.reports.plan.sections import plan_answer, plan_figure
 from textgauge.reports.ranking.sections import WHAT_DIFFICULTY_IS, neighbours
 from textgauge.reports.selecting import alone, row_of
 from textgauge.reports.table import Table
@@ -105,8 +105,7 @@ def _whole_task(results: Results, corpus: str) -> Section:
 def _budget(results: Results, corpus: str) -> Section:
     if not results.planned_tasks(corpus):
         return []
-    figures = [block for block in plan_evidence(results, corpus) if isinstance(block, Figure)]
-    return [Heading("Label budget"), *plan_answer(results, corpus), *figures]
+    return [Heading("Label budget"), *plan_answer(results, corpus), *plan_figure(results, corpus)]
 
 
 def _wrong_labels(results: Results, corpus: str, with_text: bool) -> Section:

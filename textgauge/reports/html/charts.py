@@ -42,4 +42,5 @@ def live_script() -> str:
     import vl_convert
 
     own = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
-    return "\n".join([_CREDIT, vl_convert.javascript_bundle(), own])
+    vega = vl_convert.javascript_bundle()  # type: ignore[call-arg]  # its stub lacks the default
+    return "\n".join([_CREDIT, vega, own])

@@ -11,7 +11,7 @@ from textgauge.reports.columns import format_value, is_missing
 from textgauge.reports.common import headed, metrics_of, not_there
 from textgauge.reports.per_class.sentences import describe_classes
 from textgauge.reports.per_class.tables import PER_CLASS_TABLES
-from textgauge.reports.selecting import alone, row_of
+from textgauge.reports.selecting import alone, among_others, row_of
 from textgauge.reports.table import Table
 
 WHAT_A_PROBLEM_IS = Text(
@@ -42,7 +42,8 @@ def no_classes(results: Results, corpus: str) -> Section:
 
 
 def per_class_scores(results: Results, corpus: str) -> Section:
-    board = alone(results, corpus).class_ranking().to_dict("records")
+    board = among_others(results.per_class(), corpus).class_ranking()
+    board = board[board["corpus"] == corpus].to_dict("records")
     columns = (*_NEEDS, "max_f1_all", "I_pc", "F_pc")
     scores = [metrics_of(row, columns) for row in board if row["learnable_problems"]]
     return [Text(*describe_classes(results, corpus)), *scores]

@@ -39,15 +39,19 @@ def plan_answer(results: Results, corpus: str) -> Section:
     return [Text(answer, look="answer"), *map(Text, details), Text(for_a_budget(results))]
 
 
-def plan_evidence(results: Results, corpus: str) -> Section:
-    """The curves behind the answer, and each model's row."""
+def plan_figure(results: Results, corpus: str) -> Section:
+    """The curves behind the answer."""
     if (plan := results.forecast(corpus))["f1_now"].isna().all():
         return []
-    small_print = describe_plan(plan).small_print
-    return [
-        Figure("forecast", lambda: plan_curves(results.forecast_curves(corpus), plan), small_print),
-        ShownTable(PLAN_TABLES["forecast"](alone(results, corpus)).without("corpus")),
-    ]
+    caption = describe_plan(plan).small_print
+    return [Figure("forecast", lambda: plan_curves(results.forecast_curves(corpus), plan), caption)]
+
+
+def plan_evidence(results: Results, corpus: str) -> Section:
+    """The same, and each model's row."""
+    if not (figure := plan_figure(results, corpus)):
+        return []
+    return [*figure, ShownTable(PLAN_TABLES["forecast"](alone(results, corpus)).without("corpus"))]
 
 
 def plan_in_brief(results: Results, corpus: str) -> Section:

@@ -21,7 +21,7 @@ _SCRIPT = "textgauge-charts.js"
 
 def site_files(results: Results) -> dict[str, str]:
     """Each file's text, by its name."""
-    results = _published(results)
+    results = _published(results).at_once()
     titles = results.titles()
     corpus_files = {name: f"corpus-{file_stem(name)}.html" for name in results.corpora()["corpus"]}
 

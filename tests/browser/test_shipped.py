@@ -2,8 +2,10 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.driving import NARROW, column, download, expect_address, heading, settle, visit
@@ -25,6 +27,7 @@ def test_no_number_contradicts_its_page(page, url):
     visit(page, f"{url}/problem?of=clinc150&problem=timezone")
     expect(page.get_by_text(re.compile(r"needs between \d+ and [\d,]+ "))).to_be_visible()
     expect(page.get_by_test_id("stMetricValue").first).not_to_contain_text("≥")
+    expect(page.get_by_test_id("stMetricLabel").first).to_contain_text("uncertain")
 
     visit(page, f"{url}/corpus?corpus=cola&tab=Overview")
     expect(texts(page).filter(has_text="guessing")).to_have_text(["guessing"] * 2)
@@ -93,17 +96,12 @@ def test_figures_fit_one_column_and_keep_names_apart(page, url):
         "/?chart=true",
     ):
         visit(page, url + address)
-        page.set_content(download(page, "Download figure", "SVG, one").read_text())
-        page.add_style_tag(content="text {text-rendering: geometricPrecision}")  # as in print
-        clipped = page.evaluate("""() => {
-            const frame = document.querySelector('svg').getBoundingClientRect();
-            return [...document.querySelectorAll('text')].filter(text => {
-                const box = text.getBoundingClientRect();
-                return box.width && (box.left < frame.left - 1 || box.right > frame.right + 1);
-            }).map(text => text.textContent);
-        }""")
-        assert not clipped
-    names = re.findall(r"^\d+\. (.+)$", "\n".join(page.locator("text").all_text_contents()), re.M)
+        with Image.open(download(page, "Download figure", "PNG, one")) as picture:
+            greys = np.asarray(picture.convert("L"))
+        assert (greys[:, [0, 1, -2]] > 240).all(), f"ink at the edge of the figure of {address}"
+    names = re.findall(
+        r">\d+\. ([^<]+)<", download(page, "Download figure", "SVG, one").read_text()
+    )
     assert len(set(names)) == len(names) > 60
 
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
+from textgauge.bench.per_class.scores.complexity import is_vague
 from textgauge.registry.queries import Results
+from textgauge.registry.queries.frames import estimate_of
 from textgauge.reports.blocks import Command, Metric, Metrics, Section, Strong, Text
 from textgauge.reports.columns import Row, describe, format_cell, format_interval, is_missing
 from textgauge.reports.selecting import row_of
@@ -48,8 +50,10 @@ def _metric(row: Row, name: str) -> Metric:
     meaning, interval = describe(name), format_interval(row, name)
     is_forecast = bool(row.get("forecast")) and name in _FORECAST_SCORES
     is_wide = len(set(interval.split(" to "))) > 1  # "3 to 3" says nothing
+    is_uncertain = name == "labels_needed" and bool(is_vague(estimate_of(row, name)))
+    caution = " (forecast)" * is_forecast + " (uncertain)" * is_uncertain
     return Metric(
-        _METRIC_TITLES.get(name, meaning.title) + " (forecast)" * is_forecast,
+        _METRIC_TITLES.get(name, meaning.title) + caution,
         format_cell(row, name).replace("at least", "≥"),
         f"{80 if is_forecast else 95}%: {interval}" if is_wide else "",
         meaning.definition,

@@ -65,7 +65,7 @@ def choose_embeddings(draft: Draft, reading: Reading, stored: str | None) -> Any
 def check_model_exists(choice: Any) -> None:
     """Ask the hub before the job is queued, since a job's options cannot be changed."""
     is_on_hub = isinstance(choice, str) and is_hub_name(choice)
-    if is_on_hub and (model := HubModel(choice, st.info)).folder is None:
+    if is_on_hub and (model := HubModel(choice, lambda download: None)).folder is None:
         model.offered_files()
 
 

@@ -43,6 +43,7 @@ def test_each_change_of_page_is_one_step_back(any_page, url):
     page.get_by_role("link", name="hard", exact=True).click()
     expect_address(page, "/corpus?threshold=90&corpus=hard&tab=Overview")
     page.get_by_role("radio", name="Problems").click()
+    expect_address(page, "/corpus?threshold=90&corpus=hard&tab=Problems")
     page.get_by_role("link", name="class2").click()
     expect(heading(page)).to_have_text("class2")
     expect_address(page, "/problem?threshold=90&of=hard&problem=class2")

@@ -115,7 +115,7 @@ def _train(shared: tuple[UserLearner, Task], unit: tuple[Training, bool]) -> Tra
             estimator.fit(texts, _targets(labels, task))
             chosen = _decisions(estimator.predict(judged_texts), task, len(held_out))
             if keeps_scores:
-                scores = _scores(estimator, judged_texts, task, labels, chosen)
+                scores = _scores(estimator, judged_texts, task, labels)
     except Exception as error:
         return Failed(training, describe_error(error))
     judgement = judge(task, held_out, np.where(chosen, np.float32(1), np.float32(-1)), chosen)
@@ -151,9 +151,9 @@ def _decisions(predicted: Any, task: Task, documents: int) -> Flags:
 
 
 def _scores(
-    estimator: Any, texts: list[str], task: Task, labels: sparse.csr_array, chosen: Flags
-) -> Floats:
-    """From its probabilities if it has any, else its margins, else its decisions."""
+    estimator: Any, texts: list[str], task: Task, labels: sparse.csr_array
+) -> Floats | None:
+    """From its probabilities if it has any, and else from its margins."""
     if hasattr(estimator, "predict_proba"):
         chances = estimator.predict_proba(texts)
         if task.multi_label and isinstance(chances, list) and np.ndim(chances[0]) == 2:
@@ -163,9 +163,9 @@ def _scores(
         scores = np.asarray(estimator.decision_function(texts), np.float32)
         scores = np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
     else:
-        return chosen.astype(np.float32)
+        return None
     if task.multi_label:
-        return np.nan_to_num(scores).reshape(chosen.shape)
+        return np.nan_to_num(scores).reshape(len(texts), len(task.classes))
     seen = [task.classes[k] for k in np.unique(labels.indices)]
     named = [str(name) for name in getattr(estimator, "classes_", seen)]
     in_order = named if set(named) <= set(task.classes) else seen

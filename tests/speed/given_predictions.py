@@ -1,28 +1,34 @@
 """What given predictions are found to be worth, and how good the model is that uses them.
 
-    python -m tests.speed.given_predictions worth FRESH
+    python -m tests.speed.given_predictions worth FRESH [--with-copies]
     python -m tests.speed.given_predictions model FRESH/extras [--embeddings none]
 
 `worth` trains our classifier on n documents, and gives its predictions for other documents of the
-same corpus to `score`. `model` scores the sets that have a language model's answers.
+same corpus to `score`. Like a fold, it keeps a text's copies on one side, unless `--with-copies`.
+`model` scores the sets that have a language model's answers.
 """
 
 import argparse
 import tempfile
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pandas as pd
 
 import textgauge
 from textgauge.bench.corpora.reading import read_corpus
+from textgauge.bench.protocols import STANDARD
+from textgauge.bench.representations.hashing import scramble
+from textgauge.bench.representations.near_copies import copy_groups
 from textgauge.bench.task.models import BOTH, WITH_PREDICTIONS, WORDS
+from textgauge.registry.scoring.pipeline.steps import Pipeline
 
 SIZES = (50, 100, 200, 400, 800)
 JUDGED = 3000  # documents at most
 
 
-def worth(folder, draws=2):
+def worth(folder, with_copies, draws=2):
     tries = []
     for path in sorted(folder.glob("*.parquet")):
         corpus = read_corpus(path).corpus
@@ -30,6 +36,9 @@ def worth(folder, draws=2):
             continue
         frame = pd.DataFrame({"text": corpus.texts, "label": [own[0] for own in corpus.labels]})
         frame = frame.sample(frac=1, random_state=0)
+        if not with_copies:
+            groups = scramble(copy_groups(corpus, STANDARD.terms))[frame.index]
+            frame = frame.iloc[np.argsort(groups, kind="stable")]
         apart = min(2 * max(SIZES), len(frame) // 3)
         others, judged = frame[:apart], frame[apart:][:JUDGED]
         columns = {}
@@ -56,10 +65,6 @@ def worth(folder, draws=2):
 
 def _matches(judged, columns):
     """The curves are scored once, without the model that would use all ten columns."""
-    from unittest import mock
-
-    from textgauge.registry.scoring.pipeline.steps import Pipeline
-
     roles = {"text_column": "text", "label_column": "label", "predictions": list(columns)}
     with (
         tempfile.TemporaryDirectory() as home,
@@ -93,9 +98,10 @@ if __name__ == "__main__":
     parser.add_argument("what", choices=["worth", "model"])
     parser.add_argument("folder", type=Path)
     parser.add_argument("--embeddings", default="default")
+    parser.add_argument("--with-copies", action="store_true")
     arguments = parser.parse_args()
     pd.set_option("display.width", 200, "display.max_columns", 20)
     if arguments.what == "worth":
-        worth(arguments.folder)
+        worth(arguments.folder, arguments.with_copies)
     else:
         model(arguments.folder, arguments.embeddings)

@@ -130,3 +130,16 @@ def test_the_check_counts_them():
         ).sum()
 
     assert found(frame.drop(columns="llm")) < 12 and found(frame, predictions="llm") == 20
+
+
+def test_the_answers_own_mistakes_are_not_taken_for_wrong_labels():
+    frame = answered(400, right=0.7, signal=0.03)
+    report = textgauge.check(frame, predictions="llm", **WORDS)
+    assert (frame["llm"] != frame["label"]).sum() > 60 and report.summary["estimated_wrong"] < 10
+
+
+def test_answers_that_the_labels_were_copied_from_do_not_vouch_for_them():
+    frame = topic_frame(240, signal=0.4)
+    frame.loc[:9, "label"] = [f"class{(int(label[-1]) + 1) % 3}" for label in frame["label"][:10]]
+    report = textgauge.check(frame.assign(llm=frame["label"]), predictions="llm", **WORDS)
+    assert sorted(report.documents["row"]) == [*range(1, 11)]

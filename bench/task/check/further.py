@@ -6,26 +6,31 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
+from scipy.special import logit
 
+from textgauge.bench.corpora.corpus import Corpus
 from textgauge.bench.corpora.reading import Reading
 from textgauge.bench.errors import Option, TextgaugeError
 from textgauge.bench.task.features import Floats, Indices
-from textgauge.bench.task.task import Task
+from textgauge.bench.task.task import Task, label_matrix
 from textgauge.bench.wording import quoted
 
 _LEAST_CHANCE = 1e-4  # a model that gives 0 or 1 is seldom that sure
+_COPIED_FROM = 0.98  # the share of answers that agree with the labels
 
 
 class FurtherScores(NamedTuple):
     """What one more model says of some documents, without having learnt their labels.
 
     A higher score speaks for the class. Any scale will do, since the check fits a weight for each
-    model: margins, log chances, or 1 for a language model's answer and 0 for the other classes.
+    model: margins, or log chances. Scores that `are_log_odds` count as they are.
     """
 
     rows: Indices  # of the corpus, in any order
     classes: Sequence[str]
     scores: Floats  # rows by classes
+    are_log_odds: bool = False
 
     def of_candidates(self, task: Task, candidates: NDArray[np.int32]) -> Floats:
         """A class that the model lacks gets a document's lowest score. Other documents get 0."""
@@ -56,6 +61,22 @@ def from_probabilities(values: Any, reading: Reading) -> FurtherScores:
     if ((chances[rows] < -_LEAST_CHANCE) | (chances[rows] > 1 + _LEAST_CHANCE)).any():
         raise _refusal("Some probabilities are not between 0 and 1. Give predict_proba's result")
     return FurtherScores(rows, classes, log_chances(chances[rows], reading.corpus.multi_label))
+
+
+def from_answers(named: sparse.csr_array, corpus: Corpus) -> FurtherScores:
+    """`named` has the classes that a model's bare answers name, by document and class.
+
+    Their weight is not fitted, since such a model's mistakes would pass for wrong labels. It is
+    what their agreement with the labels shows. Answers that nearly always agree are likely to be
+    where the labels came from, and count for nothing: they would vouch for every one.
+    """
+    rows = np.flatnonzero(np.diff(named.indptr))
+    named, labels = named[rows], label_matrix(corpus.labels, list(corpus.classes))[rows]
+    by_chance = named.sum(axis=0) @ labels.sum(axis=0) / max(len(rows), 1)
+    agreement, guessing = (np.array([(named * labels).nnz, by_chance]) + 1) / (named.nnz + 2)
+    is_copy = (named * labels).nnz > _COPIED_FROM * named.nnz
+    weight = 0 if is_copy else max(logit(agreement) - logit(guessing), 0)
+    return FurtherScores(rows, list(corpus.classes), named.toarray() * np.float32(weight), True)
 
 
 def log_chances(chances: Floats, multi_label: bool) -> Floats:

@@ -39,6 +39,7 @@ class Choices:
     priors: Floats  # of each outcome
     proneness: Floats  # of each outcome to slip, as a multiple of the rate
     rivals: int  # outcomes that one can slip to
+    log_odds: Floats | float = 0.0  # by row and column: evidence whose weight is known
 
 
 class Fit(NamedTuple):
@@ -94,7 +95,8 @@ class _Softmax:
         self, choices: Choices, outcomes: NDArray[np.int32], counted: NDArray[np.bool_]
     ) -> None:
         self._fitted = np.flatnonzero(counted)[: _FITTED_CELLS // len(outcomes)]
-        self._outcomes, self._offsets = outcomes, np.log(choices.stands_for)[:, None]
+        offsets = np.log(choices.stands_for) + choices.log_odds
+        self._outcomes, self._offsets = outcomes, np.broadcast_to(offsets, outcomes.T.shape).T
         x = np.array([*(scores.T for scores in choices.scores), np.log(choices.priors)[outcomes]])
         x -= x.mean(axis=1, keepdims=True)
         spreads = np.sqrt([np.mean(each * each) for each in x])
@@ -104,7 +106,7 @@ class _Softmax:
         self._weights[-1] = max(spreads[-1], 0.05)  # start from the priors alone
 
     def chances(self) -> Floats:
-        return self._chances(self._x, self._outcomes)
+        return self._chances(self._x, self._outcomes, self._offsets)
 
     def fit(self, slopes: Floats, rate: float) -> float:
         """Find the likeliest weights, biases and rate of slips, and return that rate.
@@ -117,6 +119,7 @@ class _Softmax:
         models = len(self._x)
         x, slopes = self._x.take(self._fitted, axis=-1), slopes.take(self._fitted, axis=-1)
         outcomes = self._outcomes.take(self._fitted, axis=-1)
+        offsets = self._offsets.take(self._fitted, axis=-1)
         # In these units the loss curves about equally in every direction.
         sizes = np.bincount(outcomes[0], minlength=len(self._biases))
         of_weights = np.full(models, _WEIGHT_PENALTY + sizes.sum() / 20)
@@ -124,7 +127,7 @@ class _Softmax:
 
         def loss(point: NDArray) -> tuple[float, NDArray]:
             self._weights, self._biases, [root] = np.split(point * units, [models, -1])
-            value, gradient = self._log_posterior(x, outcomes, slopes, root**2)
+            value, gradient = self._log_posterior(x, outcomes, offsets, slopes, root**2)
             gradient[-1] *= 2 * root
             return -value, -gradient * units
 
@@ -138,10 +141,11 @@ class _Softmax:
         return float(root**2)
 
     def _log_posterior(
-        self, x: Floats, outcomes: NDArray[np.int32], slopes: Floats, rate: float
+        self, x: Floats, outcomes: NDArray[np.int32], offsets: Floats, slopes: Floats, rate: float
     ) -> tuple[float, NDArray]:
         """With its gradient by the weights, the biases and the rate."""
-        weights, biases, chances = self._weights, self._biases, self._chances(x, outcomes)
+        weights, biases = self._weights, self._biases
+        chances = self._chances(x, outcomes, offsets)
         pull = _joint(chances, slopes, rate)
         of_label = pull.sum(axis=0)
         pull /= of_label
@@ -158,10 +162,10 @@ class _Softmax:
         likelihood = np.log(of_label).sum(dtype=np.float64)
         return float(likelihood + prior), np.concatenate(gradient)
 
-    def _chances(self, x: Floats, outcomes: NDArray[np.int32]) -> Floats:
+    def _chances(self, x: Floats, outcomes: NDArray[np.int32], offsets: Floats) -> Floats:
         logits = np.tensordot(self._weights.astype(np.float32), x, 1)
         logits += self._biases.astype(np.float32)[outcomes]
-        logits += self._offsets
+        logits += offsets
         logits -= logits.max(axis=0)
         chances = np.exp(np.maximum(logits, -40, out=logits), out=logits)
         chances /= chances.sum(axis=0)

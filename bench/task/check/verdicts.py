@@ -90,11 +90,16 @@ def judge_labels(
     if task.features.embeddings.size:  # the corpus came as vectors
         embedded = np.arange(len(task)), task.features.embeddings
     scores = _scores_of_own_models(task, held_out, texts, embedded)
-    scores += [each.of_candidates(task, held_out.candidates) for each in further]
+    known = np.zeros_like(scores[0])
+    for each in further:
+        if each.are_log_odds:
+            known += each.of_candidates(task, held_out.candidates)
+        else:
+            scores.append(each.of_candidates(task, held_out.candidates))
     if task.multi_label:
-        return _many_labels(task, held_out, np.array(scores))
+        return _many_labels(task, held_out, np.array(scores), known)
     vectors = embedded[1] if embedded and len(embedded[0]) == len(task) else None
-    return _one_label(task, held_out, np.array(scores), vectors)
+    return _one_label(task, held_out, np.array(scores), known, vectors)
 
 
 def _scores_of_own_models(
@@ -130,12 +135,13 @@ def _scores_of_own_models(
 
 
 def _one_label(
-    task: Task, held_out: HeldOutScores, scores: Floats, vectors: NDArray | None
+    task: Task, held_out: HeldOutScores, scores: Floats, known: Floats, vectors: NDArray | None
 ) -> Verdicts:
     """A document is one choice between all classes."""
     candidates = held_out.candidates
     shares, stands_for = _class_shares(task), candidate_ranks(task.labels)[1]
-    choices = Choices(candidates, scores, stands_for, shares, np.ones_like(shares), len(shares) - 1)
+    alike, rivals = np.ones_like(shares), len(shares) - 1
+    choices = Choices(candidates, scores, stands_for, shares, alike, rivals, known)
     fit = fit_noise(choices)
     pairs, confused = confused_pairs(task.labels, held_out.decisions)
     often = [(a, b) for a, b in pairs[confused >= mixups.LOWEST_SHARE][:MOST_PAIRS].tolist()]
@@ -182,9 +188,12 @@ def _find_swaps(
     rows, others, is_second = rows[kept], others[kept], is_second[kept]
     sign = np.where(is_second, -1, 1)
     of_other = fit.chances[rows, others] / choices.stands_for[others]
+    # The test weighs the evidence anew, and would take a model's wrong answers for swaps.
+    known = np.broadcast_to(choices.log_odds, choices.outcomes.shape)
+    by_text = np.log(of_other) - np.log(fit.chances[rows, 0]) - known[rows, others] + known[rows, 0]
     mixup = mixups.find_mixup(
         is_second,
-        sign * (np.log(of_other) - np.log(fit.chances[rows, 0])),
+        sign * by_text,
         task.features.words[rows],
         None if vectors is None else vectors[rows].astype(np.float32),
         task.documents.copy_groups[rows],
@@ -203,7 +212,7 @@ def _enter_swaps(fit: Fit, swaps: _Swaps) -> float:
     return float(swapped.sum())
 
 
-def _many_labels(task: Task, held_out: HeldOutScores, scores: Floats) -> Verdicts:
+def _many_labels(task: Task, held_out: HeldOutScores, scores: Floats, known: Floats) -> Verdicts:
     """A document is one choice for each class: outcome 2c is without class c, and 2c + 1 with."""
     candidates = held_out.candidates
     shares = np.minimum(_class_shares(task), np.float32(1 - 0.5 / len(task)))
@@ -214,9 +223,11 @@ def _many_labels(task: Task, held_out: HeldOutScores, scores: Floats) -> Verdict
     given = np.arange(candidates.shape[1]) < label_counts[:, None]
     sides = np.column_stack([given.ravel(), ~given.ravel()])
     outcomes = 2 * candidates.reshape(-1, 1) + sides
-    scores = scores.reshape(len(scores), -1, 1) * sides
+    scores, known = scores.reshape(len(scores), -1, 1) * sides, known.reshape(-1, 1) * sides
     fit = fit_noise(
-        Choices(outcomes, scores, np.ones(2, np.float32), priors.ravel(), proneness.ravel(), 1)
+        Choices(
+            outcomes, scores, np.ones(2, np.float32), priors.ravel(), proneness.ravel(), 1, known
+        )
     )
 
     # One slip that swaps two classes shows in both, so a document counts by its worst class.

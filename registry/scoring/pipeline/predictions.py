@@ -4,7 +4,7 @@ from collections.abc import Generator, Mapping
 
 import numpy as np
 
-from textgauge.bench.corpora.reading import Reading
+from textgauge.bench.corpora.corpus import Corpus
 from textgauge.bench.errors import Message
 from textgauge.bench.task.answers import (
     Answers,
@@ -12,7 +12,7 @@ from textgauge.bench.task.answers import (
     fingerprint_of,
     judge_answers,
 )
-from textgauge.bench.task.check.further import FurtherScores
+from textgauge.bench.task.check.further import FurtherScores, from_answers
 from textgauge.bench.task.task import Task
 from textgauge.bench.wording import counted, quoted
 from textgauge.registry.scoring.pipeline.events import Event, Notice, PredictionsJudged
@@ -34,8 +34,5 @@ def unknown_answers(answers: Answers, documents: int) -> Generator[Event, None, 
         )
 
 
-def for_the_check(answers: Answers, reading: Reading) -> FurtherScores:
-    classes = reading.corpus.classes
-    named = answers.matrix(classes)[: len(reading.corpus)]
-    rows = np.flatnonzero(np.diff(named.indptr))
-    return FurtherScores(rows, classes, named[rows].astype(np.float32).toarray())
+def for_the_check(answers: Answers, corpus: Corpus) -> FurtherScores:
+    return from_answers(answers.matrix(list(corpus.classes))[: len(corpus)], corpus)

@@ -113,7 +113,7 @@ class Pipeline:
             yield from self._further_models(tasks, embedded, today, answers)
         further = yield from learners.run(self.earlier.trainings_of)
         if CHECK in self.methods:
-            further += [predictions.for_the_check(column, self.reading) for column in answers]
+            further += [predictions.for_the_check(column, corpus) for column in answers]
             if not self.earlier.has_check(embedded, hash_of(further)):
                 yield from self._check(tasks, held_out, embedded, further)
 

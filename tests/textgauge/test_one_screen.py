@@ -9,6 +9,7 @@ import pytest
 from rich.console import Console
 
 import textgauge
+from tests.checking import flipped
 from tests.synthetic import topic_frame
 from textgauge.bench.corpora.finding import Finding
 from textgauge.bench.corpora.reading import read_corpus
@@ -69,7 +70,8 @@ def test_with_a_pool_the_next_step_writes_a_batch_and_spares_an_earlier_one(
 
 @pytest.mark.slow
 def test_no_count_of_labels_is_given_for_what_is_not_learnable(score):
-    ran = score(topic_frame(200, 3, signal=0.03), "--embeddings", "none", "--details")
+    noisy, _ = flipped(topic_frame(300, 3, signal=0.5), 105)
+    ran = score(noisy, "--embeddings", "none", "--details")
     problems = textgauge.problems("a")
     assert not problems["learnable"].any() and problems["labels_needed"].notna().any()
     assert "needs" not in ran.out.partition("per class:")[2]

@@ -122,7 +122,7 @@ def alarms():
         rows = np.sort(np.random.default_rng(0).permutation(len(corpus))[:1000]).tolist()
         files = {
             "the whole file": corpus,
-            "its first rows": corpus.take(range(1000)),
+            "a sample in its order": corpus.take(rows),
             "sorted by class": corpus.take(sorted(rows, key=corpus.labels.__getitem__)),
             "sorted by length": corpus.take(sorted(rows, key=lambda k: -len(corpus.texts[k]))),
         }

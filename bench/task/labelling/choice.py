@@ -47,10 +47,14 @@ def were_chosen_from(both: TaskWithPool) -> bool:
     return lead > max(_NEARER, 0.5 + _CLEARLY * ((1 / labelled + 1 / pool) / 12) ** 0.5)
 
 
-def is_foreign(both: TaskWithPool) -> bool:
-    """Whether the pool comes from another source than the labelled documents."""
+def is_foreign(both: TaskWithPool, is_random: Flags) -> bool:
+    """Whether the pool comes from another source than the labelled documents.
+
+    Chosen ones are a little unlike the pool anyway, so those known to be random are preferred.
+    """
     task, labelled = both.task, len(both.task)
-    some = evenly(labelled, _COMPARED // 2)
+    some = np.flatnonzero(is_random) if is_random.sum() >= 3 * _FEWEST else np.arange(labelled)
+    some = some[evenly(len(some), _COMPARED // 2)]
     rows = np.concatenate([some, labelled + evenly(len(both.pool), _COMPARED // 2)])
     documents = both.documents.take(rows)
     # Choosing changes the shares of the classes, so documents that seem of one class are compared.

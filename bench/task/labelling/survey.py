@@ -35,9 +35,9 @@ class Survey:
         # If some labels were chosen, the others, as far as they can be told. Else None.
         self.random_rows = choice.random_rows(tasks, rounds)
         self._projects = {group: self.project(group) for group in tasks}
-        compared = [TaskWithPool.of(each) for each in self._projects.values() if each]
-        self.foreign_pool = _most(list(map(choice.is_foreign, compared)))
-        self.chosen = self.random_rows is not None or self._were_chosen(compared)
+        compared = {group: TaskWithPool.of(each) for group, each in self._projects.items() if each}
+        self.foreign_pool = _most([self._is_foreign(*each) for each in compared.items()])
+        self.chosen = self.random_rows is not None or self._were_chosen([*compared.values()])
 
     def has_more_than_curves(self, tasks: Mapping[str, Task]) -> bool:
         """Whether `today` tells anything that cross-validation does not."""
@@ -104,6 +104,11 @@ class Survey:
         answers = [column.take(both) for column in answers]
         project = Project(replace(labelled, groups=None), pool, self._protocol, vectors, answers)
         return project if project.task else None
+
+    def _is_foreign(self, group: str, both: TaskWithPool) -> bool:
+        rows = _rows_of(self._corpus, group)[both.task.documents.rows]
+        known = () if self.random_rows is None else self.random_rows
+        return choice.is_foreign(both, np.isin(rows, known))
 
     def _were_chosen(self, compared: Sequence[TaskWithPool]) -> bool:
         return not self.foreign_pool and _most(list(map(choice.were_chosen_from, compared)))

@@ -21,7 +21,7 @@ USUAL_PILOTS = (250, 1000)  # documents, from and to; the headline figures are o
 USUAL_MULTIPLE = 8
 
 _ALONE, _WITH_POOL, _CHOSEN = "random labels", "random labels and pool", "chosen labels and pool"
-_FOLDS = 12
+_FOLDS = 8
 _TARGETS = np.arange(1, 101) / 100
 _CHANCES = [0, UNLIKELY_BELOW, 0.3, 0.5, 0.7, 0.9, 1.01]  # the edges of the bins
 _FURTHEST_TARGET = 0.3  # over today's F1; further ones would flatter the chances

@@ -77,15 +77,12 @@ def _cases(task: ScoredTask, folder: Path, registry: Registry) -> Iterator[Case]
     for draw in draws(truth.pool, task.model):
         name = "-".join(map(str, (task.corpus, task.model, TASK_VERSION, *map(int, draw))))
         path = registry.home / "pilots" / f"{name}.parquet"
-        if not path.exists() and (run := population().curve(draw)):
-            keep_pilot(path, run)
+        if not path.exists() and (scored := population().curve(draw)):
+            keep_pilot(path, scored)
         if not path.exists() or is_too_small([run := next(task_rows.as_runs(read_table(path)))]):
             continue
-        yield (
-            case := Case(
-                task.corpus, entry.family, kind_of(task.random[0]), draw, run, truth, active
-            )
-        )
+        case = Case(task.corpus, entry.family, kind_of(task.random[0]), draw, run, truth, active)
+        yield case
         if active and (stops := stops_with_pool(draw, truth.pool, task.model)):
             if not (path := path.with_name(f"{name}-pool.parquet")).exists():
                 keep_todays(path, population().todays(draw, stops))

@@ -177,12 +177,8 @@ def _for_target(
     if curve.has_reached(target):
         return REACHED, total, min(float(total.value), curve.pool)
     if needed.value <= labelled:
-        at_hand = np.float64(labelled)
-        return (
-            PERHAPS_REACHED,
-            Estimate(at_hand, total.low, np.maximum(total.high, at_hand)),
-            curve.pool,
-        )
+        at_hand = Estimate(*np.array([labelled, total.low, np.maximum(total.high, labelled)]))
+        return PERHAPS_REACHED, at_hand, curve.pool
     if np.isnan(needed.value):
         is_unlikely = curve.chance_of(target, curve.labels[-1]) < UNLIKELY_BELOW
         return UNLIKELY if is_unlikely else POSSIBLE, total, curve.labels[-1]

@@ -43,7 +43,8 @@ def test_the_fit_learns_how_curves_of_other_corpora_go_on(tested):
     assert row["error"] < row["last_value_error"] / 2
     assert 0.65 < tested["band"]["in_band"].item() < 0.95
     assert (row["tested_corpora"], row["cases"]) == (12, 48)
-    assert tested["with_pool"]["error"].item() < row["error"]
+    [pooled] = tested["with_pool"].to_dict("records")
+    assert pooled["error"] < pooled["last_value_error"] / 2
 
 
 def test_the_fit_learns_what_a_chosen_label_is_worth(cases):

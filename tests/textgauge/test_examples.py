@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import textgauge
+from tests.annotating import fill_in, labels_by_text
 from tests.command_reference import PAGE
 from tests.synthetic import topic_frame
 from textgauge.registry.bundles.reference import PACK
@@ -14,10 +15,10 @@ from textgauge.registry.bundles.reference import PACK
 pytestmark = pytest.mark.slow
 
 ROOT = PAGE.parents[1]
-# These need a server, a download or an hour. Each has a test of its own, as have
-# docs/pilot.md and docs/labelling.md.
+# These need a server, a download or an hour. Each has a test of its own, as has the guide.
 ELSEWHERE = re.compile(r"textgauge (dashboard|rebuild|refit|score industry_sector)|--scheduler")
 SYNOPSIS = re.compile(r"\[--|\b(NAME|OLD)\b")
+TICKETS = topic_frame(300, seed=2)
 
 
 def examples(page):
@@ -34,15 +35,15 @@ def examples(page):
 PAGES = [
     page
     for page in [ROOT / "README.md", *sorted(PAGE.parent.glob("*.md"))]
-    if page.name not in ("commands.md", "labelling.md", "pilot.md") and any(examples(page))
+    if page.name not in ("commands.md", "guide.md") and any(examples(page))
 ]
 
 
 def save_the_files_that_examples_name():
-    for seed, name in enumerate(("reviews", "pilot", "tickets", "base", "mine")):
+    for name, seed in {"reviews": 0, "pilot": 1, "base": 3, "mine": 4}.items():
         topic_frame(120, seed=seed).to_csv(f"{name}.csv", index=False)
-    for seed, name in ((2, "mended"), (3, "data")):
-        topic_frame(120, seed=seed)[1:].to_csv(f"{name}.csv", index=False)
+    topic_frame(120, seed=3)[1:].to_csv("data.csv", index=False)
+    TICKETS.assign(label=TICKETS["label"][:120]).to_csv("tickets.csv", index=False)
     for number, (text, genre) in enumerate(topic_frame(60).to_numpy()):
         Path("licensed/bnc", genre).mkdir(parents=True, exist_ok=True)
         Path("licensed/bnc", genre, f"{number}.txt").write_text(text)
@@ -51,7 +52,7 @@ def save_the_files_that_examples_name():
 
 
 def test_the_examples_are_found():
-    assert {"README.md", "api.md", "check.md", "export.md"} <= {page.name for page in PAGES}
+    assert {"README.md", "api.md", "check.md", "labelling.md"} <= {page.name for page in PAGES}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -60,7 +61,8 @@ def test_every_example_runs(page, command, tmp_path, monkeypatch, request):
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.chdir(tmp_path)
     save_the_files_that_examples_name()
-    text, names = page.read_text("utf-8"), {}
+    text, truth = page.read_text("utf-8"), labels_by_text(TICKETS)
+    names = {"ask_someone": truth.get}
     if "~/corpora" in text:
         Path("corpora").symlink_to(request.getfixturevalue("shared") / "corpora")
     if "--corpus mine" in text:
@@ -71,6 +73,8 @@ def test_every_example_runs(page, command, tmp_path, monkeypatch, request):
         else:
             ran = command(*example)
             assert ran.status == 0, (example, ran.err)
+            if column := {"next": "label", "check": "decision"}.get(example[0]):
+                fill_in(example[example.index("--output") + 1], truth, column)
     tables = list(Path().glob("*.tex"))
     assert all("\\toprule" in table.read_text("utf-8") for table in tables)
     assert tables or page.name not in ("README.md", "api.md", "export.md")

@@ -5,33 +5,22 @@ import re
 import shlex
 from pathlib import Path
 
-import openpyxl
 import pandas as pd
 import pytest
 
-from tests.command_reference import PAGE
+from tests.annotating import fill_in, labels_by_text
 from tests.synthetic import topic_frame
-from tests.textgauge.test_examples import examples
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.workflows.applying import refuse_to_lose_answers
 
 WHOLE = topic_frame(400, signal=0.15)
-TRUTH = dict(zip(WHOLE["text"], WHOLE["label"], strict=True))
+TRUTH = labels_by_text(WHOLE)
 ON_WORDS = ("--embeddings", "none")
 
 
 @pytest.fixture(autouse=True)
 def in_a_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-def fill_in(path, column="label"):
-    book = openpyxl.load_workbook(path)
-    header, *rows = book.worksheets[0].rows
-    titles = [cell.value for cell in header]
-    for row in rows:
-        row[titles.index(column)].value = TRUTH[row[titles.index("text")].value]
-    book.save(path)
 
 
 def hint(ran, name):
@@ -45,7 +34,7 @@ def test_three_rounds_by_the_printed_hints(command):
     words = ["next", "mail.txt", "--pool", "more mail.csv", "--output", "batch.xlsx"]
     for labels in (40, 80, 120):
         applying = hint(command(*words, "--count", 40, *ON_WORDS), "apply")
-        fill_in(words[-1])
+        fill_in(words[-1], TRUTH)
         ran = command(*applying)
         assert f"has {labels} labelled documents and {400 - labels} unlabelled" in ran.out
         words = hint(ran, "next")
@@ -65,22 +54,8 @@ def test_suspects_come_back_and_a_filled_in_sheet_is_not_overwritten(command):
     assert "has no answers" in command(*applying).err
     noisy.assign(label=noisy["label"].shift(1)).to_csv("mended.csv", index=False)
     assert refuse_to_lose_answers("mended.csv", ReadOptions(), Path("suspects.xlsx")) is None
-    fill_in("suspects.xlsx", "decision")
+    fill_in("suspects.xlsx", TRUTH, "decision")
     assert "has 4 answers that the corpus lacks" in command(*checking).err
     report = json.loads(command(*applying, "--json").out)
     assert report["corrected"] == 4 and {row["line"] for row in report["rows"]} >= {2, 3, 4, 5}
     assert pd.read_csv("noisy-2.csv")["label"].tolist() == [TRUTH[text] for text in noisy["text"]]
-
-
-@pytest.mark.slow
-def test_the_examples_of_the_docs(command):
-    WHOLE.assign(label=WHOLE["label"][:120]).to_csv("tickets.csv", index=False)
-    for example in examples(PAGE.with_name("labelling.md")):
-        if isinstance(example, str):
-            exec(example, {"ask_someone": TRUTH.get})
-            continue
-        ran = command(*example, *["--methods", "task"] * (example[0] == "score"))
-        assert ran.status == 0, (example, ran.err)
-        if example[0] == "next":
-            fill_in("batch.xlsx")
-    assert len(pd.read_csv("predictions.csv")) == 180

@@ -41,7 +41,7 @@ OVERLAP_COLUMNS = {
 
 @dataclass(frozen=True, eq=False)
 class CheckReport:
-    """What the label check found in one corpus. docs/check.md describes every column.
+    """What the label check found in one corpus. docs/scores.md describes the columns.
 
     Attributes:
         summary: The corpus's numbers, such as "estimated_wrong", "suspects" and "bits".

@@ -26,7 +26,7 @@ CLASS_COLUMNS = {
 
 @dataclass(frozen=True, eq=False)
 class VersionReport:
-    """How a corpus has changed. docs/check.md describes every field.
+    """How a corpus has changed. docs/scores.md describes every field.
 
     Attributes:
         summary: The "verdict", the counts of documents, and each figure before and after.

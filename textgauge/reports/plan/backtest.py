@@ -16,7 +16,7 @@ from textgauge.reports.models import in_a_sentence
 from textgauge.reports.table import Table
 
 _LEFT_OUT = "Each corpus was left out of the fit, with its relatives."
-_PILOTS = "from pilots of 250, 500 and 1,000 documents"
+_PILOTS = "from pilots of 250 to 1,000 documents"
 _ERRORS = ("error", "power_law_error", "last_value_error", "error_ratio")
 _BAND = ("in_band", "band_width", "tested_corpora", "cases")
 _CHARTS = {"expected_f1": "The forecast", "power_law_f1": "A power law"}
@@ -78,7 +78,7 @@ def overall_errors() -> Section:
     return [
         Heading("How far can the planner's forecast be trusted?"),
         Text(
-            "Pilots of 250, 500 and 1,000 documents were drawn from the shipped corpora. From each "
+            "Pilots of 250 to 1,000 documents were drawn from the shipped corpora. From each "
             "pilot alone, macro F1 was forecast for 8 times as many labels, by a fit that had seen "
             "neither that corpus nor its relatives. The usual way is to fit a power law to the "
             "pilot's curve.",

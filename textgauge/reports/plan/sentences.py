@@ -45,7 +45,7 @@ def describe_plan(plan: pd.DataFrame) -> PlanInWords:
         )
         return PlanInWords(answer, [], "")
     answer, *details = _ANSWERS[best["outcome"]](best)
-    if is_missing(best["f1_now"]):
+    if best["outcome"] in (outcomes.TOO_SMALL, outcomes.NEEDS_POOL):  # any F1 would mislead
         return PlanInWords(answer, details, "")
     details += [_cost(best), _the_pool(best), *map(_other_model, others), _active_choice(best)]
     return PlanInWords(answer, list(filter(None, details)), _small_print(best))
@@ -139,7 +139,7 @@ def _too_small(row: Row) -> list[str]:
         f"The pilot is too small for a plan, which needs {MIN_DOCUMENTS} labelled documents"
         f"{' in each subset' * (row['groups'] > 1)}. Label more, and score it again."
     )
-    return [answer] if is_missing(row["f1_now"]) else [answer, _now(row)]
+    return [answer]
 
 
 def _needs_pool(row: Row) -> list[str]:
@@ -218,7 +218,7 @@ def _held_down(row: Row) -> str:
 
 
 def _cost(row: Row) -> str:
-    if is_missing(row["cost"]) or not row["more_labels"] or row["outcome"] == outcomes.TOO_SMALL:
+    if is_missing(row["cost"]) or not row["more_labels"]:
         return ""
     return f"At your price, the new labels cost {_ranged(row, 'cost', form=',.2f')}."
 

@@ -42,7 +42,7 @@ class Answers:
 
     def take(self, rows: Indices) -> "Answers":
         parts = ([part[row] for row in rows.tolist()] for part in (self.classes, self.unknown))
-        return Answers(self.column, *parts)  # type: ignore[arg-type]
+        return Answers(self.column, *parts)
 
     def matrix(self, classes: Sequence[str]) -> sparse.csr_array:
         """Documents by these classes. An answer that names another chooses none of them."""
@@ -120,7 +120,8 @@ def commonest_unknown(answers: Answers) -> list[str]:
 
 class _Matcher:
     def __init__(self, class_of: Mapping[str, str]) -> None:
-        self._exact, self._loose = class_of, {}
+        self._exact = class_of
+        self._loose: dict[str, str] = {}
         for word, name in class_of.items():  # "C" and "c" may be two classes
             known = self._loose.setdefault(_loosely(word), name)
             self._loose[_loosely(word)] = name if known == name else ""
@@ -156,8 +157,8 @@ def _require_some_class(answers: Answers, reading: Reading) -> None:
     held = quoted(commonest_unknown(answers), 4) or "nothing"
     raise TextgaugeError(
         f"No answer in the column {answers.column!r} is a class: it holds {held}, and the classes "
-        f"are {quoted(reading.corpus.classes, 6)}. Write the answers as the labels are written, or "
-        "give another column to ",
+        f"are {quoted([*reading.corpus.classes], 6)}. Write the answers as the labels are "
+        "written, or give another column to ",
         Option("predictions"),
         ".",
     )

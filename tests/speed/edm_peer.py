@@ -10,7 +10,6 @@ texts and labels that our models get: all of them, as its authors do, and the le
 import contextlib
 import io
 import sys
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -55,5 +54,5 @@ def measure(name, folder):
 if __name__ == "__main__":
     table = pd.DataFrame([measure(step.corpus, sys.argv[1]) for step in fine_tuning_steps()])
     text = HEADING + table.to_csv(index=False, float_format="%.4f", lineterminator="\n")
-    Path(learner_evidence.__file__).with_name("edm.csv").write_text(text, encoding="utf-8")
+    learner_evidence.EDM_FIGURES.write_text(text, encoding="utf-8")
     print(text)

@@ -61,6 +61,8 @@ class TableKind:
             columns.insert(columns.index("corpus") + 1, results.view.measure)
         if not self.whole_task and _splits_differ(frame):
             columns.append("splits")
+        if "folds" not in columns and "folds" in frame and frame["folds"].nunique() > 1:
+            columns.append("folds")
         caption = self._caption(frame, results)
         return Table(
             self.name,

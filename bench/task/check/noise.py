@@ -95,7 +95,7 @@ class _Softmax:
         self, choices: Choices, outcomes: NDArray[np.int32], counted: NDArray[np.bool_]
     ) -> None:
         self._fitted = np.flatnonzero(counted)[: _FITTED_CELLS // len(outcomes)]
-        offsets = np.log(choices.stands_for) + choices.log_odds
+        offsets = np.add(np.log(choices.stands_for), choices.log_odds, dtype=np.float32)
         self._outcomes, self._offsets = outcomes, np.broadcast_to(offsets, outcomes.T.shape).T
         x = np.array([*(scores.T for scores in choices.scores), np.log(choices.priors)[outcomes]])
         x -= x.mean(axis=1, keepdims=True)

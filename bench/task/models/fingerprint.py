@@ -89,7 +89,7 @@ def _of_object(value: Any) -> list[Any]:
         value = value.detach().float().cpu().numpy()
     if isinstance(value, np.ndarray) and not value.dtype.hasobject:
         return [str(value.dtype), value.shape, hashlib.sha256(value.tobytes()).digest()]
-    parts = [type(value)]
+    parts: list[Any] = [type(value)]
     with suppress(Exception):  # a cached function, or a static method
         parts.append(value.__wrapped__)
     with suppress(Exception):  # what cannot be pickled, such as a lock, counts by its type

@@ -91,4 +91,5 @@ def _mixed(of_text: Floats, answers: sparse.csr_array, weights: NDArray) -> Floa
         own_weight = np.float32(weight) * named.any(axis=1, keepdims=True)
         total += own_weight * (2 * named - 1)
         weighed += own_weight
-    return total / weighed
+    total /= weighed
+    return total

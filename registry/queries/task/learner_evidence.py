@@ -13,6 +13,7 @@ from textgauge.registry.queries.frames import Row, cells_of, typed_frame, with_e
 
 FINE_TUNED = "distilbert"  # the learner whose results are shipped: see examples/finetune.py
 EDM = "edm"
+EDM_FIGURES = Path(__file__).with_name("edm.csv")
 FEWEST_CORPORA = 5
 # Each measure's column of `learner_difficulties`, and that of the learner's gain over its model.
 MEASURES = {
@@ -40,7 +41,7 @@ def learner_difficulties(
         ours = task[task["model"] == model].set_index("corpus")["difficulty"]
         over_ours = gains.loc[gains["compared_with"] == model, "gain"].rename(gain)
         frame = frame.join(ours.rename(difficulty), "corpus").join(over_ours, ["corpus", "model"])
-    peer = pd.read_csv(Path(__file__).with_name("edm.csv"), comment="#", index_col="content_hash")
+    peer = pd.read_csv(EDM_FIGURES, comment="#", index_col="content_hash")
     content = frame["corpus"].map(corpora.set_index("corpus")["content_hash"]).astype(str)
     frame[EDM] = peer[EDM].reindex(content.str[:16]).to_numpy(float)
     return frame.sort_values(["model", "difficulty"], ignore_index=True)

@@ -157,7 +157,7 @@ def _place(point: LearnerPoint) -> Row:
 
 
 def _joined(folds: Sequence[TaskRun]) -> TaskRun:
-    counts = {name: np.hstack([getattr(run, name) for run in folds]) for name in COUNTS}
+    counts: Row = {name: np.hstack([getattr(run, name) for run in folds]) for name in COUNTS}
     confusions = summed_mistakes([run.confusions for run in folds], len(folds[0].classes))
     return replace(folds[0], **counts, confusions=confusions)
 

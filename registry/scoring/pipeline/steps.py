@@ -105,7 +105,8 @@ class Pipeline:
         if kept := self.earlier.kept_embedding:
             yield Notice(Message(_EMBEDDINGS_KEPT.format(kept), Option("embeddings"), "."))
         else:
-            embedded = yield from embedding.embed(advice, today and today.survey.sample_positions)
+            pool = today.survey.sample_positions if today else None
+            embedded = yield from embedding.embed(advice, pool)
         for column in answers:
             yield from predictions.unknown_answers(column, len(corpus))
             yield from predictions.judge_predictions(column, random.tasks) if scoring else ()

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import pandas as pd
 
 from textgauge.bench.task.models import BOTH, WORDS
@@ -39,8 +41,8 @@ def fine_tuning(results: Results) -> Section:
     section: Section = [Heading("Does the rank hold for a fine-tuned model?")]
     if found := _by_predictor(results):
         corpora = _fine_tuned(results)
-        charts = [
-            [Figure(f"fine-tuning-{name}", lambda x=MEASURES[name][0]: _chart(corpora, x))]  # type: ignore[misc]
+        charts: list[Section] = [
+            [Figure(f"fine-tuning-{name}", partial(_chart, corpora, MEASURES[name][0]))]
             for name in (WORDS, EDM)
             if name in found
         ]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import pandas as pd
 
 from textgauge.bench.methods import TASK
+from textgauge.bench.task.models import MODELS
 from textgauge.bench.task.results import RANDOM
 from textgauge.bench.task.scores import DIFFICULTY_LABELS
 from textgauge.registry.queries import Results
@@ -26,6 +27,8 @@ def curves_figure(points: pd.DataFrame, results: Results) -> Figure:
 def curves_chart(frame: pd.DataFrame, chance: float | None = None) -> Chart | None:
     """A line for each model and selection, or for each corpus."""
     frame = _worth_drawing(frame)
+    if len(frame[["corpus", "model", "selection"]].drop_duplicates()) > len(PALETTE):
+        frame = frame[frame["selection"] == RANDOM]
     first = "corpus" if frame["corpus"].nunique() > 1 else "model"
     naming = [c for c in ("corpus", "model", "selection") if c == first or frame[c].nunique() > 1]
     names = zip(*(format_column(frame, column) for column in naming), strict=True)
@@ -56,7 +59,9 @@ def describe_curves(points: pd.DataFrame) -> str:
 
 
 def _caption(points: pd.DataFrame) -> str:
-    return f"{describe_curves(points)} Bands are 95% intervals."
+    limited = points["macro_f1_low"].isna() & ~points["model"].isin(MODELS)
+    few_folds = " A learner without a band was judged on only a few folds." * bool(limited.any())
+    return f"{describe_curves(points)} Bands are 95% intervals.{few_folds}"
 
 
 def _with_chance(points: pd.DataFrame, results: Results) -> Chart | None:

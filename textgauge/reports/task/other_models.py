@@ -37,7 +37,7 @@ TABLES = by_name(
         "The macro F1 of each column of predictions, and the random labels with which each of our "
         "models matches it.",
         Results.predictions,
-        ("corpus", "predictions", "macro_f1", "unusable", "model", "labels_to_match", "forecast"),
+        ("corpus", "model", "predictions", "macro_f1", "unusable", "labels_to_match"),
         intervals("macro_f1", "labels_to_match"),
         whole_task=True, uses_model=False,
     ),

@@ -135,7 +135,7 @@ def test_the_whole_task_leads_and_a_corpus_without_it_says_how_to_get_one(whole,
     assert "no results for single classes" in draw("problem", of="pilot")
 
     gain = whole.embedding_gains()["gain_1000"][0]
-    assert f"largest for subtle ({gain:+.2f})" in draw("findings", finding="embeddings")
+    assert f"by {gain:+.2f} at 1,000" in draw("findings", finding="embeddings")
 
 
 def test_the_overview_of_relations_has_each_ones_verdict_and_figures(filled):

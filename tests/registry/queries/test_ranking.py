@@ -95,7 +95,7 @@ def test_the_multilingual_model_ranks_a_corpus_of_another_language(whole, langua
     board = task_ranking(task, studies, View(model="words+embeddings")).set_index("corpus")
     assert board.loc["subtle", "ranked"] and board.loc["plain", "ranked"] == ranked
     assert format_value("embedding", board.loc["plain", "embedding"]) == "multilingual"
-    by_kind = embedding_gains_by_kind(embedding_gains(task, studies)).query("task_kind == 'intent'")
+    by_kind = embedding_gains_by_kind(embedding_gains(task, studies.assign(task_kind="topic")))
     assert list(by_kind["embedding"]) == [DEFAULT_NAME, MULTILINGUAL_NAME]
 
 

@@ -44,4 +44,4 @@ def test_reading_the_suspects_and_comparing_the_mended_corpus(page, dashboard):
     with Registry().write() as db:  # as it stands while a job runs
         db.execute("UPDATE studies SET complete = false")
     visit(page, f"{dashboard.url}/corpus?corpus=begun&tab=Label+check")
-    expect(page.get_by_role("tabpanel").get_by_role("alert")).to_contain_text("has not reached")
+    expect(page.get_by_role("tabpanel")).to_contain_text("Scoring has not reached the results")

@@ -1,4 +1,4 @@
-"""Copies the shipped backtest into docs/forecast.md: python -m tests.backtest_tables"""
+"""Copies the shipped backtest into docs/evidence.md: python -m tests.backtest_tables"""
 
 import re
 from dataclasses import replace
@@ -7,13 +7,13 @@ from pathlib import Path
 from textgauge.reports.formats import render
 from textgauge.reports.plan.backtest import backtest_table
 
-PAGE = Path(__file__).parents[1] / "docs/forecast.md"
+PAGE = Path(__file__).parents[1] / "docs/evidence.md"
 _ROWS = re.compile(r"(?m)(?:^\|.*\n)+")
 
 
 def updated_page():
     """The tables under the heading Backtest are replaced, in their order."""
-    before, heading, after = PAGE.read_text(encoding="utf-8").partition("\n## Backtest\n")
+    before, heading, after = PAGE.read_text(encoding="utf-8").partition("\n### Backtest\n")
     pilots = backtest_table("by_pilot")
     pilots = replace(pilots, frame=pilots.frame.query("multiple == 8").reset_index(drop=True))
     tables = [backtest_table("headline"), pilots]

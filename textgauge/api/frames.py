@@ -257,7 +257,7 @@ def forecast(
         One row for each model, the best first. `f1_now` is today's macro F1. For a target, see
         `outcome`, which is "reached" when labelling can stop, `chance_of_target`, and
         `more_labels` where there is a number to give. For a budget, see `expected_f1`.
-        docs/forecast.md has every column and outcome.
+        docs/forecast.md has every outcome, and docs/scores.md every column.
 
     Example:
         >>> best = textgauge.forecast("reviews", target=0.8).iloc[0]

@@ -3,7 +3,8 @@
     logit F(d) = logit F(0) + signal · max(0, traits · (offset + growth · 4 (1 − 2^(−d/4))))
 
 after d doublings of the pilot's labels. The offset corrects the pilot's own reading, and the growth
-slowly levels off. A chosen label counts as several random ones. docs/forecast.md gives the reasons
+slowly levels off. A chosen label counts as several random ones. docs/algorithms.md gives the
+reasons
 and the backtest.
 """
 

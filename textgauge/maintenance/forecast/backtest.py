@@ -28,7 +28,7 @@ _FURTHEST_TARGET = 0.3  # over today's F1; further ones would flatter the chance
 
 
 def backtest(cases: Sequence[Case]) -> dict[str, pd.DataFrame]:
-    """The tables that docs/forecast.md describes, by name."""
+    """The tables that docs/evidence.md describes, by name."""
     outlooks: dict[Case, Outlook] = {}
     for others, left_out in without_families(cases, _FOLDS):
         forecaster = fit(others)

@@ -17,7 +17,7 @@ def scored(command, tmp_path):
         frame.to_csv(path := tmp_path / f"{name}.csv", index=False)
         done = command("score", path, "--methods", "task", "--embeddings", "none", *options)
         assert done.status == 0, done.err
-        return done.out
+        return " ".join(done.out.split())
 
     return score
 

@@ -84,8 +84,8 @@ def task_in_words(results: Results, name: str) -> TaskInWords:
     notes = (
         _WHY_A_FORECAST * is_forecast,
         _sampled(row, models),
-        _only_random(results.labelling(name)),
     )
+    first = f"{first} {_only_random(results.labelling(name))}".strip()
     parts = [first, *standing], [*scores, *notes], other_curves, _classes(classes)
     return TaskInWords(*(list(filter(None, part)) for part in parts))
 
@@ -130,8 +130,8 @@ def _only_random(labelling: Labelling) -> str:
     if not labelling.chosen:
         return ""
     return (
-        f"All this comes from the {labelling.random_labels:,} labels that were drawn at random, "
-        "since the others were chosen for being hard. The plan has today's F1 with all of them."
+        f"This comes from the {labelling.random_labels:,} labels that were drawn at random, since "
+        "the others were chosen for being hard."
     )
 
 

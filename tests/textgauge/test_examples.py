@@ -16,7 +16,9 @@ pytestmark = pytest.mark.slow
 
 ROOT = PAGE.parents[1]
 # These need a server, a download or an hour. Each has a test of its own, as has the guide.
-ELSEWHERE = re.compile(r"textgauge (dashboard|rebuild|refit|score industry_sector)|--scheduler")
+ELSEWHERE = re.compile(
+    r"textgauge (dashboard|rebuild|refit|score industry_sector)|--scheduler|finetune.py"
+)
 SYNOPSIS = re.compile(r"\[--|\b(NAME|OLD)\b")
 TICKETS = topic_frame(300, seed=2)
 
@@ -44,6 +46,8 @@ def save_the_files_that_examples_name():
         topic_frame(120, seed=seed).to_csv(f"{name}.csv", index=False)
     topic_frame(120, seed=3)[1:].to_csv("data.csv", index=False)
     TICKETS.assign(label=TICKETS["label"][:120]).to_csv("tickets.csv", index=False)
+    answers = TICKETS["label"].mask(TICKETS.index % 4 == 0, "class0")
+    TICKETS.assign(label=TICKETS["label"][:90], llm=answers).to_csv("answered.csv", index=False)
     for number, (text, genre) in enumerate(topic_frame(60).to_numpy()):
         Path("licensed/bnc", genre).mkdir(parents=True, exist_ok=True)
         Path("licensed/bnc", genre, f"{number}.txt").write_text(text)

@@ -143,3 +143,24 @@ def test_answers_that_the_labels_were_copied_from_do_not_vouch_for_them():
     frame.loc[:9, "label"] = [f"class{(int(label[-1]) + 1) % 3}" for label in frame["label"][:10]]
     report = textgauge.check(frame.assign(llm=frame["label"]), predictions="llm", **WORDS)
     assert sorted(report.documents["row"]) == [*range(1, 11)]
+
+
+def test_subsets_and_chosen_labels_keep_each_answer_with_its_document():
+    frame = answered(400, 2).assign(source=["wire", "radio"] * 200)
+    frame["textgauge_round"] = np.where(frame.index < 100, 1, 0)
+    frame.loc[:99, "llm"] = "no idea"  # of the labels that were chosen
+
+    class Copying:
+        answer_to = dict(zip(frame["text"], frame["llm"], strict=True))  # noqa: RUF012
+
+        def fit(self, texts, labels):
+            return self
+
+        def predict(self, texts):
+            return [self.answer_to[text] for text in texts]
+
+    textgauge.score(frame, by="source", learner=Copying, learner_labels="all", **QUICK)
+    expected = np.mean([macro_f1(own, own["llm"]) for _, own in frame[100:].groupby("source")])
+    assert textgauge.predictions("t")["macro_f1"].item() == pytest.approx(expected)
+    f1 = textgauge.task("t").set_index("model")["f1_all"]
+    assert f1["Copying"] == pytest.approx(expected) and f1["text+predictions"] > expected - 0.03

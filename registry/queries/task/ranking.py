@@ -125,6 +125,7 @@ def _has_ranked_embedding(frame: pd.DataFrame, embedding: pd.Series) -> pd.Serie
     Where no corpus has either, it is the commonest model.
     """
     likely = frame["details"].map(lambda details: details.get("likely_language"))
-    is_english = frame["language"].fillna(likely.astype(TEXT)).str.casefold() == "english"
+    language = frame["language"].astype(TEXT).fillna(likely.astype(TEXT))
+    is_english = language.str.casefold() == "english"
     is_usual = (embedding == DEFAULT_NAME) | ((embedding == MULTILINGUAL_NAME) & ~is_english)
     return is_usual if is_usual.any() else embedding.isin(embedding.mode()[:1])

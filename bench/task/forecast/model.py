@@ -4,8 +4,7 @@
 
 after d doublings of the pilot's labels. The offset corrects the pilot's own reading, and the growth
 slowly levels off. A chosen label counts as several random ones. docs/algorithms.md gives the
-reasons
-and the backtest.
+reasons, and docs/evidence.md the backtest.
 """
 
 import json

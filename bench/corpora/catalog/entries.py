@@ -12,8 +12,8 @@ from textgauge.bench.corpora.reading import Reading
 from textgauge.bench.corpora.sorted_rows import NO_TEXT
 
 DOMAINS = (
-    *("mail and messages", "mixed", "news", "questions and commands", "reviews", "science"),
-    *("social media", "web pages"),
+    *("conversations", "law and politics", "mail and messages", "mixed", "news", "products"),
+    *("questions and commands", "reviews", "science", "social media", "software", "web pages"),
 )
 TASK_KINDS = (
     *("abuse", "acceptability", "emotion", "genre", "intent", "sentiment", "spam", "stance"),

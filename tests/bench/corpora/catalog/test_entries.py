@@ -24,13 +24,21 @@ def test_an_entry_credits_its_makers_and_can_be_followed(entry):
 
 
 def test_every_local_corpus_has_an_entry(shared):
-    files = {path.name.split(".")[0] for path in (shared / "corpora").iterdir()} - {"SOURCES"}
-    assert files <= set(catalog())
+    files = {
+        path.name.split(".")[0] for path in [*shared.glob("corpora/*.*"), *shared.glob("fresh/*.*")]
+    }
+    assert files - {"SOURCES"} <= set(catalog())
 
 
 def test_only_private_mail_and_abuse_keep_their_words_unpublished():
     private = [name for name, entry in catalog().items() if not entry.details["publish_words"]]
-    assert private == ["enron_williams_part", "tweeteval_hate", "enron_spam1", "germeval2018_de"]
+    assert private == [
+        "enron_williams_part",
+        "tweeteval_hate",
+        "enron_spam1",
+        "germeval2018_de",
+        "hatebr_pt",
+    ]
 
 
 def test_english_embeddings_apply_to_english_prose_only():

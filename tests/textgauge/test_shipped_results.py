@@ -44,13 +44,13 @@ def test_the_leaderboard_ships_filled(ask):
     (size,) = ask("""SELECT count(DISTINCT corpus) AS corpora, count(*) AS problems
         FROM visible_studies JOIN problems USING (study_id)
         WHERE protocol = 'standard' AND complete AND skip_reason IS NULL""")
-    assert size["corpora"] == 68 and size["problems"] >= 1000
+    assert size["corpora"] == 93 and size["problems"] >= 1000
     assert PACK.stat().st_size < 15e6
 
 
 def test_every_corpus_has_a_difficulty_and_the_order_reads_right(ask, shipped_home):
     board = textgauge.leaderboard(home=shipped_home).set_index("corpus")
-    assert board["ranked"].sum() == 68
+    assert board["ranked"].sum() == 93
     rank = board["rank"]
     for easier, harder in [
         ("ag_news_test", "banking77"),
@@ -58,10 +58,11 @@ def test_every_corpus_has_a_difficulty_and_the_order_reads_right(ask, shipped_ho
         ("sst2", "sst5"),
     ]:
         assert rank[easier] < rank[harder]
-    assert rank[["liar", "cola"]].min() > 63
+    assert rank[["liar", "cola"]].min() > 88
     task = textgauge.task(home=shipped_home)
     embedded = set(task.loc[task["model"] == BOTH, "corpus"])
-    assert embedded == {name for name in board.index if catalog()[name].english_prose}
+    assert embedded == {name for name in board.index if catalog()[name].prose}
+    assert board["language"].nunique() == 28
 
 
 def test_the_replication_page_has_the_shipped_figures(ask, shipped_home):
@@ -85,11 +86,17 @@ def test_no_word_of_private_mail_or_abuse_and_no_excerpt_is_shipped(ask):
         FROM visible_studies JOIN problems p USING (study_id) JOIN runs ON problem_id = p.id
         GROUP BY corpus""")
     words = {row["corpus"]: row["words"] for row in rows}
-    for corpus in ("enron_williams_part", "enron_spam1", "tweeteval_hate", "germeval2018_de"):
+    for corpus in (
+        "enron_williams_part",
+        "enron_spam1",
+        "tweeteval_hate",
+        "germeval2018_de",
+        "hatebr_pt",
+    ):
         assert words[corpus] == 0 < words["webkb"]
     private = "len(top_suspects) + len(examples) + octet_length(predictions)"
     assert ask(f"SELECT count(*) AS checks, sum({private}) AS kept FROM label_checks") == [
-        {"checks": 68, "kept": 0}
+        {"checks": 93, "kept": 0}
     ]
     audits = [json.loads(row["audit"]) for row in ask("FROM visible_studies")]
     assert not any(finding["examples"] for audit in audits for finding in audit)

@@ -7,16 +7,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from textgauge.bench.corpora.catalog.entries import catalog
+from textgauge.bench.corpora.catalog.entries import CatalogEntry, catalog
 from textgauge.bench.corpora.catalog.getting import local_copy
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.errors import TextgaugeError
 from textgauge.bench.methods import FULL, TASK, choose_methods
 from textgauge.bench.protocols import PROTOCOLS, STANDARD
+from textgauge.bench.representations.embeddings.model_files import MULTILINGUAL
 from textgauge.registry.db.database import Registry
 from textgauge.registry.scoring.request import ScoreRequest
 from textgauge.workflows.scoring import finish, scoring_of
 from textgauge.workflows.sources import from_catalog
+
+_MULTILINGUAL_SAMPLE = 1500  # documents: enough for 1,000 labels, and that model is slow
 
 
 @dataclass(frozen=True)
@@ -74,7 +77,7 @@ def run_steps(
         what = f"{step.corpus} under {step.protocol}: {', '.join(step.methods)}"
         print(f"[{number}/{len(steps)}] {what}", file=sys.stderr)
         entry = catalog()[step.corpus]
-        options = {"embeddings": "default" if entry.english_prose else "none", **step.options}
+        options = {**_embedding_options(entry), **step.options}
         request = ScoreRequest(
             protocol=step.protocol,
             methods=step.methods,
@@ -84,6 +87,14 @@ def run_steps(
             **options,
         )
         finish(scoring_of(registry, from_catalog(entry, ReadOptions(), folder), request))
+
+
+def _embedding_options(entry: CatalogEntry) -> dict[str, Any]:
+    if entry.english_prose:
+        return {"embeddings": "default"}
+    if entry.prose:
+        return {"embeddings": MULTILINGUAL, "embed_limit": _MULTILINGUAL_SAMPLE}
+    return {"embeddings": "none"}
 
 
 def _shipped() -> dict[str, Any]:

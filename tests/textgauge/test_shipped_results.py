@@ -16,6 +16,7 @@ from textgauge.bench.task.curves import run_curve
 from textgauge.bench.task.models import BOTH, WORDS
 from textgauge.bench.task.results import RANDOM, TaskKey
 from textgauge.bench.task.scores import macro_f1
+from textgauge.maintenance.rebuilding import fine_tuning_steps
 from textgauge.registry.bundles.reference import PACK
 from textgauge.registry.db.database import Registry
 from textgauge.registry.db.sql import records
@@ -63,6 +64,11 @@ def test_every_corpus_has_a_difficulty_and_the_order_reads_right(ask, shipped_ho
     embedded = set(task.loc[task["model"] == BOTH, "corpus"])
     assert embedded == {name for name in board.index if catalog()[name].prose}
     assert board["language"].nunique() == 28
+
+
+def test_the_fine_tuned_model_ships_for_every_corpus_listed(ask):
+    rows = ask("SELECT corpus FROM learner_runs JOIN visible_studies USING (study_id)")
+    assert {row["corpus"] for row in rows} == {step.corpus for step in fine_tuning_steps()}
 
 
 def test_the_replication_page_has_the_shipped_figures(ask, shipped_home):

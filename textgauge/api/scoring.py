@@ -39,7 +39,7 @@ def score(
     seed: int = 0,
     embeddings: Any = "default",
     embed_limit: int = 10_000,
-    learner: Any = None,
+    learner: Any = (),
     learner_labels: str | int | Sequence[str | int] | None = None,
     learner_folds: int | None = None,
     jobs: int | None = None,

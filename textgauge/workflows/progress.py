@@ -10,6 +10,7 @@ from rich import progress as bars
 from rich.console import Console
 
 from textgauge.bench.errors import Option
+from textgauge.bench.wording import counted
 from textgauge.registry.scoring.pipeline import events
 from textgauge.registry.scoring.pipeline.events import STAGES, Progress
 from textgauge.reports.terminal.printing import literal
@@ -130,7 +131,7 @@ class Display:
             self._say(f"{title}: all {progress.total:,} runs are stored already.")
             return
         stored = f", of which {progress.reused:,} are stored already" if progress.reused else ""
-        unit = "texts" if progress.stage in ("embedding", "check") else "runs"
-        self._say(f"{title}: {progress.total:,} {unit}{stored}.")
+        unit = "text" if progress.stage in ("embedding", "check") else "run"
+        self._say(f"{title}: {counted(progress.total, unit)}{stored}.")
         if progress.compiling:
             self._say(_COMPILING)

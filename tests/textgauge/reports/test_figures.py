@@ -23,10 +23,10 @@ def texts(chart, columns=2):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", FIGURES)
-def test_every_figure_is_valid_and_fits_a_column(scored, whole, name):
+def test_every_figure_is_valid_and_fits_a_column(scored, whole_task_for, name):
     protocol = "bednar" if name.startswith("active-random") else "standard"
     chart = FIGURES[name].build(
-        whole if FIGURES[name].whole_task else Results(scored, View(protocol))
+        whole_task_for(name) if FIGURES[name].whole_task else Results(scored, View(protocol))
     )
     chart.to_dict(validate=True)
     svg = render_figure(chart, "svg", 1).decode()

@@ -13,8 +13,8 @@ from textgauge.reports.tables import TABLES
 
 
 @pytest.mark.parametrize("name", TABLES)
-def test_every_table_comes_in_every_format_with_every_column(results, whole, name):
-    table = TABLES[name](whole if TABLES[name].whole_task else results)
+def test_every_table_comes_in_every_format_with_every_column(results, whole_task_for, name):
+    table = TABLES[name](whole_task_for(name) if TABLES[name].whole_task else results)
     assert len(table.frame) > 0
     assert all(describe(column).definition for column in table.frame)
     everything = table.arrange(columns=table.on_offer, top=20)

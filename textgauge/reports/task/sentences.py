@@ -150,7 +150,7 @@ def _other_model(other: Row, shown: Row) -> str:
         return ""
     new, old = f"{other[column]:.2f}", f"{shown[column]:.2f}"
     change = f"stays at {old}" if new == old else f"is {new} in place of {old}"
-    embedding = other.get("embedding")
+    embedding = other["embedding"]
     named = "" if is_missing(embedding) else f" ({embedding_title(embedding)})"
     doubt = _TOO_CLOSE * (new != old and not _differ(other, shown, column))
     with_it = f"With {in_a_sentence(other['model'])}{named}"

@@ -82,8 +82,8 @@ def test_an_empty_table_says_why():
     assert "nothing for subsets" in result.stderr
 
 
-def test_without_a_name_all_are_listed():
-    assert {"difficulty", "profiles", "kit"} <= set(run().stdout.split())
+def test_all_are_listed_on_request():
+    assert {"difficulty", "profiles", "kit"} <= set(run("--all").stdout.split())
 
 
 @pytest.mark.parametrize(

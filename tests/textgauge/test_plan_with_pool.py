@@ -49,6 +49,14 @@ def test_with_the_rounds_the_difficulty_is_the_pilots_and_the_plan_starts_from_t
     assert "you can stop" in command("plan", "project", "--target", round(now - 0.06, 2)).out
 
 
+def test_chosen_labels_give_no_measures_per_class(command, tmp_path):
+    frame = project_frame()
+    frame.assign(textgauge_round=(frame.index >= PILOT) * 1).to_csv(tmp_path / "a.csv", index=False)
+    done = command("score", tmp_path / "a.csv", "--embeddings", "none")
+    assert done.status == 0 and "need random labels" in done.out + done.err
+    assert textgauge.problems("a").empty and len(textgauge.task("a")) == 1
+
+
 def test_chosen_labels_that_cannot_be_told_apart_give_a_plan_and_no_difficulty(scored, command):
     assert "would overstate its difficulty" in scored(
         project_frame().sample(frac=1, random_state=0)

@@ -46,6 +46,7 @@ _EMBEDDINGS_KEPT = (
     "Its results with the embeddings {} are kept as they are. To replace them, choose "
     "embeddings yourself (the default model is called english) with "
 )
+_NO_CLASSES_FROM_CHOSEN = "The measures per class need random labels, and are left out."
 
 
 class EarlierWork:
@@ -82,13 +83,17 @@ class Pipeline:
 
     def run(self) -> Events:
         """Close the generator to stop."""
+        has_chosen_labels = False
         if TASK in self.methods or CHECK in self.methods:
-            yield from self._whole_task()
-        if per_class(self.methods):
+            has_chosen_labels = yield from self._whole_task()
+        if per_class(self.methods) and has_chosen_labels:
+            yield events.ProblemsFound(None)
+            yield Notice(Message(_NO_CLASSES_FROM_CHOSEN))
+        elif per_class(self.methods):
             yield from self._each_class()
 
-    def _whole_task(self) -> Events:
-        """On words first, since that takes seconds."""
+    def _whole_task(self) -> Generator[Event, None, bool]:
+        """On words first, since that takes seconds. Returns whether some labels were chosen."""
         corpus, scoring = self.reading.corpus, TASK in self.methods
         embedding = EmbeddingStep(self.reading, self.request, self.cache)
         yield from embedding.choose_model()
@@ -117,6 +122,7 @@ class Pipeline:
             further += [predictions.for_the_check(column, corpus) for column in answers]
             if not self.earlier.has_check(embedded, hash_of(further)):
                 yield from self._check(tasks, held_out, embedded, further)
+        return bool(today and today.survey.chosen)
 
     def _further_models(
         self,

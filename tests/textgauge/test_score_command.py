@@ -47,7 +47,8 @@ def test_any_method_alone_has_a_summary_and_a_plan(command, topics, methods):
     assert "class2" in scored.out
     brief = command("score", topics, "--splits", 1, "--methods", methods)
     assert brief.status == 0 and not re.search(r"\bnan\b|<NA>", brief.out)
-    assert ("class2" in planned.out) == (methods == "svm-random")
+    assert "export plan" in planned.out
+    assert ("class2" in command("export", "plan").out) == (methods == "svm-random")
     assert not re.search(r"\bnan\b|<NA>|None", scored.out + planned.out)
 
 
@@ -174,8 +175,9 @@ def test_the_stored_command_reproduces_the_results(command, tmp_path, monkeypatc
     monkeypatch.setenv("TEXTGAUGE_HOME", str(tmp_path / "other"))
     again = command(*shlex.split(stored)[1:], "--details")
     assert_frame_equal(textgauge.curves(protocol=protocol), curves)
-    for hint in re.findall(r" textgauge ((?:export|plan) .*)", again.out):
-        assert "class0" in command(*shlex.split(hint)).out
+    hints = dict(re.findall(r" textgauge (export|plan) (.*)", again.out))
+    assert "class0" in command("export", *shlex.split(hints["export"])).out
+    assert "--methods task" in command("plan", *shlex.split(hints["plan"])).out
 
 
 @pytest.mark.slow
@@ -183,9 +185,9 @@ def test_labels_stay_text_on_the_terminal(command, tmp_path):
     names = {"class0": "[bold]x[/red]", "class1": "a\x1b[2Jb", "class2": ":smile:"}
     topic_frame().replace(names).to_parquet(tmp_path / "odd.parquet")
     scored = command("score", tmp_path / "odd.parquet", *QUICK, "--name", "[/odd]", "--details").out
-    for out in scored.split("\n[/odd], per class: ")[1], command("plan", "[/odd]").out:
-        assert all(name in out for name in ("[bold]x[/red]", "a\\x1b[2Jb", ":smile:"))
-        assert "\x1b" not in out
+    out = scored.split("\n[/odd], per class: ")[1]
+    assert all(name in out for name in ("[bold]x[/red]", "a\\x1b[2Jb", ":smile:"))
+    assert "\x1b" not in scored
 
 
 @pytest.mark.slow
@@ -221,9 +223,12 @@ def test_the_plan_gives_labels_or_says_out_of_reach(command, tmp_path):
     topic_frame(signal=0.08).to_csv(tmp_path / "faint.csv", index=False)
     command("score", tmp_path / "faint.csv", "--splits", 5)
     first = textgauge.plan("faint", 0.7).iloc[0]
-    reached = command("plan", "faint", "--target", 0.7).out
-    assert re.search(rf"{first['problem']} +{first['labels']:.0f} \(\d+ to \d+\)", reached)
-    assert command("plan", "faint", "--target", 1).out.count("not reached (best") == 6
+    reached, missed = (
+        json.loads(command("plan", "faint", "--target", target, "--json").out)["classes"]
+        for target in (0.7, 1)
+    )
+    assert reached[0]["labels_low"] < reached[0]["labels"] == pytest.approx(first["labels"])
+    assert [row["labels"] for row in missed] == [None] * 6
     assert "such as 0.85" in command("plan", "faint", "--target", 85).err
     assert "faint" in command("plan", "feint").err
 

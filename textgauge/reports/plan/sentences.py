@@ -15,7 +15,7 @@ from textgauge.reports.models import in_a_sentence
 
 NO_WHOLE_TASK = (
     "There is no plan for the whole task, which has not been scored. To get one, score the corpus "
-    "again with --methods task."
+    "again with --methods task. For each class by itself, use textgauge export plan."
 )
 NOT_TO_BE_ADDED = (
     "Each class is learnt by itself here, from words, with labels of its own and its best decision "

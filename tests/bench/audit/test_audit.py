@@ -150,7 +150,7 @@ def test_words_of_other_scripts_reach_the_counts():
 
 
 @pytest.mark.parametrize(
-    "labels", [["a", "b", "a/b"], ["card_fee", "card fee", "other"], ["a", "b"] * 20 + ["n/a"]]
+    "labels", [["a", "b", "a/b"], ["card_fee", "card fee", "other"], ["1", "2"] * 20 + ["unsure"]]
 )
 def test_odd_labels(labels):
     assert "odd-labels" in findings((list(topic_frame(len(labels)).text), labels))

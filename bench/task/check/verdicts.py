@@ -99,7 +99,8 @@ def judge_labels(
     if task.multi_label:
         return _many_labels(task, held_out, np.array(scores), known)
     vectors = embedded[1] if embedded and len(embedded[0]) == len(task) else None
-    return _one_label(task, held_out, np.array(scores), known, vectors)
+    has_further = any(not each.are_log_odds for each in further)
+    return _one_label(task, held_out, np.array(scores), known, vectors, has_further)
 
 
 def _scores_of_own_models(
@@ -135,7 +136,12 @@ def _scores_of_own_models(
 
 
 def _one_label(
-    task: Task, held_out: HeldOutScores, scores: Floats, known: Floats, vectors: NDArray | None
+    task: Task,
+    held_out: HeldOutScores,
+    scores: Floats,
+    known: Floats,
+    vectors: NDArray | None,
+    has_further: bool,
 ) -> Verdicts:
     """A document is one choice between all classes."""
     candidates = held_out.candidates
@@ -143,7 +149,9 @@ def _one_label(
     alike, rivals = np.ones_like(shares), len(shares) - 1
     choices = Choices(candidates, scores, stands_for, shares, alike, rivals, known)
     fit = fit_noise(choices)
-    pairs, confused = confused_pairs(task.labels, held_out.decisions)
+    # A further model may tell two classes apart that the check's own confuses.
+    decisions = _likeliest(task, choices, fit) if has_further else held_out.decisions
+    pairs, confused = confused_pairs(task.labels, decisions)
     often = [(a, b) for a, b in pairs[confused >= mixups.LOWEST_SHARE][:MOST_PAIRS].tolist()]
     found = {pair: _find_swaps(task, choices, fit, vectors, pair) for pair in often}
     mixed_up = {pair: swaps for pair, swaps in found.items() if swaps}
@@ -153,8 +161,7 @@ def _one_label(
     swapped = {pair: _enter_swaps(fit, swaps) for pair, swaps in mixed_up.items()}
     beliefs = np.maximum(fit.beliefs, _TINY)
     log_odds = np.log(beliefs[:, 1:].sum(axis=1)) - np.log(beliefs[:, 0])
-    best = (fit.chances / stands_for).argmax(axis=1)
-    suggested = _label_sets(task, candidates, best[:, None] == np.arange(candidates.shape[1]))
+    suggested = _likeliest(task, choices, fit)
     return Verdicts(
         task,
         held_out.decisions,
@@ -165,6 +172,13 @@ def _one_label(
         _entropy(shares),
         swapped,
     )
+
+
+def _likeliest(task: Task, choices: Choices, fit: Fit) -> sparse.csr_array:
+    """The class that each text speaks for, by all models together."""
+    best = (fit.chances / choices.stands_for).argmax(axis=1)
+    is_best = best[:, None] == np.arange(choices.outcomes.shape[1])
+    return _label_sets(task, choices.outcomes, is_best)
 
 
 class _Swaps(NamedTuple):

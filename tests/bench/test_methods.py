@@ -58,7 +58,7 @@ def test_a_dense_matrix_gets_no_measure_that_needs_words():
 
 @pytest.mark.slow
 def test_what_the_whole_task_needs_loads_no_compiler():
-    modules = "methods", "execution.units", "execution.estimate", "representations.words"
-    imports = "; ".join(f"import textgauge.bench.{m}" for m in (*modules, "study.documents"))
+    modules = "methods", "execution.units", "estimate", "representations.words"
+    imports = "; ".join(f"import textgauge.bench.{m}" for m in (*modules, "corpora.documents"))
     check = f"{imports}; import sys; print({{'numba', 'sklearn'}} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", check], text=True) == "set()\n"

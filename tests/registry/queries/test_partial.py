@@ -8,11 +8,10 @@ from rich.console import Console
 from tests.filled import copy_filled
 from tests.registry.queries.test_frames import FRAMES
 from textgauge.registry.queries import Results
-from textgauge.registry.queries.task.question import Question
 from textgauge.reports.corpus.summary import summary
 from textgauge.reports.figures import FIGURES
 from textgauge.reports.formats import render
-from textgauge.reports.plan.sections import plan_in_brief
+from textgauge.reports.plan.sections import class_plans
 from textgauge.reports.tables import TABLES
 from textgauge.reports.terminal.sections import print_section
 
@@ -63,7 +62,7 @@ def test_the_summary_says_that_scoring_is_unfinished(partial, corpus):
     assert "partly scored" in console.file.getvalue()
 
 
-def test_a_plan_shows_which_methods_have_not_reached_a_problem(partial):
-    console = Console(file=io.StringIO(), width=200)
-    print_section(plan_in_brief(partial.asking(Question(0.8)), "easy"), console)
-    assert "not scored yet" in console.file.getvalue()
+def test_a_plan_has_rows_only_for_the_methods_that_have_reached_a_problem(partial):
+    rows = class_plans(partial, "easy", 0.8)[-1].table.frame
+    assert 0 < len(rows) < rows["problem"].nunique() * rows["method"].nunique()
+    assert rows["best_f1"].notna().all()

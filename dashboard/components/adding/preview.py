@@ -26,8 +26,11 @@ def check(draft: Draft, preview: Preview) -> None:
     reading = preview.reading
     if preview.to_label and not len(preview.to_label.corpus):
         documents = counted(len(preview.to_label.pool), "document")
-        choose = " If a column does hold labels, choose it here." * (len(preview.columns) > 1)
-        st.info(f"**{documents}**, and no labels yet. Start with a first batch below.{choose}")
+        # It may be a labelled file that was misread, so the cure for that stays in sight.
+        cure = "If a column does hold labels, choose it here."
+        if len(preview.columns) <= 1:
+            cure = escape(preview.obstacle or "")
+        st.info(f"**{documents}**, and no labels yet. Start with a first batch below.\n\n{cure}")
     elif preview.obstacle:
         alert = st.warning if preview.columns and not reading else st.error
         alert(escape(preview.obstacle), icon=":material/error:")

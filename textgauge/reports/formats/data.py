@@ -19,7 +19,10 @@ def to_csv(table: Table) -> bytes:
     guarded = [_guard_formulas(column) if is_text(column) else column for column in data.columns]
     output = io.BytesIO()
     options = csv.WriteOptions(quoting_header="none")
-    csv.write_csv(pa.table(guarded, names=data.column_names), output, options)
+    data = pa.table(guarded, names=data.column_names)
+    # After an empty batch, Arrow 22 writes the header a second time.
+    batches = [batch for batch in data.to_batches() if len(batch)]
+    csv.write_csv(pa.Table.from_batches(batches, data.schema), output, options)
     return output.getvalue()
 
 

@@ -57,6 +57,22 @@ def is_cached() -> bool:
     return folder is not None and any(folder.glob("*/svm_lanes.*.nbi"))
 
 
+@cache
+def _quick_cache() -> type:
+    from numba.core.caching import FunctionCache
+    from numba.core.runtime import rtsys
+
+    class QuickCache(FunctionCache):
+        """numba's own first sets up the whole compiler, which stored code does not need."""
+
+        def load_overload(self, sig: Any, target_context: Any) -> Any:
+            rtsys.initialize(target_context)
+            with self._guard_against_spurious_io_errors():
+                return self._load_overload(sig, target_context)
+
+    return QuickCache
+
+
 def kernel(function: Function) -> Function:
     """Compile on first use, and keep the code if any folder will take it."""
     import numba
@@ -65,7 +81,7 @@ def kernel(function: Function) -> Function:
     if folder := _cache_folder():
         setting = vars(numba.config)["CACHE_DIR"]
         vars(numba.config)["CACHE_DIR"] = str(folder)
-        compiled.enable_caching()
+        compiled._cache = _quick_cache()(function)
         vars(numba.config)["CACHE_DIR"] = setting
     return cast(Function, compiled)
 

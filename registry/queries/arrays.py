@@ -1,5 +1,6 @@
 """One protocol's rows, fetched once and laid out as arrays."""
 
+import weakref
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, wraps
@@ -34,7 +35,8 @@ class Stored:
         self.registry = registry
         self.studies = studies
         self.at_once = at_once  # see `Selection.at_once`
-        self.recall = lru_cache(256)(lambda function, *args: function(self, *args))
+        itself = weakref.ref(self)  # so that the rows are freed as soon as nobody holds them
+        self.recall = lru_cache(256)(lambda function, *args: function(itself(), *args))
 
     def fetch(self, query: str, **parameters: Any) -> pa.Table:
         """Run a query in which `{studies}` stands for a condition on `study_id`."""

@@ -23,6 +23,7 @@ class Autosave:
         self.obstacle: str | None = None
         self._recording = recording
         self._stopping = threading.Event()
+        self._saved_at = float("-inf")
         self._error: Exception | None = None
         self._thread = threading.Thread(target=self._work, name="autosave")
 
@@ -48,7 +49,7 @@ class Autosave:
                 "registry is free. They are lost if scoring is ended before then."
             )
             return False
-        self.obstacle = None
+        self.obstacle, self._saved_at = None, time.monotonic()
         return True
 
     def raise_error(self) -> None:
@@ -60,8 +61,8 @@ class Autosave:
         wait = _FIRST_WAIT
         try:
             while not self._stopping.wait(wait):
-                if self._recording.has_unsaved_results():
-                    started = time.monotonic()
+                started = time.monotonic()
+                if self._recording.has_unsaved_results() and started - self._saved_at >= wait:
                     saved = self.save_now()
                     cost = time.monotonic() - started if saved else 0
                     wait = min(max(_WAIT_PER_COST * cost, _SHORTEST_WAIT), _LONGEST_WAIT)

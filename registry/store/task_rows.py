@@ -60,6 +60,7 @@ def as_runs(rows: pa.Table) -> Iterator[TaskRun]:
     columns = [[cell.values.to_numpy() for cell in rows[name]] for name in _NUMBERS]
     for row, class_sizes, sizes, *counts, confusions, errors in zip(facts, *columns, strict=True):
         row = {"embedding": "", "selection": RANDOM} | row  # which other tables of runs lack
+        folds = counts[0].reshape(len(sizes), -1, len(class_sizes)).shape[1]
         yield TaskRun(
             TaskKey(row["group_name"], *(row[name] for name in TaskKey._fields[1:])),
             row["documents"],
@@ -68,7 +69,7 @@ def as_runs(rows: pa.Table) -> Iterator[TaskRun]:
             class_sizes.reshape(len(row["classes"])),
             tuple(row["left_out"]),
             sizes,
-            *np.reshape(counts, (len(COUNTS), len(sizes), -1, len(class_sizes))),
+            *(each.reshape(len(sizes), folds, len(class_sizes)) for each in counts),
             squared_error=errors.reshape(len(sizes)),  # type: ignore[misc]
             confusions=confusions.reshape(-1, 3),
         )

@@ -1,7 +1,8 @@
 """What `textgauge score` prints: the reading, the rank as soon as it is stored, then the rest."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING
 
@@ -57,15 +58,17 @@ def score_to_json(source: Source, request: ScoreRequest) -> str:
     from textgauge.registry.queries.frames import json_rows
     from textgauge.registry.queries.task.ranking import among_known
 
-    results = _results(request).for_corpus(scoring.name)
-    ranking = among_known(results.task_ranking(), scoring.name, "difficulty")
-    [place] = json_rows(ranking[ranking["corpus"] == scoring.name])
-    check = results.check(scoring.name)
     frames = ("task", "task_curves", "task_classes", "learner_gains", "predictions", "problems")
+    with _results(request) as everything:
+        results = everything.for_corpus(scoring.name)
+        ranking = among_known(results.task_ranking(), scoring.name, "difficulty")
+        rows = {frame: json_rows(getattr(results, frame)(scoring.name)) for frame in frames}
+        check = results.check(scoring.name)
+    [place] = json_rows(ranking[ranking["corpus"] == scoring.name])
     report = place | {
         "protocol": request.chosen_protocol.name,
         "corpora_ranked": int(ranking["ranked"].sum()),
-        **{frame: json_rows(getattr(results, frame)(scoring.name)) for frame in frames},
+        **rows,
         "check": check and check.summary | {"overlaps": json_rows(check.overlaps)},
         "reading": source.reading.summary(),
         "findings": [asdict(finding) for finding in scoring.findings],
@@ -89,23 +92,30 @@ class _OnOneScreen:
         from textgauge.reports.corpus.brief import rank_point
 
         self.wants_rank = False
-        self._show(rank_point(_results(self._request), name), to_come=13)
+        with _results(self._request) as results:
+            point = rank_point(results, name)
+        self._show(point, to_come=13)
 
     def finish(self, name: str, remark: str, steps: NextSteps | None) -> None:
         from textgauge.reports.corpus import brief
 
         if self.wants_rank:
             self.rank(name, has_curve=True)
-        results = _results(self._request)
-        self._show(Point("Note", [remark]))
-        self._show(brief.learner_point(results, name))
-        self._show(brief.predictions_point(results, name))
-        self._show(brief.budget_point(results, name), to_come=5)
-        self._show(brief.check_point(results, name), to_come=3)
-        self._show(brief.per_class_point(results, name), to_come=2)
+        with _results(self._request) as results:
+            points = [
+                (Point("Note", [remark]), 0),
+                (brief.learner_point(results, name), 0),
+                (brief.predictions_point(results, name), 0),
+                (brief.budget_point(results, name), 5),
+                (brief.check_point(results, name), 3),
+                (brief.per_class_point(results, name), 2),
+            ]
+            commands = steps.few(results, name) if steps else []
+        for point, to_come in points:
+            self._show(point, to_come)
         if steps is None:
             return
-        for number, command in enumerate(steps.few(results, name)):
+        for number, command in enumerate(commands):
             if number == 0 or self._screen.has_room(self._display.lines + 2):
                 self._screen.show_command("Then" if number else "Next", command)
         self._show(Point("Details", [], [_HOW_TO_SEE_MORE]))
@@ -128,9 +138,9 @@ class _InFull:
     def rank(self, name: str, has_curve: bool) -> None:
         from textgauge.reports.corpus.summary import first_answer, random_curve
 
-        results = _results(self._request)
-        section = [] if self._has_rank else first_answer(results, name)
-        section += random_curve(results, name) if has_curve else []
+        with _results(self._request) as results:
+            section = [] if self._has_rank else first_answer(results, name)
+            section += random_curve(results, name) if has_curve else []
         self._has_rank, self.wants_rank = True, not has_curve
         self._console.print()
         if section:
@@ -145,12 +155,20 @@ class _InFull:
         if remark:
             print_line(remark)
             self._console.print()
-        print_section(later_results(_results(self._request), name), self._console)
+        with _results(self._request) as results:
+            section = later_results(results, name)
+        print_section(section, self._console)
         for purpose, command in steps.every(name) if steps else ():
             print_line(f"{purpose:<16}{command}")
 
 
-def _results(request: ScoreRequest) -> "Results":
+@contextmanager
+def _results(request: ScoreRequest) -> Iterator["Results"]:
+    """On one connection, since each takes longer to open than most queries do.
+
+    Print afterwards: other programs wait meanwhile, and a pager could keep them waiting.
+    """
     from textgauge.registry.queries import Results, View
 
-    return Results(Registry(), View(protocol=request.chosen_protocol.name))
+    with (registry := Registry()).read():
+        yield Results(registry, View(protocol=request.chosen_protocol.name))

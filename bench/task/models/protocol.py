@@ -15,6 +15,7 @@ Flags = NDArray[np.bool_]
 
 UNSEEN = np.float32(-10)  # the score of a class that no training document has
 _SCORES_AT_ONCE = 4_000_000
+_FEW_CLASSES = 48  # NumPy is slow along rows as short as these, and quick down the columns
 
 
 class Scorer(Protocol):
@@ -87,6 +88,12 @@ class Classifier:
         """How far each document is from getting other labels."""
         if self.multi_label:
             return np.abs(scores).min(axis=1)
+        if scores.shape[1] <= _FEW_CLASSES:
+            first, second = np.full((2, len(scores)), -np.inf, scores.dtype)
+            for column in scores.T:
+                second = np.maximum(second, np.minimum(first, column))
+                first = np.maximum(first, column)
+            return first - second
         others, best = scores.copy(), (np.arange(len(scores)), scores.argmax(axis=1))
         others[best] = -np.inf
         return scores[best] - others[best[0], others.argmax(axis=1)]
@@ -96,5 +103,7 @@ class Classifier:
         narrow, scorer = self, self.scorer
         if isinstance(scorer, SeenClasses) and len(scorer.seen) > 1:
             narrow = replace(self, scorer=scorer.scorer, class_count=len(scorer.seen))
+        if len(documents) <= min(2 * len(rows), _SCORES_AT_ONCE // narrow.class_count):
+            return self.margins(narrow.scores(documents))[rows]  # quicker than copying the rows
         blocks = narrow.scores_in_blocks(documents, rows)
         return np.concatenate([self.margins(scores) for _, scores in blocks])

@@ -11,6 +11,7 @@ from sklearn.svm import LinearSVC
 
 from tests.bench.task.tasks import class_vectors, several_labels, task_of, uneven
 from textgauge.bench.task.models import compiled_solver, mixing, solver, svm
+from textgauge.bench.task.models.protocol import Classifier
 
 
 def reference_scores(task, training, held_out, share):
@@ -92,6 +93,14 @@ def test_useless_embeddings_get_little_weight_and_telling_ones_much():
     assert useless <= 0.04 and telling >= 0.12
 
 
+@pytest.mark.parametrize("classes", [2, 5, 48, 49, 300])
+def test_a_margin_is_the_lead_of_the_best_class_and_zero_in_a_tie(classes):
+    scores = np.random.default_rng(classes).integers(-classes, classes, (200, classes)) / 4
+    second, best = np.sort(scores)[:, -2:].T
+    margins = Classifier(None, classes, False, True).margins(scores)
+    assert margins.tolist() == (best - second).tolist() and 0 in margins
+
+
 @both_solvers
 def test_a_class_that_was_never_seen_is_never_chosen(module):
     task = solved_by(module, task_of(*uneven()))
@@ -101,7 +110,8 @@ def test_a_class_that_was_never_seen_is_never_chosen(module):
         chosen = classifier.decide(classifier.scores(task.features))
         assert not chosen[:, unseen].any() and (chosen.sum(axis=1) == 1).all()
         second, best = np.sort(classifier.scores(task.features))[:, -2:].T
-        assert (classifier.margins_of(task.features, np.arange(len(task))) == best - second).all()
+        for rows in (np.arange(len(task))[:2:-1], np.array([7, 3])):
+            assert (classifier.margins_of(task.features, rows) == (best - second)[rows]).all()
 
 
 def test_documents_may_come_sorted_by_class():

@@ -63,7 +63,6 @@ class Method:
     cost: Cost
     default_under: tuple[str, ...] = ()  # named protocols, with those derived from them
     starts: int = 1  # per random split
-    large_version: int = 0  # raised for a change that touches only corpora past `exact_up_to`
 
     @property
     def kind(self) -> str:
@@ -95,26 +94,22 @@ class Method:
     def cites(self) -> tuple[str, ...]:
         return _LEARNERS[self.learner].cites + _CHOICES[self.choice].cites
 
-    def version_for(self, large: bool) -> int:
-        """A study is large if any of its problems is `approximate`."""
-        return max(self.version, self.large_version) if large else self.version
-
 
 _MADANI, _BEDNAR = ("standard", "madani"), ("bednar",)
 # fmt: off
 _TABLE = (
     Method(TASK, TASK_VERSION, "svm", "task", "Whole task", Cost(0.5, 3), ("standard",)),
     Method(CHECK, CHECK_VERSION, "svm", "check", "Label check", Cost(0.5, 2), ("standard",)),
-    Method(FULL, 2, "svm", "full", "SVM on everything", Cost(0.002, 0.008), (*PROTOCOLS,)),
-    Method("committee-active", 2, "committee", "active", "Committee, active", Cost(0.001, 0.02), _MADANI),
-    Method("committee-random", 1, "committee", "random", "Committee, random", Cost(0.001, 0.008), _MADANI),
-    Method("committee-ig", 1, "committee", "ig", "Committee, information gain", Cost(0.002, 0.03), _MADANI),
-    Method("feedback", 2, "svm", "feedback", "Feature feedback", Cost(0.01, 0.02), _MADANI, starts=3),
-    Method("svm-active", 1, "svm", "active", "SVM, active", Cost(0.03, 0.04), _BEDNAR, large_version=2),
-    Method("svm-random", 1, "svm", "random", "SVM, random", Cost(0.005, 0.003), _BEDNAR),
-    Method("svm-lars", 1, "svm", "lars", "SVM, LARS", Cost(0.3, 0.5)),
-    Method("tree-active", 1, "tree", "active", "Tree, active", Cost(0.8, 0.8), _BEDNAR),
-    Method("tree-random", 1, "tree", "random", "Tree, random", Cost(0.08, 0.1), _BEDNAR),
+    Method(FULL, 3, "svm", "full", "SVM on everything", Cost(0.002, 0.008), (*PROTOCOLS,)),
+    Method("committee-active", 3, "committee", "active", "Committee, active", Cost(0.001, 0.02), _MADANI),
+    Method("committee-random", 2, "committee", "random", "Committee, random", Cost(0.001, 0.008), _MADANI),
+    Method("committee-ig", 2, "committee", "ig", "Committee, information gain", Cost(0.002, 0.03), _MADANI),
+    Method("feedback", 3, "svm", "feedback", "Feature feedback", Cost(0.01, 0.02), _MADANI, starts=3),
+    Method("svm-active", 3, "svm", "active", "SVM, active", Cost(0.03, 0.04), _BEDNAR),
+    Method("svm-random", 2, "svm", "random", "SVM, random", Cost(0.005, 0.003), _BEDNAR),
+    Method("svm-lars", 2, "svm", "lars", "SVM, LARS", Cost(0.3, 0.5)),
+    Method("tree-active", 2, "tree", "active", "Tree, active", Cost(0.3, 0.3), _BEDNAR),
+    Method("tree-random", 2, "tree", "random", "Tree, random", Cost(0.04, 0.05), _BEDNAR),
 )
 # fmt: on
 METHODS = {method.name: method for method in _TABLE}

@@ -16,8 +16,6 @@ from textgauge.bench.wording import counted
 
 Rows = list[int]
 
-_ENOUGH_TO_MATTER = 0.05  # of the documents
-
 
 def duplicates(reading: Reading, terms: TermCounts) -> Iterator[Finding]:
     sets = _sets(reading.corpus, terms, terms.fingerprints)
@@ -46,14 +44,9 @@ def near_copies(reading: Reading, terms: TermCounts) -> Iterator[Finding]:
     documents, further = sum(map(len, sets)), sum(map(len, texts)) - len(sets)
     message = (
         f"{counted(further, 'text is a near copy', 'texts are near copies')} of another, with only "
-        "a few words added, dropped or changed. For the difficulty, the label budget and the "
-        "label check, no document is judged by a classifier that saw its near copies."
+        "a few words added, dropped or changed. In textgauge's own splits, no document is judged "
+        "by a classifier that saw its near copies."
     )
-    if further >= _ENOUGH_TO_MATTER * len(corpus):
-        message += (
-            " The scores of each class by itself guard only against exact copies, and so may be "
-            "too high: remove the near copies before you rely on those."
-        )
     counts = {"documents": documents, "sets": len(sets), "copies": further}
     shown = [
         f"{len(rows)} versions, such as {example(reading, rows[0])} and {example(reading, rows[1])}"

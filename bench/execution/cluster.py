@@ -148,5 +148,5 @@ def _connect(address: str) -> Any:
 
 @cache
 def _release() -> str:
-    versions = {name: (method.version, method.large_version) for name, method in METHODS.items()}
+    versions = {name: method.version for name, method in METHODS.items()}
     return f"{version('textgauge')} {versions}"

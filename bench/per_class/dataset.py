@@ -32,7 +32,7 @@ class Dataset:
     documents: Documents
     x: Rows
     vocabulary: Sequence[str]
-    cluster: Indices  # rises with the documents; shared by those with the same terms
+    cluster: Indices  # shared by copies and near copies
     moments: Doubles  # count, sum and sum of squares of each feature
     has_words: bool  # false for a dense matrix
     _grams: dict[bool, Gram] = field(default_factory=dict, init=False)
@@ -92,7 +92,7 @@ def build_dataset(documents: Documents, counts: TermCounts, protocol: Protocol) 
         documents,
         x,
         vocabulary=[counts.vocabulary[term] for term in words.terms.tolist()],
-        cluster=np.unique(documents.fingerprints, return_inverse=True)[1],
+        cluster=np.unique(documents.copy_groups, return_inverse=True)[1],
         moments=moments,
         has_words=counts.of_words,
     )

@@ -12,10 +12,9 @@ from textgauge.bench.kernels.rows import Floats, Indices
 from textgauge.bench.per_class.dataset import Dataset
 from textgauge.bench.per_class.kernels.judging import (
     add_models,
-    assess,
+    best_f1s,
     clear_models,
     random_max_f1,
-    scale_features,
     score_models,
 )
 from textgauge.bench.per_class.kernels.narrowing import ranked_copy
@@ -25,12 +24,11 @@ _CHANCE_WORK = 100_000  # documents placed at random; a large part needs few dra
 
 
 class Scaling(NamedTuple):
-    """Weights of `features[i]` are multiplied by `before` until model `first[i]`, then `after`."""
+    """Weights of `features[i]` are multiplied by `factor`, from model `first[i]` on."""
 
     features: Indices
     first: Indices
-    before: float
-    after: float
+    factor: float
 
 
 class Models(NamedTuple):
@@ -46,7 +44,7 @@ class Judge:
     def __init__(self, dataset: Dataset, documents: Indices, positive: Mask) -> None:
         self._dataset, self.documents, self._positive = dataset, documents, positive
         width = dataset.x.width
-        self.x = ranked_copy(dataset.x, documents, np.arange(width, dtype=np.uint32), width)
+        self.x = ranked_copy(dataset.x, documents, np.arange(width, dtype=np.uint32))
         self._weights = aligned_zeros(width)
 
     def __len__(self) -> int:
@@ -63,9 +61,8 @@ class Judge:
             lanes[:, : count - first] = coefficients[:, first : first + LANES]
             add_models(self._dataset.x, documents, lanes, self._weights)
             if scaling := models.scaling:
-                reached = np.arange(count + 1)[:, None] <= np.arange(first, first + LANES)
-                factors = np.where(reached, scaling.after, scaling.before).astype(np.float32)
-                scale_features(self._weights, scaling.features, scaling.first, factors)
+                reached = scaling.first[:, None] <= np.arange(first, first + LANES)
+                self._weights[scaling.features] *= np.where(reached, scaling.factor, 1)
             biases = models.bias_squared * lanes.sum(axis=0, dtype=np.float64)
             blocks.append(score_models(self.x, self._weights, biases.astype(np.float32)))
             if len(documents) < len(self._dataset) // 32:
@@ -76,10 +73,10 @@ class Judge:
 
     def curve(self, sizes: Indices, scores: Floats) -> Curve:
         """From scores of shape (held-out documents, sizes). A score above 0 calls a positive."""
-        positives = np.ascontiguousarray(scores[self._positive].T)
-        positives.sort()
-        max_f1, hits, false_alarms = assess(np.ascontiguousarray(scores), self._positive, positives)
-        return Curve(sizes.astype(np.int32), max_f1, hits, false_alarms, positives.shape[1] - hits)
+        everyone, positives = (np.sort(part.T.copy()) for part in (scores, scores[self._positive]))
+        called, hits = ((part > 0).sum(axis=1, dtype=np.int32) for part in (everyone, positives))
+        counts = hits, called - hits, positives.shape[1] - hits
+        return Curve(sizes.astype(np.int32), best_f1s(everyone, positives), *counts)
 
     def max_f1(self, scores: Floats) -> float:
         """Of one model's scores."""
@@ -96,7 +93,8 @@ class Judge:
 
     def chance(self) -> tuple[float, float]:
         """Mean and deviation of MaxF1 under random scores, with copies of a text scoring alike."""
-        firsts = np.flatnonzero(np.diff(self._dataset.cluster[self.documents], prepend=-1))
+        texts = self._dataset.documents.fingerprints[self.documents]
+        firsts = np.unique(texts, return_index=True)[1]
         positives = np.add.reduceat(self._positive, firsts, dtype=np.int64)
         sizes = np.diff(firsts, append=len(self))
         return _chance(np.sort(positives << 32 | sizes).tobytes())

@@ -101,7 +101,7 @@ def _hold_out(cluster: Indices, positive: Mask, rng: np.random.Generator) -> Mas
 
     Ten distinct documents of a class put at least five in one stratum, and so one is held out.
     """
-    stratum = np.zeros(cluster[-1] + 1, np.int8)
+    stratum = np.zeros(cluster.max() + 1, np.int8)
     stratum[cluster[positive]] += 1
     stratum[cluster[~positive]] += 2
     chosen = np.zeros(len(stratum), np.bool_)

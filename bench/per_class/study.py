@@ -22,6 +22,7 @@ from textgauge.bench.per_class.results import Problem, Run, RunKey
 from textgauge.bench.per_class.splits import make_split
 from textgauge.bench.per_class.trial import Trial
 from textgauge.bench.protocols import Protocol
+from textgauge.bench.representations.near_copies import copy_groups
 from textgauge.bench.representations.terms import count_terms
 from textgauge.bench.wording import quoted
 
@@ -44,8 +45,8 @@ class Study:
         self.problems: list[Problem] = []
         self._scored: dict[str, tuple[Dataset, Indices]] = {}
         self.capped: dict[str, set[str]] = {}  # solvers that hit their limits, on which problems
-        counts = count_terms(corpus, protocol.terms)
-        for group, documents in grouped_documents(corpus, counts.fingerprints).items():
+        counts, copies = count_terms(corpus, protocol.terms), copy_groups(corpus, protocol.terms)
+        for group, documents in grouped_documents(corpus, counts.fingerprints, copies).items():
             dataset = build_dataset(documents, counts, protocol)
             for problem, positives in find_problems(dataset, group):
                 self.problems.append(problem)
@@ -62,16 +63,13 @@ class Study:
                 "No class has enough documents for the per-class measures. "
                 f"For {largest.name!r}: {largest.skip_reason}. "
                 f"Add documents, so that a class has {MIN_DISTINCT} different ones inside it "
-                f"and {MIN_DISTINCT} outside, or check which columns hold the text and the labels."
+                f"and {MIN_DISTINCT} outside, where near copies count as one. Or check which "
+                "columns hold the text and the labels."
             )
-
-    def version(self, method: str) -> int:
-        """The version under which the method's runs on this corpus are stored."""
-        return METHODS[method].version_for(any(problem.approximate for problem in self.problems))
 
     def plan(self, methods: Iterable[str], splits: int) -> list[RunKey]:
         """Every per-class run of these methods. On a corpus's own split, `splits` counts starts."""
-        versions = {name: self.version(name) for name in per_class(methods)}
+        versions = {name: METHODS[name].version for name in per_class(methods)}
         own = self.protocol.own_split
         return [
             RunKey(problem, name, version, split, start)

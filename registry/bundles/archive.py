@@ -116,8 +116,7 @@ def _check_known(studies: list[dict[str, Any]]) -> None:
             study["protocol"]["base"] not in PROTOCOLS
             or not study.get("rows", {}).keys() <= _TABLES.keys()
             or any(
-                m.method not in METHODS or m.version > METHODS[m.method].version_for(large=True)
-                for m in methods
+                m.method not in METHODS or m.version > METHODS[m.method].version for m in methods
             )
         ):
             raise _too_new()

@@ -29,7 +29,7 @@ def visible_studies(registry: Registry) -> pd.DataFrame:
         table = db.sql("""
             SELECT * FROM visible_studies
             LEFT JOIN (
-                SELECT study_id, avg(features)::INTEGER AS features, bool_or(approximate) AS large
+                SELECT study_id, avg(features)::INTEGER AS features
                 FROM problems GROUP BY ALL
             ) USING (study_id)
             JOIN (
@@ -42,7 +42,7 @@ def visible_studies(registry: Registry) -> pd.DataFrame:
     versions = [dict(run.values() for run in study) for study in table["versions"].to_pylist()]
     return with_details(studies).assign(
         methods=objects(in_table_order(study) for study in versions),
-        outdated=objects(map(_outdated, versions, table["large"].to_pylist())),
+        outdated=objects(map(_outdated, versions)),
         **{column: objects(map(json.loads, studies[column])) for column in ("settings", "audit")},
     )
 
@@ -132,5 +132,5 @@ def _not_found(studies: pd.DataFrame, protocol: str, name: str) -> str:
     return f"There is no corpus {name!r}. {cure}"
 
 
-def _outdated(versions: dict[str, int], large: bool) -> list[str]:
-    return [m for m in in_table_order(versions) if versions[m] != METHODS[m].version_for(large)]
+def _outdated(versions: dict[str, int]) -> list[str]:
+    return [m for m in in_table_order(versions) if versions[m] != METHODS[m].version]

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import cached_property
 from typing import Any
 
@@ -121,8 +121,7 @@ class StoredResults(EarlierWork):
                 whole_task = [each for each in self._methods if not METHODS[each.method].per_class]
                 recording.restate(methods=whole_task)
             case events.ProblemsFound(study) if study:
-                methods = [replace(m, version=study.version(m.method)) for m in self._methods]
-                recording.restate(methods=methods, problems=problem_table(study.problems))
+                recording.restate(problems=problem_table(study.problems))
             case events.RunsFinished(runs):
                 recording.add_runs(runs)
             case events.SolversStopped(findings):

@@ -71,7 +71,26 @@ def open_studies(db: DuckDBPyConnection, studies: Sequence[tuple[int, StudyRecor
             """INSERT INTO problems BY NAME
             FROM incoming ANTI JOIN problems USING (study_id, name) ORDER BY study_id, name"""
         )
+        if any(place in known for place in places) and any(map(len, problems.values())):
+            _take_stricter_counts(db)
     return [ids[place] for place in places]
+
+
+def _take_stricter_counts(db: DuckDBPyConnection) -> None:
+    """A later release may find fewer different documents in a class, or too few to score it."""
+    same = "p.study_id = i.study_id AND p.name = i.name"
+    db.execute(
+        f"""UPDATE problems p SET provisional = true FROM incoming i
+        WHERE {same} AND i.provisional AND NOT p.provisional"""
+    )
+    skipped = db.execute(
+        f"""UPDATE problems p SET skip_reason = i.skip_reason FROM incoming i
+        WHERE {same} AND i.skip_reason IS NOT NULL AND p.skip_reason IS NULL"""
+    )
+    if skipped.fetchall() != [(0,)]:
+        unscored = "SELECT id FROM problems WHERE skip_reason IS NOT NULL"
+        for table in ("stored_curves", "stored_runs"):
+            db.execute(f"DELETE FROM {table} WHERE problem_id IN ({unscored})")
 
 
 def add_batches(db: DuckDBPyConnection, batches: Mapping[int, Batch]) -> None:
@@ -83,7 +102,8 @@ def add_batches(db: DuckDBPyConnection, batches: Mapping[int, Batch]) -> None:
         rows, key = "incoming", identifiers(kind.key)
         if kind.is_per_problem:
             rows = """(SELECT p.id AS problem_id, i.* EXCLUDE (problem) FROM incoming i
-                JOIN problems p ON p.study_id = i.study_id AND p.name = i.problem)"""
+                JOIN problems p ON p.study_id = i.study_id AND p.name = i.problem
+                WHERE p.skip_reason IS NULL)"""
             key = key.replace('"problem"', "problem_id")
         stored = f"FROM stored_{name} WHERE study_id IN ({', '.join(map(str, tables))})"
         with incoming(db, _stacked(tables)):

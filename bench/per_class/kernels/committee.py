@@ -1,7 +1,7 @@
 """A committee of perceptrons, one in each lane.
 
 Member m scores f = w_m . x + 0.1 b_m. It sees a document `repeats[document, m]` times, and each
-time that y f <= 0 it adds y x to w_m and y to b_m. Both kernels report, for each document, y times
+time that y f <= 0 it adds y x to w_m and y to b_m. Teaching reports, for each document, y times
 the number of updates that it caused: the dual coefficient of the members' summed score.
 """
 
@@ -18,14 +18,16 @@ from textgauge.bench.kernels.rows import (
     add_lanes,
     dot_lanes,
     fetch_ahead,
+    fetch_row,
     squared_norm,
 )
 from textgauge.bench.per_class.kernels.gram import Gram, gram_row
 from textgauge.bench.per_class.kernels.nearest import (
     move_and_tabulate,
+    nearest,
     open_pool,
     tabulate,
-    take_nearest,
+    take,
 )
 
 MEMBERS = LANES
@@ -70,6 +72,17 @@ def teach(x: Rows, y: Signs, repeats: Repeats, documents: Indices, weights: Floa
 
 
 @kernel
+def summed_scores(x: Rows, weights: Floats) -> Floats:
+    """Of all members together, for each document."""
+    scores, scratch = np.zeros(len(x.starts) - 1, np.float32), np.empty(MEMBERS, np.float32)
+    bias = BIAS_SQUARED * weights[-1].sum()
+    for document in range(len(scores)):
+        store(scratch, 0, dot_lanes(x, document, weights))
+        scores[document] = scratch.sum() + bias
+    return scores
+
+
+@kernel
 def ask_and_teach(
     x: Rows,
     gram: Gram,
@@ -91,9 +104,12 @@ def ask_and_teach(
     scores, table = open_pool(y, pair, length)
     total = bias = np.float32(0)
     tabulate(scores, bias, table)
-    step = 0
+    step = following = 0
     while step < labels and (updates > 0 or step < 2):
-        document = pair[step] if step < 2 else take_nearest(scores, bias, table)
+        document = take(scores, bias, table, pair[step] if step < 2 else following)
+        if step + 1 < labels:  # most labels cause no update, and then the next is known already
+            following = nearest(scores, bias, table)
+            fetch_row(x, following)
         coefficient = _show(x, document, y[document], repeats, weights, scratch)
         documents[step], coefficients[step] = document, coefficient
         step += 1
@@ -103,4 +119,5 @@ def ask_and_teach(
             bias = BIAS_SQUARED * total
             row = gram_row(gram, x, document, products, spare)
             move_and_tabulate(scores, coefficient * gram.unit, row, bias, table)
+            following = nearest(scores, bias, table)
     return documents[:step], coefficients[:step]

@@ -4,7 +4,7 @@ An active learner's update adds a multiple of one document to its weights, which
 of the whole pool by that multiple of one Gram row. All problems and threads share the kept rows.
 
 Reading rows from memory is most of the work, so *compact* rows hold 16-bit multiples of `unit`.
-Documents have unit length, and their products then come to within 0.00002.
+Documents have unit length, and their products then come to within 0.00005.
 """
 
 from typing import Any, NamedTuple
@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 
 from textgauge.bench.kernels.compiling import inlined, part
 from textgauge.bench.kernels.lanes import LANES, aligned_zeros, fence, load, spread, store
-from textgauge.bench.kernels.rows import Floats, Rows, add
+from textgauge.bench.kernels.rows import Floats, Rows, add, fetch_row
 from textgauge.bench.per_class.kernels.nearest import padded
 
 # Adding a dense column is quicker than scattering a sparse one that is at least this full.
-_DENSE_SHARE = 1 / 8
+_DENSE_SHARE = 1 / 10
 _COMPACT_UNIT = 1 / 32_000
 GramRows = NDArray[Any]  # float32, or int16 if compact
 
@@ -28,7 +28,7 @@ class Gram(NamedTuple):
 
     unit: np.float32  # what a 1 in a row stands for
     postings: Rows  # a row for each feature
-    dense: Floats  # the postings of frequent features again, with their zeros
+    dense: GramRows  # the postings of frequent features again, with their zeros
     dense_row: NDArray[np.int32]  # each feature's row in `dense`, or -1
     kept: GramRows  # room for the rows of the first documents
     ready: NDArray[np.bool_]
@@ -46,7 +46,11 @@ class Gram(NamedTuple):
             capacity = 0
         kept = aligned_zeros(capacity, padded(size), dtype)  # takes memory only as it fills
         ready = np.zeros(capacity, np.bool_)
-        dense = postings[frequent].toarray(out=aligned_zeros(len(frequent), padded(size)))
+        dense = aligned_zeros(len(frequent), padded(size), dtype)
+        for row, feature in zip(dense, frequent, strict=True):
+            own = slice(*postings.indptr[feature : feature + 2])
+            values = postings.data[own] / unit
+            row[postings.indices[own]] = values.round() if compact else values
         return cls(np.float32(unit), Rows.of(postings), dense, dense_row, kept, ready)
 
 
@@ -74,7 +78,7 @@ def _compute(gram: Gram, x: Rows, document: int, out: Floats) -> None:
     for k in range(x.starts[document], x.starts[document + 1]):
         row = gram.dense_row[x.columns[k]]
         if row >= 0:
-            rows[found], factors[found] = row, x.values[k]
+            rows[found], factors[found] = row, x.values[k] * gram.unit
             found += 1
     for k in range(len(out)):
         out[k] = 0
@@ -84,9 +88,11 @@ def _compute(gram: Gram, x: Rows, document: int, out: Floats) -> None:
         add_four_rows(four, factors, i, out)
     for i in range(whole, found):
         add_one_row(dense[rows[i]], factors[i], out)
-    for k in range(x.starts[document], x.starts[document + 1]):
-        if gram.dense_row[x.columns[k]] < 0:
-            add(gram.postings, np.int64(x.columns[k]), x.values[k], out)
+    last = np.int64(x.starts[document + 1]) - 1
+    for entry in range(np.int64(x.starts[document]), last + 1):
+        fetch_row(gram.postings, np.int64(x.columns[min(entry + 2, last)]))
+        if gram.dense_row[x.columns[entry]] < 0:
+            add(gram.postings, np.int64(x.columns[entry]), x.values[entry], out)
 
 
 @part

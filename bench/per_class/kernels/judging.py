@@ -1,7 +1,6 @@
-"""Score held-out documents, and turn scores into MaxF1 and the counts behind plain F1."""
+"""Score held-out documents, and turn scores into MaxF1."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from textgauge.bench.kernels.compiling import inlined, kernel
 from textgauge.bench.kernels.lanes import LANES, load, spread, store
@@ -23,14 +22,6 @@ def add_models(x: Rows, documents: Indices, coefficients: Floats, weights: Float
     for i, document in enumerate(documents):
         fetch_ahead(x, documents, i)
         add_lanes(x, document, load(coefficients, i * LANES), weights)
-
-
-@kernel
-def scale_features(weights: Floats, features: Indices, kinds: Indices, factors: Floats) -> None:
-    """weights[features] *= factors[kinds]"""
-    for i, feature in enumerate(features):
-        scaled = load(weights, feature * LANES) * load(factors, kinds[i] * LANES)
-        store(weights, feature * LANES, scaled)
 
 
 @kernel
@@ -56,36 +47,19 @@ def _f1(true_positives: int, called: int, positives: int) -> float:
 
 
 @kernel
-def assess(
-    scores: Floats, positive: NDArray[np.bool_], sorted_positives: Floats
-) -> tuple[Doubles, NDArray[np.int32], NDArray[np.int32]]:
-    """MaxF1, true positives and false positives for each column of `scores`.
+def best_f1s(everyone: Floats, positives: Floats) -> Doubles:
+    """Each model's MaxF1, from a rising row of all its scores and one of the positives' scores.
 
-    The best threshold is always some positive's score, so only those need be sorted: they are the
-    rows of `sorted_positives`, rising. A threshold takes in every document that ties with it.
+    The best threshold is always some positive's score, and takes in all that tie with it.
     """
-    models, positives = sorted_positives.shape
-    best = np.zeros(models)
-    hits, false_alarms = np.zeros(models, np.int32), np.zeros(models, np.int32)
-    for model in range(models):
-        reached = np.zeros(positives, np.int64)  # documents whose highest threshold this is
-        for document in range(len(scores)):
-            score = scores[document, model]
-            hits[model] += (score > 0) & positive[document]
-            false_alarms[model] += (score > 0) & ~positive[document]
-            if score >= sorted_positives[model, 0]:
-                low, size = 0, positives
-                while size > 1:
-                    half = size >> 1
-                    low += half * (sorted_positives[model, low + half] <= score)
-                    size -= half
-                reached[low] += 1
-        called = 0
-        for k in range(positives - 1, -1, -1):
-            called += reached[k]
-            if k == 0 or sorted_positives[model, k - 1] < sorted_positives[model, k]:
-                best[model] = max(best[model], _f1(positives - k, called, positives))
-    return best, hits, false_alarms
+    best, size, count = np.zeros(len(everyone)), everyone.shape[1], positives.shape[1]
+    for model in range(len(everyone)):
+        below = 0
+        for k in range(count):
+            while everyone[model, below] < positives[model, k]:
+                below += 1
+            best[model] = max(best[model], _f1(count - k, size - below, count))
+    return best
 
 
 @kernel

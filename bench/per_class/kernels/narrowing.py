@@ -13,11 +13,17 @@ _COUNTS = _SET.sum(axis=1).astype(np.uint8)
 _SET_FIRST = (np.argsort(-_SET, kind="stable") @ 8 ** np.arange(HALF)).astype(np.uint32)
 
 
-def ranked_copy(x: Rows, rows: Indices, rank: NDArray[np.uint32], width: int) -> Rows:
-    """x[rows], with each column renamed to its rank and only the first `width` ranks kept."""
+def ranks_of(order: Indices) -> NDArray[np.uint32]:
+    rank = np.empty(len(order), np.uint32)
+    rank[order] = np.arange(len(order))
+    return rank
+
+
+def ranked_copy(x: Rows, rows: Indices, rank: NDArray[np.uint32]) -> Rows:
+    """x[rows], with each column renamed to its rank."""
     copy = Rows.blank(len(rows), int((x.starts[rows + 1] - x.starts[rows]).sum()), x.width)
     _copy_ranked(x, rows, rank, copy)
-    return narrow(copy, width) if width < x.width else copy
+    return copy
 
 
 @kernel

@@ -16,12 +16,14 @@ from textgauge.bench.kernels.lanes import (
     least,
     load,
     nearer_zero,
+    prefetch,
     spread,
     store,
 )
 from textgauge.bench.kernels.rows import Floats, Indices, Number, Signs
 
 BLOCK = 8 * LANES
+_AHEAD = 1024  # scores; the processor alone fetches a row too late, and stops at each page
 
 
 def padded(size: int) -> int:
@@ -70,6 +72,7 @@ def move_and_tabulate(
         magnitudes = spread(np.inf)
         for offset in range(0, BLOCK, LANES):
             position = block * BLOCK + offset
+            prefetch(row, position + _AHEAD)
             moved = load(scores, position) + spread(factor) * load(row, position)
             store(scores, position, moved)
             magnitudes = nearer_zero(magnitudes, moved + spread(bias))
@@ -77,11 +80,16 @@ def move_and_tabulate(
 
 
 @inlined
-def take_nearest(scores: Floats, bias: Number, table: Floats) -> int:
-    """The document of least |score + bias|, which leaves the pool."""
+def nearest(scores: Floats, bias: Number, table: Floats) -> int:
+    """The document of least |score + bias|. The pool must have one."""
     magnitude = _least_in(table, 0, len(table), 0.0)
-    block = _locate(table, 0, 0.0, magnitude)
-    document = _locate(scores, block * BLOCK, bias, magnitude)
+    return _locate(scores, _locate(table, 0, 0.0, magnitude) * BLOCK, bias, magnitude)
+
+
+@inlined
+def take(scores: Floats, bias: Number, table: Floats, document: int) -> int:
+    """The document leaves the pool."""
+    block = document // BLOCK
     scores[document] = np.inf
     table[block] = _least_in(scores, block * BLOCK, BLOCK, bias)
     return document

@@ -2,13 +2,15 @@
 
 Hinge loss, with the bias a constant feature of 1:
     minimise  |sum_i alpha_i y_i (x_i, 1)|^2 / 2 - sum_i alpha_i,  0 <= alpha_i <= C.
-A solution is accepted when the projected gradients span no more than the tolerance.
+A solution is accepted when the projected gradients span no more than the tolerance, and the bias
+is within half of it from sum_i alpha_i y_i.
 """
 
 from typing import Any
 
 import numpy as np
 
+from textgauge.bench.kernels.bias import BIAS_SHARE
 from textgauge.bench.kernels.compiling import inlined, kernel
 from textgauge.bench.kernels.rows import (
     Doubles,
@@ -25,7 +27,7 @@ from textgauge.bench.kernels.rows import (
 from textgauge.bench.kernels.shuffling import shuffle
 
 MARGIN = 0.1  # as a share of the last pass's span
-OVERSHOOT = 1.3  # the bias doubles each curvature, so exact steps are too timid
+OVERSHOOT = 1.2  # exact steps are a little too timid
 
 
 @inlined
@@ -55,7 +57,11 @@ def fit_svm(
     active = np.empty(len(documents), np.int64)
     curvature = np.zeros(len(documents), np.float32)
     size, state, bias, margin = len(active), np.uint64(0), np.float64(w[-1]), np.inf
+    total = 0.0
+    for i in range(size):
+        total += alpha[i] * y[documents[i]]
     for sweep in range(max_passes):
+        bias += BIAS_SHARE * (total - bias)
         whole = size == len(active)
         if whole and (sweep < 2 or margin == MARGIN * tolerance):
             for i in range(size):
@@ -77,16 +83,17 @@ def fit_svm(
             highest, lowest = max(highest, violation), min(lowest, violation)
             if abs(violation) > tolerance / 8:
                 if curvature[i] == 0:
-                    curvature[i] = squared_norm(x, document) + 1
+                    curvature[i] = squared_norm(x, document) + BIAS_SHARE
                 moved = min(max(alpha[i] - OVERSHOOT * gradient / curvature[i], 0.0), c)
                 step = (moved - alpha[i]) * y[document]
                 alpha[i] = moved
                 add(x, document, step, w)
-                bias += step
-        settled = highest - lowest <= tolerance
+                bias, total = bias + BIAS_SHARE * step, total + step
+        span = max(highest - lowest, 2 * abs(total - bias))
+        settled = span <= tolerance
         if settled and whole:
             w[-1] = bias
             return True
-        size, margin = len(active) if settled else kept, MARGIN * max(highest - lowest, tolerance)
+        size, margin = len(active) if settled else kept, MARGIN * max(span, tolerance)
     w[-1] = bias
     return False

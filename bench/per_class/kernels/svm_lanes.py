@@ -3,12 +3,14 @@
 The splits of one class share most of their support vectors, so one pass serves them all. Each lane
 has its own labels, and 0 for a document that it holds out. The order of visits never depends on
 the lanes, so a lane's solution is the same whatever the others hold.
+No document may be longer than 1.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
+from textgauge.bench.kernels.bias import BIAS_SHARE
 from textgauge.bench.kernels.compiling import kernel, part
 from textgauge.bench.kernels.lanes import (
     LANES,
@@ -27,7 +29,6 @@ from textgauge.bench.kernels.rows import (
     add_lanes,
     dot_lanes,
     fetch_ahead,
-    squared_norm,
 )
 from textgauge.bench.kernels.shuffling import shuffle
 from textgauge.bench.per_class.kernels.svm import MARGIN, OVERSHOOT
@@ -39,12 +40,14 @@ class Svms(NamedTuple):
     y: Signs
     alpha: Floats
     weights: Floats  # the last row holds the biases
+    totals: Floats  # of alpha y, which the biases catch up with
     tolerance: Floats
     c: np.float32
 
     @classmethod
     def untrained(cls, y: Signs, width: int, tolerance: Floats, c: float) -> "Svms":
-        return cls(y, aligned_zeros(len(y)), aligned_zeros(width + 1), tolerance, np.float32(c))
+        alpha, weights, totals = (aligned_zeros(rows) for rows in (len(y), width + 1, 1))
+        return cls(y, alpha, weights, totals, tolerance, np.float32(c))
 
 
 @part
@@ -58,7 +61,8 @@ def _sweep(
     """
     zero, c, limit = spread(0), spread(svms.c), load(margin, 0)
     least = load(svms.tolerance, 0) * spread(1 / 8)
-    bias = load(svms.weights, x.width * LANES)
+    bias, total = load(svms.weights, x.width * LANES), load(svms.totals, 0)
+    bias = bias + spread(BIAS_SHARE) * (total - bias) * load(running, 0)
     highest = lowest = zero
     for i, document in enumerate(documents):
         fetch_ahead(x, documents, i)
@@ -73,15 +77,17 @@ def _sweep(
         lowest = if_less(violation, lowest, violation, lowest)
         violation = if_less(least * least, violation * violation, violation, zero)
         if any_not_zero(violation):
-            moved = alpha - violation * spread(OVERSHOOT / (squared_norm(x, document) + 1))
+            moved = alpha - violation * spread(OVERSHOOT / (1 + BIAS_SHARE))
             moved = if_less(moved, zero, zero, if_less(c, moved, c, moved))
             store(svms.alpha, document * LANES, moved)
             steps = (moved - alpha) * y
             add_lanes(x, document, steps, svms.weights)
-            bias = bias + steps
+            bias, total = bias + spread(BIAS_SHARE) * steps, total + steps
     store(svms.weights, x.width * LANES, bias)
-    span = np.empty(LANES, np.float32)
-    store(span, 0, highest - lowest)
+    store(svms.totals, 0, total)
+    span, behind = np.empty(LANES, np.float32), spread(2) * (total - bias)
+    behind = if_less(behind, zero, zero - behind, behind)
+    store(span, 0, if_less(highest - lowest, behind, behind, highest - lowest))
     return span
 
 

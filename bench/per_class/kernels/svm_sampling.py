@@ -18,7 +18,7 @@ from textgauge.bench.per_class.kernels.gram import (
     add_one_row,
     gram_row,
 )
-from textgauge.bench.per_class.kernels.nearest import open_pool, tabulate, take_nearest
+from textgauge.bench.per_class.kernels.nearest import nearest, open_pool, tabulate, take
 from textgauge.bench.per_class.kernels.oracle import Oracle, ask, note_document
 from textgauge.bench.per_class.kernels.svm import projected
 
@@ -143,7 +143,7 @@ def sample_with_svm(
     found, point, bias, converged = 0, 0, 0.0, True
 
     for n in range(total):
-        document = pair[n] if n < 2 else take_nearest(scores, bias, table)
+        document = pair[n] if n < 2 else take(scores, bias, table, nearest(scores, bias, table))
         documents[n], signs[n] = document, y[document]
         row = gram_row(gram, x, document, labelled.scratch, spares[min(n, own)])
         for f in range(found):

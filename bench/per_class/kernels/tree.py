@@ -9,59 +9,70 @@ from numpy.typing import NDArray
 
 from textgauge.bench.kernels.compiling import inlined, kernel
 from textgauge.bench.kernels.rows import ONE, Doubles, Floats, Indices, Rows, Signs
+from textgauge.bench.kernels.shuffling import STATE_STEP, random_bits
 from textgauge.bench.per_class.kernels.gain import entropy, k_log_k
 
-# The labelled documents' values, by feature and then falling. A node owns a stretch of them.
-ENTRY = np.dtype([("feature", "u4"), ("document", "u4"), ("value", "f4"), ("positive", "u4")])
-Entries = NDArray[np.void]
+# A labelled document's value is an entry. From the top, its bits hold the feature, the value's
+# place in the postings, and last a 1 for a positive. So entries sort as the postings do.
+Entries = NDArray[np.int64]
+_TIE = 1e-9
+
+
+def as_entries(features: NDArray[np.int32], places: NDArray[np.uint32]) -> Entries:
+    """Of negatives."""
+    return features.astype(np.int64) << 32 | places << 1
+
+
+@inlined
+def _place(entry: np.int64) -> np.uint64:
+    return np.uint64((entry & 0xFFFFFFFF) >> 1)
+
+
+@inlined
+def _priority(feature: np.int64, seed: np.uint64) -> np.uint64:
+    return random_bits(seed + np.uint64(feature) * STATE_STEP)
 
 
 @inlined
 def _best_split(
-    entries: Entries, counts: tuple[int, int], table: Doubles, priority: Floats
+    entries: Entries, values: Floats, counts: tuple[int, int], table: Doubles, seed: np.uint64
 ) -> tuple[np.int64, float]:
-    """The feature and threshold that leave the least entropy, or -1 if none parts the node."""
+    """The feature and threshold that leave the least entropy, or -1 if none parts the node.
+
+    A split's gain, summed over the documents, is never above its chi-square. That takes no
+    logarithm, and rules out nearly every threshold.
+    """
     positives, negatives = counts
+    size, before = positives + negatives, entropy(table, positives, negatives)
     best, best_feature, threshold = np.inf, np.int64(-1), 0.0
-    a = seen = 0
-    alone = True  # whether the present entry's value ties with none before it
+    feature, a, seen, bar = np.int64(-1), 0, 0, -1.0
     for k in range(len(entries)):
-        entry = entries[k]
-        a, seen = a + int(entry.positive > 0), seen + 1
-        last = k + 1 == len(entries) or entries[k + 1].feature != entry.feature
-        below = np.float32(0) if last else entries[k + 1].value
-        # The best threshold never lies between two lone values of one class.
-        inside_run = (
-            not last
-            and alone
-            and entries[k + 1].positive == entry.positive
-            and (k + 2 == len(entries) or entries[k + 2].value != below)
-        )
-        alone = below != entry.value
-        if alone and not inside_run and seen < positives + negatives:
-            b = seen - a
-            left = entropy(table, a, b) + entropy(table, positives - a, negatives - b)
-            if left < best - 1e-9 or (
-                left <= best + 1e-9 and priority[entry.feature] > priority[best_feature]
-            ):
-                best, best_feature = left, np.int64(entry.feature)
-                threshold = np.float64(entry.value) / 2 + np.float64(below) / 2
-        if last:
-            a = seen = 0
+        goes_on, feature = entries[k] >> 32 == feature, entries[k] >> 32
+        a, seen = a * goes_on + (entries[k] & 1), seen * goes_on + 1
+        excess = np.float64(a * size - seen * positives)
+        if excess * excess < bar * (seen * (size - seen)) or seen == size:
+            continue
+        has_more = k + 1 < len(entries) and entries[k + 1] >> 32 == feature
+        below = values[_place(entries[k + 1])] if has_more else np.float32(0)
+        value, b = values[_place(entries[k])], seen - a
+        left = entropy(table, a, b) + entropy(table, positives - a, negatives - b)
+        if below != value and (
+            left < best - _TIE
+            or (left <= best + _TIE and _priority(feature, seed) > _priority(best_feature, seed))
+        ):
+            best, best_feature = left, feature
+            threshold = np.float64(value) / 2 + np.float64(below) / 2
+            bar = (before - best - 2 * _TIE) * positives * negatives / size
     return best_feature, threshold
 
 
 @inlined
-def _partition(entries: Entries, spare: Entries, leaf: NDArray[np.int32], stays: int) -> np.int64:
-    """Put the entries of documents in leaf `stays` first, in order, and return their number."""
+def _partition(entries: Entries, spare: Entries, stays: NDArray[np.bool_]) -> np.int64:
+    """Put the entries that stay first, in order, and return their number."""
     kept = moved = np.uint64(0)
     for k in range(len(entries)):
-        if leaf[entries[k].document] == stays:
-            entries[kept] = entries[k]
-            kept += ONE
-        else:
-            spare[moved] = entries[k]
-            moved += ONE
+        entries[kept] = spare[moved] = entries[k]  # writing to both is quicker than choosing
+        kept, moved = kept + np.uint64(stays[k]), moved + ONE - np.uint64(stays[k])
     for k in range(moved):
         entries[kept + k] = spare[k]
     return np.int64(kept)
@@ -69,23 +80,18 @@ def _partition(entries: Entries, spare: Entries, leaf: NDArray[np.int32], stays:
 
 @kernel
 def grow_tree(
-    postings: Rows, y: Signs, priority: Floats, room: Entries
+    postings: Rows, entries: Entries, y: Signs, seed: np.uint64
 ) -> tuple[NDArray[np.int32], Indices]:
-    """Grow on the documents whose `y` is not 0. Ties go to the feature of higher `priority`.
+    """Grow on the documents whose `y` is not 0. The `seed` breaks ties between features.
 
-    `postings` has a row for each feature, by falling value; `room` holds two copies of it.
+    `postings` has a row for each feature, by falling value. Each node owns a stretch of the
+    `entries`, which come sorted and are used up.
     Returns the leaf of every document, and each leaf's labelled positives and negatives.
     """
-    size, labelled, positives = 0, 0, 0
-    for feature in range(len(postings.starts) - 1):
-        for k in range(postings.starts[feature], postings.starts[feature + 1]):
-            entry, document = room[size], postings.columns[k]
-            entry.feature, entry.document = feature, document
-            entry.value, entry.positive = postings.values[k], y[document] > 0
-            size += y[document] != 0
+    size, labelled, positives = len(entries), 0, 0
     for sign in y:
         labelled, positives = labelled + (sign != 0), positives + (sign > 0)
-    table, spare = k_log_k(labelled), room[size:]
+    table, spare, stays = k_log_k(labelled), np.empty_like(entries), np.empty(size, np.bool_)
     leaf = np.zeros(len(y), np.int32)
     counts, stretch = np.zeros((labelled, 2), np.int64), np.zeros((labelled, 2), np.int64)
     counts[0, 0], counts[0, 1], stretch[0, 1] = positives, labelled - positives, size
@@ -93,10 +99,10 @@ def grow_tree(
     node, leaves = 0, 1
     while node < leaves:
         start, end = stretch[node, 0], stretch[node, 1]
-        chosen, threshold = np.int64(-1), 0.0
+        own, chosen, threshold = entries[start:end], np.int64(-1), 0.0
         if counts[node, 0] and counts[node, 1]:
             pair = counts[node, 0], counts[node, 1]
-            chosen, threshold = _best_split(room[start:end], pair, table, priority)
+            chosen, threshold = _best_split(own, postings.values, pair, table, seed)
         if chosen < 0:
             node += 1
             continue
@@ -109,7 +115,9 @@ def grow_tree(
                     side = 0 if y[document] > 0 else 1
                     counts[node, side] -= 1
                     counts[leaves, side] += 1
-        middle = start + _partition(room[start:end], spare, leaf, node)
+        for k in range(len(own)):
+            stays[k] = leaf[postings.columns[_place(own[k])]] == node
+        middle = start + _partition(own, spare, stays)
         stretch[node, 1], stretch[leaves, 0], stretch[leaves, 1] = middle, middle, end
         leaves += 1
     return leaf, counts[:leaves]

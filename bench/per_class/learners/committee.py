@@ -14,6 +14,7 @@ from textgauge.bench.per_class.kernels.committee import (
     MEMBERS,
     Repeats,
     ask_and_teach,
+    summed_scores,
     teach,
 )
 from textgauge.bench.per_class.learners.batches import ask_in_batches, learn_along
@@ -122,15 +123,16 @@ def instance_curve(trial: Trial, *, active: bool) -> Curve:
 
 def feature_curve(trial: Trial, order: Indices, sizes: Indices) -> Curve:
     """One pass in random order for each size."""
-    y, repeats = trial.y[trial.order], trial.once(draw_repeats)[trial.order]
+    y, repeats = trial.y[trial.order], trial.once(draw_repeats).take(trial.order, axis=0)
     everyone = np.arange(len(y))
 
-    def fit(x: Rows) -> Floats:
-        return teach(x, y, repeats, everyone, aligned_zeros(x.width + 1))
+    def fit_and_score(pool: Rows, held_out: Rows) -> Floats:
+        teach(pool, y, repeats, everyone, members := aligned_zeros(pool.width + 1))
+        return summed_scores(held_out, members)
 
     fewer, parts = sizes[sizes < len(order)], []
     if len(fewer):
-        parts.append(narrowing_curve(trial, order, fewer, fit, float(BIAS_SQUARED)))
+        parts.append(narrowing_curve(trial, order, fewer, fit_and_score))
     if len(fewer) < len(sizes):  # the pass with all the features has given the ceiling
         parts.append(trial.once(random_curve).point(-1, len(order)))
     return Curve.joined(parts)

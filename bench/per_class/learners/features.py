@@ -5,28 +5,23 @@ from collections.abc import Callable
 import numpy as np
 
 from textgauge.bench.kernels.rows import Floats, Indices, Rows
-from textgauge.bench.per_class.judge import Models, Scaling
-from textgauge.bench.per_class.kernels.narrowing import narrow, ranked_copy
+from textgauge.bench.per_class.kernels.narrowing import narrow, ranked_copy, ranks_of
 from textgauge.bench.per_class.results import Curve
 from textgauge.bench.per_class.trial import Trial
 
 
 def narrowing_curve(
-    trial: Trial, order: Indices, sizes: Indices, fit: Callable[[Rows], Floats], bias_squared: float
+    trial: Trial, order: Indices, sizes: Indices, fit_and_score: Callable[[Rows, Rows], Floats]
 ) -> Curve:
-    """`fit` gets the pool in the trial's order, and gives each document's dual coefficient.
+    """`fit_and_score` gets the pool in the trial's order, and the held-out documents to score.
 
     The kept columns are not normalised again.
     """
-    rank = np.empty(len(order), np.uint32)
-    rank[order] = np.arange(len(order))
-    x = ranked_copy(trial.dataset.x, trial.order, rank, int(sizes[-1]))
-    coefficients = np.empty((len(trial.order), len(sizes)), np.float32)
-    for point in reversed(range(len(sizes))):
-        if sizes[point] < x.width:
-            x = narrow(x, int(sizes[point]))
-        coefficients[:, point] = fit(x)
-    first = np.repeat(np.arange(len(sizes) + 1), np.diff(sizes, prepend=0, append=len(order)))
-    scaling = Scaling(np.arange(len(order)), first[rank], 0.0, 1.0)
-    scores = trial.judge.scores(Models(trial.order, coefficients, bias_squared, scaling))
-    return trial.judge.curve(sizes, scores)
+    rank, scores = ranks_of(order), []
+    parts = [
+        ranked_copy(trial.dataset.x, rows, rank) for rows in (trial.order, trial.judge.documents)
+    ]
+    for size in sizes[::-1].tolist():
+        parts = [narrow(part, size) for part in parts]
+        scores.append(fit_and_score(*parts))
+    return trial.judge.curve(sizes, np.column_stack(scores[::-1]))

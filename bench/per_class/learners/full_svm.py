@@ -10,11 +10,19 @@ from textgauge.bench.kernels.rows import Floats, Signs
 from textgauge.bench.per_class.dataset import Dataset
 from textgauge.bench.per_class.kernels.judging import score_models
 from textgauge.bench.per_class.kernels.svm_lanes import Svms, fit_svms
-from textgauge.bench.per_class.learners.svm import SOLVER, tolerance_for
 from textgauge.bench.per_class.results import Curve
 from textgauge.bench.per_class.splits import Split
 
+# liblinear's default tolerance serves large sets. With few labels most scores lie within 0.1 of
+# each other, and a tight solution is cheap.
+LOOSE, TIGHT = 0.1, 0.002
+_LOOSE_FROM = 5000
 MAX_ROUNDS, MAX_PASSES = 100, 1000  # passes in each round
+SOLVER = "the SVM"
+
+
+def tolerance_for(labels: int) -> float:
+    return min(LOOSE, max(TIGHT, LOOSE * labels / _LOOSE_FROM))
 
 
 class FullSvmWeights(NamedTuple):

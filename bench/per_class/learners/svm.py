@@ -11,24 +11,17 @@ from textgauge.bench.per_class.judge import Models, Scaling
 from textgauge.bench.per_class.kernels.oracle import Oracle
 from textgauge.bench.per_class.kernels.svm import fit_svm
 from textgauge.bench.per_class.kernels.svm_sampling import FEEDBACK_SCALE, Limits, sample_with_svm
+from textgauge.bench.per_class.learners import full_svm
 from textgauge.bench.per_class.learners.batches import learn_along
 from textgauge.bench.per_class.learners.features import narrowing_curve
+from textgauge.bench.per_class.learners.full_svm import LOOSE, SOLVER, TIGHT, tolerance_for
 from textgauge.bench.per_class.results import Curve
 from textgauge.bench.per_class.splits import Split
 from textgauge.bench.per_class.trial import LABEL_CAP, Trial, up_to
 
-# liblinear's default tolerance serves large sets. With few labels most scores lie within 0.1 of
-# each other, and a tight solution is cheap.
-LOOSE, TIGHT = 0.1, 0.002
-_LOOSE_FROM = 5000
 _TIGHT_QUERIES = 64
 MAX_PASSES, MAX_UPDATES = 100_000, 1_000_000  # over all labels, and along one coordinate
 SPARE_BYTES = 256_000_000  # for the Gram rows that one run holds by itself
-SOLVER = "the SVM"
-
-
-def tolerance_for(labels: int) -> float:
-    return min(LOOSE, max(TIGHT, LOOSE * labels / _LOOSE_FROM))
 
 
 class Svm:
@@ -55,26 +48,19 @@ class Svm:
         return dot_rows(x, np.arange(len(x.starts) - 1), self._w) + self._w[-1]
 
 
-def _full_max_f1(split: Split) -> float:
-    svm = Svm(split, split.dataset.x, split.y)
-    svm.learn(split.pool)
-    return split.judge.max_f1(svm.score_all(split.judge.x))
-
-
 def ceiling(trial: Trial) -> float:
-    """By the solver of the curves. `full_svm` agrees with it to within their tolerance."""
-    return trial.split.once(_full_max_f1)
+    return full_svm.max_f1(trial.split)
 
 
 def feature_curve(trial: Trial, order: Indices, sizes: Indices) -> Curve:
     y = trial.y[trial.order]
 
-    def fit(x: Rows) -> Floats:
-        svm = Svm(trial.split, x, y)
+    def fit_and_score(pool: Rows, held_out: Rows) -> Floats:
+        svm = Svm(trial.split, pool, y)
         svm.learn(np.arange(len(y)))
-        return (svm.alpha * y).astype(np.float32)
+        return svm.score_all(held_out)
 
-    return narrowing_curve(trial, order, sizes, fit, 1.0)
+    return narrowing_curve(trial, order, sizes, fit_and_score)
 
 
 def instance_curve(trial: Trial, *, active: bool) -> Curve:
@@ -127,7 +113,7 @@ def judge_sampled(trial: Trial, runs: Sequence[Sampled]) -> list[Curve]:
         coefficients[top : top + labels, left : left + points] = run.coefficients
     # The scale applies to the training documents and to the one being scored.
     first = last.accepted_at + (len(runs) - 1) * points
-    scaling = Scaling(last.accepted, first, 1.0, FEEDBACK_SCALE**2)
+    scaling = Scaling(last.accepted, first, FEEDBACK_SCALE**2)
     documents = np.concatenate([run.documents for run in runs])
     scores = trial.judge.scores(Models(documents, coefficients, 1.0, scaling))
     return [trial.judge.curve(last.sizes, part) for part in np.hsplit(scores, len(runs))]

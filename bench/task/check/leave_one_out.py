@@ -119,7 +119,9 @@ def kernel_ridge(vectors: Floats, leaders: Indices) -> Model:
 
 def _whiten(x: Floats, square: Floats, ridge: float) -> None:
     """In place, x becomes x L⁻ᵀ, where L Lᵀ = square + ridge · I."""
-    from scipy.linalg import solve_triangular  # slow to import, and words alone do not need it
+    from scipy.linalg import cholesky, solve_triangular  # slow to import, and words do without
 
-    factor = np.linalg.cholesky(square + ridge * np.eye(len(square))).astype(np.float32)
+    ridged = square.T.astype(np.float64)  # by columns, which LAPACK takes without a copy
+    ridged[np.diag_indices_from(ridged)] += ridge
+    factor = cholesky(ridged, lower=True, overwrite_a=True, check_finite=False).astype(np.float32)
     x[:] = solve_triangular(factor, x.T, lower=True, overwrite_b=True, check_finite=False).T

@@ -11,6 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from textgauge.bench.execution.stopping import raise_if_stopped
+from textgauge.bench.kernels.bias import BIAS_SHARE
 from textgauge.bench.kernels.compiling import inlined, kernel
 from textgauge.bench.kernels.lanes import (
     LANES,
@@ -27,9 +28,6 @@ from textgauge.bench.task.features import Features, Floats
 
 TOLERANCE = 0.003  # the last sweep's gain, as a share of the objective
 MAX_SWEEPS = 1000
-# Every document has the bias, so with its full weight each step would undo much of the last one.
-# A step moves it by this share only, and it catches up between sweeps (the method of multipliers).
-_BIAS_SHARE = 0.1
 _NEIGHBOURS = 16  # documents that stay together when shuffled, so that memory is read in runs
 
 
@@ -64,7 +62,7 @@ def _descend(
     x: _Documents, signs: Signs, costs: Floats, weights: Floats, tolerance: float, max_sweeps: int
 ) -> bool:
     """Fill `weights`, and say whether they converged. A lane whose signs are 0 stays at 0."""
-    size, zero, bias_share = len(signs), spread(0), spread(_BIAS_SHARE)
+    size, zero, bias_share = len(signs), spread(0), spread(BIAS_SHARE)
     coefficients, squares = np.zeros(size * LANES, np.float32), np.empty(size, np.float32)
     inside, outside = spread(0.5) / load(costs, 0), spread(0.5) / load(costs, LANES)
     bias = total = objective = zero

@@ -21,7 +21,13 @@ class LinearScorer:
     weights: Floats  # of the used words, the bias and the embedding, by class
 
     def scores(self, documents: Features) -> Floats:
-        return documents.narrowed(self.used_words).times(self.weights)
+        used, classes = len(self.used_words), self.weights.shape[1]
+        if documents.width * classes > 4 * documents.words.nnz:
+            return documents.narrowed(self.used_words).times(self.weights)
+        # With many documents, it is quicker to widen the weights than to narrow the documents.
+        wide = np.zeros((documents.width, classes), np.float32)
+        wide[self.used_words], wide[documents.bias + 1 :] = np.split(self.weights, [used])
+        return documents.times(wide)
 
 
 @dataclass(eq=False)

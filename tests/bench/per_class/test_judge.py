@@ -29,9 +29,9 @@ def test_scores_are_those_of_the_weights(documents, models):
     trial, rng = trial_of(), np.random.default_rng(0)
     x, chosen = dense(trial), trial.order[:documents]
     coefficients = rng.normal(size=(documents, models)).astype(np.float32)
-    scaling = Scaling(np.arange(50), rng.integers(0, models + 1, 50), 0.5, 3.0)
+    scaling = Scaling(np.arange(50), rng.integers(0, models + 1, 50), 3.0)
     w = x[chosen].T @ coefficients
-    w[:50] *= np.where(np.arange(models) >= scaling.first[:, None], 3.0, 0.5)
+    w[:50] *= np.where(np.arange(models) >= scaling.first[:, None], 3.0, 1.0)
     expected = x[trial.judge.documents] @ w + 0.1 * coefficients.sum(axis=0)
     for _ in range(2):  # the second time shows that nothing was left behind
         found = trial.judge.scores(Models(chosen, coefficients, 0.1, scaling))

@@ -162,7 +162,22 @@ def test_top_words_have_most_gain_among_those_that_favour_the_class():
     assert problem.top_words == tuple(word for _, word in merits[:20])
 
 
-def test_only_a_large_corpus_takes_the_large_version():
-    large = Study(topic_corpus(), replace(STANDARD, exact_up_to=100))
-    assert {key.version for key in large.plan(["svm-active"], 1)} == {2}
-    assert Study(topic_corpus(), STANDARD).version("svm-active") == 1
+def retweeted(frame):
+    return pd.concat([frame, frame.assign(text="RT @someone " + frame["text"])], ignore_index=True)
+
+
+def test_near_copies_do_not_make_shuffled_labels_learnable():
+    frame = topic_frame(400, 2)
+    frame["label"] = np.random.default_rng(0).permutation(frame["label"])
+    runs = study_numbers(Study(as_corpus(retweeted(frame)), STANDARD), ["svm-full"], 10).values()
+    assert np.mean([found["ceiling"] - chance for _, chance, found in runs]) < 0.03
+
+
+def test_near_copies_count_as_one_document_of_a_class():
+    frame = topic_frame(200, 2)
+    frame.loc[:5, "label"] = "rare"
+    problem = Study(as_corpus(retweeted(frame)), STANDARD).problems[-1]
+    assert (problem.positives, problem.skip_reason) == (
+        12,
+        "6 distinct positive documents; needs 10",
+    )

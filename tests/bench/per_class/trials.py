@@ -12,6 +12,7 @@ from textgauge.bench.per_class.methods.running import run_method
 from textgauge.bench.per_class.splits import make_split
 from textgauge.bench.per_class.trial import Trial
 from textgauge.bench.protocols import STANDARD
+from textgauge.bench.representations.near_copies import copy_groups
 from textgauge.bench.representations.terms import count_terms
 
 PER_CLASS = per_class(METHODS)
@@ -19,7 +20,8 @@ PER_CLASS = per_class(METHODS)
 
 def dataset_of(corpus, protocol=STANDARD):
     counts = count_terms(corpus, protocol.terms)
-    return build_dataset(grouped_documents(corpus, counts.fingerprints)[None], counts, protocol)
+    groups = grouped_documents(corpus, counts.fingerprints, copy_groups(corpus, protocol.terms))
+    return build_dataset(groups[None], counts, protocol)
 
 
 def positive_of(dataset, label="class0"):

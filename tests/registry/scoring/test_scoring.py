@@ -3,6 +3,7 @@ from dataclasses import replace
 from itertools import chain, count
 from types import SimpleNamespace
 
+import pandas as pd
 import pytest
 
 from tests.kept import copy_of
@@ -24,8 +25,10 @@ from textgauge.bench.methods import METHODS, choose_methods
 from textgauge.bench.per_class.learners import full_svm
 from textgauge.bench.per_class.study import Study
 from textgauge.bench.protocols import PROTOCOLS, STANDARD
+from textgauge.registry.bundles.transfer import import_bundle, write_bundle
 from textgauge.registry.db import database
 from textgauge.registry.db.database import Registry
+from textgauge.registry.queries import Results
 from textgauge.registry.scoring import autosave
 from textgauge.registry.scoring.pipeline.events import Progress, RegistryHeld
 from textgauge.registry.store.corpora import delete_corpus, rename_corpus
@@ -163,6 +166,33 @@ def test_a_new_version_of_a_method_is_run_afresh_and_the_old_runs_are_kept(regis
     versions = "SELECT DISTINCT version FROM {} WHERE method = 'committee-active'"
     assert query(registry, versions.format("curves")) == [{"version": old.version + 1}]
     assert len(query(registry, versions.format("stored_curves"))) == 2
+
+
+def test_a_class_that_was_scored_on_its_near_copies_is_skipped_when_scored_again(
+    registry, monkeypatch, tmp_path
+):
+    rows = frame()
+    rare = frame(seed=5)[:6].assign(label="rare")
+    retweets = rare.assign(text="RT @someone " + rare["text"])
+    corpus = read_corpus(pd.concat([rows, rare, retweets], ignore_index=True))
+    with monkeypatch.context() as earlier:
+        earlier.setattr("textgauge.bench.per_class.study.copy_groups", lambda *_: None)
+        for name in ("svm-full", "svm-random"):
+            earlier.setitem(METHODS, name, replace(METHODS[name], version=1))
+        score_with(registry, corpus, name="a", methods="svm-random", splits=2)
+    assert "rare" in {row["name"] for row in numbers(registry)}
+    write_bundle(registry, ["a"], old := tmp_path / "old.zip")
+    score_with(registry, corpus, name="a", methods="committee-random", splits=2)
+    write_bundle(registry, ["a"], new := tmp_path / "new.zip")
+    registries = [registry]
+    for number, bundles in enumerate([(old, new), (new, old)]):
+        registries.append(Registry(tmp_path / f"colleague {number}"))
+        for bundle in bundles:
+            import_bundle(registries[-1], bundle)
+    for each in registries:
+        assert {row["name"] for row in numbers(each)} == {"class0", "class1", "class2"}
+        [note] = Results(each).problems("a").query("problem == 'rare'")["note"]
+        assert note == "Not scored: 6 distinct positive documents; needs 10."
 
 
 def test_starts_on_an_own_split_count_as_repetitions(registry):

@@ -4,19 +4,21 @@ Only the budget gives a number of labels to get. Our other classifiers' figures,
 class needs by itself, would seem to contradict it. They are in `summary.py`.
 """
 
-from textgauge.bench.methods import per_class
+from textgauge.bench.methods import TASK, per_class
 from textgauge.bench.task.check.checking import is_hard
 from textgauge.registry.queries import Results
 from textgauge.reports.blocks import Point
 from textgauge.reports.check.sentences import describe_check
 from textgauge.reports.plan.sentences import describe_plan
-from textgauge.reports.selecting import among_others, row_of
+from textgauge.reports.selecting import alone, among_others, row_of
 from textgauge.reports.task.other_models import describe_learners, describe_predictions
 from textgauge.reports.task.sentences import task_in_words
 
 
 def rank_point(results: Results, corpus: str) -> Point:
-    words = task_in_words(among_others(results, corpus), corpus)
+    results = among_others(results, corpus)
+    has_task = TASK in row_of(results.corpora(), corpus)["methods"]
+    words = task_in_words(results if has_task else alone(results, corpus), corpus)
     first, *rest = words.rank or words.scores
     return Point("Rank", [f"{corpus}: {first}", *rest[:1]], rest[1:])
 

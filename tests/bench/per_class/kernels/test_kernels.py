@@ -5,7 +5,7 @@ from scipy import sparse
 from textgauge.bench.kernels.lanes import LANES, aligned_zeros
 from textgauge.bench.kernels.rows import Rows, add_rows
 from textgauge.bench.per_class.kernels.judging import add_models
-from textgauge.bench.per_class.kernels.narrowing import narrow, ranked_copy
+from textgauge.bench.per_class.kernels.narrowing import narrow, ranked_copy, ranks_of
 
 
 def ragged(rng, width=40):
@@ -20,8 +20,8 @@ def test_a_ranked_copy_narrows_to_the_columns_of_highest_rank(seed):
     rng = np.random.default_rng(seed)
     values, x = ragged(rng)
     rows, order = rng.permutation(len(values)), rng.permutation(x.width)
-    copy = ranked_copy(x, rows, np.argsort(order).astype(np.uint32), int(rng.integers(33, 41)))
-    for width in (copy.width, 32, 9, 8, 1, 0):
+    copy = ranked_copy(x, rows, ranks_of(order))
+    for width in (40, int(rng.integers(33, 40)), 32, 9, 8, 1, 0):
         copy = narrow(copy, width)
         assert copy.to_scipy().toarray().tolist() == values[rows][:, order[:width]].tolist()
 

@@ -23,19 +23,19 @@ SETTINGS = {
     "bednar with C = 1": replace(PROTOCOLS["bednar"], svm_c=1.0),
 }
 
-# When a method's numbers change, raise its version in bench.methods, or its `large_version` if
-# only the second digest changes. Never edit a digest alone: registries hold results under it.
+# When a method's numbers change, raise its version in bench.methods. Never edit a digest alone:
+# registries hold results under it.
 DIGESTS = {
-    "svm-full": ((2, "0db45698c828"), (2, "a8577b4fb9d4")),
-    "committee-active": ((2, "141fb602b4c7"), (2, "b2d96b1b4dab")),
-    "committee-random": ((1, "b90bc579d196"), (1, "fbc50b9d5fd0")),
-    "committee-ig": ((1, "58b1eebbfad6"), (1, "44fa15f355ea")),
-    "feedback": ((2, "f3434a7bb3d2"), (2, "21b8a05e0309")),
-    "svm-active": ((1, "a79fd63282d7"), (2, "5685617ba625")),
-    "svm-random": ((1, "8bb601689ce0"), (1, "117153114bdd")),
-    "svm-lars": ((1, "ebc0c9120c9f"), (1, "b4f857fa2263")),
-    "tree-active": ((1, "914e30cc40bd"), (1, "2e2bdd5dc2ff")),
-    "tree-random": ((1, "10e1326195f8"), (1, "839dcbd6ed38")),
+    "svm-full": (3, "7ea352aaf044"),
+    "committee-active": (3, "09b0d701baec"),
+    "committee-random": (2, "2f9a73192732"),
+    "committee-ig": (2, "83332c11518b"),
+    "feedback": (3, "d6d0c1a84659"),
+    "svm-active": (3, "8a22b4fb1e24"),
+    "svm-random": (2, "d86b17310261"),
+    "svm-lars": (2, "f3f52f9fb293"),
+    "tree-active": (2, "8b6c3c5bd5e8"),
+    "tree-random": (2, "a988e9f5c59a"),
 }
 CORPUS = as_corpus(topic_frame(320, signal=0.15), parts=["test", "train", "train", "train"] * 80)
 
@@ -44,8 +44,8 @@ def trial_under(protocol):
     return trial_of(CORPUS, protocol)
 
 
-def digest(name, settings):
-    trials = [trial_under(SETTINGS[setting]) for setting in settings]
+def digest(name):
+    trials = [trial_under(protocol) for protocol in SETTINGS.values()]
     found = [[numbers(run(name, trial)), trial.judge.chance()] for trial in trials]
     rounded = json.loads(json.dumps(found, default=int), parse_float=lambda v: round(float(v), 5))
     return hashlib.sha256(repr(rounded).encode()).hexdigest()[:12]
@@ -53,12 +53,7 @@ def digest(name, settings):
 
 @pytest.mark.parametrize("name", PER_CLASS)
 def test_numbers_do_not_change_without_a_new_version(name):
-    method, small = METHODS[name], [setting for setting in SETTINGS if setting != "large"]
-    found = (
-        (method.version, digest(name, small)),
-        (method.version_for(True), digest(name, ["large"])),
-    )
-    assert found == DIGESTS[name]
+    assert (METHODS[name].version, digest(name)) == DIGESTS[name]
 
 
 @pytest.mark.parametrize("setting", SETTINGS)

@@ -15,6 +15,7 @@ from tests.bench.per_class.trials import (
     trial_of,
 )
 from textgauge.bench.corpora.reading import read_corpus
+from textgauge.bench.kernels.rows import Rows
 from textgauge.bench.per_class.kernels.oracle import Oracle
 from textgauge.bench.per_class.kernels.svm_lanes import Svms, fit_svms
 from textgauge.bench.per_class.kernels.svm_sampling import Limits, sample_with_svm
@@ -42,8 +43,11 @@ def check_against_scikit_learn(split, within):
     lanes = Svms.untrained(signs, x.shape[1], tolerances, c)
     assert not fit_svms(split.dataset.x, lanes, 100, 1000).any()
     w, bias = tight_svm(x, y, c)
-    for alpha in (alone.alpha, lanes.alpha[split.pool, 15]):
-        found = objective(x, y, x.T @ (alpha * y), alpha @ y, c)
+    [alone_bias] = alone.score_all(Rows.blank(1, 0, x.shape[1]))
+    solutions = (alone.alpha, alone_bias), (lanes.alpha[split.pool, 15], lanes.weights[-1, 15])
+    for alpha, own_bias in solutions:
+        assert own_bias == pytest.approx(alpha @ y, abs=tolerance / 2 + 1e-4)
+        found = objective(x, y, x.T @ (alpha * y), own_bias, c)
         assert found == pytest.approx(objective(x, y, w, bias, c), rel=within)
     on_or_inside_margin = np.sum(y * (x @ w + bias) < 1 + 1e-5)
     fit = full_svm.fit_full(split)

@@ -4,12 +4,12 @@ from scipy import sparse
 from sklearn.tree import DecisionTreeClassifier
 
 from textgauge.bench.per_class.learners.batches import ask_in_batches
-from textgauge.bench.per_class.learners.tree import Tree, sorted_postings
+from textgauge.bench.per_class.learners.tree import SortedValues, Tree
 
 
 def tree_on(x, y, seed=0):
-    postings = sorted_postings(sparse.csr_array(np.array(x, np.float32)))
-    return Tree(postings, np.array(y, np.int8), np.random.default_rng(seed))
+    values = SortedValues.of(sparse.csr_array(np.array(x, np.float32)))
+    return Tree(values, np.array(y, np.int8), np.random.default_rng(seed))
 
 
 def test_confidence_matches_a_case_worked_on_paper():
@@ -38,15 +38,17 @@ def scikit_learn_scores(x, y, train, seed):
     return tuple(np.round(estimates[model.apply(x)] - 0.5, 4))
 
 
+@pytest.mark.parametrize("bar", [0, 1.5], ids=["even", "rare"])
 @pytest.mark.parametrize("signed", [False, True])
 @pytest.mark.parametrize("levels", [3, 50])
-def test_it_grows_scikit_learns_tree_and_scores_unseen_documents_alike(levels, signed):
+def test_it_grows_scikit_learns_tree_and_scores_unseen_documents_alike(levels, signed, bar):
     """Ties between splits are broken at random on both sides, so several draws are compared."""
     compared = 0
     for seed in range(40):
         rng = np.random.default_rng(seed)
         x = rng.integers(-levels * signed, levels + 1, (90, 3)) * (rng.random((90, 3)) < 0.6) / 64
-        y = np.where(np.abs(x) @ [3, -2, 1] + rng.normal(0, levels / 150, 90) > 0, 1, -1)
+        merit = np.abs(x) @ [3, -2, 1] + rng.normal(0, levels / 150, 90)
+        y = np.where(merit > bar * merit.std(), 1, -1)
         train, everyone = np.arange(70), np.arange(90)
         x[70:] += rng.random((20, 3)) / 640 * (x[70:] != 0)  # off the thresholds themselves
         theirs = scikit_learn_scores(x, y, train, 0)

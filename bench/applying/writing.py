@@ -193,7 +193,7 @@ def _read_back(
     return None
 
 
-def _expected(source: Source, changes: Changes) -> tuple[Counter[Document], Counter[Document]]:
+def _expected(source: Source, changes: Changes) -> tuple[Counter[tuple], Counter[tuple]]:
     """The labelled documents, and the source's own unlabelled ones."""
     labelled, pool, round_ = [], [], source.next_round
     for row, document in source.documents.items():
@@ -217,9 +217,9 @@ def _noted_round(source: Source, row: int) -> int:
     return int(float(as_number(as_text(cells[row])) or 0)) if cells else 0
 
 
-def _counted(documents: Iterable[Document]) -> Counter[Document]:
+def _counted(documents: Iterable[Document]) -> Counter[tuple]:
     """Formats differ in how they end a line."""
-    return Counter(each._replace(text=" ".join(each.text.split())) for each in documents)
+    return Counter((" ".join(each.text.split()), *each[1:]) for each in documents)
 
 
 def _options_to_try(editor: Editor, source: Source, style: LabelStyle) -> Iterator[ReadOptions]:

@@ -46,7 +46,7 @@ class Rows(NamedTuple):
 
 
 @inlined
-def fetch_row(x: Rows, row: int) -> None:
+def fetch_row(x: Rows, row: Index) -> None:
     """Start to load a row that is about to be visited out of order."""
     start = np.int64(x.starts[row])
     for k in range(start, min(np.int64(x.starts[row + 1]), start + 16 * LANES), LANES):

@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from tests.speed.processes import corpus_files, score, warm_up
+from tests.speed.processes import any_corpus_file, corpus_files, score, warm_up
 from textgauge.bench.methods import choose_methods, per_class
 from textgauge.bench.protocols import STANDARD
 
@@ -24,7 +24,7 @@ SOURCES = {"short": "ag_news_test", "long": "20newsgroups"}
 
 
 def spliced(source, documents):
-    real, rng = pd.read_parquet(corpus_files()[source]), np.random.default_rng(0)
+    real, rng = pd.read_parquet(any_corpus_file(source)), np.random.default_rng(0)
     labels = np.array([row[0].split(".")[0] for row in real["labels"]])  # comp.graphics is comp
     thirds = [[" ".join(text.split()[k::3]) for k in range(3)] for text in real["text"]]
     members = {label: np.flatnonzero(labels == label) for label in set(labels)}

@@ -14,6 +14,11 @@ from tests.synthetic import topic_frame
 TEXTGAUGE = [sys.executable, "-m", "textgauge"]
 
 
+def any_corpus_file(name):
+    """A design corpus or a test corpus."""
+    return (corpus_files() | corpus_files("fresh"))[name]
+
+
 class Cost(NamedTuple):
     cpu: float
     wall: float
@@ -34,8 +39,8 @@ def measure(command, home):
     return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - began, usage.ru_maxrss / 1e6)
 
 
-def corpus_files():
-    files = [*(SHARED / "corpora").glob("*.parquet"), *(SHARED / "corpora").glob("*.svmlight.xz")]
+def corpus_files(folder="corpora"):
+    files = [*(SHARED / folder).glob("*.parquet"), *(SHARED / folder).glob("*.svmlight.xz")]
     return {path.name.split(".")[0]: path for path in sorted(files)}
 
 

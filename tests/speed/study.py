@@ -77,7 +77,7 @@ def compare(path, options, start_up):
 
 
 def main():
-    files = corpus_files()
+    files = corpus_files() | corpus_files("fresh")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", nargs="+", choices=[*files, "all"])
     parser.add_argument("--methods", default="default")
@@ -88,7 +88,7 @@ def main():
     start_up = warm_up(options.methods).cpu
     print(f"Start-up takes {start_up:.1f} CPU s. The second ratio leaves it out.")
     print("| corpus | methods | plain CPU s | CPU s | ratios | | wall s | peak GB | MaxF1 gap |")
-    for name in files if "all" in options.corpora else options.corpora:
+    for name in corpus_files() if "all" in options.corpora else options.corpora:
         compare(files[name], options, start_up)
 
 

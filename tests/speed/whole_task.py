@@ -30,7 +30,15 @@ import numpy as np
 import pandas as pd
 
 from tests.speed.growth import spliced
-from tests.speed.processes import TEXTGAUGE, corpus_files, measure, opened_home, score, warm_up
+from tests.speed.processes import (
+    TEXTGAUGE,
+    any_corpus_file,
+    corpus_files,
+    measure,
+    opened_home,
+    score,
+    warm_up,
+)
 from tests.speed.task_accuracy import curve
 from textgauge.bench.corpora.reading import read_corpus
 from textgauge.bench.execution.cores import usable_cores
@@ -43,7 +51,7 @@ ON_WORDS = ("--methods", "task", "--embeddings", "none")
 
 def sample(folder, name, documents, class_count=None):
     """A CSV of some of a corpus's documents, from its largest classes."""
-    frame = pd.read_parquet(corpus_files()[name])
+    frame = pd.read_parquet(any_corpus_file(name))
     frame = frame.assign(label=frame["labels"].str[0])[["text", "label"]]
     frame = frame[frame["label"].isin(frame["label"].value_counts().index[:class_count])]
     frame.sample(documents, random_state=0).to_csv(path := folder / f"{name}.csv", index=False)
@@ -105,7 +113,7 @@ def usually_until_the_rank(path):
 
 
 def first(folder, options):
-    for name, count in (("massive_intent_part", 30), ("goemotions", 28)):
+    for name, count in (("massive_intent_part", 30), ("goemotions", 28), ("mrda_acts", 12)):
         ranked = usually_until_the_rank(path := sample(folder, name, 7000, count))
         ours = median(score(path, *ON_WORDS).wall for _ in range(3))
         peer = quickest_peer(sys.executable, "curve", path, runs=3)

@@ -71,7 +71,7 @@ def check(
         write_output(registry, output, documents_file(report, reading, chosen).content)
         print(f"Wrote {output}", file=sys.stderr)
         if len(report.to_read) and not as_json:
-            print_how_to_apply("decision", sources, options, output)
+            print_how_to_apply("decision", sources, reading, options, output)
     elif prints_table:
         print_export(documents_file(report, reading, chosen, piped=True))
     elif not as_json and len(report.documents) > SHOWN_SUSPECTS:

@@ -56,7 +56,7 @@ def next_(
     batch = next_batch(Registry(), reading, request, count, Display())
     _deliver(batch, batch_in_brief(batch), chosen, output)
     if output and len(batch.documents):
-        print_how_to_apply("label", sources, options, output)
+        print_how_to_apply("label", sources, reading, options, output)
 
 
 @with_flags
@@ -96,10 +96,12 @@ def apply(
         _print_hint("For the next batch", "next", *reading, "--output", str(batch))
 
 
-def print_how_to_apply(column: str, sources: list[str], options: ReadOptions, sheet: Path) -> None:
+def print_how_to_apply(
+    column: str, sources: list[str], reading: Reading, options: ReadOptions, sheet: Path
+) -> None:
     from textgauge.workflows.applying import name_for_result
 
-    if (result := name_for_result(sources, options)) is None:
+    if (result := name_for_result(sources, reading, options)) is None:
         return
     first, *others = sources
     words = [first, str(sheet), *(word for other in others for word in ("--also", other))]

@@ -14,10 +14,12 @@ from textgauge.bench.applying.editors import ending_for
 from textgauge.bench.applying.label_style import label_style
 from textgauge.bench.applying.source import Source
 from textgauge.bench.applying.writing import write
+from textgauge.bench.corpora.catalog.entries import catalog
 from textgauge.bench.corpora.corpus import Corpus
 from textgauge.bench.corpora.files.content import plain_name
 from textgauge.bench.corpora.opening import open_tables
 from textgauge.bench.corpora.options import ReadOptions
+from textgauge.bench.corpora.reading import Reading
 from textgauge.bench.corpora.tables.votes import Labels
 from textgauge.bench.errors import Message, Option, TextgaugeError
 from textgauge.bench.task.mistyped import mistyped_labels
@@ -106,21 +108,18 @@ def refuse_to_lose_answers(given: Any, options: ReadOptions, output: Path | None
         )
 
 
-def name_for_result(paths: Sequence[str], options: ReadOptions) -> Path | None:
+def name_for_result(paths: Sequence[str], reading: Reading, options: ReadOptions) -> Path | None:
     """A free name beside the source: tickets-2.csv for tickets.csv. None if it takes no sheets."""
-    try:
-        tables = open_tables(paths, options, needs_labels=False)
-    except TextgaugeError:  # it is a name in the catalog
+    is_here = os.path.lexists(paths[0])
+    if reading.corpus.matrix is not None or (not is_here and paths[0] in catalog()):
         return None
-    if tables.main.matrix is not None:
-        return None
-    ending = ending_for(paths, tables.main, options)
-    folder = Path(paths[0]).parent if os.path.lexists(paths[0]) else Path()
-    return following_name(folder / plain_name(tables.source.name + ending))
+    ending = ending_for(paths, reading.format, options)
+    folder = Path(paths[0]).parent if is_here else Path()
+    return following_name(folder / plain_name(reading.name + ending))
 
 
 def ending_of_result(paths: Sequence[Path], options: ReadOptions) -> str:
-    return ending_for(paths, open_tables(paths, options, needs_labels=False).main, options)
+    return ending_for(paths, open_tables(paths, options, needs_labels=False).main.format, options)
 
 
 def following_name(path: Path) -> Path:

@@ -16,7 +16,7 @@ from textgauge.bench.applying.editors.plain import PlainTable
 from textgauge.bench.applying.editors.workbook import WorkbookEditor
 from textgauge.bench.applying.source import Source
 from textgauge.bench.corpora.files.collecting import collect_files
-from textgauge.bench.corpora.files.content import plain_name
+from textgauge.bench.corpora.files.content import File, plain_name
 from textgauge.bench.corpora.options import ReadOptions
 from textgauge.bench.corpora.tables.table import RawTable
 from textgauge.bench.errors import TextgaugeError
@@ -52,21 +52,28 @@ def editors_for(source: Source, name: str | None) -> list[MakeEditor]:
     return found
 
 
-def ending_for(given: Any, table: RawTable, options: ReadOptions) -> str:
-    """With which a new file keeps the most of the source."""
-    own = own_editor(given, table, options)
-    return own[1] if own else ".csv"
+def ending_for(given: Any, format: str, options: ReadOptions) -> str:
+    """With which a new file keeps the most of a source that was read in this format."""
+    own = _editable_file(given, format, options)
+    return _ending(own[1]) if own else ".csv"
 
 
 def own_editor(given: Any, table: RawTable, options: ReadOptions) -> tuple[MakeEditor, str] | None:
     """For a single file of a format that has an editor. It comes with the file's ending."""
+    own = _editable_file(given, table.format, options)
+    return own and (partial(own[0], own[1], table, options), _ending(own[1]))
+
+
+def _editable_file(given: Any, format: str, options: ReadOptions) -> tuple[Any, File] | None:
+    """The class of its editor, and the file."""
     paths: Sequence[Any] = given if isinstance(given, list | tuple) else [given]
-    editor = next((e for start, e in _EDITORS.items() if table.format.startswith(start)), None)
+    editor = next((e for start, e in _EDITORS.items() if format.startswith(start)), None)
     if not editor or len(paths) > 1 or not isinstance(paths[0], str | os.PathLike):
         return None
     path = Path(os.path.expanduser(paths[0]))  # noqa: PTH111
     files = collect_files([path], options.encoding) if path.is_file() else []
-    if len(files) != 1 or not editor.takes(files[0]):
-        return None
-    ending = PurePosixPath(plain_name(files[0].path.name)).suffix.lower()
-    return partial(editor, files[0], table, options), ending
+    return (editor, files[0]) if len(files) == 1 and editor.takes(files[0]) else None
+
+
+def _ending(file: File) -> str:
+    return PurePosixPath(plain_name(file.path.name)).suffix.lower()

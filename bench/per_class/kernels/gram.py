@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from textgauge.bench.kernels.compiling import inlined, part
 from textgauge.bench.kernels.lanes import LANES, aligned_zeros, fence, load, spread, store
-from textgauge.bench.kernels.rows import Floats, Rows, add, fetch_row
+from textgauge.bench.kernels.rows import TWO, Floats, Rows, add, fetch_row
 from textgauge.bench.per_class.kernels.nearest import padded
 
 # Adding a dense column is quicker than scattering a sparse one that is at least this full.
@@ -88,11 +88,11 @@ def _compute(gram: Gram, x: Rows, document: int, out: Floats) -> None:
         add_four_rows(four, factors, i, out)
     for i in range(whole, found):
         add_one_row(dense[rows[i]], factors[i], out)
-    last = np.int64(x.starts[document + 1]) - 1
-    for entry in range(np.int64(x.starts[document]), last + 1):
-        fetch_row(gram.postings, np.int64(x.columns[min(entry + 2, last)]))
-        if gram.dense_row[x.columns[entry]] < 0:
-            add(gram.postings, np.int64(x.columns[entry]), x.values[entry], out)
+    for k in range(x.starts[document], x.starts[document + 1]):
+        if k + TWO < x.starts[document + 1]:
+            fetch_row(gram.postings, np.int64(x.columns[k + TWO]))
+        if gram.dense_row[x.columns[k]] < 0:
+            add(gram.postings, np.int64(x.columns[k]), x.values[k], out)
 
 
 @part

@@ -1,5 +1,6 @@
 """Labels for the pool, each with the chance that a person would give the same."""
 
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -26,7 +27,8 @@ def predict_pool(project: Project, jobs: int | None = None) -> Predicted:
     for block in blocks_of(project, np.arange(len(project.pool))):
         scores = project.pool_scores(block)
         chosen = project.classifier.decide(scores)
-        labels += [tuple(classes[k] for k in np.flatnonzero(row)) for row in chosen]
+        names = (classes[k] for k in np.nonzero(chosen)[1].tolist())
+        labels += [tuple(islice(names, count)) for count in chosen.sum(axis=1).tolist()]
         confidence.append(_chance_of_being_right(calibration, scores, chosen))
     return Predicted(labels, np.concatenate(confidence), len(project.task))
 

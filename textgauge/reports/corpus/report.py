@@ -28,7 +28,8 @@ class Report:
     def of(cls, results: Results, corpus: str, *, with_text: bool = False) -> "Report":
         """Among the shipped corpora alone, so that it names none of the user's others."""
         results = results.with_view(corpora=(*shipped_names(results), corpus))
-        return cls(results.titles()[corpus], overview(results, corpus, with_text=with_text))
+        with results.registry.read():  # one connection for all its parts
+            return cls(results.titles()[corpus], overview(results, corpus, with_text=with_text))
 
     def to_html(self) -> str:
         """A whole page, which needs no other file and no network."""

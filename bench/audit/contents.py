@@ -12,6 +12,7 @@ from textgauge.bench.corpora.sorted_rows import NO_TEXT
 from textgauge.bench.corpora.tables.columns import NUMBER
 from textgauge.bench.errors import Message, Option
 from textgauge.bench.per_class.problems import MIN_DISTINCT
+from textgauge.bench.representations.near_copies import copy_groups
 from textgauge.bench.representations.terms import TermCounts
 from textgauge.bench.task.mistyped import mistyped_labels
 from textgauge.bench.task.task import are_strays
@@ -43,7 +44,8 @@ def small_classes(reading: Reading, terms: TermCounts) -> Iterator[Finding]:
     corpus = reading.corpus
     distinct: dict[tuple[str, str], set[int]] = defaultdict(set)
     groups, meanings = corpus.groups or [""] * len(corpus), mistyped_labels(corpus, terms.rules)
-    for labels, group, text in zip(corpus.labels, groups, terms.fingerprints.tolist(), strict=True):
+    texts = copy_groups(corpus, terms.rules).tolist()  # near copies count as one
+    for labels, group, text in zip(corpus.labels, groups, texts, strict=True):
         for label in labels:
             if len(seen := distinct[group, meanings.get(label, label)]) < MIN_DISTINCT:
                 seen.add(text)

@@ -129,6 +129,8 @@ def test_a_class_of_3_among_200_is_listed():
     data = topic_frame(200)
     data.loc[:2, "label"] = "rare"
     assert findings(data)["small-classes"].examples == ["rare: 3"]
+    retweets = [data[:3].assign(text=f"RT @user{k} " + data["text"][:3]) for k in range(3)]
+    assert findings(pd.concat([data, *retweets]))["small-classes"].examples == ["rare: 3"]
 
 
 def test_empty_emoji_and_one_letter_texts_are_counted():

@@ -67,8 +67,8 @@ def _problems(protocol: Protocol, splits: str) -> list[str]:
         design = (
             f"For the per-class measures, each class with at least {MIN_DISTINCT} distinct "
             "positives and negatives was learned against the rest, and curves were averaged "
-            f"over stratified random 90/10 splits ({splits} per problem) that kept duplicates on "
-            "one side."
+            f"over stratified random 90/10 splits ({splits} per problem) that kept duplicates and "
+            "near-duplicates on one side."
         )
     return [
         design,

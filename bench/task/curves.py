@@ -81,6 +81,12 @@ def label_counts(task: Task, selection: str) -> list[int]:
     return [*sorted(size for size in (*doublings, *ROUND_NUMBERS) if size < last), last]
 
 
+def effort(task: Task, fold: Fold) -> int:
+    """Roughly, in documents trained on. The active curve also scores its pool for every batch."""
+    trained = sum(label_counts(task, fold.selection))
+    return trained + (trained + task.mean_pool // 2) * (fold.selection == ACTIVE)
+
+
 def run_fold(task: Task, fold: Fold, at_the_rank: Judgement | None = None) -> JudgedFold:
     """A fold of the random curve may be given its point of the rank, and then does not train it."""
     is_official = fold.selection == OFFICIAL

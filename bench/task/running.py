@@ -5,7 +5,15 @@ from contextlib import closing
 from typing import NamedTuple
 
 from textgauge.bench.execution.units import run_units
-from textgauge.bench.task.curves import Curve, Fold, JudgedFold, folds_of, join_folds, run_fold
+from textgauge.bench.task.curves import (
+    Curve,
+    Fold,
+    JudgedFold,
+    effort,
+    folds_of,
+    join_folds,
+    run_fold,
+)
 from textgauge.bench.task.held_out import HeldOutScores
 from textgauge.bench.task.judging import Judgement
 from textgauge.bench.task.results import RANDOM, RANK, TaskKey
@@ -22,9 +30,10 @@ class _GroupFold(NamedTuple):
 RankPoints = dict[_GroupFold, Judgement]
 
 
-def count_folds(curves: Curves) -> int:
-    """How often `run_curves` will yield."""
-    return len({fold for task, key in curves for fold in _needed(task, key, False)})
+def fold_efforts(curves: Curves) -> list[int]:
+    """For each time that `run_curves` will yield, in about that order: the `effort` of its fold."""
+    folds = {unit: task for task, key in curves for unit in _needed(task, key, False)}
+    return [effort(task, unit.fold) for unit, task in folds.items()]
 
 
 def run_curves(

@@ -22,7 +22,7 @@ from textgauge.bench.task.results import TaskKey
 from textgauge.bench.task.trainings import Training
 from textgauge.bench.wording import excerpt
 from textgauge.registry.scoring.pipeline import events
-from textgauge.registry.scoring.pipeline.steps import EarlierWork
+from textgauge.registry.scoring.pipeline.earlier import EarlierWork
 from textgauge.registry.scoring.recording import Recording
 from textgauge.registry.scoring.request import ScoreRequest
 from textgauge.registry.store import (

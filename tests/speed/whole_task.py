@@ -128,11 +128,11 @@ def rank(folder, options):
 
 def classes(folder, options):
     """Each line of progress is shown with its time, so that its estimate can be judged."""
-    path = many_classes(folder, 60_000, 5000)
-    with opened_home() as home, scoring([path, "--methods", "task"], TEXTGAUGE_HOME=home) as run:
+    arguments = [many_classes(folder, 60_000, 5000), "--methods", "task", "--details"]
+    with opened_home() as home, scoring(arguments, TEXTGAUGE_HOME=home) as run:
         began = time.perf_counter()
         for line in run.stdout:
-            if re.search(r"runs|texts\.|% done|ifficulty|macro F1|Error", line):
+            if re.search(r"runs\.|texts\.|% done|difficulty is|Error", line):
                 print(f"{time.perf_counter() - began:5.0f} s  {line.strip()[:150]}")
         _, status, usage = os.wait4(run.pid, 0)
     wall, cpu = time.perf_counter() - began, usage.ru_utime + usage.ru_stime

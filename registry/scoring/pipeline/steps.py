@@ -8,23 +8,19 @@ from threadpoolctl import threadpool_limits
 
 from textgauge.bench.corpora.reading import Reading
 from textgauge.bench.errors import Message, Option, TextgaugeError
-from textgauge.bench.methods import CHECK, TASK, TASK_VERSION, per_class
-from textgauge.bench.per_class.results import RunKey
+from textgauge.bench.methods import CHECK, TASK, per_class
 from textgauge.bench.representations.embeddings.embedders import VectorCache
-from textgauge.bench.task.answers import Answers, fingerprint_of, read_answers, with_answers
+from textgauge.bench.task.answers import Answers, read_answers
 from textgauge.bench.task.building import Embedded, build_tasks, first_tasks, inputs_of
 from textgauge.bench.task.check.checking import CheckChoices, check_labels
 from textgauge.bench.task.check.further import FurtherScores, hash_of
-from textgauge.bench.task.curves import selections
-from textgauge.bench.task.features import Floats
 from textgauge.bench.task.held_out import HeldOutScores
 from textgauge.bench.task.models import BOTH, models_for
-from textgauge.bench.task.models.user_learner import UserLearner
-from textgauge.bench.task.results import RANDOM, RANK, TaskKey
-from textgauge.bench.task.running import Curves, RankPoints, count_folds, cross_validate, run_curves
+from textgauge.bench.task.running import cross_validate
 from textgauge.bench.task.task import Task
-from textgauge.bench.task.trainings import Training
 from textgauge.registry.scoring.pipeline import events, predictions
+from textgauge.registry.scoring.pipeline.curves import CurvesStep
+from textgauge.registry.scoring.pipeline.earlier import EarlierWork
 from textgauge.registry.scoring.pipeline.embedding import EmbeddingStep
 from textgauge.registry.scoring.pipeline.events import Event, Notice, Stage
 from textgauge.registry.scoring.pipeline.learners import LearnerStep
@@ -47,29 +43,6 @@ _EMBEDDINGS_KEPT = (
     "embeddings yourself (the default model is called english) with "
 )
 _NO_CLASSES_FROM_CHOSEN = "The measures per class need random labels, and are left out."
-
-
-class EarlierWork:
-    """The results that need not be computed again. This one knows of none."""
-
-    kept_embedding: str | None = None  # whose results the request must not replace
-
-    def has_curve(self, key: TaskKey, sample: int) -> bool:
-        return False
-
-    def needs_today(self, inputs: events.TodayInputs, is_news: bool) -> bool:
-        """`is_news` says whether it would tell more than the curves do."""
-        return is_news
-
-    def trainings_of(self, learner: UserLearner) -> Mapping[Training, Floats | None]:
-        """Each with its held-out scores, if it has kept them."""
-        return {}
-
-    def has_check(self, embedded: Embedded | None, further: str) -> bool:
-        return False
-
-    def has_run(self, key: RunKey) -> bool:
-        return False
 
 
 @dataclass(frozen=True)
@@ -156,75 +129,14 @@ class Pipeline:
         *,
         keep_scores: bool = False,
     ) -> Generator[Event, None, dict[str, HeldOutScores]]:
-        """One model's curves and its F1 of today. Returns what `_curves` does, if of all labels."""
+        """One model's curves and its F1 of today. Returns held-out scores, if of all labels."""
         if is_chosen := today.survey.chosen:  # which must be stored before any rank can be shown
             yield from today.run(tasks, embedded, answers)
         part = today.random_part(tasks, embedded)
-        held_out = yield from self._curves(stage, part, answers, keep_scores and not part.documents)
+        curves = CurvesStep(len(self.reading.corpus), self.request, self.earlier)
+        held_out = yield from curves.run(stage, part, answers, keep_scores and not part.documents)
         if not is_chosen:
             yield from today.run(tasks, embedded, answers)
-        return held_out
-
-    def _curves(
-        self, stage: Stage, part: RandomPart, answers: Sequence[Answers], keep_scores: bool
-    ) -> Generator[Event, None, dict[str, HeldOutScores]]:
-        """Returns the held-out scores of the groups that it had to train."""
-        tasks, embedded, documents = part
-        fingerprint = fingerprint_of(answers, tasks.values())
-        tasks = {group: with_answers(task, answers) for group, task in tasks.items()}
-        [model] = {task.model.name for task in tasks.values()}
-        embedding, sample = (embedded.name, len(embedded.rows)) if embedded else ("", documents)
-
-        def curves(*chosen: str) -> Curves:
-            return [
-                (task, TaskKey(group, model, embedding, selection, TASK_VERSION, fingerprint))
-                for selection in chosen
-                for group, task in tasks.items()
-            ]
-
-        rank_points: RankPoints = {}
-        ranks_early = stage == "words" and all(task.ranks_early for task in tasks.values())
-        if ranks_early and self._missing(curves(RANDOM), sample):
-            yield from self._run_curves("rank", curves(RANK), sample, rank_points)
-        is_whole = sample in (0, len(self.reading.corpus))
-        planned = curves(*selections(list(tasks.values()), is_whole))
-        return (yield from self._run_curves(stage, planned, sample, rank_points, keep_scores))
-
-    def _missing(self, curves: Curves, sample: int) -> Curves:
-        return [(task, key) for task, key in curves if not self.earlier.has_curve(key, sample)]
-
-    def _run_curves(
-        self,
-        stage: Stage,
-        planned: Curves,
-        sample: int,
-        rank_points: RankPoints,
-        keep_scores: bool = False,
-    ) -> Generator[Event, None, dict[str, HeldOutScores]]:
-        missing, total = self._missing(planned, sample), count_folds(planned)
-        pace = Pace(stage, total, reused=total - count_folds(missing))
-        yield pace.progress
-
-        [model], group_count = {key.model for _, key in planned}, len({k.group for _, k in planned})
-        scored = events.ModelScored(model, has_curve=stage != "rank")
-        unranked = {key for _, key in missing if key.selection in (RANK, RANDOM)}
-        if not unranked:
-            yield scored
-        held_out, jobs, scheduler = {}, self.request.jobs, self.request.scheduler
-        folds = run_curves(
-            missing, jobs, scheduler, keep_scores=keep_scores, rank_points=rank_points
-        )
-        # The folds fill the cores already, and more threads in each would only be in the way.
-        with threadpool_limits(1, "blas"), closing(folds):
-            for curves in folds:
-                for run, scores in curves:
-                    yield events.CurveFinished(run, sample, group_count)
-                    if scores:
-                        held_out[run.key.group] = scores
-                    if unranked == {run.key}:
-                        yield scored
-                    unranked.discard(run.key)
-                yield pace.advance()
         return held_out
 
     def _check(

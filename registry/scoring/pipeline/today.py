@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Generator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from threadpoolctl import threadpool_limits
 
@@ -16,12 +16,9 @@ from textgauge.bench.task.labelling.project import pool_corpus
 from textgauge.bench.task.labelling.survey import Survey
 from textgauge.bench.task.models import BOTH, WITH_PREDICTIONS
 from textgauge.bench.task.task import Task
+from textgauge.registry.scoring.pipeline.earlier import EarlierWork
 from textgauge.registry.scoring.pipeline.events import Event, TodayInputs, TodayMeasured
 from textgauge.registry.scoring.request import ScoreRequest
-
-
-class _EarlierWork(Protocol):
-    def needs_today(self, inputs: TodayInputs, is_news: bool) -> bool: ...
 
 
 class RandomPart(NamedTuple):
@@ -38,7 +35,7 @@ class TodayStep:
         reading: Reading,
         request: ScoreRequest,
         tasks: Mapping[str, Task],
-        earlier: _EarlierWork,
+        earlier: EarlierWork,
     ) -> None:
         self._corpus, self._request, self._earlier = reading.corpus, request, earlier
         self._first_tasks, pool = tasks, pool_corpus(reading.pool)

@@ -162,7 +162,7 @@ def test_the_active_curve_is_the_same_whether_or_not_the_random_one_ran():
     both = [(task, alone.key._replace(selection=way)) for way in (RANDOM, ACTIVE)]
     folds_run = list(running.run_curves(both))
     after = folds_run[-1][0].run
-    assert len(folds_run) == running.count_folds(both) == 90  # the later repeats serve both
+    assert len(folds_run) == len(running.fold_efforts(both)) == 90  # later repeats serve both
     assert scores.repeats(after)[-2:].tolist() == [1, 8]
     assert (alone.true_positives == after.true_positives).all()
     assert np.array_equal(alone.confusions, after.confusions)

@@ -1,6 +1,6 @@
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, count
+from itertools import accumulate, chain, count
 from types import SimpleNamespace
 
 import pandas as pd
@@ -30,6 +30,7 @@ from textgauge.registry.db import database
 from textgauge.registry.db.database import Registry
 from textgauge.registry.queries import Results
 from textgauge.registry.scoring import autosave
+from textgauge.registry.scoring.pipeline import pace
 from textgauge.registry.scoring.pipeline.events import Progress, RegistryHeld
 from textgauge.registry.store.corpora import delete_corpus, rename_corpus
 
@@ -156,6 +157,13 @@ def test_a_held_registry_is_named_and_costs_no_run(registry, monkeypatch, ctrl_c
         score(registry, on_event=on_event)
     assert f"PID {holder.pid}" in waits[0] and len(numbers(registry)) == 12
     assert studies(registry)["a"]["complete"] != ctrl_c
+
+
+def test_the_time_left_allows_for_steps_that_take_less_work(monkeypatch):
+    efforts = [10, 10, 10, 2, 2]
+    monkeypatch.setattr(pace, "time", SimpleNamespace(monotonic=accumulate(efforts).__next__))
+    stage = pace.Pace("words", 8, reused=3, efforts=efforts)
+    assert [stage.advance().seconds_left for _ in efforts] == [None, 14, 4, 2, 0]
 
 
 def test_a_new_version_of_a_method_is_run_afresh_and_the_old_runs_are_kept(registry, monkeypatch):

@@ -3,8 +3,8 @@
     python -m tests.speed.interfaces [--documents 5000,50000] [--embeddings none] [--steps next]
 
 The texts are spliced from a test corpus with 20 classes, and a tenth of them have labels. Each
-interface has a data folder of its own, and takes the steps in order. So a later step finds the
-vectors of an earlier one, as it would for a user, except that the dashboard has to score first.
+interface has a data folder of its own, and takes the steps in order. Stored vectors are removed
+before `next`, `predict` and `score`, so these embed all that they need, as the scripts do.
 The API's process has done its imports, as in a notebook. The dashboard's time runs from the click
 to the file, or to the page. The scripts of `peer_scripts.py` include start-up, as commands do.
 """
@@ -85,7 +85,7 @@ def by_command(files, embeddings, steps):
         "site": ["export", "site", "-o", files.output("site")],
     }
     with opened_home() as home:
-        return {step: measure([*TEXTGAUGE, *commands[step]], home) for step in steps}
+        return {step: measure([*TEXTGAUGE, *commands[step]], home) for step in anew(steps, home)}
 
 
 def by_api(files, embeddings, steps):
@@ -105,7 +105,7 @@ def by_api(files, embeddings, steps):
             "--learner": lambda: textgauge.score(data, methods="task", learner=bayes, **model),
             "site": lambda: textgauge.export("site", output("site"), home=home),
         }
-        return {step: seconds(calls[step]) for step in steps}
+        return {step: seconds(calls[step]) for step in anew(steps, home)}
 
 
 def by_dashboard(files, embeddings, steps):
@@ -141,13 +141,14 @@ def by_dashboard(files, embeddings, steps):
         visit(page, f"{address}&tab=Label+more")
         choose(page, "Format of the predictions", "CSV")
         expect(button(page, "Download the batch")).to_be_visible()
-        for step, action in (
-            ("next", lambda: download(page, "Download the batch")),
-            ("apply", applied),
-            ("predict", lambda: download(page, "Download the predictions")),
-        ):
+        actions = {
+            "next": lambda: download(page, "Download the batch"),
+            "apply": applied,
+            "predict": lambda: download(page, "Download the predictions"),
+        }
+        for step in anew([step for step in steps if step in actions], home):
             settle(page)
-            found |= {step: seconds(action)} if step in steps else {}
+            found[step] = seconds(actions[step])
         if "--predictions" in steps:
             open_page(page, dashboard)
             button(page, "Dismiss").click()
@@ -157,15 +158,22 @@ def by_dashboard(files, embeddings, steps):
         return found
 
 
-def by_script(files, embeddings, steps):
+def by_script(files, embeddings, step, wanted):
+    """Wall seconds, by script. They have no multilingual model."""
     features, found = "words" if embeddings == "none" else "embeddings", {}
-    for step in steps if embeddings != "multilingual" else ():
-        for script in PEERS.get(step, ()):
-            if script != "small-text" or find_spec("small_text"):
-                files.sheet()
-                cost = measure([sys.executable, PEER, script, files.data, features], "")
-                found.setdefault(step, {})[script] = cost.wall
+    for script in PEERS.get(step, ()) if embeddings != "multilingual" else ():
+        if script in wanted and (script != "small-text" or find_spec("small_text")):
+            files.sheet()
+            found[script] = measure([sys.executable, PEER, script, files.data, features], "").wall
     return found
+
+
+def anew(steps, home):
+    for step in steps:
+        if step in ("next", "predict", "score"):
+            for vectors in Path(home).glob("cache/*/vectors-*"):
+                vectors.unlink()
+        yield step
 
 
 def seconds(call):
@@ -174,13 +182,11 @@ def seconds(call):
     return time.perf_counter() - began
 
 
-def report(files, command, embeddings, steps):
-    api, pages, scripts = (
-        way(files, embeddings, steps) for way in (by_api, by_dashboard, by_script)
-    )
+def report(files, command, embeddings, steps, scripts):
+    api, pages = by_api(files, embeddings, steps), by_dashboard(files, embeddings, steps)
     for step in steps:
         ours, page = command[step], f"{pages[step]:.1f}" if step in pages else ""
-        peers = scripts.get(step, {}).items()
+        peers = by_script(files, embeddings, step, scripts).items()
         against = "; ".join(
             f"{name} {wall:.1f}, {wall / ours.wall:.1f} times" for name, wall in peers
         )
@@ -193,6 +199,7 @@ def main():
     parser.add_argument("--documents", default="5000,50000")
     parser.add_argument("--embeddings", choices=PAGE_CHOICES, default="default")
     parser.add_argument("--steps", default=",".join(STEPS), help="plan and later ones need score")
+    parser.add_argument("--peers", default="next,small-text,apply,predict")
     options = parser.parse_args()
     steps = [step for step in STEPS if step in options.steps.split(",")]
     warm_up("default")
@@ -201,12 +208,11 @@ def main():
         projects = {size: Files(Path(tempfile.mkdtemp(dir=folder)), size) for size in sizes}
         # A command's peak memory counts that of this process, so they run before it has grown.
         commands = [by_command(files, options.embeddings, steps) for files in projects.values()]
-        by_api(
-            Files(Path(folder), 2000), options.embeddings, [s for s in steps if s != "site"]
-        )  # imports
+        quick_steps = [step for step in steps if step != "site"]
+        by_api(Files(Path(folder), 500), options.embeddings, quick_steps)  # for its imports
         for (size, files), command in zip(projects.items(), commands, strict=True):
             print(f"{size:,} documents\n| step | command | peak GB | API | dashboard | peers |")
-            report(files, command, options.embeddings, steps)
+            report(files, command, options.embeddings, steps, options.peers.split(","))
 
 
 if __name__ == "__main__":

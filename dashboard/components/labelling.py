@@ -1,6 +1,7 @@
 """A round of labelling: the next batch, its way back, and predictions for the rest."""
 
 import re
+import time
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
@@ -42,6 +43,7 @@ from textgauge.workflows.progress import Display
 FORMATS = {"Excel": "xlsx", "CSV": "csv", "JSON Lines": "jsonl"}
 MAX_BATCH = 10_000
 FIRST_BATCH, LATER_BATCH = 300, 100
+_SECONDS_BETWEEN_REDRAWS = 1  # the browser would otherwise take processor time from the work
 
 
 @dataclass(frozen=True)
@@ -173,14 +175,15 @@ def _offer_sheet(
 class _Progress(Display):
     def __init__(self) -> None:
         super().__init__(as_control, quiet=True)
-        self._place = st.empty()
+        self._place, self._next_redraw = st.empty(), 0.0
 
     def show(self, event: events.Event) -> None:
-        if isinstance(event, events.Progress):
+        if not isinstance(event, events.Progress):
+            super().show(event)
+        elif time.monotonic() >= self._next_redraw:
+            self._next_redraw = time.monotonic() + _SECONDS_BETWEEN_REDRAWS
             counts = f"{events.STAGES[event.stage]}: {event.done:,} of {event.total:,}"
             self._place.progress(event.done / (event.total or 1), counts)
-        else:
-            super().show(event)
 
     def hide_bar(self) -> None:
         self._place.empty()

@@ -58,13 +58,16 @@ class Autosave:
             raise self._error
 
     def _work(self) -> None:
-        wait = _FIRST_WAIT
+        wait = pause = _FIRST_WAIT
         try:
-            while not self._stopping.wait(wait):
+            while not self._stopping.wait(pause):
                 started = time.monotonic()
-                if self._recording.has_unsaved_results() and started - self._saved_at >= wait:
+                if (pause := self._saved_at + wait - started) > 0:  # the scoring has just saved
+                    continue
+                if self._recording.has_unsaved_results():
                     saved = self.save_now()
                     cost = time.monotonic() - started if saved else 0
                     wait = min(max(_WAIT_PER_COST * cost, _SHORTEST_WAIT), _LONGEST_WAIT)
+                pause = wait
         except Exception as error:
             self._error = error

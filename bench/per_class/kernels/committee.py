@@ -107,9 +107,8 @@ def ask_and_teach(
     step = following = 0
     while step < labels and (updates > 0 or step < 2):
         document = take(scores, bias, table, pair[step] if step < 2 else following)
-        if step + 1 < labels:  # most labels cause no update, and then the next is known already
-            following = nearest(scores, bias, table)
-            fetch_row(x, following)
+        following = nearest(scores, bias, table)  # it is next, unless this label causes an update
+        fetch_row(x, following)
         coefficient = _show(x, document, y[document], repeats, weights, scratch)
         documents[step], coefficients[step] = document, coefficient
         step += 1

@@ -3,7 +3,7 @@
 An active learner's update adds a multiple of one document to its weights, which moves the scores
 of the whole pool by that multiple of one Gram row. All problems and threads share the kept rows.
 
-Reading rows from memory is most of the work, so *compact* rows hold 16-bit multiples of `unit`.
+To halve the memory that they fill and read, *compact* rows hold 16-bit multiples of `unit`.
 Documents have unit length, and their products then come to within 0.00005.
 """
 

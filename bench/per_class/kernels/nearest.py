@@ -81,7 +81,7 @@ def move_and_tabulate(
 
 @inlined
 def nearest(scores: Floats, bias: Number, table: Floats) -> int:
-    """The document of least |score + bias|. The pool must have one."""
+    """The document of least |score + bias|. The first of all if the pool is empty."""
     magnitude = _least_in(table, 0, len(table), 0.0)
     return _locate(scores, _locate(table, 0, 0.0, magnitude) * BLOCK, bias, magnitude)
 

@@ -83,14 +83,23 @@ def _take_stricter_counts(db: DuckDBPyConnection) -> None:
         f"""UPDATE problems p SET provisional = true FROM incoming i
         WHERE {same} AND i.provisional AND NOT p.provisional"""
     )
-    skipped = db.execute(
+    before = _skipped(db)
+    db.execute(
         f"""UPDATE problems p SET skip_reason = i.skip_reason FROM incoming i
-        WHERE {same} AND i.skip_reason IS NOT NULL AND p.skip_reason IS NULL"""
+        WHERE {same} AND i.skip_reason IS NOT NULL AND p.id NOT IN ({before})"""
     )
-    if skipped.fetchall() != [(0,)]:
-        unscored = "SELECT id FROM problems WHERE skip_reason IS NOT NULL"
+    if (skipped := _skipped(db)) != before:
         for table in ("stored_curves", "stored_runs"):
-            db.execute(f"DELETE FROM {table} WHERE problem_id IN ({unscored})")
+            db.execute(f"DELETE FROM {table} WHERE problem_id IN ({skipped})")
+
+
+def _skipped(db: DuckDBPyConnection) -> str:
+    """The ids of the problems that are not scored, as a list for SQL that is never empty.
+
+    They are picked here, since DuckDB 1.4.0 finds no row if it filters a text that is always NULL.
+    """
+    rows = db.execute("SELECT id, skip_reason FROM problems ORDER BY id").fetchall()
+    return ", ".join(["-1", *(str(id_) for id_, reason in rows if reason)])
 
 
 def add_batches(db: DuckDBPyConnection, batches: Mapping[int, Batch]) -> None:
@@ -101,9 +110,9 @@ def add_batches(db: DuckDBPyConnection, batches: Mapping[int, Batch]) -> None:
             continue
         rows, key = "incoming", identifiers(kind.key)
         if kind.is_per_problem:
-            rows = """(SELECT p.id AS problem_id, i.* EXCLUDE (problem) FROM incoming i
+            rows = f"""(SELECT p.id AS problem_id, i.* EXCLUDE (problem) FROM incoming i
                 JOIN problems p ON p.study_id = i.study_id AND p.name = i.problem
-                WHERE p.skip_reason IS NULL)"""
+                WHERE p.id NOT IN ({_skipped(db)}))"""
             key = key.replace('"problem"', "problem_id")
         stored = f"FROM stored_{name} WHERE study_id IN ({', '.join(map(str, tables))})"
         with incoming(db, _stacked(tables)):
